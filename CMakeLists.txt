@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.21)
+project(instep VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "Deterministic lockstep multiplayer for C games")
+
+option(INSTEP_PROGRAMS "Build the four programs (needs SDL2, popt, cJSON)" ${PROJECT_IS_TOP_LEVEL})
+option(INSTEP_TESTS "Build the tests (needs the programs and cmocka)" ${INSTEP_PROGRAMS})
+option(INSTEP_WERROR "Treat compiler warnings as errors" OFF)
+set(INSTEP_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+include(tools/cmake/targets.cmake)
+include(tools/cmake/dependencies.cmake)
+
+set(folders shared/sim shared/timestep shared/protocol shared/log shared/platform shared/net
+            server/core client/core)
+if(INSTEP_PROGRAMS)
+    list(APPEND folders shared/games shared/cli server/program client/draw client/window
+                        client/program tools/rig tools/instep tools/lab)
+endif()
+foreach(folder IN LISTS folders)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
+include(tools/cmake/library.cmake OPTIONAL)
+
+if(INSTEP_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,29 @@
+// Which build of a program this is, so that a desync between two builds can be told from one within
+// a build.
+#ifndef SIM_BUILD_H
+#define SIM_BUILD_H
+
+#include "sim/bytes.h"
+
+typedef struct build_info {
+    char version[16];   // of Instep
+    char compiler[64];  // that built the game's code
+    char processor[32]; // and byte order
+    char id[48];        // the build id, in hex, of the file that holds the game's code; "" if none
+} build_info;
+
+static inline void build_put(buffer *out, const build_info *build) {
+    put_text(out, build->version);
+    put_text(out, build->compiler);
+    put_text(out, build->processor);
+    put_text(out, build->id);
+}
+
+static inline void build_get(reader *in, build_info *build) {
+    get_text(in, build->version, sizeof build->version);
+    get_text(in, build->compiler, sizeof build->compiler);
+    get_text(in, build->processor, sizeof build->processor);
+    get_text(in, build->id, sizeof build->id);
+}
+
+#endif

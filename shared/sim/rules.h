@@ -1,0 +1,44 @@
+// A game, checked and made ready to run.
+#ifndef SIM_RULES_H
+#define SIM_RULES_H
+
+#include <instep/server.h>
+
+#include "sim/schema.h"
+
+typedef struct game_identity {
+    char name[INSTEP_MAX_NAME_BYTES + 1];
+    uint32_t rules_version;
+    uint64_t fingerprint;
+} game_identity;
+
+typedef struct rules {
+    instep_game game; // a full-sized copy, with `max_players` resolved
+    game_identity identity;
+    schema *state;    // NULL if the game saves bytes that it does not describe
+    schema *held;     // NULL if the game has none
+    schema *command;  // NULL if the game has none
+    size_t held_size; // encoded; 0 if the game has none
+} rules;
+
+rules *rules_create(const instep_game *game, instep_error *error);
+void rules_destroy(rules *r);
+
+void identity_put(buffer *out, const game_identity *identity);
+game_identity identity_get(reader *in);
+// Fails with INSTEP_ERROR_OTHER_GAME, naming what differs and both values. `us` and `them` are the
+// two sides as the message should call them: "this client", "the server", "the log".
+instep_status identity_compare(const game_identity *ours, const char *us,
+                               const game_identity *theirs, const char *them, instep_error *error);
+
+// Fills in setup->settings from the presets and `values`; refuses unknown or out-of-range ones.
+instep_status rules_apply_settings(const rules *r, const instep_setting_value *values,
+                                   uint32_t count, instep_setup *setup, instep_error *error);
+// Whether the game can be played with this set-up, which may come from a file or the network.
+instep_status rules_check_setup(const rules *r, const instep_setup *setup, instep_error *error);
+
+void setup_put(buffer *out, const instep_setup *setup);
+// Fails the reader if the tick rate or a count is outside Instep's own limits.
+instep_setup setup_get(reader *in);
+
+#endif

@@ -1,0 +1,13 @@
+// Plain text: valid UTF-8 with nothing that could steer a terminal or reorder a line, which is to
+// say no control characters, line separators or bidirectional overrides.
+#ifndef SIM_TEXT_H
+#define SIM_TEXT_H
+
+#include "sim/bytes.h"
+
+bool text_is_plain(span text);
+
+// Makes a string plain in place, by writing '?' over each byte that is not.
+void text_make_plain(char *text);
+
+#endif

@@ -1,0 +1,33 @@
+// Tick arithmetic, and the one place where the three loops differ.
+#ifndef TIMESTEP_PACE_H
+#define TIMESTEP_PACE_H
+
+#include <instep/timestep.h>
+
+enum {
+    MS = 1000,
+    SECOND = 1000 * MS
+};
+
+// Whole ticks in a time.
+static inline uint64_t ticks_in(uint64_t time_us, uint32_t tick_rate) {
+    return time_us / SECOND * tick_rate + time_us % SECOND * tick_rate / SECOND;
+}
+
+// The first microsecond at which ticks_in gives `ticks`.
+static inline uint64_t time_of_ticks(uint64_t ticks, uint32_t tick_rate) {
+    return ticks / tick_rate * SECOND + (ticks % tick_rate * SECOND + tick_rate - 1) / tick_rate;
+}
+
+typedef struct step_plan {
+    uint32_t steps;
+    uint32_t ticks_per_step; // tick periods that each step uses up
+    uint32_t dt_us;          // 0 for one fixed tick
+    bool blends;             // whether drawing mixes the last two states
+    bool exact;              // whether the loop means to stay both in time and in sync
+} step_plan;
+
+// What a loop does in a render frame that finds `due` ticks waiting, `passed_us` after the last.
+step_plan plan_steps(instep_loop loop, uint64_t due, uint32_t max_steps, uint64_t passed_us);
+
+#endif

@@ -1,0 +1,48 @@
+#include "timestep/pace.h"
+
+static uint32_t at_most(uint64_t value, uint32_t most) {
+    return value < most ? (uint32_t)value : most;
+}
+
+step_plan plan_steps(instep_loop loop, uint64_t due, uint32_t max_steps, uint64_t passed_us) {
+    switch (loop) {
+    case INSTEP_LOOP_DO_NOTHING:
+        return (step_plan){.steps = at_most(due, 1), .ticks_per_step = 1};
+    case INSTEP_LOOP_DELTA:
+        return (step_plan){.steps = at_most(passed_us, 1),
+                           .ticks_per_step = at_most(due, max_steps),
+                           .dt_us = at_most(passed_us, UINT32_MAX)};
+    default:
+        return (step_plan){
+            .steps = at_most(due, max_steps), .ticks_per_step = 1, .blends = true, .exact = true};
+    }
+}
+
+instep_timestep instep_timestep_start(instep_loop loop, uint32_t tick_rate) {
+    const uint32_t rate = tick_rate == 0 ? 1 : at_most(tick_rate, INSTEP_MAX_TICK_RATE);
+    return (instep_timestep){.loop = loop, .tick_rate = rate, .max_steps = 2 * rate};
+}
+
+instep_steps instep_timestep_advance(instep_timestep *timestep, uint64_t elapsed_us) {
+    const uint32_t rate = timestep->tick_rate;
+    const uint64_t now_us = elapsed_us > timestep->elapsed_us ? elapsed_us : timestep->elapsed_us;
+    const uint64_t due = ticks_in(now_us, rate) - timestep->ticks;
+    const step_plan plan =
+        plan_steps(timestep->loop, due, timestep->max_steps, now_us - timestep->elapsed_us);
+
+    timestep->elapsed_us = now_us;
+    timestep->ticks += due;
+    if (plan.dt_us == 0) {
+        timestep->dropped_ticks += due - plan.steps;
+    }
+    return (instep_steps){
+        .count = plan.steps,
+        .dt_us = plan.dt_us != 0 ? plan.dt_us : (SECOND + rate / 2) / rate,
+        .blend = plan.blends ? (float)(now_us % SECOND * rate % SECOND) / (float)SECOND : 1.0f};
+}
+
+const char *instep_loop_name(instep_loop loop) {
+    return loop == INSTEP_LOOP_DO_NOTHING ? "do-nothing"
+           : loop == INSTEP_LOOP_DELTA    ? "delta"
+                                          : "fixed";
+}

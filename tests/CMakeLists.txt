@@ -1,0 +1,15 @@
+# instep_test(NAME SOURCES file... [USES target...]): a cmocka program that CTest runs.
+function(instep_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+    add_executable(test_${name} ${arg_SOURCES})
+    instep_settings(test_${name})
+    target_link_libraries(test_${name} PRIVATE ${arg_USES} PkgConfig::CMOCKA m)
+    add_test(NAME ${name} COMMAND test_${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endfunction()
+
+file(GLOB areas CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(area IN LISTS areas)
+    cmake_path(GET area PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()

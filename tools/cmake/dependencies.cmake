@@ -1,0 +1,19 @@
+# Other people's libraries, each as PkgConfig::NAME.
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
+pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
+pkg_check_modules(XXHASH REQUIRED libxxhash) # used as a header only
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+
+if(INSTEP_PROGRAMS)
+    pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+    pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
+    pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
+    pkg_check_modules(SDL REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf)
+endif()
+if(INSTEP_TESTS)
+    pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+endif()

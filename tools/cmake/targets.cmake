@@ -1,0 +1,43 @@
+# How every target of the project is compiled.
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(INSTEP_SANITIZE)
+    add_compile_options(-fsanitize=${INSTEP_SANITIZE} -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${INSTEP_SANITIZE})
+endif()
+
+# Warnings and include paths. A private header is named by its folder: "sim/world.h" for the
+# shared parts, "client/draw/canvas.h" or "tools/rig/rig.h" for the rest.
+function(instep_settings target)
+    target_include_directories(${target} PRIVATE
+        ${PROJECT_SOURCE_DIR}/shared/include ${PROJECT_SOURCE_DIR}/shared ${PROJECT_SOURCE_DIR})
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wconversion -Wshadow -Wpedantic -Wstrict-prototypes -Wmissing-prototypes
+        -Wvla -Wformat=2 $<$<BOOL:${INSTEP_WERROR}>:-Werror>)
+endfunction()
+
+# instep_part(NAME [USES target...]): the C files of this folder and below as the static library
+# instep_NAME.
+function(instep_part name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+    add_library(instep_${name} STATIC ${sources})
+    instep_settings(instep_${name})
+    target_link_libraries(instep_${name} PUBLIC ${arg_USES})
+endfunction()
+
+# instep_program(NAME SOURCES file... [USES target...]): a program in the build's bin folder.
+function(instep_program name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+    add_executable(${name} ${arg_SOURCES})
+    instep_settings(${name})
+    target_link_libraries(${name} PRIVATE ${arg_USES})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endfunction()
