@@ -29,4 +29,13 @@ static inline uint32_t instep_rng_below(instep_rng *rng, uint32_t bound) {
     return (uint32_t)(((bits >> 32) * bound + (((bits & UINT32_MAX) * bound) >> 32)) >> 32);
 }
 
+// A number from `low` to `high`, both included, or `low` if the bounds cross. One draw. It serves
+// for whole numbers and for instep_fix alike.
+static inline int32_t instep_rng_range(instep_rng *rng, int32_t low, int32_t high) {
+    const uint64_t count = high < low ? 1 : (uint64_t)((int64_t)high - low) + 1;
+    const uint64_t offset =
+        count > UINT32_MAX ? instep_rng_u64(rng) >> 32 : instep_rng_below(rng, (uint32_t)count);
+    return (int32_t)(low + (int64_t)offset);
+}
+
 #endif
