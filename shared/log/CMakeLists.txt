@@ -1,0 +1,1 @@
+instep_part(log USES instep_sim PkgConfig::ZSTD)

@@ -1,0 +1,278 @@
+#include "log/writer.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "log/format.h"
+#include "log/pack.h"
+#include "sim/error.h"
+
+enum {
+    RESERVED_BYTES = 16 * 1024, // more than most matches gather in a second
+    SPILL_BYTES = 256 * 1024,   // frames that are handed over without waiting for a flush
+
+    // Keyframes are spaced so that they add about this much to a log, within these bounds. A seek
+    // steps through one such space at most.
+    KEYFRAME_BYTES_PER_S = 8 * 1024,
+    KEYFRAME_LEAST_S = 10,
+    KEYFRAME_MOST_S = 60
+};
+
+struct log_writer {
+    instep_sink sink;
+    buffer out; // not yet handed to the sink
+    pack_context *packing;
+    uint32_t tick_rate;
+    uint64_t tick; // of the last frame or keyframe
+    uint64_t next_keyframe_tick;
+    size_t frames_at;     // where the open chunk of frames starts in `out`...
+    uint32_t frame_count; // ...if this is not 0
+    instep_error failure;
+    bool failure_told;
+};
+
+static bool is_live(const log_writer *log) {
+    return log && log->failure.status == INSTEP_OK;
+}
+
+static void end_frames(log_writer *log) {
+    if (log->frame_count > 0) {
+        buffer_patch(&log->out, log->frames_at + CHUNK_HEAD_BYTES + 8, log->frame_count, 4);
+        chunk_end(&log->out, log->frames_at);
+        log->frame_count = 0;
+    }
+}
+
+static size_t begin(log_writer *log, chunk_kind kind) {
+    end_frames(log);
+    return chunk_begin(&log->out, kind);
+}
+
+static void hand_over(log_writer *log) {
+    end_frames(log);
+    if (is_live(log) && log->out.failed) {
+        error_no_memory(&log->failure);
+    }
+    if (is_live(log) && log->out.size > 0) {
+        instep_error error = {0};
+        error.status = log->sink.write(log->sink.user, log->out.data, log->out.size, &error);
+        log->failure = error;
+    }
+    buffer_clear(&log->out);
+}
+
+static void put_schema(buffer *out, const schema *s) {
+    buffer saved = {0};
+    if (s) {
+        schema_save(s, &saved);
+    }
+    put_span(out, buffer_span(&saved));
+    out->failed |= saved.failed;
+    buffer_free(&saved);
+}
+
+static void put_header(buffer *out, const rules *r, const log_header *header) {
+    put_bytes(out, LOG_MAGIC, LOG_MAGIC_BYTES);
+    put_uint(out, LOG_VERSION, 4);
+    const size_t start = chunk_begin(out, CHUNK_HEADER);
+    put_uint(out, header->match_id, 8);
+    put_varint(out, header->author);
+    put_varint(out, header->seat);
+    put_varint(out, header->late);
+    identity_put(out, &r->identity);
+    build_put(out, &header->build);
+    setup_put(out, &header->setup);
+    put_varint(out, r->game.setting_count);
+    for (uint32_t i = 0; i < r->game.setting_count; i++) {
+        put_text(out, r->game.settings[i].name);
+    }
+    put_schema(out, r->state);
+    put_schema(out, r->held);
+    put_schema(out, r->command);
+    chunk_end(out, start);
+}
+
+static log_writer *create(const instep_store *store, const char *name, const rules *r,
+                          const log_header *header, instep_error *error) {
+    if (!store->open) {
+        error_set(error, INSTEP_ERROR_ARGUMENT, "there is no store to keep logs in");
+        return NULL;
+    }
+    log_writer *log = calloc(1, sizeof *log);
+    if (!log) {
+        error_no_memory(error);
+        return NULL;
+    }
+    instep_error refusal = {0};
+    const instep_status status = store->open(store->user, name, &log->sink, &refusal);
+    if (status != INSTEP_OK) {
+        error_set(error, status, "%s", refusal.message);
+        free(log);
+        return NULL;
+    }
+    log->tick_rate = header->setup.tick_rate;
+    buffer_grow(&log->out, RESERVED_BYTES);
+    put_header(&log->out, r, header);
+    return log;
+}
+
+static instep_status finish(log_writer *log, instep_error *error) {
+    const instep_status status = log_flush(log, error);
+    if (log->sink.close) {
+        log->sink.close(log->sink.user);
+    }
+    pack_context_free(log->packing);
+    buffer_free(&log->out);
+    free(log);
+    return status;
+}
+
+log_writer *log_open(const instep_store *store, const rules *r, const log_header *header,
+                     instep_error *error) {
+    log_writer *log = create(store, "match.instep", r, header, error);
+    if (log && log_flush(log, error) != INSTEP_OK) {
+        finish(log, NULL);
+        return NULL;
+    }
+    return log;
+}
+
+static uint64_t keyframe_spacing_s(size_t packed_size) {
+    const uint64_t seconds = packed_size / KEYFRAME_BYTES_PER_S;
+    if (seconds < KEYFRAME_LEAST_S) {
+        return KEYFRAME_LEAST_S;
+    }
+    return seconds < KEYFRAME_MOST_S ? seconds : KEYFRAME_MOST_S;
+}
+
+void log_keyframe(log_writer *log, const snapshot *state) {
+    if (!is_live(log)) {
+        return;
+    }
+    assert(state->tick >= log->tick && state->state.data);
+    const size_t start = begin(log, CHUNK_KEYFRAME);
+    put_uint(&log->out, state->tick, 8);
+    put_span(&log->out, state->roster);
+    pack_put_reusing(&log->out, state->state, &log->packing);
+    chunk_end(&log->out, start);
+    log->tick = state->tick;
+    log->next_keyframe_tick =
+        state->tick + keyframe_spacing_s(log->out.size - start) * log->tick_rate;
+}
+
+bool log_wants_keyframe(const log_writer *log) {
+    return is_live(log) && log->tick >= log->next_keyframe_tick;
+}
+
+void log_frame(log_writer *log, sealed_frame frame, uint32_t own_check) {
+    if (!is_live(log)) {
+        return;
+    }
+    log->tick++;
+    if (log->frame_count++ == 0) {
+        log->frames_at = chunk_begin(&log->out, CHUNK_FRAMES);
+        put_uint(&log->out, log->tick, 8);
+        put_uint(&log->out, 0, 4); // the count, once it is known
+    }
+    logged_frame_put(&log->out, frame, own_check);
+    if (log->out.size >= SPILL_BYTES) {
+        hand_over(log);
+    }
+}
+
+void log_desync_mark(log_writer *log, uint64_t tick, uint32_t seat) {
+    if (is_live(log)) {
+        const size_t start = begin(log, CHUNK_MARK);
+        put_uint(&log->out, tick, 8);
+        put_varint(&log->out, seat);
+        chunk_end(&log->out, start);
+    }
+}
+
+instep_status log_flush(log_writer *log, instep_error *error) {
+    if (!log) {
+        return INSTEP_OK;
+    }
+    hand_over(log);
+    if (is_live(log) || log->failure_told) {
+        return INSTEP_OK;
+    }
+    log->failure_told = true;
+    return error_set(error, log->failure.status, "%s", log->failure.message);
+}
+
+instep_status log_close(log_writer *log, uint64_t tick, uint64_t hash, instep_error *error) {
+    if (!log) {
+        return INSTEP_OK;
+    }
+    const size_t start = begin(log, CHUNK_END);
+    put_uint(&log->out, tick, 8);
+    put_uint(&log->out, hash, 8);
+    chunk_end(&log->out, start);
+    return finish(log, error);
+}
+
+static void put_desync(log_writer *log, const desync_record *record) {
+    const size_t start = begin(log, CHUNK_DESYNC);
+    put_uint(&log->out, record->tick, 8);
+    put_varint(&log->out, record->seat);
+    put_text(&log->out, record->name);
+    put_varint(&log->out, record->loop);
+    build_put(&log->out, &record->server_build);
+    build_put(&log->out, &record->client_build);
+    chunk_end(&log->out, start);
+}
+
+static void put_evidence(log_writer *log, evidence_role role, span state) {
+    if (state.data) {
+        const size_t start = begin(log, CHUNK_EVIDENCE);
+        put_varint(&log->out, role);
+        pack_put_reusing(&log->out, state, &log->packing);
+        chunk_end(&log->out, start);
+    }
+}
+
+// The frames, with the agreed state in its place among them, so that a desync log plays like any
+// other.
+static void put_history(log_writer *log, const desync_record *record) {
+    bool agreed_due = record->agreed.state.data != NULL;
+    for (uint32_t i = 0; i < record->frame_count; i++) {
+        const uint64_t tick = record->first_frame_tick + i;
+        if (agreed_due && tick > record->agreed.tick) {
+            log_keyframe(log, &record->agreed);
+            agreed_due = false;
+        }
+        if (tick > 0) {
+            log->tick = tick - 1;
+            log_frame(log, record->frames[i], record->frames[i].check);
+        }
+    }
+    if (agreed_due) {
+        log_keyframe(log, &record->agreed);
+    }
+}
+
+instep_status log_write_desync(const instep_store *store, const rules *r, const log_header *header,
+                               const desync_record *record, char path[INSTEP_MAX_PATH_BYTES],
+                               instep_error *error) {
+    char who[24] = "spectator", name[64];
+    if (record->seat != INSTEP_NO_SEAT) {
+        snprintf(who, sizeof who, "seat%" PRIu32, record->seat);
+    }
+    snprintf(name, sizeof name, "desync-%" PRIu64 "-%s.instep", record->tick, who);
+    log_writer *log = create(store, name, r, header, error);
+    if (!log) {
+        return INSTEP_ERROR_FILE;
+    }
+    memcpy(path, log->sink.path, INSTEP_MAX_PATH_BYTES);
+    put_desync(log, record);
+    put_evidence(log, EVIDENCE_SERVER, record->server_state);
+    put_evidence(log, EVIDENCE_CLIENT, record->client_state);
+    put_evidence(log, EVIDENCE_CLIENT_BEFORE, record->client_before);
+    put_history(log, record);
+    const size_t end = begin(log, CHUNK_END);
+    chunk_end(&log->out, end);
+    return finish(log, error);
+}
