@@ -1,0 +1,90 @@
+// Games as shared objects.
+#include "platform/posix.h"
+
+#include <dlfcn.h>
+
+#include <instep/system.h>
+
+#include "platform/folder.h"
+#include "sim/error.h"
+
+struct instep_module {
+    void *handle;
+    const instep_game *game;
+};
+
+static void *load(const char *path, instep_error *error) {
+    struct stat found;
+    if (stat(path, &found) != 0) {
+        error_set(error, INSTEP_ERROR_FILE, "cannot open the game module %s: %s", path,
+                  strerror(errno));
+        return NULL;
+    }
+    if (!S_ISREG(found.st_mode)) {
+        error_set(error, INSTEP_ERROR_FILE, "the game module %s is not a file", path);
+        return NULL;
+    }
+    // Given no slash, dlopen would search the system's libraries.
+    file_path file;
+    if (path_join(&file, strchr(path, '/') ? "" : ".", path, error) != INSTEP_OK) {
+        return NULL;
+    }
+    void *handle = dlopen(file.text, RTLD_NOW | RTLD_LOCAL);
+    if (!handle) {
+        error_set(error, INSTEP_ERROR_FILE,
+                  "cannot load the game module (%s); it must be a shared object built for this "
+                  "machine",
+                  dlerror());
+    }
+    return handle;
+}
+
+static const instep_game *find_game(void *handle, const char *path, instep_error *error) {
+    const instep_game *(*entry)(void) = NULL;
+    const void *symbol = dlsym(handle, "instep_module_game");
+    memcpy(&entry, &symbol, sizeof entry);
+    const instep_game *game = entry ? entry() : NULL;
+    if (!game) {
+        error_set(error, INSTEP_ERROR_GAME,
+                  "%s has no entry point that gives a game; add INSTEP_MODULE(your_game) to its "
+                  "source",
+                  path);
+    } else if (game->api > INSTEP_GAME_API) {
+        error_set(error, INSTEP_ERROR_VERSION,
+                  "%s was built for game API %u, but Instep %s knows only up to %u; upgrade Instep "
+                  "or rebuild the module",
+                  path, (unsigned)game->api, INSTEP_VERSION, INSTEP_GAME_API);
+        return NULL;
+    }
+    return game;
+}
+
+instep_module *instep_module_open(const char *path, instep_error *error) {
+    if (!path) {
+        error_set(error, INSTEP_ERROR_ARGUMENT, "the module's path is missing");
+        return NULL;
+    }
+    instep_module *module = calloc(1, sizeof *module);
+    if (!module) {
+        error_no_memory(error);
+        return NULL;
+    }
+    module->handle = load(path, error);
+    module->game = module->handle ? find_game(module->handle, path, error) : NULL;
+    if (!module->game) {
+        instep_module_close(module);
+        return NULL;
+    }
+    return module;
+}
+
+const instep_game *instep_module_get(const instep_module *module) {
+    return module->game;
+}
+
+void instep_module_close(instep_module *module) {
+    if (module && module->handle) {
+        dlclose(module->handle);
+    }
+    free(module);
+}

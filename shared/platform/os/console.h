@@ -1,0 +1,24 @@
+// What a program hears from whoever runs it: stop signals and the terminal.
+#ifndef PLATFORM_OS_CONSOLE_H
+#define PLATFORM_OS_CONSOLE_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+// From now on SIGINT, SIGTERM and SIGHUP only count as requests to stop, and cut any wait short. A
+// closed pipe or a file size limit becomes a failed write, not the end of the program.
+void stop_signals_catch(void);
+
+// How many requests to stop have come.
+int stop_requests(void);
+
+bool is_terminal(FILE *stream);
+
+// The width of the terminal on standard output, or 0 if there is none.
+unsigned terminal_columns(void);
+
+// Whether Enter has been pressed at our terminal since the last call. Never blocks, and is false if
+// standard input is no terminal or we run in the background.
+bool enter_was_pressed(void);
+
+#endif

@@ -1,0 +1,127 @@
+#include "platform/posix.h"
+
+#include <dirent.h>
+#include <ftw.h>
+
+#include "platform/os/files.h"
+#include "sim/error.h"
+
+static instep_status failed(instep_error *error, const char *verb, const char *path) {
+    return error_set(error, INSTEP_ERROR_FILE, "cannot %s %s: %s", verb, path, strerror(errno));
+}
+
+bool path_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+bool path_is_folder(const char *path) {
+    struct stat found;
+    return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
+}
+
+instep_status folder_make_fresh(const char *parent, const char *name, file_path *made,
+                                instep_error *error) {
+    instep_status status = folder_make(parent, error);
+    for (unsigned number = 1; status == INSTEP_OK; number++) {
+        file_path numbered;
+        snprintf(numbered.text, sizeof numbered.text, "%s-%u", name, number);
+        status = path_join(made, parent, number == 1 ? name : numbered.text, error);
+        if (status != INSTEP_OK || mkdir(made->text, 0777) == 0) {
+            break;
+        }
+        if (errno != EEXIST) {
+            status = failed(error, "make the folder", made->text);
+        }
+    }
+    return status;
+}
+
+instep_status folder_make_temporary(file_path *made, instep_error *error) {
+    const char *chosen = getenv("TMPDIR");
+    const char *parent = chosen && chosen[0] ? chosen : P_tmpdir;
+    const instep_status status = path_join(made, parent, "instep-XXXXXX", error);
+    if (status == INSTEP_OK && !mkdtemp(made->text)) {
+        return failed(error, "make a temporary folder in", parent);
+    }
+    return status;
+}
+
+static int remove_entry(const char *path, const struct stat *found, int kind, struct FTW *walk) {
+    (void)found;
+    (void)kind;
+    (void)walk;
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path) {
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+instep_status folder_list(const char *path, void (*visit)(void *user, const char *name), void *user,
+                          instep_error *error) {
+    struct dirent **entries = NULL;
+    const int count = scandir(path, &entries, NULL, versionsort);
+    if (count < 0) {
+        return failed(error, "list the folder", path);
+    }
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {
+            visit(user, name);
+        }
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return INSTEP_OK;
+}
+
+instep_status file_write_private(const char *path, const void *data, size_t size,
+                                 instep_error *error) {
+    char draft[INSTEP_MAX_PATH_BYTES + 8];
+    snprintf(draft, sizeof draft, "%s.XXXXXX", path);
+    const int file = mkostemp(draft, O_CLOEXEC);
+    if (file < 0) {
+        return failed(error, "create", path);
+    }
+    instep_status status = INSTEP_OK;
+    if (!posix_write(file, data, size) || rename(draft, path) != 0) {
+        status = failed(error, "write", path);
+        unlink(draft);
+    }
+    close(file);
+    return status;
+}
+
+static bool is_program(const char *path) {
+    return access(path, X_OK) == 0 && !path_is_folder(path);
+}
+
+bool program_path(file_path *found) {
+    const ssize_t size = readlink("/proc/self/exe", found->text, sizeof found->text - 1);
+    found->text[size > 0 ? size : 0] = '\0';
+    return size > 0;
+}
+
+bool program_beside(const char *name, file_path *found) {
+    char *slash = program_path(found) ? strrchr(found->text, '/') : NULL;
+    if (!slash) {
+        return false;
+    }
+    slash[1] = '\0';
+    return path_join(found, found->text, name, NULL) == INSTEP_OK && is_program(found->text);
+}
+
+bool program_find(const char *name, file_path *found) {
+    const char *folders = getenv("PATH");
+    while (folders && *folders) {
+        const size_t length = strcspn(folders, ":");
+        snprintf(found->text, sizeof found->text, "%.*s", (int)length, folders);
+        if (length > 0 && path_join(found, found->text, name, NULL) == INSTEP_OK &&
+            is_program(found->text)) {
+            return true;
+        }
+        folders += length + (folders[length] == ':');
+    }
+    return false;
+}

@@ -1,0 +1,65 @@
+#include "platform/posix.h"
+
+#include <arpa/inet.h>
+#include <ifaddrs.h>
+#include <malloc.h>
+#include <net/if.h>
+#include <sched.h>
+#include <sys/resource.h>
+
+#include "platform/os/host.h"
+
+size_t host_addresses(host_address *addresses, size_t capacity) {
+    struct ifaddrs *all = NULL;
+    if (getifaddrs(&all) != 0) {
+        return 0;
+    }
+    size_t count = 0;
+    for (const struct ifaddrs *one = all; one && count < capacity; one = one->ifa_next) {
+        if (one->ifa_addr && one->ifa_addr->sa_family == AF_INET && (one->ifa_flags & IFF_UP) &&
+            !(one->ifa_flags & IFF_LOOPBACK)) {
+            struct sockaddr_in address;
+            memcpy(&address, one->ifa_addr, sizeof address);
+            inet_ntop(AF_INET, &address.sin_addr, addresses[count++].text, sizeof addresses->text);
+        }
+    }
+    freeifaddrs(all);
+    return count;
+}
+
+uint32_t host_processors(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
+}
+
+uint64_t process_cpu_us(void) {
+    return posix_clock_us(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+uint64_t thread_cpu_us(void) {
+    return posix_clock_us(CLOCK_THREAD_CPUTIME_ID);
+}
+
+uint64_t process_resident_bytes(void) {
+    char line[128] = "";
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (!file) {
+        return 0;
+    }
+    const char *pages = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+    fclose(file);
+    return pages ? strtoull(pages, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
+uint64_t process_heap_bytes(void) {
+    const struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
+void process_allow_many_files(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}

@@ -1,0 +1,31 @@
+// Facts about this machine and this process.
+#ifndef PLATFORM_OS_HOST_H
+#define PLATFORM_OS_HOST_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct host_address {
+    char text[16];
+} host_address;
+
+// The IPv4 addresses at which other machines may reach this one. Returns how many were stored.
+size_t host_addresses(host_address *addresses, size_t capacity);
+
+// How many processors this process may run on; at least 1.
+uint32_t host_processors(void);
+
+// Processor time, user and system, of the whole process and of the calling thread.
+uint64_t process_cpu_us(void);
+uint64_t thread_cpu_us(void);
+
+// Memory in RAM now; 0 if unknown.
+uint64_t process_resident_bytes(void);
+
+// Memory that malloc has handed out and not got back; 0 under a sanitizer.
+uint64_t process_heap_bytes(void);
+
+// Lets this process open as many files and sockets as the system allows it.
+void process_allow_many_files(void);
+
+#endif

@@ -1,0 +1,71 @@
+#include "platform/posix.h"
+
+#include <pthread.h>
+
+#include "platform/thread.h"
+
+struct thread {
+    pthread_t handle;
+    void (*run)(void *user);
+    void *user;
+};
+
+struct mutex {
+    pthread_mutex_t handle;
+};
+
+static void *thread_main(void *user) {
+    const thread *t = user;
+    t->run(t->user);
+    return NULL;
+}
+
+thread *thread_start(void (*run)(void *user), void *user) {
+    thread *t = malloc(sizeof *t);
+    if (!t) {
+        return NULL;
+    }
+    *t = (thread){.run = run, .user = user};
+    // A signal must wake the program's own thread, not be spent on ours.
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const int failed = pthread_create(&t->handle, NULL, thread_main, t);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (failed) {
+        free(t);
+        return NULL;
+    }
+    return t;
+}
+
+void thread_join(thread *t) {
+    if (t) {
+        pthread_join(t->handle, NULL);
+        free(t);
+    }
+}
+
+mutex *mutex_create(void) {
+    mutex *m = malloc(sizeof *m);
+    if (m && pthread_mutex_init(&m->handle, NULL) != 0) {
+        free(m);
+        return NULL;
+    }
+    return m;
+}
+
+void mutex_destroy(mutex *m) {
+    if (m) {
+        pthread_mutex_destroy(&m->handle);
+        free(m);
+    }
+}
+
+void mutex_lock(mutex *m) {
+    pthread_mutex_lock(&m->handle);
+}
+
+void mutex_unlock(mutex *m) {
+    pthread_mutex_unlock(&m->handle);
+}

@@ -1,0 +1,21 @@
+// Threads and locks.
+#ifndef PLATFORM_THREAD_H
+#define PLATFORM_THREAD_H
+
+typedef struct thread thread;
+
+// Runs `run(user)` on a new thread, which takes no signals. NULL if the system refuses.
+thread *thread_start(void (*run)(void *user), void *user);
+// Waits for it to return, and frees it. NULL is ignored.
+void thread_join(thread *t);
+
+typedef struct mutex mutex;
+
+// NULL if out of memory.
+mutex *mutex_create(void);
+// NULL is ignored.
+void mutex_destroy(mutex *m);
+void mutex_lock(mutex *m);
+void mutex_unlock(mutex *m);
+
+#endif
