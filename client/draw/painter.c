@@ -1,0 +1,31 @@
+#include "client/draw/painter.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const painter *painter_for(const instep_game *game) {
+    static const painter *const painters[] = {
+        NULL,
+    };
+    for (const painter *const *p = painters; *p; p++) {
+        if ((*p)->game == game) {
+            return *p;
+        }
+    }
+    return NULL;
+}
+
+bool path_index(const char *path, const char *list, uint32_t count, uint32_t *index) {
+    const size_t length = strlen(list);
+    if (strncmp(path, list, length) != 0 || path[length] != '[') {
+        return false;
+    }
+    const char *digits = path + length + 1;
+    char *end = NULL;
+    const unsigned long long found = strtoull(digits, &end, 10);
+    if (end == digits || *end != ']' || found >= count) {
+        return false;
+    }
+    *index = (uint32_t)found;
+    return true;
+}

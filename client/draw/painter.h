@@ -1,0 +1,75 @@
+// How a built-in game is drawn and played. The play window, the replay viewer and the lab all go
+// through this. A painter keeps its camera, sparks and selection to itself, never in the state.
+#ifndef CLIENT_DRAW_PAINTER_H
+#define CLIENT_DRAW_PAINTER_H
+
+#include <SDL.h>
+#include <instep/match.h>
+
+#include "client/draw/text.h"
+
+typedef struct scene {
+    const instep_view *view;
+    uint32_t seat;   // whose side we are on, or INSTEP_NO_SEAT
+    box area;        // in the canvas, and so in mouse coordinates
+    uint64_t now_us; // for cameras and animation; any clock that never runs backwards
+    bool bare;       // the whole field from a fixed camera, with no names or scores
+} scene;
+
+// Where a player's input goes. A spectator's or a bot's goes nowhere.
+typedef struct controls {
+    void *user;
+    void (*hold)(void *user, const void *held);
+    void (*command)(void *user, const void *command);
+} controls;
+
+// An object as it was last drawn, in pixels.
+typedef struct spot {
+    point centre;
+    float radius;
+} spot;
+
+// Every function is required. The window keeps Esc, Tab, the F keys, the digits and F G H L N P R
+// for itself, and the viewer Space, Home, End and the arrows too. The window's panels go down the
+// right side, so a game's own belong at the top left.
+typedef struct painter {
+    const instep_game *game;
+    const key_help *keys;         // for a player
+    const key_help *watcher_keys; // for anyone else: the camera's only
+    bool predicts;                // whether prediction is on unless the player says otherwise
+
+    void *(*create)(const instep_setup *setup); // NULL if out of memory
+    void (*destroy)(void *self);
+
+    // Fills all of the scene's area, to which the caller has clipped the canvas.
+    void (*draw)(void *self, canvas *c, const scene *s);
+    // Outlines another state of the match, through the camera of the last `draw`.
+    void (*ghost)(void *self, canvas *c, const void *state, colour ink);
+    // Finds the object that a path such as "ships[1].pos.x" belongs to, if it has a place.
+    bool (*locate)(const void *self, const void *state, const char *path, spot *found);
+    // Moves the camera so that the next `draw` shows that object.
+    void (*look_at)(void *self, const void *state, const char *path);
+    // Starts an explosion, say, which the next draws play out.
+    void (*effect)(void *self, const instep_effect *effect);
+
+    // Gets each keyboard, mouse and window event that the window has no use for.
+    void (*input)(void *self, const SDL_Event *event, const scene *s, const controls *out);
+    // Called once a render frame, after the events and before the client's update.
+    void (*steer)(void *self, const scene *s, const controls *out);
+} painter;
+
+// NULL unless `game` is a built-in one: a module may share its name and not its structs.
+const painter *painter_for(const instep_game *game);
+
+// Whether `path` starts with "list[N]" and N is less than `count`; if so N is stored.
+bool path_index(const char *path, const char *list, uint32_t count, uint32_t *index);
+
+static inline float float_of_fix(instep_fix value) {
+    return (float)value / INSTEP_FIX_ONE;
+}
+
+static inline point point_of_vec2(instep_vec2 value) {
+    return (point){float_of_fix(value.x), float_of_fix(value.y)};
+}
+
+#endif

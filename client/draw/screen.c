@@ -1,0 +1,128 @@
+#include "client/draw/screen.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/error.h"
+#include "timestep/pace.h"
+
+enum {
+    MIN_WIDTH = 320,
+    MIN_HEIGHT = 240
+};
+
+struct screen {
+    SDL_Window *window;
+    canvas *canvas;
+};
+
+static bool start_video(instep_error *error) {
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    const char *asked = SDL_getenv("SDL_VIDEODRIVER");
+    const char *driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : NULL;
+    // With no display SDL falls back to a driver that shows nothing.
+    if (!driver || (!(asked && *asked) && strcmp(driver, "offscreen") == 0)) {
+        error_set(error, INSTEP_ERROR_ARGUMENT, "there is no display to open a window on");
+        return false;
+    }
+    // X takes our finished pixels as they are; through OpenGL without a GPU it is 40 times slower.
+    if (strcmp(driver, "x11") == 0) {
+        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    }
+    return true;
+}
+
+static bool open_window(screen *s, const screen_config *config, instep_error *error) {
+    const int centred = (int)SDL_WINDOWPOS_CENTERED;
+    s->window = SDL_CreateWindow(config->title, config->placed ? config->x : centred,
+                                 config->placed ? config->y : centred, config->width,
+                                 config->height, SDL_WINDOW_RESIZABLE);
+    if (!s->window) {
+        error_set(error, INSTEP_ERROR_ARGUMENT, "cannot open a window: %s", SDL_GetError());
+        return false;
+    }
+    SDL_SetWindowMinimumSize(s->window, MIN_WIDTH, MIN_HEIGHT);
+    // Otherwise an input method may swallow held keys to offer accents.
+    SDL_StopTextInput();
+    s->canvas = canvas_create(config->width, config->height, error);
+    return s->canvas != NULL;
+}
+
+screen *screen_open(const screen_config *config, instep_error *error) {
+    screen *s = calloc(1, sizeof *s);
+    if (!s) {
+        error_no_memory(error);
+        return NULL;
+    }
+    if (!start_video(error) || !open_window(s, config, error)) {
+        screen_close(s);
+        return NULL;
+    }
+    return s;
+}
+
+void screen_close(screen *s) {
+    if (!s) {
+        return;
+    }
+    canvas_destroy(s->canvas);
+    if (s->window) {
+        SDL_DestroyWindow(s->window);
+    }
+    SDL_Quit();
+    free(s);
+}
+
+canvas *screen_canvas(screen *s) {
+    int width = 0;
+    int height = 0;
+    SDL_GetWindowSize(s->window, &width, &height);
+    canvas_resize(s->canvas, SDL_max(width, 1), SDL_max(height, 1));
+    return s->canvas;
+}
+
+void screen_present(screen *s) {
+    const canvas *c = s->canvas;
+    SDL_Surface *surface = SDL_GetWindowSurface(s->window);
+    if (surface) {
+        SDL_ConvertPixels(SDL_min(c->width, surface->w), SDL_min(c->height, surface->h),
+                          SDL_PIXELFORMAT_RGB888, c->pixels, c->width * 4, surface->format->format,
+                          surface->pixels, surface->pitch);
+        SDL_UpdateWindowSurface(s->window);
+    }
+}
+
+void screen_set_title(screen *s, const char *title) {
+    if (strcmp(title, SDL_GetWindowTitle(s->window)) != 0) {
+        SDL_SetWindowTitle(s->window, title);
+    }
+}
+
+void screen_toggle_full(screen *s) {
+    const bool full = SDL_GetWindowFlags(s->window) & SDL_WINDOW_FULLSCREEN;
+    SDL_SetWindowFullscreen(s->window, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+}
+
+uint32_t screen_rate(const screen *s) {
+    SDL_DisplayMode mode = {0};
+    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(s->window), &mode);
+    return mode.refresh_rate > 0 ? (uint32_t)mode.refresh_rate : 60;
+}
+
+SDL_Keycode key_pressed(const SDL_Event *event) {
+    return event->type == SDL_KEYDOWN && !event->key.repeat ? event->key.keysym.sym : SDLK_UNKNOWN;
+}
+
+uint64_t pacer_wait_us(pacer *p, uint32_t fps, uint64_t now_us) {
+    if (p->fps != fps || now_us >= p->start_us + time_of_ticks(p->frames + 2, fps)) {
+        const bool missed = p->fps == fps;
+        *p = (pacer){.start_us = now_us, .fps = fps};
+        if (missed) {
+            return 0;
+        }
+    }
+    const uint64_t due_us = p->start_us + time_of_ticks(++p->frames, fps);
+    return due_us > now_us ? due_us - now_us : 0;
+}

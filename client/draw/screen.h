@@ -1,0 +1,53 @@
+// A resizable window that shows a canvas, and the pacing of its render frames.
+//
+//     while (running) {
+//         for (SDL_Event event; SDL_PollEvent(&event);) ...
+//         canvas *c = screen_canvas(s);
+//         ...
+//         screen_present(s);
+//         instep_sleep_us(pacer_wait_us(&pace, fps, instep_now_us()));
+//     }
+#ifndef CLIENT_DRAW_SCREEN_H
+#define CLIENT_DRAW_SCREEN_H
+
+#include <SDL.h>
+
+#include "client/draw/canvas.h"
+
+typedef struct screen screen;
+
+typedef struct screen_config {
+    const char *title;
+    int width, height;
+    bool placed; // at `x`, `y`, instead of in the middle
+    int x, y;
+} screen_config;
+
+// Returns NULL with INSTEP_ERROR_ARGUMENT if there is no display; SDL's invisible drivers count as
+// one only if SDL_VIDEODRIVER asks for them. Signals are left to the program.
+screen *screen_open(const screen_config *config, instep_error *error);
+void screen_close(screen *s);
+
+// The canvas, at the window's present size. Draw all of it before each screen_present.
+canvas *screen_canvas(screen *s);
+void screen_present(screen *s);
+void screen_set_title(screen *s, const char *title);
+void screen_toggle_full(screen *s);
+// The display's refresh rate, or 60 if it does not say.
+uint32_t screen_rate(const screen *s);
+
+// The key of a fresh press, or SDLK_UNKNOWN for a repeat or any other event.
+SDL_Keycode key_pressed(const SDL_Event *event);
+
+// Render frames are paced by our own clock: some drivers report vsync and do not wait for it.
+// All zero to start.
+typedef struct pacer {
+    uint64_t start_us, frames;
+    uint32_t fps;
+} pacer;
+
+// How long to sleep until the next render frame. Oversleeping is made up on the next one; a render
+// frame that was missed altogether is not.
+uint64_t pacer_wait_us(pacer *p, uint32_t fps, uint64_t now_us);
+
+#endif
