@@ -1,0 +1,58 @@
+#include "cli/json.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "cli/report.h"
+#include "sim/text.h"
+
+void json_add_hash(cJSON *object, const char *key, uint64_t hash) {
+    char text[17];
+    snprintf(text, sizeof text, "%016" PRIx64, hash);
+    cJSON_AddStringToObject(object, key, text);
+}
+
+void json_add_seed(cJSON *object, const char *key, uint64_t seed) {
+    char text[21];
+    snprintf(text, sizeof text, "%" PRIu64, seed);
+    cJSON_AddStringToObject(object, key, text);
+}
+
+void json_add_count(cJSON *object, const char *key, uint64_t count) {
+    cJSON_AddNumberToObject(object, key, (double)count);
+}
+
+void json_add_seat(cJSON *object, const char *key, uint32_t seat) {
+    cJSON_AddItemToObject(object, key,
+                          seat == INSTEP_NO_SEAT ? cJSON_CreateNull() : cJSON_CreateNumber(seat));
+}
+
+void json_add_measure(cJSON *object, const char *key, double value) {
+    cJSON_AddNumberToObject(object, key, round(value * 1000) / 1000);
+}
+
+void json_add_text(cJSON *object, const char *key, const char *text) {
+    cJSON *added = or_out_of_memory(cJSON_AddStringToObject(object, key, text));
+    text_make_plain(added->valuestring);
+}
+
+cJSON *json_append_object(cJSON *array) {
+    cJSON *object = or_out_of_memory(cJSON_CreateObject());
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+static void print_and_delete(cJSON *value, char *text, FILE *out) {
+    fprintf(out, "%s\n", (const char *)or_out_of_memory(text));
+    fflush(out);
+    cJSON_free(text);
+    cJSON_Delete(value);
+}
+
+void json_print(cJSON *value, FILE *out) {
+    print_and_delete(value, cJSON_Print(value), out);
+}
+
+void json_print_line(cJSON *value, FILE *out) {
+    print_and_delete(value, cJSON_PrintUnformatted(value), out);
+}

@@ -1,0 +1,30 @@
+// JSON output on cJSON. Hashes and seeds are strings, since many readers keep only 53 bits of a
+// number; ticks and counts are numbers.
+#ifndef CLI_JSON_H
+#define CLI_JSON_H
+
+#include <cJSON.h>
+#include <stdint.h>
+#include <stdio.h>
+
+void json_add_hash(cJSON *object, const char *key, uint64_t hash); // 16 hex digits
+void json_add_seed(cJSON *object, const char *key, uint64_t seed); // decimal digits
+void json_add_count(cJSON *object, const char *key, uint64_t count);
+
+// A seat's number, or null for INSTEP_NO_SEAT.
+void json_add_seat(cJSON *object, const char *key, uint32_t seat);
+
+// A measure, rounded to three decimals.
+void json_add_measure(cJSON *object, const char *key, double value);
+
+// Text from outside, such as a path, made plain so that the output is valid UTF-8.
+void json_add_text(cJSON *object, const char *key, const char *text);
+
+// Appends an empty object to an array and returns it.
+cJSON *json_append_object(cJSON *array);
+
+// Both print a value and a newline, flush, and delete the value: indented, or on one line.
+void json_print(cJSON *value, FILE *out);
+void json_print_line(cJSON *value, FILE *out);
+
+#endif

@@ -1,0 +1,81 @@
+#include "cli/report.h"
+
+#include <instep/storage.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "sim/text.h"
+
+enum {
+    MAX_LINE_BYTES = 2 * INSTEP_MAX_PATH_BYTES
+};
+
+static const char *program_name = "instep";
+
+int exit_status_of(instep_status status) {
+    switch (status) {
+    case INSTEP_OK:
+        return EXIT_FINE;
+    case INSTEP_ERROR_DESYNC:
+        return EXIT_DESYNC;
+    case INSTEP_ERROR_NETWORK:
+    case INSTEP_ERROR_NO_SERVER:
+    case INSTEP_ERROR_PASSWORD:
+    case INSTEP_ERROR_FULL:
+    case INSTEP_ERROR_REFUSED:
+    case INSTEP_ERROR_SERVER_LOST:
+        return EXIT_CONNECTION;
+    default:
+        return EXIT_USAGE;
+    }
+}
+
+void report_as(const char *program) {
+    program_name = program;
+}
+
+PRINTF_LIKE(2, 0) static void complain(const char *kind, const char *format, va_list arguments) {
+    char line[MAX_LINE_BYTES];
+    vsnprintf(line, sizeof line, format, arguments);
+    text_make_plain(line);
+    fflush(stdout);
+    fprintf(stderr, "%s: %s%s\n", program_name, kind, line);
+}
+
+int report_error(const instep_error *error) {
+    return report_failure(exit_status_of(error->status), "%s", error->message);
+}
+
+int report_failure(int exit_status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    complain("", format, arguments);
+    va_end(arguments);
+    return exit_status;
+}
+
+void report_warning(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    complain("warning: ", format, arguments);
+    va_end(arguments);
+}
+
+void report_line(const char *format, ...) {
+    char line[MAX_LINE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    text_make_plain(line);
+    puts(line);
+    fflush(stdout);
+}
+
+void *or_out_of_memory(void *pointer) {
+    if (!pointer) {
+        exit(report_failure(EXIT_USAGE, "out of memory"));
+    }
+    return pointer;
+}

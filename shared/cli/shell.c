@@ -1,0 +1,93 @@
+#include "cli/shell.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/report.h"
+#include "sim/text.h"
+
+static const char *started_as;
+
+void shell_started_as(const char *path) {
+    if (!started_as) {
+        started_as = path;
+    }
+}
+
+command_line command_line_of(const char *program) {
+    const char *slash = started_as ? strrchr(started_as, '/') : NULL;
+    command_line line = {0};
+    command_line_add(&line, "%.*s%s", slash ? (int)(slash + 1 - started_as) : 0,
+                     slash ? started_as : "", program);
+    return line;
+}
+
+void command_line_add(command_line *line, const char *format, ...) {
+    va_list arguments, again;
+    va_start(arguments, format);
+    va_copy(again, arguments);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    char *word = or_out_of_memory(malloc(size));
+    vsnprintf(word, size, format, again);
+    va_end(again);
+    va_end(arguments);
+
+    line->words =
+        or_out_of_memory(realloc(line->words, ((size_t)line->count + 2) * sizeof *line->words));
+    line->words[line->count++] = word;
+    line->words[line->count] = NULL;
+}
+
+// Writes at most four bytes for each of the word's, and four more. Returns the end.
+static char *quote(char *out, const char *word) {
+    static const char bare[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=%@:,./";
+    const size_t length = strlen(word);
+    if (length > 0 && strspn(word, bare) == length) {
+        return out + sprintf(out, "%s", word);
+    }
+    // Bytes that would steer a terminal are spelled out, within $'...'.
+    const bool plain = text_is_plain((span){(const uint8_t *)word, length});
+    out += sprintf(out, plain ? "'" : "$'");
+    for (; *word; word++) {
+        if (!plain && !strchr(bare, *word)) {
+            out += sprintf(out, "\\%03o", (unsigned char)*word);
+        } else if (*word == '\'') {
+            out += sprintf(out, "'\\''");
+        } else {
+            *out++ = *word;
+        }
+    }
+    return out + sprintf(out, "'");
+}
+
+char *command_line_text(const command_line *line) {
+    size_t capacity = 1;
+    for (int i = 0; i < line->count; i++) {
+        capacity += 4 * strlen(line->words[i]) + 5;
+    }
+    char *text = or_out_of_memory(calloc(capacity, 1)), *end = text;
+    for (int i = 0; i < line->count; i++) {
+        if (i > 0) {
+            *end++ = ' ';
+        }
+        end = quote(end, line->words[i]);
+    }
+    return text;
+}
+
+void command_line_print(const command_line *line, const char *lead, FILE *out) {
+    char *text = command_line_text(line);
+    fprintf(out, "%s%s\n", lead, text);
+    fflush(out);
+    free(text);
+}
+
+void command_line_free(command_line *line) {
+    for (int i = 0; i < line->count; i++) {
+        free(line->words[i]);
+    }
+    free(line->words);
+    *line = (command_line){0};
+}
