@@ -51,8 +51,9 @@ typedef struct instep_transport {
 // Sleeps until a packet arrives or the timeout passes. Returns at once if the transport cannot.
 INSTEP_API void instep_transport_wait(instep_transport *transport, uint64_t timeout_us);
 
-// Changes a client's link while it plays. Fails with INSTEP_ERROR_ARGUMENT if a value is out of
-// range or the transport was made without a link.
+// Changes a client's link while it plays. What is on its way still arrives, the first seed stays,
+// and an outage is still timed from the first datagram. Fails with INSTEP_ERROR_ARGUMENT if a value
+// is out of range or the transport was made without a link.
 INSTEP_API instep_status instep_transport_set_link(instep_transport *transport,
                                                    const instep_link *link, instep_error *error);
 

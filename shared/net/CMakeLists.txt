@@ -1,0 +1,1 @@
+instep_part(net USES instep_sim instep_platform PkgConfig::ENET)

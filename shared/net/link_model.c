@@ -1,0 +1,170 @@
+#include "net/link_model.h"
+
+#include "sim/error.h"
+
+enum {
+    MOST_DELAY_US = 10000000,
+    MOST_BURST = 10000
+};
+#define MOST_OUTAGE_US (UINT64_C(1) << 60)
+
+static bool is_chance(double value) {
+    return value >= 0 && value <= 1; // false for NaN
+}
+
+static const char *direction_fault(const instep_link_direction *direction) {
+    if (direction->delay_us > MOST_DELAY_US) {
+        return "delay must be at most 10 s";
+    }
+    if (direction->jitter_us > MOST_DELAY_US) {
+        return "jitter must be at most 10 s";
+    }
+    if (!is_chance(direction->loss)) {
+        return "loss must be from 0 to 1";
+    }
+    if (!is_chance(direction->duplicate)) {
+        return "chance of a duplicate must be from 0 to 1";
+    }
+    if (direction->burst != 0 && !(direction->burst >= 1 && direction->burst <= MOST_BURST)) {
+        return "burst must be from 1 to 10000 datagrams, or 0 for independent losses";
+    }
+    return NULL;
+}
+
+instep_status link_adopt(instep_link *ours, const instep_link *theirs, instep_error *error) {
+    *ours = instep_link_default();
+    const instep_status status =
+        theirs ? config_adopt(ours, sizeof *ours, theirs, "instep_link", error) : INSTEP_OK;
+    if (status != INSTEP_OK) {
+        return status;
+    }
+    const char *up = direction_fault(&ours->up), *down = direction_fault(&ours->down);
+    if (up || down) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT, "the link's %s %s",
+                         up ? "upward" : "downward", up ? up : down);
+    }
+    if (ours->outage_start_us > MOST_OUTAGE_US || ours->outage_us > MOST_OUTAGE_US) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT,
+                         "the link's outage must start and last less than 2^60 microseconds");
+    }
+    return INSTEP_OK;
+}
+
+// Losses are a chain of two states. A run of them ends with chance 1/burst, and starts as often as
+// gives the loss asked for. Where that would be more often than always, the runs grow instead.
+static void lane_tune(link_lane *lane, const instep_link_direction *direction) {
+    const double loss = direction->loss;
+    if (direction->burst == 0 || loss == 0 || loss == 1) {
+        lane->loss_after[0] = lane->loss_after[1] = loss;
+        return;
+    }
+    const double shortest = loss / (1 - loss);
+    const double burst = direction->burst > shortest ? direction->burst : shortest;
+    lane->loss_after[0] = shortest / burst;
+    lane->loss_after[1] = 1 - 1 / burst;
+}
+
+static void model_tune(link_model *model, const instep_link *link) {
+    model->link = *link;
+    lane_tune(&model->lanes[LINK_UP], &link->up);
+    lane_tune(&model->lanes[LINK_DOWN], &link->down);
+}
+
+link_model link_model_of(const instep_link *link) {
+    link_model model = {0};
+    instep_rng seeds = instep_rng_seed(link->seed);
+    model.lanes[LINK_UP].rng = instep_rng_seed(instep_rng_u64(&seeds));
+    model.lanes[LINK_DOWN].rng = instep_rng_seed(instep_rng_u64(&seeds));
+    model_tune(&model, link);
+    return model;
+}
+
+instep_status link_model_change(link_model *model, const instep_link *link, instep_error *error) {
+    instep_link checked;
+    const instep_status status = link_adopt(&checked, link, error);
+    if (status == INSTEP_OK) {
+        model_tune(model, &checked);
+        model->lanes[LINK_UP].busy_rest = model->lanes[LINK_DOWN].busy_rest = 0;
+    }
+    return status;
+}
+
+static bool happens(link_lane *lane, double chance) {
+    return chance > 0 && (double)(instep_rng_u64(&lane->rng) >> 11) * 0x1p-53 < chance;
+}
+
+// Takes a turn on a rate-limited wire and moves *leave_us to its end. False if the queue is full.
+static bool take_turn(link_lane *lane, uint32_t rate_kbit, uint32_t queue_us, size_t size,
+                      uint64_t *leave_us) {
+    if (lane->busy_until_us > *leave_us + queue_us) {
+        return false;
+    }
+    const uint64_t work = (uint64_t)(size + UDP_IP_HEADER_BYTES) * 8000 + lane->busy_rest;
+    const uint64_t turn_us = lane->busy_until_us > *leave_us ? lane->busy_until_us : *leave_us;
+    *leave_us = lane->busy_until_us = turn_us + work / rate_kbit;
+    lane->busy_rest = work % rate_kbit;
+    return true;
+}
+
+// Jitter larger than the delay cannot make a datagram arrive before it left.
+static uint32_t travel_us(link_lane *lane, const instep_link_direction *direction) {
+    const uint32_t jitter_us = direction->jitter_us;
+    if (jitter_us == 0) {
+        return direction->delay_us;
+    }
+    const uint32_t most_us = direction->delay_us + instep_rng_below(&lane->rng, 2 * jitter_us + 1);
+    return most_us > jitter_us ? most_us - jitter_us : 0;
+}
+
+// Whether a datagram gets through the outage, the queue and chance, and when it sets out.
+static bool survives(link_model *model, link_way way, uint64_t now_us, size_t size,
+                     uint64_t *leave_us) {
+    const instep_link *link = &model->link;
+    const uint32_t rate_kbit = way == LINK_UP ? link->up.rate_kbit : link->down.rate_kbit;
+    link_lane *lane = &model->lanes[way];
+    const uint64_t outage_from_us = model->start_us + link->outage_start_us;
+    const bool in_outage = now_us - outage_from_us < link->outage_us;
+    if (in_outage && !link->outage_holds) {
+        lane->counts.cut++;
+        return false;
+    }
+    *leave_us = now_us;
+    if (rate_kbit > 0 && !take_turn(lane, rate_kbit, link->queue_us, size, leave_us)) {
+        lane->counts.overflowed++;
+        return false;
+    }
+    if (in_outage && *leave_us < outage_from_us + link->outage_us) {
+        *leave_us = outage_from_us + link->outage_us;
+    }
+    lane->lost_last = happens(lane, lane->loss_after[lane->lost_last]);
+    lane->counts.lost += lane->lost_last;
+    return !lane->lost_last;
+}
+
+uint32_t link_model_carry(link_model *model, link_way way, uint64_t now_us, span datagram,
+                          delay_line *line, uint64_t tag) {
+    const instep_link_direction *direction = way == LINK_UP ? &model->link.up : &model->link.down;
+    link_lane *lane = &model->lanes[way];
+    if (!model->started) {
+        model->started = true;
+        model->start_us = now_us;
+    }
+    lane->counts.datagrams++;
+    lane->counts.bytes += datagram.size;
+    uint64_t leave_us = 0;
+    if (!survives(model, way, now_us, datagram.size, &leave_us)) {
+        return 0;
+    }
+    const uint64_t due_us = leave_us + travel_us(lane, direction);
+    if (!delay_line_put(line, due_us, tag, datagram)) {
+        lane->counts.overflowed++;
+        return 0;
+    }
+    lane->counts.delay_us += due_us - now_us;
+    if (happens(lane, direction->duplicate) &&
+        delay_line_put(line, leave_us + travel_us(lane, direction), tag, datagram)) {
+        lane->counts.duplicated++;
+        return 2;
+    }
+    return 1;
+}

@@ -1,0 +1,56 @@
+// The one model of a bad link. It decides the fate of each datagram; a delay line does the waiting.
+#ifndef NET_LINK_MODEL_H
+#define NET_LINK_MODEL_H
+
+#include <instep/link.h>
+#include <instep/random.h>
+
+#include "net/delay_line.h"
+
+#define UDP_IP_HEADER_BYTES 28u
+
+typedef enum link_way {
+    LINK_UP,
+    LINK_DOWN
+} link_way;
+
+// What became of the datagrams offered to one direction.
+typedef struct link_counts {
+    uint64_t datagrams, bytes; // offered; the bytes are without headers
+    uint64_t lost;             // by chance
+    uint64_t cut;              // in the outage
+    uint64_t overflowed;       // for the rate limit's queue, or for want of memory
+    uint64_t duplicated;
+    uint64_t delay_us; // summed over those that passed, not counting duplicates
+} link_counts;
+
+typedef struct link_lane {
+    instep_rng rng;
+    double loss_after[2]; // the chance of a loss after a datagram that passed, and after a lost one
+    bool lost_last;
+    uint64_t busy_until_us, busy_rest; // of the rate limit; the rest is in 1/rate_kbit of a µs
+    link_counts counts;
+} link_lane;
+
+typedef struct link_model {
+    instep_link link;
+    link_lane lanes[2];
+    bool started;
+    uint64_t start_us;
+} link_model;
+
+// Copies a caller's link, or a perfect one for NULL. Fails with INSTEP_ERROR_ARGUMENT, naming the
+// value that is out of range.
+instep_status link_adopt(instep_link *ours, const instep_link *theirs, instep_error *error);
+
+// `link` must have come through link_adopt.
+link_model link_model_of(const instep_link *link);
+
+// Changes the link of a running model. Its generators and the time of its first datagram stay.
+instep_status link_model_change(link_model *model, const instep_link *link, instep_error *error);
+
+// Puts a datagram into `line` as often as it will arrive, and returns how often: 0, 1 or 2.
+uint32_t link_model_carry(link_model *model, link_way way, uint64_t now_us, span datagram,
+                          delay_line *line, uint64_t tag);
+
+#endif
