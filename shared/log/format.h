@@ -13,7 +13,8 @@ enum {
     LOG_PREAMBLE_BYTES = LOG_MAGIC_BYTES + 4, // the magic and the version
     CHUNK_HEAD_BYTES = 13,
     CHUNK_MAX_BYTES = 32 * 1024 * 1024,
-    FRAMES_PREFIX_BYTES = 12 // the first tick and the count
+    FRAMES_PREFIX_BYTES = 12, // the first tick and the count
+    FRAME_LEAST_BYTES = 5
 };
 
 // Ticks stay exact as JSON numbers, and sums of them cannot overflow.

@@ -1,0 +1,24 @@
+// What the tools need of a replay beyond <instep/replay.h>.
+#ifndef LOG_REPLAY_H
+#define LOG_REPLAY_H
+
+#include <instep/replay.h>
+
+#include "log/reader.h"
+
+// The config's `game`, or the closest of its `games` to the log's.
+const instep_game *log_pick_game(const log_file *file, const instep_replay_config *config,
+                                 instep_error *error);
+// The game's rules if it is the log's game, or INSTEP_ERROR_OTHER_GAME naming what differs.
+rules *log_rules(const log_file *file, const instep_game *game, instep_error *error);
+
+// As instep_replay_open, on a file that stays the caller's and must outlive the replay.
+instep_replay *replay_of_file(log_file *file, const instep_replay_config *config,
+                              instep_error *error);
+
+// The state where the replay stands, encoded. It lasts until the replay moves.
+span replay_encoded(const instep_replay *replay);
+// The world that holds that state.
+world *replay_world(const instep_replay *replay);
+
+#endif
