@@ -1,0 +1,68 @@
+// Flashes, sparks and explosions. Each is drawn from its age alone.
+#include "client/draw/arena/parts.h"
+
+typedef struct look {
+    float life_s;
+    float flash, reach; // radii, in units
+    uint32_t sparks;
+} look;
+
+static const look looks[] = {
+    [ARENA_EFFECT_SHOT] = {0.1F, 30, 0, 0},   [ARENA_EFFECT_HIT] = {0.4F, 55, 52, 12},
+    [ARENA_EFFECT_SPARK] = {0.3F, 26, 30, 7}, [ARENA_EFFECT_EXPLOSION] = {1.2F, 170, 150, 56},
+    [ARENA_EFFECT_SPAWN] = {0.5F, 70, 0, 0},
+};
+
+void bursts_add(bursts *b, const instep_effect *effect) {
+    if (effect->kind < SDL_arraysize(looks)) {
+        b->items[b->next++ % MAX_BURSTS] = (burst){.effect = *effect, .live = true};
+    }
+}
+
+static void draw_sparks(canvas *c, point centre, const burst *b, float reach, float age,
+                        colour ink) {
+    const uint32_t seed = b->effect.key * 8 + b->effect.kind;
+    const float flown = 1 - (1 - age) * (1 - age) * (1 - age);
+    for (uint32_t i = 0; i < looks[b->effect.kind].sparks; i++) {
+        const float distance = reach * flown * (0.25F + 0.75F * scatter(seed, 3 * i));
+        const point way = point_polar(FULL_TURN * scatter(seed, 3 * i + 1), distance);
+        const colour heat = i % 3 ? colour_mixed(0xffffe9a8U, 0xffff6a2aU, age * 1.6F) : ink;
+        draw_line(c, point_plus(centre, point_times(way, 0.72F + 0.24F * age)),
+                  point_plus(centre, way), 1 + scatter(seed, 3 * i + 2),
+                  colour_faded(heat, 1.5F * (1 - age)));
+    }
+}
+
+// `age` runs from 0 to 1.
+static void draw_burst(canvas *c, const camera *cam, const burst *b, float age) {
+    const look *l = &looks[b->effect.kind];
+    const point centre = camera_place(cam, point_of_vec2(b->effect.pos));
+    const colour ink = colour_of_seat((uint32_t)b->effect.value);
+    const float left = (1 - age) * (1 - age);
+    if (!camera_sees(cam, centre, l->flash * cam->scale)) {
+        return;
+    }
+    if (b->effect.kind == ARENA_EFFECT_EXPLOSION) {
+        draw_glow(c, centre, l->flash * cam->scale, colour_faded(0xffff7a30U, left));
+        draw_glow(c, centre, l->flash * cam->scale * 0.4F, colour_faded(0xfffff0c8U, left));
+        draw_ring(c, centre, l->reach * cam->scale * (1 - left * left) * 0.8F, 1 + 3 * left,
+                  colour_faded(ink, left));
+    } else if (b->effect.kind == ARENA_EFFECT_SPAWN) {
+        draw_ring(c, centre, l->flash * cam->scale * (0.3F + left), 2, colour_faded(ink, 1 - age));
+    } else {
+        draw_glow(c, centre, l->flash * cam->scale,
+                  colour_faded(colour_mixed(ink, COLOUR_WHITE, 0.4F), 0.8F * left));
+    }
+    draw_sparks(c, centre, b, l->reach * cam->scale, age, ink);
+}
+
+void draw_bursts(canvas *c, const camera *cam, bursts *b, float seconds) {
+    for (burst *item = b->items; item < b->items + MAX_BURSTS; item++) {
+        if (item->live) {
+            const float life_s = looks[item->effect.kind].life_s;
+            draw_burst(c, cam, item, item->age_s / life_s);
+            item->age_s += seconds;
+            item->live = item->age_s < life_s;
+        }
+    }
+}

@@ -1,0 +1,207 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "client/draw/arena/arena.h"
+#include "client/draw/arena/parts.h"
+#include "timestep/pace.h"
+
+typedef struct arena_picture {
+    uint32_t tick_rate;
+    camera camera;
+    craft crafts[ARENA_MAX_SHIPS]; // by seat
+    smoother rocks[ARENA_MAX_ROCKS];
+    bursts bursts;
+    pilot pilot;
+    uint64_t drawn_us;
+    double drawn_tick; // with the blend
+    float clock_s;     // for animation; wraps before it loses precision
+} arena_picture;
+
+static void *create(const instep_setup *setup) {
+    arena_picture *p = calloc(1, sizeof *p);
+    if (p) {
+        p->tick_rate = setup->tick_rate;
+        p->camera = (camera){.zoom = 1, .followed = INSTEP_NO_SEAT};
+        p->pilot.tick_us = SECOND / setup->tick_rate;
+    }
+    return p;
+}
+
+static craft *craft_of(arena_picture *p, const arena_ship *ship) {
+    return &p->crafts[ship->seat % ARENA_MAX_SHIPS];
+}
+
+// A seek or a resync breaks every object's past.
+static passage pass_time(arena_picture *p, const scene *s) {
+    const double tick = (double)s->view->tick + s->view->blend;
+    passage passed = {.blend = s->view->blend,
+                      .ticks = (float)(tick - p->drawn_tick),
+                      .seconds = lesser((float)(s->now_us - p->drawn_us) / SECOND, 1),
+                      .corrected = s->view->rollback_ticks > 0};
+    if (passed.ticks < -0.5F || passed.ticks > (float)p->tick_rate * 1.5F) {
+        memset(p->crafts, 0, sizeof p->crafts);
+        memset(p->rocks, 0, sizeof p->rocks);
+        passed.ticks = 0;
+    }
+    p->drawn_tick = tick;
+    p->drawn_us = s->now_us;
+    p->clock_s = fmodf(p->clock_s + passed.seconds, 10000);
+    return passed;
+}
+
+static void move_ships_and_camera(arena_picture *p, const scene *s, passage passed) {
+    const arena_state *state = s->view->current;
+    for (uint32_t i = 0; i < state->ships_count; i++) {
+        const arena_ship *ship = &state->ships[i];
+        craft_follow(craft_of(p, ship), arena_find_ship(s->view->previous, ship->seat), ship,
+                     passed, 1 / (float)p->tick_rate);
+    }
+    const arena_ship *followed =
+        arena_find_ship(state, s->seat != INSTEP_NO_SEAT ? s->seat : p->camera.followed);
+    camera_aim(&p->camera, s, followed ? &craft_of(p, followed)->pose.pos : NULL, passed.seconds);
+}
+
+static void draw_rocks(arena_picture *p, canvas *c, const instep_view *view, passage passed) {
+    const arena_state *state = view->current;
+    const arena_state *before = view->previous;
+    const float match_s = (float)fmod(p->drawn_tick / p->tick_rate, 10000);
+    for (uint32_t i = 0; i < state->rocks_count; i++) {
+        const arena_rock *rock = &state->rocks[i];
+        const pose to = {point_of_vec2(rock->pos), 0};
+        const pose from = {i < before->rocks_count ? point_of_vec2(before->rocks[i].pos) : to.pos,
+                           0};
+        const point at = smoother_follow(&p->rocks[i], from, to, passed, 80).pos;
+        if (camera_sees(&p->camera, camera_place(&p->camera, at),
+                        1.2F * float_of_fix(rock->radius) * p->camera.scale)) {
+            draw_rock(c, &p->camera, rock, at, match_s);
+        }
+    }
+}
+
+// A bolt flies straight, so its velocity says where it was a tick ago.
+static void draw_bolts(const arena_picture *p, canvas *c, const instep_view *view) {
+    const arena_state *state = view->current;
+    const float ago_s = (1 - view->blend) / (float)p->tick_rate;
+    for (uint32_t i = 0; i < state->bolts_count; i++) {
+        const arena_bolt *bolt = &state->bolts[i];
+        draw_bolt(
+            c, &p->camera, bolt,
+            point_minus(point_of_vec2(bolt->pos), point_times(point_of_vec2(bolt->vel), ago_s)));
+    }
+}
+
+static void draw_ships(arena_picture *p, canvas *c, const scene *s) {
+    const arena_state *state = s->view->current;
+    for (uint32_t i = 0; i < state->ships_count; i++) {
+        const arena_ship *ship = &state->ships[i];
+        const craft *k = craft_of(p, ship);
+        if (ship->hull == 0) {
+            continue;
+        }
+        if (camera_sees(&p->camera, camera_place(&p->camera, k->pose.pos), 400)) {
+            draw_trail(c, &p->camera, k, colour_of_seat(ship->seat));
+            draw_ship(c, &p->camera, ship, k->pose, p->clock_s);
+        }
+        if (!s->bare) {
+            draw_name_tag(c, &p->camera, s, ship, k->pose.pos);
+        }
+    }
+}
+
+static void draw(void *self, canvas *c, const scene *s) {
+    arena_picture *p = self;
+    const passage passed = pass_time(p, s);
+    move_ships_and_camera(p, s, passed);
+    draw_sky(c, &p->camera, s->view->current, p->clock_s);
+    draw_rocks(p, c, s->view, passed);
+    draw_bolts(p, c, s->view);
+    draw_ships(p, c, s);
+    draw_bursts(c, &p->camera, &p->bursts, passed.seconds);
+    if (!s->bare) {
+        draw_hud(c, &p->camera, s);
+    }
+}
+
+static void ghost(void *self, canvas *c, const void *other, colour ink) {
+    const camera *cam = &((arena_picture *)self)->camera;
+    const arena_state *state = other;
+    for (const arena_rock *rock = state->rocks; rock < state->rocks + state->rocks_count; rock++) {
+        draw_ring(c, camera_place(cam, point_of_vec2(rock->pos)),
+                  float_of_fix(rock->radius) * cam->scale, 1, colour_faded(ink, 0.45F));
+    }
+    for (const arena_bolt *bolt = state->bolts; bolt < state->bolts + state->bolts_count; bolt++) {
+        draw_ring(c, camera_place(cam, point_of_vec2(bolt->pos)), 2.5F, 1, colour_faded(ink, 0.7F));
+    }
+    for (const arena_ship *ship = state->ships; ship < state->ships + state->ships_count; ship++) {
+        if (ship->hull > 0) {
+            draw_ship_outline(c, cam, (pose){point_of_vec2(ship->pos), float_of_fix(ship->heading)},
+                              ink);
+        }
+    }
+}
+
+// In the field's own units.
+static bool find(const arena_state *state, const char *path, spot *found) {
+    uint32_t i = 0;
+    if (path_index(path, "ships", state->ships_count, &i)) {
+        *found = (spot){point_of_vec2(state->ships[i].pos), 1.4F * float_of_fix(ARENA_SHIP_RADIUS)};
+    } else if (path_index(path, "bolts", state->bolts_count, &i)) {
+        *found = (spot){point_of_vec2(state->bolts[i].pos), 4};
+    } else if (path_index(path, "rocks", state->rocks_count, &i)) {
+        *found = (spot){point_of_vec2(state->rocks[i].pos), float_of_fix(state->rocks[i].radius)};
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool locate(const void *self, const void *state, const char *path, spot *found) {
+    const camera *cam = &((const arena_picture *)self)->camera;
+    if (!find(state, path, found)) {
+        return false;
+    }
+    *found = (spot){camera_place(cam, found->centre), found->radius * cam->scale};
+    return true;
+}
+
+static void look_at(void *self, const void *state, const char *path) {
+    camera *cam = &((arena_picture *)self)->camera;
+    spot found;
+    if (find(state, path, &found)) {
+        *cam = (camera){
+            .zoom = 1, .followed = INSTEP_NO_SEAT, .interest = found.centre, .close_up = true};
+    }
+}
+
+static void effect(void *self, const instep_effect *happened) {
+    bursts_add(&((arena_picture *)self)->bursts, happened);
+}
+
+static void input(void *self, const SDL_Event *event, const scene *s, const controls *out) {
+    arena_picture *p = self;
+    pilot_input(&p->pilot, event, s->now_us, out);
+    camera_input(&p->camera, event, s);
+}
+
+static void steer(void *self, const scene *s, const controls *out) {
+    pilot_steer(&((arena_picture *)self)->pilot, s->now_us, out);
+}
+
+static const key_help keys[] = {{"← →", "turn"}, {"↑", "thrust"}, {"Space", "fire"}, {NULL, NULL}};
+static const key_help watcher_keys[] = {{"C", "follow"}, {"+ -", "zoom"}, {NULL, NULL}};
+
+const painter arena_painter = {
+    .game = &arena_game,
+    .keys = keys,
+    .watcher_keys = watcher_keys,
+    .predicts = true,
+    .create = create,
+    .destroy = free,
+    .draw = draw,
+    .ghost = ghost,
+    .locate = locate,
+    .look_at = look_at,
+    .effect = effect,
+    .input = input,
+    .steer = steer,
+};

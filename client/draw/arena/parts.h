@@ -1,0 +1,114 @@
+// The pieces of arena's painter.
+#ifndef CLIENT_DRAW_ARENA_PARTS_H
+#define CLIENT_DRAW_ARENA_PARTS_H
+
+#include "client/draw/painter.h"
+#include "client/draw/smoother.h"
+#include "games/arena/arena.h"
+
+enum {
+    TRAIL_POINTS = 28,
+    MAX_BURSTS = 256
+};
+
+// The same number from 0 up to 1 for the same arguments, for looks that need no memory.
+static inline float scatter(uint32_t seed, uint32_t index) {
+    uint32_t bits = seed * 0x9e3779b9U ^ (index + 1) * 0x85ebca6bU;
+    bits = (bits ^ bits >> 15) * 0x2c1b3c6dU;
+    bits = (bits ^ bits >> 13) * 0x297a2d39U;
+    return (float)((bits ^ bits >> 15) & 0xffffU) / 65536;
+}
+
+// camera.c
+
+typedef struct camera {
+    box area;
+    point centre;      // in the field
+    float scale;       // pixels a unit; 0 before the first aim
+    float zoom;        // the user's, on top of what the camera would choose
+    uint32_t followed; // the seat that a watcher has chosen, or INSTEP_NO_SEAT
+    point interest;    // where to look when following nobody
+    bool close_up;     // come in close even then
+} camera;
+
+// Eases towards `ship`, which may be NULL.
+void camera_aim(camera *cam, const scene *s, const point *ship, float seconds);
+void camera_input(camera *cam, const SDL_Event *event, const scene *s);
+
+static inline point camera_place(const camera *cam, point in_field) {
+    return point_plus(box_centre(cam->area),
+                      point_times(point_minus(in_field, cam->centre), cam->scale));
+}
+
+static inline bool camera_sees(const camera *cam, point pixel, float margin) {
+    return box_holds(box_inset(cam->area, -margin), pixel);
+}
+
+// sky.c
+
+void draw_sky(canvas *c, const camera *cam, const arena_state *state, float clock_s);
+
+// bodies.c
+
+// A ship as it is drawn.
+typedef struct craft {
+    smoother smoother;
+    pose pose;
+    uint16_t deaths;
+    point trail[TRAIL_POINTS]; // newest first
+    uint32_t trail_count;
+    float trail_age_s;
+} craft;
+
+void craft_follow(craft *k, const arena_ship *before, const arena_ship *ship, passage passed,
+                  float tick_s);
+// In pixels. Ships never shrink out of sight.
+float ship_radius(const camera *cam);
+void draw_trail(canvas *c, const camera *cam, const craft *k, colour ink);
+void draw_ship(canvas *c, const camera *cam, const arena_ship *ship, pose at, float clock_s);
+void draw_ship_outline(canvas *c, const camera *cam, pose at, colour ink);
+void draw_bolt(canvas *c, const camera *cam, const arena_bolt *bolt, point at);
+void draw_rock(canvas *c, const camera *cam, const arena_rock *rock, point at, float match_s);
+
+// bursts.c
+
+typedef struct burst {
+    instep_effect effect;
+    float age_s;
+    bool live;
+} burst;
+
+typedef struct bursts {
+    burst items[MAX_BURSTS];
+    uint32_t next;
+} bursts;
+
+void bursts_add(bursts *b, const instep_effect *effect);
+void draw_bursts(canvas *c, const camera *cam, bursts *b, float seconds);
+
+// hud.c
+
+void draw_name_tag(canvas *c, const camera *cam, const scene *s, const arena_ship *ship, point at);
+void draw_hud(canvas *c, const camera *cam, const scene *s);
+
+// pilot.c
+
+enum {
+    PILOT_LEFT,
+    PILOT_RIGHT,
+    PILOT_THRUST,
+    PILOT_FIRE,
+    PILOT_CONTROLS
+};
+
+typedef struct pilot {
+    uint32_t tick_us;
+    uint32_t keys_down;                     // a bit for each row of the key table
+    uint64_t held_until_us[PILOT_CONTROLS]; // a tap lasts until a tick has sampled it
+    uint64_t next_shot_us;
+} pilot;
+
+void pilot_input(pilot *p, const SDL_Event *event, uint64_t now_us, const controls *out);
+void pilot_steer(pilot *p, uint64_t now_us, const controls *out);
+
+#endif
