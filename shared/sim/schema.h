@@ -28,6 +28,10 @@ instep_status schema_encode(const schema *s, const void *object, buffer *out, in
 instep_status schema_check(const schema *s, span encoded, instep_error *error);
 // Checks, then decodes. Padding and dead list slots are not written.
 instep_status schema_decode(const schema *s, span encoded, void *object, instep_error *error);
+// The same over an object in use: the slots that its lists give up are zeroed, as in a new one.
+instep_status schema_decode_over(const schema *s, span encoded, void *object, instep_error *error);
+// What encoding `from` and decoding over `to` would do, in one pass.
+instep_status schema_copy(const schema *s, void *to, const void *from, instep_error *error);
 
 // The hash of a state: XXH3, 64 bits, of its encoding.
 uint64_t hash_bytes(span bytes);

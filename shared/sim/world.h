@@ -23,7 +23,9 @@ void world_destroy(world *w);
 
 // Takes in the next frame, which may be untrusted, and counts one tick. Several frames fed before a
 // step are merged: the newest held input, every command and seat event. A leave zeroes that seat's
-// held input. After a failure the world must be loaded or copied over before it is used again.
+// held input, and input from a seat that is empty at that point is passed over. A seat change out
+// of turn is damage. After a failure the world must be loaded or copied over before it is used
+// again.
 instep_status world_feed(world *w, span body, instep_error *error);
 // Calls the game's `step` on what was fed. `dt_us` is 0 for one fixed tick.
 void world_step(world *w, uint32_t dt_us);

@@ -25,7 +25,7 @@
 INSTEP_BEGIN_C
 
 #define INSTEP_MAX_SCHEMA_DEPTH 16u    // structs within structs
-#define INSTEP_MAX_SCHEMA_FIELDS 4096u // fields in all of one description's structs
+#define INSTEP_MAX_SCHEMA_FIELDS 4096u // in one description, counting a struct at each use
 
 // These numbers are stored in logs.
 typedef enum instep_kind {

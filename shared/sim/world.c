@@ -1,0 +1,170 @@
+// A world's life, and its frames and steps.
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "sim/error.h"
+#include "sim/world_parts.h"
+
+enum {
+    MAX_EFFECTS = 1024,
+    SECOND_US = 1000000
+};
+
+static bool make_state(world *w) {
+    const instep_game *game = &w->rules->game;
+    if (game->create) {
+        w->state = game->create(&w->setup);
+        return w->state != NULL;
+    }
+    w->state = calloc(1, schema_struct_size(w->rules->state));
+    if (w->state && game->init) {
+        game->init(w->state, &w->setup);
+    }
+    return w->state != NULL;
+}
+
+static bool make_parts(world *w) {
+    const uint32_t rate = w->setup.tick_rate;
+    w->fixed_dt = (instep_fix)((INSTEP_FIX_ONE + rate / 2) / rate);
+    w->fixed_dt_us = (SECOND_US + rate / 2) / rate;
+    w->command_stride = w->rules->command ? schema_struct_size(w->rules->command) : 0;
+    w->effects = (instep_effects){malloc(MAX_EFFECTS * sizeof(instep_effect)), 0, MAX_EFFECTS};
+    const size_t scratch_size = w->rules->game.scratch_size;
+    w->step.scratch = calloc(1, scratch_size > 0 ? scratch_size : 1);
+    if (!w->effects.items || !w->step.scratch || !roster_create(w)) {
+        return false;
+    }
+    w->step.setup = &w->setup;
+    w->step.seats = w->roster.statuses;
+    w->step.held = w->roster.held;
+    w->step.effects = &w->effects;
+    return make_state(w);
+}
+
+world *world_create(const rules *r, const instep_setup *setup, instep_error *error) {
+    if (rules_check_setup(r, setup, error) != INSTEP_OK) {
+        return NULL;
+    }
+    world *w = calloc(1, sizeof *w);
+    if (w) {
+        w->rules = r;
+        w->setup = *setup;
+        if (make_parts(w)) {
+            return w;
+        }
+    }
+    world_destroy(w);
+    error_no_memory(error);
+    return NULL;
+}
+
+void world_destroy(world *w) {
+    if (!w) {
+        return;
+    }
+    if (!w->rules->game.destroy) {
+        free(w->state);
+    } else if (w->state) {
+        w->rules->game.destroy(w->state);
+    }
+    buffer_free(&w->saved);
+    buffer_free(&w->events);
+    buffer_free(&w->commands);
+    buffer_free(&w->command_data);
+    free(w->roster.block);
+    free(w->effects.items);
+    free(w->step.scratch);
+    free(w);
+}
+
+static instep_status refuse_frame(const world *w, const char *fault, instep_error *error) {
+    return error_set(error, INSTEP_ERROR_DAMAGED, "frame %" PRIu64 " %s", w->tick, fault);
+}
+
+static instep_status feed_command(world *w, const frame_record *record, instep_error *error) {
+    const instep_command command = {.seat = record->seat};
+    put_bytes(&w->commands, &command, sizeof command);
+    uint8_t *data = buffer_extend(&w->command_data, w->command_stride);
+    if (!data || w->commands.failed) {
+        return error_no_memory(error);
+    }
+    memset(data, 0, w->command_stride);
+    return schema_decode(w->rules->command, record->bytes, data, error);
+}
+
+static instep_status feed_seat_change(world *w, const frame_record *record, instep_error *error) {
+    const instep_seat_event event = {record->seat, record->change};
+    put_bytes(&w->events, &event, sizeof event);
+    return w->events.failed ? error_no_memory(error) : roster_change(w, record, error);
+}
+
+static instep_status feed_record(world *w, const frame_record *record, instep_error *error) {
+    if (record->seat >= w->setup.seat_count) {
+        return refuse_frame(w, "names a seat that the match does not have", error);
+    }
+    if (record->kind == RECORD_SEAT) {
+        return feed_seat_change(w, record, error);
+    }
+    if (record->kind == RECORD_COMMAND && !w->rules->command) {
+        return refuse_frame(w, "has a command, and the game takes none", error);
+    }
+    if (w->roster.statuses[record->seat] == INSTEP_SEAT_EMPTY) {
+        return INSTEP_OK;
+    }
+    return record->kind == RECORD_HELD ? roster_hold(w, record->seat, record->bytes, error)
+                                       : feed_command(w, record, error);
+}
+
+instep_status world_feed(world *w, span body, instep_error *error) {
+    w->tick++;
+    if (body.size > FRAME_MAX_BYTES) {
+        return refuse_frame(w, "is past the limit of 256 KiB", error);
+    }
+    reader in = reader_of(body);
+    uint32_t commands = 0;
+    for (frame_record record; frame_next(&in, w->rules->held_size, &record);) {
+        if (record.kind == RECORD_COMMAND && ++commands > FRAME_MAX_COMMANDS) {
+            return refuse_frame(w, "is past the limit of 4,096 commands", error);
+        }
+        const instep_status status = feed_record(w, &record, error);
+        if (status != INSTEP_OK) {
+            return status;
+        }
+    }
+    return in.failed ? refuse_frame(w, "is damaged", error) : INSTEP_OK;
+}
+
+static instep_fix seconds_of(uint32_t time_us) {
+    const uint64_t seconds = ((uint64_t)time_us * INSTEP_FIX_ONE + SECOND_US / 2) / SECOND_US;
+    return (instep_fix)seconds; // at most 4,295 s, which fits
+}
+
+void world_step(world *w, uint32_t dt_us) {
+    instep_tick *step = &w->step;
+    instep_command *commands = (instep_command *)(void *)w->commands.data;
+    step->number = w->tick;
+    step->dt = dt_us == 0 ? w->fixed_dt : seconds_of(dt_us);
+    step->dt_us = dt_us == 0 ? w->fixed_dt_us : dt_us;
+    step->events = (const instep_seat_event *)(void *)w->events.data;
+    step->event_count = (uint32_t)(w->events.size / sizeof(instep_seat_event));
+    step->commands = commands;
+    step->command_count = (uint32_t)(w->commands.size / sizeof(instep_command));
+    for (uint32_t i = 0; i < step->command_count; i++) {
+        commands[i].data = w->command_data.data + i * w->command_stride;
+    }
+    w->effects.count = 0;
+    w->rules->game.step(w->state, step);
+    world_drop_fed(w);
+}
+
+const instep_tick *world_last_step(const world *w) {
+    return &w->step;
+}
+
+uint64_t world_tick(const world *w) {
+    return w->tick;
+}
+
+void *world_state(const world *w) {
+    return w->state;
+}
