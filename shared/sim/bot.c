@@ -23,8 +23,6 @@ struct bot {
 static uint64_t random_integer(instep_rng *rng, instep_kind kind) {
     const uint64_t top_bit = UINT64_C(1) << (8 * kind_width(kind) - 1);
     const uint64_t extremes[] = {0, UINT64_MAX, top_bit, top_bit - 1};
-    const bool is_signed = kind == INSTEP_KIND_I8 || kind == INSTEP_KIND_I16 ||
-                           kind == INSTEP_KIND_I32 || kind == INSTEP_KIND_I64;
     const uint32_t choice = instep_rng_below(rng, 8);
     if (choice == 0) {
         return extremes[instep_rng_below(rng, 4)];
@@ -37,7 +35,7 @@ static uint64_t random_integer(instep_rng *rng, instep_kind kind) {
         const uint32_t most = reach * INSTEP_FIX_ONE;
         return (uint64_t)instep_rng_below(rng, 2 * most + 1) - most;
     }
-    return (uint64_t)instep_rng_below(rng, 2 * reach + 2) - (is_signed ? reach : 0);
+    return (uint64_t)instep_rng_below(rng, 2 * reach + 2) - (kind_is_signed(kind) ? reach : 0);
 }
 
 // Floats stay finite, as the bits of a NaN that passes through arithmetic are not portable.

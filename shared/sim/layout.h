@@ -72,6 +72,11 @@ static inline uint32_t list_count(const schema_node *list, const uint8_t *parent
     return count;
 }
 
+static inline bool kind_is_signed(instep_kind kind) {
+    return kind == INSTEP_KIND_I8 || kind == INSTEP_KIND_I16 || kind == INSTEP_KIND_I32 ||
+           kind == INSTEP_KIND_I64 || kind == INSTEP_KIND_FIX;
+}
+
 // The bytes of a scalar; 0 for a struct or an unknown kind.
 size_t kind_width(instep_kind kind);
 // The least that a field takes in an encoding.
