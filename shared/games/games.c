@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "games/archers/archers.h"
 #include "games/arena/arena.h"
 
-const instep_game *const builtin_games[] = {&arena_game, NULL};
+const instep_game *const builtin_games[] = {&arena_game, &archers_game, NULL};
 
 const instep_game *builtin_game_named(const char *name) {
     for (const instep_game *const *game = builtin_games; *game; game++) {

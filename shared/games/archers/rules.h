@@ -1,0 +1,74 @@
+// What archers' own files share.
+#ifndef GAMES_ARCHERS_RULES_H
+#define GAMES_ARCHERS_RULES_H
+
+#include "games/archers/archers.h"
+
+enum {
+    MAX_HALF_SIZE = INSTEP_FIX(1600),
+    RANK_SPACING = INSTEP_FIX(8),
+    CELL_SHIFT = 20, // cells are 16 units wide, and a block is two cells each way
+    MAX_BLOCKS_ACROSS = 2 * MAX_HALF_SIZE / (2 << CELL_SHIFT) + 1,
+    SQUADS = 8 // into which the computer and the bot divide an army
+};
+
+// Where the living are, made afresh in each step. A link is a unit's index plus 1, or 0 for none.
+typedef struct archers_grid {
+    instep_fix half_size;
+    uint32_t side;                                             // in cells; even
+    uint16_t first[4 * MAX_BLOCKS_ACROSS * MAX_BLOCKS_ACROSS]; // link, for each cell
+    uint16_t next[ARCHERS_MAX_UNITS];                          // link, for each unit
+    uint8_t armies[MAX_BLOCKS_ACROSS * MAX_BLOCKS_ACROSS];     // for each block, a bit for each
+} archers_grid;
+
+// The column or row of the cell that holds a coordinate, or of the nearest one.
+static inline uint32_t archers_cell(const archers_grid *grid, instep_fix coordinate) {
+    const instep_fix inside = instep_fix_clamp(coordinate, -grid->half_size, grid->half_size);
+    return (uint32_t)(inside + grid->half_size) >> CELL_SHIFT;
+}
+
+// A point on the field, in whole units.
+static inline int16_t archers_whole(const archers_state *state, instep_fix coordinate) {
+    const instep_fix edge = state->half_size - INSTEP_FIX_ONE;
+    return (int16_t)instep_fix_round(instep_fix_clamp(coordinate, -edge, edge));
+}
+
+// rounds.c
+// Lines up an army for each bit of `seats`, and for empty seats if that makes fewer than two.
+void archers_deploy(archers_state *state, const instep_setup *setup, uint32_t seats);
+// Lets in those who have joined, names the winner and starts the next round.
+void archers_referee(archers_state *state, const instep_tick *tick);
+
+// selection.c
+void archers_select_range(archers_command *command, uint32_t skip, uint32_t take);
+// Sets ARCHERS_SELECTED on the units that `command` names, and clears it on the rest.
+void archers_mark(archers_unit *units, uint32_t count, const archers_command *command);
+
+// orders.c
+void archers_obey(archers_state *state, uint32_t army, const archers_command *command);
+// Where the living among these are on average, counting only those with all of `flags`. Returns
+// how many that is.
+uint32_t archers_centre(const archers_unit *units, uint32_t count, uint8_t flags,
+                        instep_vec2 *centre);
+
+// march.c
+// Moves the living, keeps them apart and puts them in the grid.
+void archers_march(archers_state *state, archers_grid *grid, instep_fix dt);
+
+// volley.c
+// Lands the arrows that are due, and shoots for those whose turn has come since `before`.
+void archers_volley(archers_state *state, const archers_grid *grid, instep_fix before);
+
+// bot.c
+// Sends a squad against the enemy nearest to it. Returns false if either is gone.
+bool archers_plan_attack(const archers_state *state, uint32_t army, uint32_t squad,
+                         archers_command *command);
+
+typedef struct archers_bot_memory {
+    uint64_t order_tick; // when the next is due
+    uint32_t squad;
+} archers_bot_memory;
+
+bool archers_bot(const void *state, const instep_bot *bot);
+
+#endif
