@@ -72,7 +72,8 @@ instep_status log_read_keyframe(log_file *file, const log_entry *keyframe, store
         return error_no_memory(error);
     }
     if (!state.data) {
-        return log_damaged(keyframe->offset, keyframe->tick,
+        return log_damaged(keyframe->offset,
+                           keyframe == log_entry_at(file, 0) ? 0 : keyframe[-1].tick,
                            "a keyframe does not unpack to a state of this game's size", error);
     }
     return INSTEP_OK;

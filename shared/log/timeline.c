@@ -3,23 +3,23 @@
 #include <stdlib.h>
 
 #include "log/cursor.h"
+#include "log/seating.h"
 #include "sim/error.h"
-#include "sim/text.h"
 
 typedef struct walk {
-    const log_file *file;
+    log_file *file;
     buffer *marks;
     size_t notes_done;
     bool in_sync;  // the author was
     bool started;  // a keyframe has been seen
     uint64_t tick; // of the last item
-    char names[INSTEP_MAX_SEATS][INSTEP_MAX_NAME_BYTES + 1];
+    seating seating;
 } walk;
 
 static void add_mark(walk *w, instep_event_kind kind, uint64_t tick, uint32_t seat) {
     log_mark mark = {.kind = kind, .tick = tick, .seat = seat};
     if (seat < w->file->header.setup.seat_count) {
-        memcpy(mark.name, w->names[seat], sizeof mark.name);
+        memcpy(mark.name, w->seating.seats[seat].name, sizeof mark.name);
     }
     put_bytes(w->marks, &mark, sizeof mark);
 }
@@ -42,32 +42,14 @@ static bool add_notes(walk *w, uint64_t tick) {
     return w->notes_done > before;
 }
 
-static bool add_seat_change(walk *w, const frame_record *record, uint64_t tick) {
-    static const instep_event_kind kinds[] = {[INSTEP_SEAT_JOINED] = INSTEP_EVENT_JOINED,
-                                              [INSTEP_SEAT_WENT_AWAY] = INSTEP_EVENT_AWAY,
-                                              [INSTEP_SEAT_CAME_BACK] = INSTEP_EVENT_BACK,
-                                              [INSTEP_SEAT_LEFT] = INSTEP_EVENT_LEFT};
-    if (record->seat >= w->file->header.setup.seat_count) {
-        return false;
-    }
-    if (record->change == INSTEP_SEAT_JOINED) {
-        if (record->bytes.size > INSTEP_MAX_NAME_BYTES || !text_is_plain(record->bytes)) {
-            return false;
-        }
-        reader name = reader_of(record->bytes);
-        get_into(&name, w->names[record->seat], record->bytes.size);
-        w->names[record->seat][record->bytes.size] = '\0';
-    }
-    add_mark(w, kinds[record->change], tick, record->seat);
-    return true;
-}
-
 static instep_status walk_frame(walk *w, const log_cursor *at, instep_error *error) {
     add_notes(w, at->tick - 1);
     reader body = reader_of(at->frame.sealed.body);
     for (frame_record record; frame_next(&body, w->file->held_size, &record);) {
-        if (record.kind == RECORD_SEAT && !add_seat_change(w, &record, at->tick)) {
+        if (!seating_apply(&w->seating, w->file, &record)) {
             reader_fail(&body);
+        } else if (record.kind == RECORD_SEAT) {
+            add_mark(w, seating_event(record.change), at->tick, record.seat);
         }
     }
     if (body.failed) {
@@ -82,12 +64,21 @@ static instep_status walk_frame(walk *w, const log_cursor *at, instep_error *err
     return INSTEP_OK;
 }
 
-static void walk_keyframe(walk *w, uint64_t tick) {
-    add_notes(w, tick);
-    if (w->file->header.author == LOG_BY_CLIENT && w->started && (!w->in_sync || tick > w->tick)) {
-        add_mark(w, INSTEP_EVENT_RESYNCED, tick, w->file->header.seat);
+static instep_status walk_keyframe(walk *w, const log_entry *keyframe, instep_error *error) {
+    add_notes(w, keyframe->tick);
+    span body;
+    const instep_status status = log_read_chunk(w->file, keyframe->offset, &body, error);
+    reader in = reader_of(body);
+    get_uint(&in, 8);
+    if (status == INSTEP_OK && !seating_load(&w->seating, w->file, get_span(&in))) {
+        return log_damaged(keyframe->offset, w->tick, "a keyframe's seats make no sense", error);
+    }
+    const bool skipped = keyframe->tick > w->tick;
+    if (w->file->header.author == LOG_BY_CLIENT && w->started && (skipped || !w->in_sync)) {
+        add_mark(w, INSTEP_EVENT_RESYNCED, keyframe->tick, w->file->header.seat);
     }
     w->started = w->in_sync = true;
+    return status;
 }
 
 static instep_status walk_all(walk *w, log_cursor *cursor, instep_error *error) {
@@ -95,7 +86,7 @@ static instep_status walk_all(walk *w, log_cursor *cursor, instep_error *error) 
     instep_status status = INSTEP_OK;
     while (status == INSTEP_OK && (status = log_cursor_next(cursor, &why)) == INSTEP_OK) {
         if (log_cursor_at_keyframe(cursor)) {
-            walk_keyframe(w, cursor->tick);
+            status = walk_keyframe(w, cursor->entry, &why);
         } else {
             status = walk_frame(w, cursor, &why);
         }
@@ -115,7 +106,8 @@ instep_status log_timeline_read(log_file *file, log_timeline *timeline, instep_e
     w->marks = &timeline->storage;
     w->in_sync = true;
     if (file->is_desync && file->desync.seat != INSTEP_NO_SEAT) {
-        memcpy(w->names[file->desync.seat], file->desync.name, sizeof file->desync.name);
+        memcpy(w->seating.seats[file->desync.seat].name, file->desync.name,
+               sizeof file->desync.name);
     }
     if (file->notes.size > 0) {
         qsort(file->notes.data, file->notes.size / sizeof(log_desync_note), sizeof(log_desync_note),
