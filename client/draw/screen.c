@@ -1,5 +1,6 @@
 #include "client/draw/screen.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,7 +9,8 @@
 
 enum {
     MIN_WIDTH = 320,
-    MIN_HEIGHT = 240
+    MIN_HEIGHT = 240,
+    LAYOUT_WIDTH = 1920 // the display that positions are given for
 };
 
 struct screen {
@@ -34,11 +36,29 @@ static bool start_video(instep_error *error) {
     return true;
 }
 
-static bool open_window(screen *s, const screen_config *config, instep_error *error) {
+// Windows that are placed side by side keep that order on a display narrower than they assume.
+static SDL_Rect fitted(const screen_config *config) {
     const int centred = (int)SDL_WINDOWPOS_CENTERED;
-    s->window = SDL_CreateWindow(config->title, config->placed ? config->x : centred,
-                                 config->placed ? config->y : centred, config->width,
-                                 config->height, SDL_WINDOW_RESIZABLE);
+    SDL_Rect place = {centred, centred, config->width, config->height};
+    SDL_Rect display = {0};
+    if (SDL_GetDisplayUsableBounds(0, &display) != 0 || strcmp(SDL_GetCurrentVideoDriver(), "dummy") == 0) {
+        display = (SDL_Rect){0, 0, INT_MAX, INT_MAX};
+    }
+    if (config->placed) {
+        const int64_t room = SDL_min(display.w, LAYOUT_WIDTH);
+        place.x = display.x + (int)(config->x * room / LAYOUT_WIDTH);
+        place.y = config->y;
+        place.w = SDL_max((int)(config->width * room / LAYOUT_WIDTH), MIN_WIDTH);
+    }
+    place.w = SDL_min(place.w, display.w);
+    place.h = SDL_min(place.h, display.h);
+    return place;
+}
+
+static bool open_window(screen *s, const screen_config *config, instep_error *error) {
+    const SDL_Rect place = fitted(config);
+    s->window =
+        SDL_CreateWindow(config->title, place.x, place.y, place.w, place.h, SDL_WINDOW_RESIZABLE);
     if (!s->window) {
         error_set(error, INSTEP_ERROR_ARGUMENT, "cannot open a window: %s", SDL_GetError());
         return false;

@@ -1,0 +1,123 @@
+// The window's own keys, and the help for them.
+#include "cli/link_options.h"
+#include "client/window/chrome.h"
+#include "client/window/play/play.h"
+#include "client/window/play/tuning.h"
+
+static const key_help no_keys[] = {{NULL, NULL}};
+
+static const key_help bar_keys[] = {
+    {"N", "link"},  {"1 2", "lag"}, {"5 6", "loss"},    {"R", "predict"},
+    {"G", "ghost"}, {"P", "pause"}, {"Tab", "overlay"}, {NULL, NULL},
+};
+
+static const key_help lesson_keys[] = {{"L", "loop"}, {"F", "frame rate"}, {NULL, NULL}};
+
+static const key_help all_keys[] = {
+    {"P", "pause or resume"},
+    {"Tab", "network overlay"},
+    {"R", "prediction on or off"},
+    {"G", "ghost of confirmed world"},
+    {"N", "next link profile"},
+    {"1 2", "less or more lag"},
+    {"3 4", "less or more jitter"},
+    {"5 6", "less or more loss"},
+    {"0", "perfect link"},
+    {"L", "next game loop"},
+    {"F", "next frame rate"},
+    {"Shift", "reverses N, L and F"},
+    {NULL, NULL},
+};
+
+static const key_help *game_keys(const play *p) {
+    const painter *art = p->stage.painter;
+    if (!art) {
+        return p->rules ? table_keys : no_keys;
+    }
+    if (play_is_steered(p)) {
+        return art->keys;
+    }
+    return p->status->seat == INSTEP_NO_SEAT ? art->watcher_keys : no_keys;
+}
+
+void draw_play_keys(canvas *c, box *area, const play *p) {
+    if (p->desk.options.lesson) {
+        draw_key_bar(c, area, lesson_keys, game_keys(p));
+    } else {
+        draw_key_bar(c, area, game_keys(p), bar_keys);
+    }
+}
+
+void draw_play_help(canvas *c, box area, const play *p) {
+    draw_help(c, area, (const key_help *const[]){game_keys(p), all_keys, desk_keys, NULL});
+}
+
+static bool change_link(play *p, const SDL_Keysym *key, bool backwards) {
+    instep_link link = p->match.link;
+    instep_error error;
+    if (!tune_link(&link, key, backwards)) {
+        return false;
+    }
+    if (instep_transport_set_link(p->match.transport, &link, &error) != INSTEP_OK) {
+        toasts_add(&p->desk.toasts, COLOUR_BAD, "Link: %s", error.message);
+        return true;
+    }
+    p->match.link = link;
+    toasts_add(&p->desk.toasts, COLOUR_ACCENT, "Link: %s", link_describe(&link).text);
+    return true;
+}
+
+static void toggle_pause(play *p) {
+    instep_error error;
+    const bool pause = p->status->phase != INSTEP_PHASE_PAUSED;
+    if (instep_client_pause(p->match.client, pause, &error) != INSTEP_OK) {
+        toasts_add(&p->desk.toasts, COLOUR_WARN, "Pause: %s", error.message);
+    }
+}
+
+static void toggle_prediction(play *p) {
+    instep_client_set_predict(p->match.client, !p->status->predict);
+    toasts_add(&p->desk.toasts, COLOUR_ACCENT, "Prediction: %s", p->status->predict ? "on" : "off");
+}
+
+static void toggle_ghost(play *p) {
+    p->ghost = !p->ghost;
+    toasts_add(&p->desk.toasts, COLOUR_ACCENT, "Ghost: %s",
+               !p->ghost            ? "off"
+               : p->status->predict ? "outlines show the confirmed world"
+                                    : "on, but it differs only with prediction (R)");
+}
+
+static void next_loop(play *p, bool backwards) {
+    const instep_loop loop = (instep_loop)((p->status->loop + (backwards ? 2U : 1U)) % 3);
+    instep_client_set_loop(p->match.client, loop);
+    toasts_add(&p->desk.toasts, COLOUR_ACCENT, "Loop: %s", instep_loop_name(loop));
+}
+
+bool play_key(play *p, const SDL_Keysym *key) {
+    const bool shift = key->mod & KMOD_SHIFT;
+    switch (key->sym) {
+    case SDLK_TAB:
+        p->overlay = key->mod & KMOD_ALT ? p->overlay : !p->overlay;
+        return true;
+    case SDLK_p:
+    case SDLK_PAUSE:
+        toggle_pause(p);
+        return true;
+    case SDLK_r:
+        toggle_prediction(p);
+        return true;
+    case SDLK_g:
+        toggle_ghost(p);
+        return true;
+    case SDLK_l:
+        next_loop(p, shift);
+        return true;
+    case SDLK_f:
+        p->desk.options.fps = tune_fps(p->desk.options.fps, shift);
+        toasts_add(&p->desk.toasts, COLOUR_ACCENT, "Frame rate: %u fps", p->desk.options.fps);
+        return true;
+    default:
+        return change_link(p, key, shift);
+    }
+}

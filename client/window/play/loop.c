@@ -1,0 +1,77 @@
+// The play window's main loop, on the real clock.
+#include <stdio.h>
+
+#include "client/window/play/play.h"
+#include "timestep/pace.h"
+
+// How long the last screen stays, unless the window is closed: time enough to read it, yet a script
+// that runs a window still ends by itself.
+enum {
+    END_SCREEN_US = 1500 * MS,
+    FAILURE_SCREEN_US = 6 * SECOND
+};
+
+static void set_title(const play *p) {
+    const instep_client_status *s = p->status;
+    const char *label = p->desk.options.label;
+    if (!*label && s->game) {
+        label = s->seat < s->setup.seat_count ? s->seats[s->seat].name : "spectator";
+    }
+    char title[256];
+    snprintf(title, sizeof title, "Instep%s%s", *label ? ": " : "", label);
+    screen_set_title(p->desk.screen, title);
+}
+
+static const canvas *render_frame(play *p) {
+    const uint64_t now_us = instep_now_us();
+    for (SDL_Event event; SDL_PollEvent(&event);) {
+        play_input(p, &event, now_us);
+    }
+    p->desk.quitting |= p->match.interrupted(p->match.user);
+    play_steer(p, now_us);
+    if (!instep_phase_is_over(p->status->phase)) {
+        p->match.update(p->match.user, now_us);
+        play_absorb(p);
+    }
+    canvas *c = screen_canvas(p->desk.screen);
+    play_draw(p, c);
+    set_title(p);
+    desk_present(&p->desk, c);
+    return c;
+}
+
+// Returns the last picture.
+static const canvas *run(play *p) {
+    pacer pace = {0};
+    uint64_t close_us = UINT64_MAX;
+    for (;;) {
+        const canvas *c = render_frame(p);
+        const bool over = instep_phase_is_over(p->status->phase);
+        if (over && close_us == UINT64_MAX) {
+            const bool failed = p->status->phase == INSTEP_PHASE_FAILED;
+            close_us = p->now_us + (failed ? FAILURE_SCREEN_US : END_SCREEN_US);
+        }
+        if (over && (p->leaving || p->now_us >= close_us)) {
+            return c;
+        }
+        instep_sleep_us(pacer_wait_us(&pace, p->desk.options.fps, instep_now_us()));
+    }
+}
+
+instep_status window_play(const window_options *options, const window_match *match,
+                          instep_error *error) {
+    desk d = desk_of(options);
+    instep_status status = desk_open(&d, error);
+    if (status != INSTEP_OK) {
+        return status;
+    }
+    play p;
+    play_start(&p, &d, match, instep_now_us());
+    const canvas *last = run(&p);
+    if (options->screenshot) {
+        status = canvas_save_png(last, options->screenshot, error);
+    }
+    play_finish(&p);
+    desk_close(&p.desk);
+    return status;
+}

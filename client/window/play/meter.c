@@ -1,0 +1,80 @@
+#include "client/window/play/meter.h"
+
+#include <stdio.h>
+
+#include "timestep/pace.h"
+
+enum {
+    SAMPLE_US = 100 * MS
+};
+
+static void add_sample(meter *m, const instep_client_status *status) {
+    graph_add(&m->rtt_ms, (float)status->rtt_us / MS);
+    graph_add(&m->buffered_ticks, (float)status->buffered_ticks);
+    graph_add(&m->stalls, (float)(status->stalls - m->stalls_seen));
+    graph_add(&m->late_inputs, (float)(status->late_inputs - m->late_inputs_seen));
+    graph_add(&m->rollback_ticks, (float)m->deepest_rollback);
+    m->stalls_seen = status->stalls;
+    m->late_inputs_seen = status->late_inputs;
+    m->deepest_rollback = 0;
+}
+
+static void end_second(meter *m, const instep_client_status *status, meter_totals now) {
+    const meter_totals *then = &m->second;
+    const float seconds = (float)(now.at_us - then->at_us) / SECOND;
+    m->fps = (float)(now.render_frames - then->render_frames) / seconds;
+    m->bytes_up_per_s = (float)(now.traffic.bytes_sent - then->traffic.bytes_sent) / seconds;
+    m->bytes_down_per_s =
+        (float)(now.traffic.bytes_received - then->traffic.bytes_received) / seconds;
+    m->speed_known = m->played_throughout && now.resyncs == then->resyncs;
+    if (m->speed_known) {
+        m->speed = (float)(now.tick - then->tick) / seconds / (float)status->setup.tick_rate;
+    }
+    m->played_throughout = true;
+    m->second = now;
+}
+
+bool meter_read(meter *m, const instep_client_status *status, uint32_t rollback_ticks,
+                uint64_t now_us) {
+    const meter_totals now = {now_us, m->render_frames++, status->tick, status->resyncs,
+                              status->traffic};
+    if (now.render_frames == 0) {
+        m->second = now;
+    }
+    if (now_us > m->next_sample_us + GRAPH_SAMPLES * SAMPLE_US || now.render_frames == 0) {
+        m->next_sample_us = now_us;
+    }
+    m->deepest_rollback = rollback_ticks > m->deepest_rollback ? rollback_ticks : m->deepest_rollback;
+    for (; m->next_sample_us <= now_us; m->next_sample_us += SAMPLE_US) {
+        add_sample(m, status);
+    }
+    const bool ended = now_us >= m->second.at_us + SECOND;
+    if (ended) {
+        end_second(m, status, now);
+    }
+    m->played_throughout &= status->phase == INSTEP_PHASE_PLAYING && status->tick > 0;
+    return ended;
+}
+
+verdict meter_verdict(const meter *m, const instep_client_status *status) {
+    verdict v = {"in time and in sync", COLOUR_GOOD};
+    const float tick_s = 1 / greater((float)status->setup.tick_rate, 1);
+    const float behind_s = (float)status->behind_ticks * tick_s;
+    // Every client plays a little in the past: a frame's trip down, and its wait in the buffer.
+    const bool behind = behind_s > (float)status->rtt_us / SECOND + 4 * tick_s + 0.4F;
+    const bool slow = m->speed_known && m->speed < 0.85F - tick_s;
+    const double percent = (double)m->speed * 100;
+    if (!status->in_sync) {
+        v = (verdict){"out of sync: not the server's world", COLOUR_BAD};
+    } else if (behind && slow) {
+        v.ink = COLOUR_WARN;
+        snprintf(v.text, sizeof v.text, "%.1f s behind, at %.0f%% speed", (double)behind_s, percent);
+    } else if (behind) {
+        v.ink = COLOUR_WARN;
+        snprintf(v.text, sizeof v.text, "%.1f s behind", (double)behind_s);
+    } else if (slow) {
+        v.ink = COLOUR_WARN;
+        snprintf(v.text, sizeof v.text, "slow motion: %.0f%% speed", percent);
+    }
+    return v;
+}

@@ -1,0 +1,151 @@
+// What the window says when there is more to it than playing.
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "client/window/chrome.h"
+#include "client/window/play/play.h"
+#include "timestep/pace.h"
+
+enum {
+    DESYNC_BANNER_US = 20 * SECOND,
+    LOBBY_ROW = 22
+};
+
+void draw_desync_banner(canvas *c, box *area, const play *p) {
+    const bool old = p->now_us > p->desync_news_us + DESYNC_BANNER_US;
+    const bool repaired = p->status->in_sync;
+    // A lesson's heading says so already, and its fault is no bug to report.
+    if (p->status->desyncs == 0 || p->desk.options.lesson || (repaired && old)) {
+        return;
+    }
+    const char *outcome = repaired                               ? ", now repaired"
+                          : p->status->loop == INSTEP_LOOP_FIXED ? "; fetching the server's state"
+                                                                 : "; this loop plays on adrift";
+    draw_banner(c, area, repaired ? COLOUR_WARN : COLOUR_BAD, "Desync at tick %" PRIu64 "%s.%s%s",
+                p->desync_tick, outcome,
+                p->desync_path[0] ? " Send this file to the game's author:\n" : "", p->desync_path);
+}
+
+static const char *name_of(const play *p, uint32_t seat) {
+    if (seat >= p->status->setup.seat_count) {
+        return "the server";
+    }
+    return seat == p->status->seat ? "you" : p->status->seats[seat].name;
+}
+
+static void draw_spinner(canvas *c, box room, uint64_t now_us, colour ink) {
+    const float phase = (float)(now_us % SECOND) / SECOND * FULL_TURN;
+    for (int i = -1; i <= 1; i++) {
+        draw_disc(c, (point){box_centre(room).x + 16 * (float)i, room.y + room.h - 6}, 4,
+                  colour_faded(ink, 0.6F + 0.4F * sinf(phase - (float)i)));
+    }
+}
+
+static void draw_waiting(canvas *c, box area, const play *p, colour ink, const char *title,
+                         const char *body) {
+    draw_spinner(c, draw_card(c, area, (card){ink, title, body, 26}), p->now_us, ink);
+}
+
+// Two to a row; the last place counts those who do not fit.
+static void draw_guests(canvas *c, box room, const instep_client_status *s, uint32_t places) {
+    uint32_t shown = 0;
+    for (uint32_t seat = 0; seat < s->setup.seat_count && shown < places; seat++) {
+        if (s->seats[seat].status == INSTEP_SEAT_EMPTY) {
+            continue;
+        }
+        const uint32_t row = shown / 2;
+        box cell = {room.x + (shown % 2 ? room.w / 2 : 0), room.y + (float)row * LOBBY_ROW,
+                    room.w / 2 - 6, LOBBY_ROW};
+        const point dot = box_centre(box_cut_left(&cell, 20));
+        if (++shown == places && s->players > places) {
+            draw_label(c, cell, (pen){13, COLOUR_DIM, ALIGN_LEFT}, "and %u more",
+                       s->players - places + 1);
+        } else {
+            draw_disc(c, dot, 4, colour_of_seat(seat));
+            draw_label(c, cell, (pen){13, COLOUR_TEXT, ALIGN_LEFT}, "%s%s", s->seats[seat].name,
+                       seat == s->seat ? " (you)" : "");
+        }
+    }
+}
+
+static void draw_lobby(canvas *c, box area, const play *p) {
+    const instep_client_status *s = p->status;
+    char body[400];
+    snprintf(body, sizeof body, "%u of %u are here for %s at %s", s->players, s->setup.players,
+             s->game->name, p->match.address);
+    const uint32_t most_rows = (uint32_t)clamped((area.h - 170) / LOBBY_ROW, 1, 8);
+    const uint32_t rows = SDL_min((s->players + 1) / 2, most_rows);
+    box room = draw_card(
+        c, area, (card){COLOUR_TEXT, "Waiting for players", body, 32 + (float)rows * LOBBY_ROW});
+    draw_progress(c, box_inset(box_cut_top(&room, 32), 13),
+                  (float)s->players / greater((float)s->setup.players, 1), COLOUR_ACCENT);
+    draw_guests(c, room, s, 2 * rows);
+}
+
+static void draw_loading(canvas *c, box area, const play *p) {
+    char body[64];
+    snprintf(body, sizeof body, "Fetching the state of the match: %.0f%%",
+             (double)p->status->progress * 100);
+    const box room = draw_card(c, area, (card){COLOUR_TEXT, "Joining", body, 32});
+    draw_progress(c, box_inset(room, 13), p->status->progress, COLOUR_ACCENT);
+}
+
+static void draw_pause(canvas *c, box area, const play *p) {
+    char title[64];
+    snprintf(title, sizeof title, "Paused by %s", name_of(p, p->status->paused_by));
+    const bool may_resume = p->status->may_pause && p->status->seat != INSTEP_NO_SEAT;
+    draw_card(c, area, (card){COLOUR_ACCENT, title, may_resume ? "Press P to resume" : "", 0});
+}
+
+// Low down, so that the last picture still shows the game.
+static void draw_end(canvas *c, box area, const play *p) {
+    char body[96];
+    snprintf(body, sizeof body, "tick %" PRIu64 ", hash %016" PRIx64, p->status->tick,
+             p->status->hash);
+    draw_card(c, box_cut_bottom(&area, 120), (card){COLOUR_TEXT, "The match is over", body, 0});
+}
+
+static void draw_hold_up(canvas *c, box area, const play *p) {
+    const instep_client_status *s = p->status;
+    if (s->reconnecting) {
+        draw_waiting(c, area, p, COLOUR_WARN, "Reconnecting",
+                     s->seat == INSTEP_NO_SEAT ? "The server has gone quiet."
+                                               : "The server has gone quiet. Your seat is kept.");
+    } else if (s->phase == INSTEP_PHASE_PAUSED) {
+        draw_pause(c, area, p);
+    } else if (s->waiting_for != INSTEP_NO_SEAT) {
+        char title[64];
+        snprintf(title, sizeof title, "Waiting for %s", name_of(p, s->waiting_for));
+        draw_card(c, box_cut_bottom(&area, 120),
+                  (card){COLOUR_WARN, title, "With --late wait, late input stops everyone.", 0});
+    }
+}
+
+void draw_notice(canvas *c, box area, const play *p) {
+    switch (p->status->phase) {
+    case INSTEP_PHASE_CONNECTING:
+        draw_waiting(c, area, p, COLOUR_TEXT, "Connecting", p->match.address);
+        break;
+    case INSTEP_PHASE_LOBBY:
+        draw_lobby(c, area, p);
+        break;
+    case INSTEP_PHASE_LOADING:
+        draw_loading(c, area, p);
+        break;
+    case INSTEP_PHASE_PLAYING:
+    case INSTEP_PHASE_PAUSED:
+        draw_hold_up(c, area, p);
+        break;
+    case INSTEP_PHASE_ENDING:
+    case INSTEP_PHASE_ENDED:
+        if (!p->leaving) {
+            draw_end(c, area, p);
+        }
+        break;
+    case INSTEP_PHASE_FAILED:
+        draw_card(c, area,
+                  (card){COLOUR_BAD, p->status->tick ? "Disconnected" : "Cannot join",
+                         p->status->error.message, 0});
+        break;
+    }
+}

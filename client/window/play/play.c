@@ -1,0 +1,192 @@
+#include "client/window/play/play.h"
+
+#include <stdio.h>
+
+void play_start(play *p, const desk *d, const window_match *match, uint64_t now_us) {
+    *p = (play){.desk = *d,
+                .match = *match,
+                .status = instep_client_info(match->client),
+                .start_us = now_us,
+                .now_us = now_us,
+                .overlay = !d->options.lesson};
+}
+
+void play_finish(play *p) {
+    stage_close(&p->stage);
+    rules_destroy(p->rules);
+    buffer_free(&p->saved);
+    buffer_free(&p->encoded);
+}
+
+bool play_is_steered(const play *p) {
+    return !p->match.bot && p->status->seat != INSTEP_NO_SEAT;
+}
+
+static void hold(void *user, const void *held) {
+    instep_client_hold(((play *)user)->match.client, held);
+}
+
+static void command(void *user, const void *order) {
+    play *p = user;
+    instep_error error;
+    if (play_is_steered(p) && p->status->phase == INSTEP_PHASE_PLAYING &&
+        instep_client_command(p->match.client, order, &error) != INSTEP_OK) {
+        toasts_add(&p->desk.toasts, COLOUR_WARN, "Not sent: %s", error.message);
+    }
+}
+
+// Its view is NULL until there is something to show.
+static scene scene_of(const play *p) {
+    return (scene){.view = p->rules ? instep_client_view(p->match.client) : NULL,
+                   .seat = p->status->seat,
+                   .area = p->stage_area,
+                   .now_us = p->now_us};
+}
+
+void play_input(play *p, const SDL_Event *event, uint64_t now_us) {
+    p->now_us = now_us;
+    if (desk_input(&p->desk, event) ||
+        (key_pressed(event) != SDLK_UNKNOWN && play_key(p, &event->key.keysym))) {
+        return;
+    }
+    const scene s = scene_of(p);
+    if (s.view) {
+        stage_input(&p->stage, event, &s, &(controls){p, hold, command});
+    }
+}
+
+void play_steer(play *p, uint64_t now_us) {
+    p->now_us = now_us;
+    const scene s = scene_of(p);
+    if (s.view && p->stage.painter) {
+        p->stage.painter->steer(p->stage.picture, &s, &(controls){p, hold, command});
+    }
+    if (p->desk.quitting && !p->leaving) {
+        p->leaving = true;
+        instep_client_leave(p->match.client);
+    }
+}
+
+static void meet_game(play *p) {
+    p->rules = rules_create(p->status->game, NULL);
+    p->stage = stage_open(p->status->game, &p->status->setup);
+    if (p->match.auto_predict && p->stage.painter && p->stage.painter->predicts &&
+        p->status->seat != INSTEP_NO_SEAT && p->status->loop == INSTEP_LOOP_FIXED) {
+        instep_client_set_predict(p->match.client, true);
+    }
+}
+
+static void show_event(play *p, const instep_event *event) {
+    colour ink = event->seat == INSTEP_NO_SEAT ? COLOUR_ACCENT : colour_of_seat(event->seat);
+    switch (event->kind) {
+    case INSTEP_EVENT_DESYNC:
+        p->desync_tick = event->tick;
+        p->desync_news_us = p->now_us;
+        p->desync_path[0] = '\0';
+        return;
+    case INSTEP_EVENT_DESYNC_SAVED:
+        p->desync_news_us = p->now_us;
+        snprintf(p->desync_path, sizeof p->desync_path, "%s", event->path);
+        return;
+    case INSTEP_EVENT_ADMITTED: // each of these has a notice of its own
+    case INSTEP_EVENT_STARTED:
+    case INSTEP_EVENT_PAUSED:
+    case INSTEP_EVENT_RECONNECTING:
+    case INSTEP_EVENT_ENDED:
+    case INSTEP_EVENT_FAILED:
+        return;
+    case INSTEP_EVENT_WARNING:
+        ink = COLOUR_WARN;
+        break;
+    default:
+        break;
+    }
+    if (event->kind != INSTEP_EVENT_JOINED || event->tick > 1) {
+        toasts_add(&p->desk.toasts, ink, "%s", event->text);
+    }
+}
+
+// The size of this is what the overlay compares our traffic with.
+static void encode_state(play *p, const void *state) {
+    const instep_game *game = &p->rules->game;
+    buffer *saved = p->rules->state ? &p->saved : &p->encoded;
+    buffer_clear(&p->saved);
+    buffer_clear(&p->encoded);
+    if (game->save) {
+        const size_t size = game->save(state, buffer_extend(saved, 0), 0);
+        const bool fits = p->rules->state ? size == schema_struct_size(p->rules->state)
+                                          : size <= INSTEP_MAX_STATE_BYTES;
+        if (!fits || !buffer_extend(saved, size)) {
+            return;
+        }
+        memset(saved->data, 0, size);
+        game->save(state, saved->data, size);
+        state = saved->data;
+    }
+    if (p->rules->state) {
+        schema_encode(p->rules->state, state, &p->encoded, NULL);
+    }
+}
+
+void play_absorb(play *p) {
+    instep_client *client = p->match.client;
+    if (p->status->game && !p->rules) {
+        meet_game(p);
+    }
+    for (const instep_event *event; (event = instep_client_next_event(client));) {
+        show_event(p, event);
+        p->match.event(p->match.user, event);
+    }
+    for (const instep_effect *effect; (effect = instep_client_next_effect(client));) {
+        stage_effect(&p->stage, effect);
+    }
+    const instep_view *view = scene_of(p).view;
+    const bool new_second =
+        meter_read(&p->meter, p->status, view ? view->rollback_ticks : 0, p->now_us);
+    if (view && (new_second || !p->stage.painter || !p->encoded.data)) {
+        encode_state(p, view->confirmed);
+    }
+}
+
+static void draw_world(play *p, canvas *c, const scene *s) {
+    if (!p->stage.painter) {
+        char title[128];
+        snprintf(title, sizeof title, "%s, live. Only its own client can draw or steer it.",
+                 p->rules->identity.name);
+        draw_table(c, s->area, &p->stage.table,
+                   &(table_content){title, p->rules->state, buffer_span(&p->encoded), NULL});
+        return;
+    }
+    p->stage.painter->draw(p->stage.picture, c, s);
+    if (p->ghost) {
+        p->stage.painter->ghost(p->stage.picture, c, s->view->confirmed,
+                                colour_faded(COLOUR_WHITE, 0.7F));
+    }
+}
+
+void play_draw(play *p, canvas *c) {
+    box area = canvas_box(c);
+    const bool has_world = scene_of(p).view != NULL;
+    draw_heading(c, &area, p);
+    draw_play_keys(c, &area, p);
+    draw_desync_banner(c, &area, p);
+    if (p->overlay && has_world) {
+        draw_overlay(c, &area, p);
+    }
+    p->stage_area = area;
+    const box clip = canvas_clip(c, area);
+    if (has_world) {
+        const scene s = scene_of(p);
+        draw_world(p, c, &s);
+    } else {
+        draw_box(c, area, COLOUR_SPACE);
+        draw_glow(c, box_centre(area), lesser(area.w, 900), 0x302848c0U);
+    }
+    draw_toasts(c, area, &p->desk.toasts, p->now_us);
+    canvas_unclip(c, clip);
+    if (p->desk.help) {
+        draw_play_help(c, canvas_box(c), p);
+    } else {
+        draw_notice(c, area.w < 400 ? canvas_box(c) : area, p);
+    }
+}

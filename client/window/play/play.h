@@ -1,0 +1,54 @@
+// The play window, apart from its clock and its loop, so that it also runs in virtual time.
+#ifndef CLIENT_WINDOW_PLAY_PLAY_H
+#define CLIENT_WINDOW_PLAY_PLAY_H
+
+#include <instep/storage.h>
+
+#include "client/window/desk.h"
+#include "client/window/play/meter.h"
+#include "client/window/stage.h"
+#include "sim/rules.h"
+
+typedef struct play {
+    desk desk;
+    window_match match; // its link follows the keys
+    const instep_client_status *status;
+    uint64_t start_us, now_us;
+
+    // From the lobby on.
+    rules *rules;
+    stage stage;
+    box stage_area;        // as last drawn
+    buffer saved, encoded; // the confirmed state
+
+    meter meter;
+    bool overlay, ghost, leaving;
+    uint64_t desync_tick, desync_news_us; // of the latest; the time is 0 if there is no banner
+    char desync_path[INSTEP_MAX_PATH_BYTES];
+} play;
+
+void play_start(play *p, const desk *d, const window_match *match, uint64_t now_us);
+// Leaves the desk open.
+void play_finish(play *p);
+
+// A render frame is these four in turn, with the client's update between the second and third.
+void play_input(play *p, const SDL_Event *event, uint64_t now_us);
+void play_steer(play *p, uint64_t now_us);
+void play_absorb(play *p);
+void play_draw(play *p, canvas *c);
+
+// The rest is for the files of this folder.
+
+// Whether the keyboard and mouse play a seat.
+bool play_is_steered(const play *p);
+// Returns whether the key is one of the window's.
+bool play_key(play *p, const SDL_Keysym *key);
+void draw_play_keys(canvas *c, box *area, const play *p);
+void draw_play_help(canvas *c, box area, const play *p);
+void draw_heading(canvas *c, box *area, const play *p);
+void draw_overlay(canvas *c, box *area, const play *p);
+void draw_desync_banner(canvas *c, box *area, const play *p);
+// Whatever keeps us from playing: connecting, the lobby, a pause, the end.
+void draw_notice(canvas *c, box area, const play *p);
+
+#endif

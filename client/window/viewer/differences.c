@@ -1,0 +1,122 @@
+// A desync: the fields that differ, and where their objects are.
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "client/window/chrome.h"
+#include "client/window/viewer/viewer.h"
+
+static void draw_difference(canvas *c, box area, const diff_entry *entry, bool chosen) {
+    box_cut_bottom(&area, 3);
+    draw_round_box(c, area, 5, chosen ? colour_mixed(COLOUR_BAR, COLOUR_WARN, 0.16F) : 0xff131a30U);
+    area = (box){area.x + 8, area.y + 2, area.w - 16, area.h};
+    draw_label(c, box_cut_top(&area, 17), (pen){13, COLOUR_WARN, ALIGN_LEFT}, "%s", entry->path);
+    const pen server = {12, COLOUR_TEXT, ALIGN_LEFT};
+    const pen client = {12, COLOUR_BAD, ALIGN_LEFT};
+    draw_label(c, box_cut_top(&area, 16), server, "server  %s", entry->server);
+    draw_label(c, box_cut_top(&area, 16), client, "client  %s", entry->client);
+}
+
+static void draw_note(canvas *c, box *area, colour ink, const char *text) {
+    box_cut_top(area, draw_paragraph(c, *area, (pen){12, ink, ALIGN_LEFT}, text) + 8);
+}
+
+static void draw_summary(canvas *c, box *area, const viewer *v) {
+    const recording *r = &v->recording;
+    const desync_record *record = &r->file->desync;
+    char text[160];
+    draw_label(c, box_cut_top(area, 24), (pen){16, COLOUR_BAD, ALIGN_LEFT},
+               "Desync at tick %" PRIu64, record->tick);
+    if (record->seat == INSTEP_NO_SEAT) {
+        snprintf(text, sizeof text, "%s, a spectator", record->name);
+    } else {
+        snprintf(text, sizeof text, "%s, in seat %u", record->name, record->seat);
+    }
+    draw_note(c, area, COLOUR_TEXT, text);
+    if (!r->evidence.record.server_state.data || !r->evidence.record.client_state.data) {
+        snprintf(text, sizeof text, "The %s state is missing, so there is nothing to compare.",
+                 r->evidence.record.server_state.data ? "client's" : "server's");
+    } else {
+        snprintf(text, sizeof text, "%" PRIu64 " %s%s", r->diff.total,
+                 r->diff.total == 1 ? "field differs" : "fields differ",
+                 r->diff.total > r->diff.count ? "; the first are listed:" : ":");
+    }
+    draw_note(c, area, COLOUR_DIM, text);
+}
+
+static void draw_legend(canvas *c, box *area, const viewer *v) {
+    const pen style = {12, COLOUR_DIM, ALIGN_LEFT};
+    const char *text = "Click a field to go back to the bad tick.";
+    if (recording_at_desync(&v->recording)) {
+        text = stage_paints(&v->stage)
+                   ? "The server's world is solid, and the client's outlined in red.\n"
+                     "'instep desync LOG' says which side went wrong."
+                   : "'instep desync LOG' says which side went wrong.";
+    }
+    draw_paragraph(c, box_cut_bottom(area, draw_paragraph(NULL, *area, style, text)), style, text);
+    box_cut_bottom(area, 6);
+}
+
+void draw_differences(canvas *c, box *area, viewer *v) {
+    const state_diff *diff = &v->recording.diff;
+    box column = draw_side_bar(c, area, clamped(area->w * 0.3F, 220, 380));
+    const box clip = canvas_clip(c, column);
+    draw_summary(c, &column, v);
+    if (column.h > 300) {
+        draw_legend(c, &column, v);
+    }
+    const uint32_t room = (uint32_t)greater(column.h / DIFFERENCE_HEIGHT, 1);
+    v->first_listed = SDL_min(v->first_listed, diff->count - SDL_min(room, diff->count));
+    v->list = column;
+    canvas_clip(c, column);
+    for (uint32_t i = v->first_listed; i < diff->count && column.h > 0; i++) {
+        draw_difference(c, box_cut_top(&column, DIFFERENCE_HEIGHT), &diff->entries[i],
+                        i == v->chosen);
+    }
+    canvas_unclip(c, clip);
+}
+
+// Rings an object, and gives the place and size of the ring.
+static bool draw_ring_round(canvas *c, const viewer *v, const world *w, const char *path,
+                            colour ink, spot *ring) {
+    if (!v->stage.painter->locate(v->stage.picture, world_state(w), path, ring)) {
+        return false;
+    }
+    ring->radius = greater(ring->radius * 1.3F + 12, 14);
+    draw_ring(c, ring->centre, ring->radius, 1.8F, ink);
+    return true;
+}
+
+static void draw_callout(canvas *c, box area, spot ring, const char *path) {
+    const point way = {ring.centre.x < box_centre(area).x ? 0.7F : -0.7F,
+                       ring.centre.y < box_centre(area).y ? 0.7F : -0.7F};
+    const point end = point_plus(ring.centre, point_times(way, ring.radius + 36));
+    const float width = text_width(13, path) + 18;
+    const box label = {way.x > 0 ? end.x : end.x - width, end.y - 13, width, 26};
+    draw_glow(c, ring.centre, ring.radius * 3, colour_faded(COLOUR_WARN, 0.15F));
+    draw_line(c, point_plus(ring.centre, point_times(way, ring.radius)), end, 1.4F, COLOUR_WARN);
+    draw_panel(c, label);
+    draw_label(c, label, (pen){13, COLOUR_WARN, ALIGN_CENTRE}, "%s", path);
+}
+
+void draw_both_worlds(canvas *c, const viewer *v) {
+    const recording *r = &v->recording;
+    if (!r->server_world || !r->client_world) {
+        return;
+    }
+    if (v->ghost) {
+        v->stage.painter->ghost(v->stage.picture, c, world_state(r->client_world), COLOUR_BAD);
+    }
+    spot chosen = {{0, 0}, 0};
+    for (uint32_t i = 0; i < r->diff.count; i++) {
+        const diff_entry *entry = &r->diff.entries[i];
+        spot ring = {{0, 0}, 0};
+        bool found = draw_ring_round(c, v, r->client_world, entry->client_path, COLOUR_BAD, &ring);
+        if (entry->kind != DIFF_ONLY_CLIENT) {
+            found |= draw_ring_round(c, v, r->server_world, entry->path, COLOUR_WARN, &ring);
+        }
+        chosen = found && i == v->chosen ? ring : chosen;
+    }
+    if (chosen.radius > 0) {
+        draw_callout(c, v->stage_area, chosen, r->diff.entries[v->chosen].path);
+    }
+}

@@ -1,0 +1,117 @@
+// The viewer's layout.
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "client/window/chrome.h"
+#include "client/window/viewer/viewer.h"
+
+static const key_help bar_keys[] = {{"Space", "play"}, {"← →", "step"},   {"↑ ↓", "speed"},
+                                    {"N P", "marks"},  {"Tab", "fields"}, {NULL, NULL}};
+
+static const key_help all_keys[] = {
+    {"Space", "play or pause"},
+    {"← →", "one tick"},
+    {"Shift ← →", "five seconds"},
+    {"↑ ↓", "faster or slower"},
+    {"Home End", "first or last tick"},
+    {"N P", "next or previous mark"},
+    {"Tab", "picture or fields"},
+    {"G", "the client's outlines"},
+    {NULL, NULL},
+};
+
+static const key_help *stage_keys(const viewer *v) {
+    return stage_paints(&v->stage) ? v->stage.painter->watcher_keys : table_keys;
+}
+
+static void draw_heading(canvas *c, box *area, const viewer *v) {
+    const log_file *file = v->recording.file;
+    box row = draw_top_bar(c, area, 30);
+    char author[96];
+    if (file->header.author == LOG_BY_SERVER || file->header.seat == INSTEP_NO_SEAT) {
+        snprintf(author, sizeof author, "%s, logged by %s", file->identity.name,
+                 file->header.author == LOG_BY_SERVER ? "the server" : "a spectator");
+    } else {
+        snprintf(author, sizeof author, "%s, logged by seat %u", file->identity.name,
+                 file->header.seat);
+    }
+    if (row.w > 560) {
+        draw_label(c, box_cut_right(&row, text_width(12, author) + 16),
+                   (pen){12, COLOUR_DIM, ALIGN_RIGHT}, "%s", author);
+    }
+    // The end of a path tells more than its start.
+    const char *path = v->path;
+    while (text_width(13, path) > row.w && strchr(path, '/')) {
+        path = strchr(path, '/') + 1;
+    }
+    draw_label(c, row, (pen){13, COLOUR_TEXT, ALIGN_LEFT}, "%s", path);
+}
+
+static void draw_warnings(canvas *c, box *area, const recording *r) {
+    if (r->warning.status != INSTEP_OK) {
+        draw_banner(c, area, COLOUR_WARN, "Warning: %s", r->warning.message);
+    }
+    if (!r->game) {
+        draw_banner(c, area, COLOUR_ACCENT,
+                    "Stored states only: %s. To see every tick, give the game with --game PATH.",
+                    r->no_game.message);
+    }
+    const instep_replay_status *status = r->replay ? instep_replay_info(r->replay) : NULL;
+    if (status && !status->in_sync && !recording_at_desync(r)) {
+        draw_banner(c, area, COLOUR_BAD,
+                    "This is not what the server saw: the replay strayed at tick %" PRIu64 ".",
+                    status->first_stray_tick);
+    }
+}
+
+static void draw_fields(canvas *c, viewer *v) {
+    const recording *r = &v->recording;
+    uint64_t tick = 0;
+    const span encoded = recording_encoded(r, &tick);
+    if (!encoded.data) {
+        draw_box(c, v->stage_area, COLOUR_SPACE);
+        draw_card(c, v->stage_area, (card){COLOUR_TEXT, "No state for this tick", "", 0});
+        return;
+    }
+    const bool bad = recording_at_desync(r) && r->diff.count > 0;
+    char title[96];
+    snprintf(title, sizeof title, "%s at tick %" PRIu64 "%s", r->file->identity.name, tick,
+             bad               ? ", as the server had it"
+             : tick != r->tick ? ", the last state stored"
+                               : "");
+    draw_table(c, v->stage_area, &v->stage.table,
+               &(table_content){title, r->file->state, encoded, bad ? &r->diff : NULL});
+}
+
+static void draw_stage(canvas *c, viewer *v) {
+    const scene s = viewer_scene(v);
+    const box clip = canvas_clip(c, s.area);
+    if (s.view && stage_paints(&v->stage)) {
+        v->stage.painter->draw(v->stage.picture, c, &s);
+        if (recording_at_desync(&v->recording)) {
+            draw_both_worlds(c, v);
+        }
+    } else {
+        draw_fields(c, v);
+    }
+    draw_toasts(c, s.area, &v->desk.toasts, v->now_us);
+    canvas_unclip(c, clip);
+}
+
+void viewer_draw(viewer *v, canvas *c) {
+    box area = canvas_box(c);
+    draw_heading(c, &area, v);
+    draw_key_bar(c, &area, bar_keys, stage_keys(v));
+    box timeline = box_cut_bottom(&area, TIMELINE_HEIGHT);
+    draw_warnings(c, &area, &v->recording);
+    if (v->recording.file->is_desync) {
+        draw_differences(c, &area, v);
+    }
+    v->stage_area = area;
+    draw_stage(c, v);
+    draw_timeline(c, &timeline, v);
+    if (v->desk.help) {
+        draw_help(c, canvas_box(c),
+                  (const key_help *const[]){all_keys, stage_keys(v), desk_keys, NULL});
+    }
+}
