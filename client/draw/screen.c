@@ -41,7 +41,8 @@ static SDL_Rect fitted(const screen_config *config) {
     const int centred = (int)SDL_WINDOWPOS_CENTERED;
     SDL_Rect place = {centred, centred, config->width, config->height};
     SDL_Rect display = {0};
-    if (SDL_GetDisplayUsableBounds(0, &display) != 0 || strcmp(SDL_GetCurrentVideoDriver(), "dummy") == 0) {
+    if (SDL_GetDisplayUsableBounds(0, &display) != 0 ||
+        strcmp(SDL_GetCurrentVideoDriver(), "dummy") == 0) {
         display = (SDL_Rect){0, 0, INT_MAX, INT_MAX};
     }
     if (config->placed) {

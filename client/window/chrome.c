@@ -72,8 +72,8 @@ void draw_reading(canvas *c, box *area, const char *name, colour ink, const char
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     box row = box_cut_top(area, text_line_height(SMALL));
-    box_cut_left(&row, draw_text(c, (point){row.x, row.y}, (pen){SMALL, COLOUR_DIM, ALIGN_LEFT},
-                                 name) + 4);
+    box_cut_left(
+        &row, draw_text(c, (point){row.x, row.y}, (pen){SMALL, COLOUR_DIM, ALIGN_LEFT}, name) + 4);
     draw_label(c, row, (pen){SMALL, ink, ALIGN_RIGHT}, "%s", text);
 }
 
@@ -112,8 +112,9 @@ void draw_help(canvas *c, box area, const key_help *const *lists) {
     const size_t rows = (count + 1) / 2;
     const int size = area.w < 600 ? 10 : area.w < 800 ? 11 : BODY;
     const float row_height = text_line_height(size) + 5;
-    const box room = draw_card_of_width(
-        c, area, (card){COLOUR_TEXT, "Keys", "", (float)rows * row_height}, text_advance(size) * 72);
+    const box room =
+        draw_card_of_width(c, area, (card){COLOUR_TEXT, "Keys", "", (float)rows * row_height},
+                           text_advance(size) * 72);
     size_t i = 0;
     for (const key_help *const *list = lists; *list; list++) {
         for (const key_help *key = *list; key->key; key++, i++) {

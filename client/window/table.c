@@ -131,14 +131,19 @@ void draw_table(canvas *c, box area, table *t, const table_content *content) {
     area = box_inset(area, 12);
     box head = box_cut_top(&area, 26);
     const float columns = greater(floorf(area.w / (text_advance(SIZE) * CELL_CHARACTERS)), 1);
-    sheet s = {c, t, content->marked,
-               {area.x, area.y, floorf((area.w + 12) / columns), text_line_height(SIZE) + 2}, 0, 0};
+    sheet s = {c,
+               t,
+               content->marked,
+               {area.x, area.y, floorf((area.w + 12) / columns), text_line_height(SIZE) + 2},
+               0,
+               0};
     s.rows_down = (int64_t)greater(area.h / s.cell.h, 1);
     t->page = s.rows_down * (int64_t)columns;
     instep_error error;
     if (!content->schema) {
         draw_bytes(&s, content->encoded);
-    } else if (fields_walk(content->schema, content->encoded, draw_field, &s, &error) != INSTEP_OK) {
+    } else if (fields_walk(content->schema, content->encoded, draw_field, &s, &error) !=
+               INSTEP_OK) {
         draw_paragraph(c, area, (pen){SIZE, COLOUR_BAD, ALIGN_LEFT}, error.message);
     }
     box_cut_bottom(&head, 8);

@@ -44,7 +44,8 @@ bool meter_read(meter *m, const instep_client_status *status, uint32_t rollback_
     if (now_us > m->next_sample_us + GRAPH_SAMPLES * SAMPLE_US || now.render_frames == 0) {
         m->next_sample_us = now_us;
     }
-    m->deepest_rollback = rollback_ticks > m->deepest_rollback ? rollback_ticks : m->deepest_rollback;
+    m->deepest_rollback =
+        rollback_ticks > m->deepest_rollback ? rollback_ticks : m->deepest_rollback;
     for (; m->next_sample_us <= now_us; m->next_sample_us += SAMPLE_US) {
         add_sample(m, status);
     }
@@ -68,7 +69,8 @@ verdict meter_verdict(const meter *m, const instep_client_status *status) {
         v = (verdict){"out of sync: not the server's world", COLOUR_BAD};
     } else if (behind && slow) {
         v.ink = COLOUR_WARN;
-        snprintf(v.text, sizeof v.text, "%.1f s behind, at %.0f%% speed", (double)behind_s, percent);
+        snprintf(v.text, sizeof v.text, "%.1f s behind, at %.0f%% speed", (double)behind_s,
+                 percent);
     } else if (behind) {
         v.ink = COLOUR_WARN;
         snprintf(v.text, sizeof v.text, "%.1f s behind", (double)behind_s);

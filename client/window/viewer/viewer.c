@@ -37,8 +37,7 @@ instep_status viewer_start(viewer *v, const desk *d, instep_source source, const
     }
     if (log->has_start && (log->start_tick < r->first_tick || log->start_tick > r->last_tick)) {
         return error_set(error, INSTEP_ERROR_ARGUMENT,
-                         "there is no tick %" PRIu64 ": the log runs from %" PRIu64
-                         " to %" PRIu64,
+                         "there is no tick %" PRIu64 ": the log runs from %" PRIu64 " to %" PRIu64,
                          log->start_tick, r->first_tick, r->last_tick);
     }
     if (r->game) {
