@@ -3,11 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/draw/archers/archers.h"
 #include "client/draw/arena/arena.h"
 
 const painter *painter_for(const instep_game *game) {
     static const painter *const painters[] = {
         &arena_painter,
+        &archers_painter,
         NULL,
     };
     for (const painter *const *p = painters; *p; p++) {

@@ -2,7 +2,7 @@
 #include "games/archers/rules.h"
 
 enum {
-    MIN_HALF_SIZE = INSTEP_FIX(400),
+    MIN_HALF_SIZE = INSTEP_FIX(600),
     HALF_SIZE_FOR_ONE = 11, // the field's area grows in step with the units
     MAX_DT = INSTEP_FIX_ONE,
     COMPUTER_PACE = INSTEP_FIX_ONE // between its orders
@@ -43,7 +43,7 @@ static void step(void *memory, const instep_tick *tick) {
     if (before / COMPUTER_PACE != state->clock / COMPUTER_PACE) {
         command_for_empty_seats(state, tick, (uint32_t)(before / COMPUTER_PACE) % SQUADS);
     }
-    archers_march(state, tick->scratch, dt);
+    archers_march(state, tick->scratch, dt, tick->number);
     archers_volley(state, tick->scratch, before);
     archers_referee(state, tick);
 }

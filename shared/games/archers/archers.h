@@ -13,7 +13,7 @@ enum {
     ARCHERS_MAX_UNITS = 20000,
     ARCHERS_MAX_ARROWS = 8192,
     ARCHERS_FULL_HEALTH = 100,
-    ARCHERS_RANGE = INSTEP_FIX(160),
+    ARCHERS_RANGE = INSTEP_FIX(224),
     ARCHERS_ROUND_TIME = INSTEP_FIX(300), // after which the largest army wins
     ARCHERS_PAUSE_TIME = INSTEP_FIX(6)    // between rounds
 };
@@ -33,14 +33,15 @@ enum {
 typedef enum archers_order {
     ARCHERS_STAND,  // shoot at whatever comes in range
     ARCHERS_MOVE,   // walk to the goal without shooting, then stand
-    ARCHERS_ATTACK, // walk to the goal, but halt to shoot while an enemy is in range
+    ARCHERS_ATTACK, // shoot while walking to the goal, and halt while an enemy is close
     ARCHERS_ORDER_COUNT
 } archers_order;
 
 // Bits of archers_unit.flags.
 enum {
-    ARCHERS_SHOOTING = 1, // it found a target when it last looked
-    ARCHERS_SELECTED = 2  // its army's last order was for it
+    ARCHERS_ENGAGED = 1,  // its last target was close
+    ARCHERS_SELECTED = 2, // its army's last order was for it
+    ARCHERS_WAITING = 4   // its attack is held up by those in front
 };
 
 // Sixteen bytes, without padding. The fallen stay in the list, with no health, so a unit's index

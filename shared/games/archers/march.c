@@ -31,6 +31,18 @@ static void walk(archers_unit *unit, instep_fix stride) {
     }
 }
 
+// Without this the rear ranks would press on into the front ones, and the army become a heap.
+static void wait_behind(archers_unit *unit, const archers_unit *other) {
+    if (unit->order == ARCHERS_ATTACK && other->order == ARCHERS_ATTACK &&
+        (other->flags & HALTED)) {
+        const int64_t x = (int64_t)unit->goal_x * INSTEP_FIX_ONE - unit->pos.x;
+        const int64_t y = (int64_t)unit->goal_y * INSTEP_FIX_ONE - unit->pos.y;
+        if (x * (other->pos.x - unit->pos.x) + y * (other->pos.y - unit->pos.y) > 0) {
+            unit->flags |= ARCHERS_WAITING;
+        }
+    }
+}
+
 // Both give way, by `shove` or by what it takes if that is less.
 static void make_room(archers_unit *unit, archers_unit *other, instep_fix shove) {
     const int64_t x = unit->pos.x - other->pos.x;
@@ -38,6 +50,8 @@ static void make_room(archers_unit *unit, archers_unit *other, instep_fix shove)
     if (x * x + y * y >= (int64_t)ELBOW_ROOM * ELBOW_ROOM) {
         return;
     }
+    wait_behind(unit, other);
+    wait_behind(other, unit);
     const int64_t distance = rough_length(x, y);
     const int64_t needed = distance < ELBOW_ROOM ? (ELBOW_ROOM - distance) / 2 : 0;
     const int64_t step = needed < shove ? needed : shove;
@@ -82,9 +96,9 @@ static void enter_grid(archers_grid *grid, archers_unit *unit, uint32_t index) {
     grid->armies[y / 2 * (grid->side / 2) + x / 2] |= (uint8_t)(1u << unit->army);
 }
 
-void archers_march(archers_state *state, archers_grid *grid, instep_fix dt) {
+void archers_march(archers_state *state, archers_grid *grid, instep_fix dt, uint64_t tick_number) {
     const instep_fix stride = instep_fix_mul(WALK_SPEED, dt);
-    const instep_fix shove = instep_fix_mul(SHOVE_SPEED, dt);
+    const instep_fix shove = instep_fix_mul(2 * SHOVE_SPEED, dt);
     clear_grid(grid, state->half_size);
     for (uint32_t i = 0; i < state->units_count; i++) {
         archers_unit *unit = &state->units[i];
@@ -92,10 +106,12 @@ void archers_march(archers_state *state, archers_grid *grid, instep_fix dt) {
             continue;
         }
         if (unit->order == ARCHERS_MOVE ||
-            (unit->order == ARCHERS_ATTACK && !(unit->flags & ARCHERS_SHOOTING))) {
+            (unit->order == ARCHERS_ATTACK && !(unit->flags & HALTED))) {
             walk(unit, stride);
         }
-        jostle(state, grid, unit, shove);
+        if ((i + tick_number) % 2 == 0) {
+            jostle(state, grid, unit, shove);
+        }
         enter_grid(grid, unit, i);
     }
 }

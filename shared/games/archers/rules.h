@@ -9,6 +9,7 @@ enum {
     RANK_SPACING = INSTEP_FIX(8),
     CELL_SHIFT = 20, // cells are 16 units wide, and a block is two cells each way
     MAX_BLOCKS_ACROSS = 2 * MAX_HALF_SIZE / (2 << CELL_SHIFT) + 1,
+    HALTED = ARCHERS_ENGAGED | ARCHERS_WAITING, // either stops an attacker until its next turn
     SQUADS = 8 // into which the computer and the bot divide an army
 };
 
@@ -52,8 +53,9 @@ uint32_t archers_centre(const archers_unit *units, uint32_t count, uint8_t flags
                         instep_vec2 *centre);
 
 // march.c
-// Moves the living, keeps them apart and puts them in the grid.
-void archers_march(archers_state *state, archers_grid *grid, instep_fix dt);
+// Moves the living, keeps them apart and puts them in the grid. Half of them look round for
+// elbow room in each step, as `tick_number` is odd or even.
+void archers_march(archers_state *state, archers_grid *grid, instep_fix dt, uint64_t tick_number);
 
 // volley.c
 // Lands the arrows that are due, and shoots for those whose turn has come since `before`.

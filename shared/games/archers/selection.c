@@ -92,7 +92,7 @@ void archers_mark(archers_unit *units, uint32_t count, const archers_command *co
         return;
     }
     for (uint32_t i = 0; i < count; i++) {
-        units[i].flags &= ARCHERS_SHOOTING;
+        units[i].flags &= HALTED;
     }
     if (command->form == ARCHERS_RUNS) {
         mark_runs(units, count, command);

@@ -8,11 +8,12 @@ enum {
     CYCLE_TIME = INSTEP_FIX(2),
     SHUFFLE = 1000003, // a prime above ARCHERS_MAX_UNITS: see take_turns
     RANGE_BLOCKS = ARCHERS_RANGE >> (CELL_SHIFT + 1),
+    CLOSE_RANGE = INSTEP_FIX(150), // short of the full range, so that the rear ranks can shoot too
     SCATTER = INSTEP_FIX(7),
     HIT_RADIUS = INSTEP_FIX(6),
     DAMAGE = 20,
     LEAST_FLIGHT = INSTEP_FIX_ONE / 4,
-    ARROW_SPEED = 300 // units a second
+    ARROW_SPEED = 360 // units a second
 };
 
 static bool is_foe(const archers_unit *unit, uint32_t army) {
@@ -38,7 +39,7 @@ static bool choose_block(archers_state *state, const archers_grid *grid, const a
             }
             const int32_t square = (x - own_x) * (x - own_x) + (y - own_y) * (y - own_y);
             if (square <= RANGE_BLOCKS * RANGE_BLOCKS + 1) {
-                const int32_t cost = square + instep_rng_range(&state->rng, 0, 15);
+                const int32_t cost = square + instep_rng_range(&state->rng, 0, 23);
                 *block_x = cost < least ? (uint32_t)x : *block_x;
                 *block_y = cost < least ? (uint32_t)y : *block_y;
                 least = cost < least ? cost : least;
@@ -98,8 +99,8 @@ static void take_turns(archers_state *state, const archers_grid *grid, instep_fi
             continue;
         }
         const archers_unit *target = choose_target(state, grid, unit);
-        if (target) {
-            unit->flags |= ARCHERS_SHOOTING;
+        if (target && instep_vec2_within(unit->pos, target->pos, CLOSE_RANGE)) {
+            unit->flags |= ARCHERS_ENGAGED;
         }
         if (target && state->arrows_count < ARCHERS_MAX_ARROWS) {
             shoot(state, index, target->pos);

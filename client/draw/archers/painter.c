@@ -1,0 +1,156 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "client/draw/archers/archers.h"
+#include "client/draw/archers/parts.h"
+#include "timestep/pace.h"
+
+typedef struct battle_picture {
+    lens lens;
+    turf turf;
+    captain captain;
+    point facings[ARCHERS_MAX_UNITS];
+    uint16_t faced_round;
+    bool steering_map; // the left button went down on the map
+    uint64_t drawn_us;
+} battle_picture;
+
+static void *create(const instep_setup *setup) {
+    battle_picture *p = calloc(1, sizeof *p);
+    if (p) {
+        turf_grow(&p->turf, setup->seed);
+    }
+    return p;
+}
+
+static void draw(void *self, canvas *c, const scene *s) {
+    battle_picture *p = self;
+    const archers_state *state = s->view->current;
+    if (p->faced_round != state->round) {
+        memset(p->facings, 0, sizeof p->facings);
+        p->faced_round = state->round;
+    }
+    captain_follow(&p->captain, state);
+    lens_follow(&p->lens, s, lesser((float)(s->now_us - p->drawn_us) / SECOND, 1));
+    p->drawn_us = s->now_us;
+
+    draw_ground(c, &p->lens, &p->turf, state);
+    draw_troops(c, &p->lens, s, p->captain.chosen, p->facings);
+    if (!s->bare) {
+        draw_gestures(c, &p->lens, &p->captain, s->now_us);
+        draw_battle_hud(c, &p->lens, s, captain_count(&p->captain, state));
+    }
+}
+
+// Rings would hide a whole army from afar, so there its units are specks.
+static void ghost(void *self, canvas *c, const void *other, colour ink) {
+    const lens *l = &((battle_picture *)self)->lens;
+    const archers_state *state = other;
+    for (const archers_unit *u = state->units; u < state->units + state->units_count; u++) {
+        const point at = lens_pixel(l, point_of_vec2(u->pos));
+        if (u->health > 0 && l->scale > 1) {
+            draw_ring(c, at, 1.2F * UNIT_RADIUS * l->scale, 1, colour_faded(ink, 0.7F));
+        } else if (u->health > 0) {
+            draw_dot(c, at, 0.5F, colour_faded(ink, 0.4F));
+        }
+    }
+}
+
+// A unit is where it stands, and an arrow where it will land.
+static bool place_of(const archers_state *state, const char *path, point *place) {
+    uint32_t index = 0;
+    if (path_index(path, "units", state->units_count, &index)) {
+        *place = point_of_vec2(state->units[index].pos);
+        return true;
+    }
+    if (path_index(path, "arrows", state->arrows_count, &index)) {
+        *place = (point){state->arrows[index].to_x, state->arrows[index].to_y};
+        return true;
+    }
+    return false;
+}
+
+static bool locate(const void *self, const void *state, const char *path, spot *found) {
+    const lens *l = &((const battle_picture *)self)->lens;
+    point place;
+    const bool placed = place_of(state, path, &place);
+    if (placed) {
+        *found = (spot){lens_pixel(l, place), 1.5F * UNIT_RADIUS * l->scale};
+    }
+    return placed;
+}
+
+static void look_at(void *self, const void *state, const char *path) {
+    lens *l = &((battle_picture *)self)->lens;
+    if (place_of(state, path, &l->wanted_centre)) {
+        l->manual = true;
+        l->wanted_scale = 4;
+        l->scale = 0; // jumps there
+    }
+}
+
+// Returns whether the event was a press or a drag on the map, which moves the view there.
+static bool steer_by_map(battle_picture *p, const SDL_Event *event, const archers_state *state) {
+    const lens map = lens_on_field(map_area(&p->lens, state), state);
+    point pixel;
+    if (event->type == SDL_MOUSEBUTTONDOWN && event->button.button == SDL_BUTTON_LEFT) {
+        pixel = (point){(float)event->button.x, (float)event->button.y};
+        p->steering_map = box_holds(map.area, pixel);
+    } else if (event->type == SDL_MOUSEMOTION && (event->motion.state & SDL_BUTTON_LMASK)) {
+        pixel = (point){(float)event->motion.x, (float)event->motion.y};
+    } else {
+        return false;
+    }
+    if (p->steering_map) {
+        p->lens.manual = true;
+        p->lens.wanted_centre = lens_point(&map, pixel);
+    }
+    return p->steering_map;
+}
+
+static void input(void *self, const SDL_Event *event, const scene *s, const controls *out) {
+    battle_picture *p = self;
+    const bool commands = s->seat != INSTEP_NO_SEAT;
+    if (p->lens.scale == 0 || steer_by_map(p, event, s->view->current)) {
+        return;
+    }
+    lens_input(&p->lens, event, commands ? SDL_BUTTON_MMASK : UINT32_MAX);
+    if (commands) {
+        captain_input(&p->captain, &p->lens, event, s, out);
+    }
+}
+
+// archers has no effects, since arrows and the fallen are in its state, and no held input.
+static void effect(void *self, const instep_effect *happened) {
+    (void)self;
+    (void)happened;
+}
+
+static void steer(void *self, const scene *s, const controls *out) {
+    (void)self;
+    (void)s;
+    (void)out;
+}
+
+static const key_help keys[] = {
+    {"Drag", "select"}, {"E", "all"},    {"Right click", "move or attack"},
+    {"X", "halt"},      {"WASD", "pan"}, {"Wheel", "zoom"},
+    {"C", "follow"},    {NULL, NULL}};
+static const key_help watcher_keys[] = {
+    {"Drag", "pan"}, {"Wheel", "zoom"}, {"C", "follow"}, {NULL, NULL}};
+
+const painter archers_painter = {
+    .game = &archers_game,
+    .keys = keys,
+    .watcher_keys = watcher_keys,
+    .predicts = false, // the mark answers a click at once, and a walk is slow to show anyway
+    .create = create,
+    .destroy = free,
+    .draw = draw,
+    .ghost = ghost,
+    .locate = locate,
+    .look_at = look_at,
+    .effect = effect,
+    .input = input,
+    .steer = steer,
+};
