@@ -11,6 +11,7 @@ INSTEP_BEGIN_C
 
 #define INSTEP_MAX_PACKET_BYTES 1200u
 #define INSTEP_DEFAULT_PORT 7420u
+#define INSTEP_MAX_ENET_CLIENTS 4000u
 
 typedef struct instep_packet {
     uint64_t peer;       // who sent it: any number that stands for one connection; 0 on a client
@@ -48,7 +49,8 @@ typedef struct instep_transport {
     void (*destroy)(void *user);
 } instep_transport;
 
-// Sleeps until a packet arrives or the timeout passes. Returns at once if the transport cannot.
+// Sleeps until a packet arrives or the timeout passes. Returns at once if the transport cannot. A
+// server with many ENet peers lets packets gather for up to 2 ms, within the timeout.
 INSTEP_API void instep_transport_wait(instep_transport *transport, uint64_t timeout_us);
 
 // Changes a client's link while it plays. What is on its way still arrives, the first seed stays,
@@ -64,13 +66,15 @@ INSTEP_API void instep_transport_destroy(instep_transport *transport);
 
 // Listens on `address` ("127.0.0.1" for this machine, "0.0.0.0" for everyone) with room for
 // `clients` players and spectators. If *port is 0 a free port is chosen and stored there. Returns
-// NULL with INSTEP_ERROR_NETWORK if the address is unknown or the port is taken.
+// NULL with INSTEP_ERROR_NETWORK if the address is unknown or the port is taken,
+// INSTEP_ERROR_ARGUMENT if it can be no address, or INSTEP_ERROR_LIMIT.
 INSTEP_API instep_transport *instep_enet_listen(const char *address, uint16_t *port,
                                                 uint32_t clients, instep_error *error);
 
 // A client's transport to `address`, "HOST" or "HOST:PORT". It blocks only to look the name up, and
 // dials again by itself whenever the server is silent. With a `link`, which may be NULL, datagrams
-// are impaired below ENet. Returns NULL with INSTEP_ERROR_ARGUMENT or INSTEP_ERROR_NETWORK.
+// are impaired below ENet, on a thread of the transport's own. Returns NULL with
+// INSTEP_ERROR_ARGUMENT or INSTEP_ERROR_NETWORK.
 INSTEP_API instep_transport *instep_enet_connect(const char *address, const instep_link *link,
                                                  instep_error *error);
 

@@ -1,0 +1,191 @@
+#include "net/udp/outlet.h"
+
+#include "net/link_model.h"
+#include "platform/socket.h"
+
+enum {
+    HOUR_MS = 3600000,
+    PING_INTERVAL_MS = 60000,
+    WAITING_BYTES = 512 * 1024, // more than one call to ENet can read
+    SMALLEST_MTU = INSTEP_MAX_PACKET_BYTES + 64,
+    ROUND_DATAGRAMS = 16384, // so that a flood cannot keep an update from ending
+    CALL_COST_DATAGRAMS = 16,
+    MOST_FLUSH_FAILURES = 64
+};
+
+instep_status outlet_open(outlet *o, ENetAddress address, size_t peers, int buffer_bytes,
+                          ENetInterceptCallback screen, void *owner, instep_error *error) {
+    // Bandwidths stay 0: any other value turns on a second throttle that discards packets.
+    *o = (outlet){.host =
+                      enet_initialize() == 0 ? enet_host_create(&address, peers, 1, 0, 0) : NULL};
+    if (!o->host) {
+        const instep_status status = address_bind_failed(address, error);
+        enet_deinitialize();
+        return status;
+    }
+    o->host->peers[0].data = owner;
+    o->host->intercept = screen;
+    // By default one peer can pin 32 MiB.
+    o->host->maximumPacketSize = INSTEP_MAX_PACKET_BYTES;
+    o->host->maximumWaitingData = WAITING_BYTES;
+    // The default buffers overflow at a few hundred datagrams.
+    enet_socket_set_option(o->host->socket, ENET_SOCKOPT_RCVBUF, buffer_bytes);
+    enet_socket_set_option(o->host->socket, ENET_SOCKOPT_SNDBUF, buffer_bytes);
+    socket_keep_private(o->host->socket);
+    return INSTEP_OK;
+}
+
+static void take_back_packet(outlet *o) {
+    if (o->lent) {
+        enet_packet_destroy(o->lent);
+        o->lent = NULL;
+    }
+}
+
+void outlet_close(outlet *o) {
+    if (o->host) {
+        // No disconnect follows: it would make ENet discard the goodbye, if that is still unread.
+        outlet_flush(o);
+        take_back_packet(o);
+        enet_host_destroy(o->host);
+        enet_deinitialize();
+        o->host = NULL;
+    }
+}
+
+static uint32_t big_endian_16(const uint8_t *bytes) {
+    return (uint32_t)bytes[0] << 8 | bytes[1];
+}
+
+// The bytes that a command takes up, or 0 if Instep never sends its kind. Reliable, sequenced and
+// fragmented packets would let a stranger park memory in ENet's queues.
+static size_t command_bytes(const uint8_t *command, size_t left) {
+    switch (command[0] & ENET_PROTOCOL_COMMAND_MASK) {
+    case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED:
+        return left < sizeof(ENetProtocolSendUnsequenced)
+                   ? 0
+                   : sizeof(ENetProtocolSendUnsequenced) +
+                         big_endian_16(command + offsetof(ENetProtocolSendUnsequenced, dataLength));
+    case ENET_PROTOCOL_COMMAND_ACKNOWLEDGE:
+    case ENET_PROTOCOL_COMMAND_CONNECT:
+    case ENET_PROTOCOL_COMMAND_VERIFY_CONNECT:
+    case ENET_PROTOCOL_COMMAND_DISCONNECT:
+    case ENET_PROTOCOL_COMMAND_PING:
+    case ENET_PROTOCOL_COMMAND_BANDWIDTH_LIMIT:
+    case ENET_PROTOCOL_COMMAND_THROTTLE_CONFIGURE:
+        return enet_protocol_command_size(command[0]);
+    default:
+        return 0;
+    }
+}
+
+ENetProtocolCommand outlet_inspect(const ENetHost *host, uint32_t *peer_number) {
+    const uint8_t *data = host->receivedData;
+    const size_t size = host->receivedDataLength;
+    if (size <= sizeof(ENetProtocolHeader)) {
+        return ENET_PROTOCOL_COMMAND_NONE;
+    }
+    const uint32_t header = big_endian_16(data);
+    const size_t first = header & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME
+                             ? sizeof(ENetProtocolHeader)
+                             : offsetof(ENetProtocolHeader, sentTime);
+    for (size_t at = first; at < size;) {
+        const size_t used = command_bytes(data + at, size - at);
+        if (used == 0 || used > size - at) {
+            return ENET_PROTOCOL_COMMAND_NONE;
+        }
+        at += used;
+    }
+    *peer_number = header & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    return (ENetProtocolCommand)(data[first] & ENET_PROTOCOL_COMMAND_MASK);
+}
+
+bool outlet_adopt(ENetPeer *peer) {
+    // Our packets would become reliable fragments, which pile up until they are acknowledged.
+    if (peer->mtu < SMALLEST_MTU) {
+        enet_peer_reset(peer);
+        return false;
+    }
+    // The default timeouts drop links that work. The cores keep their own silence timers.
+    enet_peer_timeout(peer, ENET_PEER_TIMEOUT_LIMIT, HOUR_MS, HOUR_MS);
+    // The default throttle discards packets when the round trip grows. It may only be set now.
+    enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
+                                 ENET_PEER_PACKET_THROTTLE_SCALE, 0);
+    // The cores measure round trip and loss for themselves, so pings are wasted bytes.
+    enet_peer_ping_interval(peer, PING_INTERVAL_MS);
+    return true;
+}
+
+// ENet's own totals wrap at 32 bits, and leave out the IP and UDP headers.
+static uint32_t count_traffic(outlet *o) {
+    ENetHost *host = o->host;
+    const uint64_t sent = host->totalSentPackets, received = host->totalReceivedPackets;
+    o->traffic.datagrams_sent += sent;
+    o->traffic.datagrams_received += received;
+    o->traffic.bytes_sent += host->totalSentData + sent * UDP_IP_HEADER_BYTES;
+    o->traffic.bytes_received += host->totalReceivedData + received * UDP_IP_HEADER_BYTES;
+    host->totalSentPackets = host->totalReceivedPackets = 0;
+    host->totalSentData = host->totalReceivedData = 0;
+    return (uint32_t)received;
+}
+
+// Each call walks every peer twice, so it is made only while the socket may hold more. Its result
+// cannot tell: 0 may leave datagrams unread, and -1 means no more than one oversized datagram.
+static bool service(outlet *o, ENetEvent *event) {
+    socket_trouble_forget();
+    const int result = enet_host_service(o->host, event, 0);
+    const bool emptied = socket_last_trouble() == SOCKET_WOULD_BLOCK;
+    const uint32_t cost = count_traffic(o) + CALL_COST_DATAGRAMS;
+    o->round_budget = emptied || cost > o->round_budget ? 0 : o->round_budget - cost;
+    return result > 0;
+}
+
+bool outlet_next(outlet *o, uint64_t now_us, ENetEvent *event) {
+    take_back_packet(o);
+    if (!o->in_round || now_us != o->round_us) {
+        o->round_us = now_us;
+        o->round_budget = ROUND_DATAGRAMS;
+    }
+    bool found = o->in_round && enet_host_check_events(o->host, event) > 0;
+    while (!found && o->round_budget > 0) {
+        found = service(o, event);
+    }
+    o->in_round = found;
+    o->lent = found ? event->packet : NULL;
+    return found;
+}
+
+void outlet_send(outlet *o, ENetPeer *peer, span packet) {
+    // Anything larger would turn into reliable fragments.
+    if (packet.size == 0 || packet.size > INSTEP_MAX_PACKET_BYTES) {
+        return;
+    }
+    // Sequenced packets are discarded when reordered, and reliable ones can take a minute.
+    ENetPacket *made = enet_packet_create(packet.data, packet.size, ENET_PACKET_FLAG_UNSEQUENCED);
+    if (made && enet_peer_send(peer, 0, made) != 0) {
+        enet_packet_destroy(made);
+    }
+    o->unflushed = true;
+}
+
+void outlet_flush(outlet *o) {
+    // ENet stops at the first peer that cannot be reached, which must not silence those after it.
+    for (uint32_t failures = 0; o->unflushed && failures < MOST_FLUSH_FAILURES; failures++) {
+        socket_trouble_forget();
+        enet_host_flush(o->host);
+        o->unflushed = socket_last_trouble() > SOCKET_WOULD_BLOCK;
+    }
+}
+
+void outlet_wait(outlet *o, uint64_t timeout_us) {
+    if (!o->in_round) {
+        // ENet's own wait counts whole milliseconds.
+        socket_watch watch = {.socket = o->host->socket};
+        sockets_wait(&watch, 1, timeout_us);
+    }
+}
+
+instep_traffic outlet_traffic(outlet *o) {
+    count_traffic(o);
+    return o->traffic;
+}

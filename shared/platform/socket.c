@@ -1,0 +1,45 @@
+#include "platform/posix.h"
+
+#include <assert.h>
+
+#include "platform/socket.h"
+
+void sockets_wait(socket_watch *watches, size_t count, uint64_t timeout_us) {
+    assert(count <= SOCKET_MOST_WATCHED);
+    struct pollfd polled[SOCKET_MOST_WATCHED];
+    for (size_t i = 0; i < count; i++) {
+        polled[i] = (struct pollfd){.fd = (int)watches[i].socket, .events = POLLIN};
+    }
+    const struct timespec timeout = posix_duration(timeout_us);
+    const bool any = ppoll(polled, count, &timeout, NULL) > 0;
+    for (size_t i = 0; i < count; i++) {
+        watches[i].readable = any && polled[i].revents != 0;
+    }
+}
+
+void socket_keep_private(intptr_t socket) {
+    fcntl((int)socket, F_SETFD, FD_CLOEXEC);
+}
+
+void socket_trouble_forget(void) {
+    errno = 0;
+}
+
+socket_trouble socket_last_trouble(void) {
+    switch (errno) {
+    case 0:
+        return SOCKET_FINE;
+    case EAGAIN:
+        return SOCKET_WOULD_BLOCK;
+    case EADDRINUSE:
+        return SOCKET_PORT_TAKEN;
+    case EADDRNOTAVAIL:
+        return SOCKET_FOREIGN_ADDRESS;
+    default:
+        return SOCKET_OTHER_TROUBLE;
+    }
+}
+
+const char *socket_last_trouble_text(void) {
+    return strerror(errno);
+}
