@@ -17,7 +17,7 @@ enum {
     EAGER_DIALS = 4,
     EAGER_DIAL_US = 400000,
     DIAL_US = 1000000,
-    SWITCH_US = 250000,
+    DOUBT_US = 250000,
     STANDBY_US = 5000000,
     LONGEST_GAP_US = 250000
 };
@@ -35,6 +35,7 @@ typedef struct dialler {
     ENetAddress server;  // or the relay
 
     ENetPeer *in_use;
+    ENetPeer *rival;  // another line that the server has spoken on since
     bool searching;   // for a line that answers
     bool spare_lines; // some besides the one in use may be open
     uint32_t search_dials;
@@ -43,7 +44,8 @@ typedef struct dialler {
 
     uint64_t caller_us;
     uint64_t awake_us; // our own clock, which skips the gaps in the caller's updates
-    uint64_t heard_us; // on the line in use
+    uint64_t heard_us; // on any line
+    uint64_t in_use_heard_us;
     uint64_t next_dial_us;
 } dialler;
 
@@ -55,6 +57,9 @@ static void forget(dialler *d, ENetPeer *peer) {
     enet_peer_reset(peer);
     if (peer == d->in_use) {
         d->in_use = NULL;
+    }
+    if (peer == d->rival) {
+        d->rival = NULL;
     }
 }
 
@@ -135,12 +140,18 @@ static void forget_namesakes(dialler *d, const ENetPeer *fresh) {
     }
 }
 
+// The server answers on whichever line spoke last. To follow it at once would swap lines every
+// round trip for ever, so we hold to ours, and only speak on its choice as well.
 static void hear(dialler *d, ENetPeer *peer) {
-    line_of(d, peer)->used_us = d->awake_us;
-    if (peer == d->in_use || !d->in_use || d->awake_us - d->heard_us > SWITCH_US) {
+    line_of(d, peer)->used_us = d->heard_us = d->awake_us;
+    const uint64_t quiet_us = d->awake_us - d->in_use_heard_us;
+    if (peer == d->in_use || !d->in_use || d->searching || quiet_us > STANDBY_US) {
         d->in_use = peer;
-        d->heard_us = d->awake_us;
+        d->in_use_heard_us = d->awake_us;
+        d->rival = NULL;
         d->searching = false;
+    } else if (quiet_us > DOUBT_US) {
+        d->rival = peer;
     }
 }
 
@@ -183,6 +194,9 @@ static void dialler_send(void *user, uint64_t server, const uint8_t *data, size_
     dialler *d = user;
     if (d->in_use) {
         outlet_send(&d->outlet, d->in_use, (span){data, size});
+    }
+    if (d->rival && !d->searching) {
+        outlet_send(&d->outlet, d->rival, (span){data, size});
     }
     uint64_t number = UINT64_MAX;
     for (uint32_t tried = 0; d->searching && tried < MOST_TRIED_AT_ONCE; tried++) {

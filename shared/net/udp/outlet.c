@@ -79,8 +79,18 @@ static size_t command_bytes(const uint8_t *command, size_t left) {
     }
 }
 
-ENetProtocolCommand outlet_inspect(const ENetHost *host, uint32_t *peer_number) {
-    const uint8_t *data = host->receivedData;
+// ENet's filter for repeated unsequenced packets also discards those that are reordered across a
+// multiple of 1,024, and all that follow 32,768 losses. The cores need no filter, so we number each
+// datagram's packets from 0 and have ENet forget the numbers that it has seen.
+static void renumber(uint8_t *command, uint8_t number) {
+    if ((command[0] & ENET_PROTOCOL_COMMAND_MASK) == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) {
+        command[offsetof(ENetProtocolSendUnsequenced, unsequencedGroup)] = 0;
+        command[offsetof(ENetProtocolSendUnsequenced, unsequencedGroup) + 1] = number;
+    }
+}
+
+ENetProtocolCommand outlet_inspect(ENetHost *host, uint32_t *peer_number) {
+    uint8_t *data = host->receivedData;
     const size_t size = host->receivedDataLength;
     if (size <= sizeof(ENetProtocolHeader)) {
         return ENET_PROTOCOL_COMMAND_NONE;
@@ -89,14 +99,19 @@ ENetProtocolCommand outlet_inspect(const ENetHost *host, uint32_t *peer_number) 
     const size_t first = header & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME
                              ? sizeof(ENetProtocolHeader)
                              : offsetof(ENetProtocolHeader, sentTime);
-    for (size_t at = first; at < size;) {
+    uint8_t count = 0;
+    for (size_t at = first; at < size; count++) {
         const size_t used = command_bytes(data + at, size - at);
-        if (used == 0 || used > size - at) {
+        if (used == 0 || used > size - at || count == ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS) {
             return ENET_PROTOCOL_COMMAND_NONE;
         }
+        renumber(data + at, count);
         at += used;
     }
     *peer_number = header & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    if (*peer_number < host->peerCount) {
+        host->peers[*peer_number].unsequencedWindow[0] = 0;
+    }
     return (ENetProtocolCommand)(data[first] & ENET_PROTOCOL_COMMAND_MASK);
 }
 

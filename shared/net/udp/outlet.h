@@ -29,9 +29,10 @@ static inline void *outlet_owner(const ENetHost *host) {
     return host->peers[0].data; // a host has no user pointer of its own
 }
 
-// The first command of the datagram being screened, or ENET_PROTOCOL_COMMAND_NONE if it should be
-// discarded. Stores the number of the peer that it is addressed to.
-ENetProtocolCommand outlet_inspect(const ENetHost *host, uint32_t *peer_number);
+// Readies the datagram being screened for ENet. Returns its first command, or
+// ENET_PROTOCOL_COMMAND_NONE if it should be discarded. Stores the number of the peer that it is
+// addressed to.
+ENetProtocolCommand outlet_inspect(ENetHost *host, uint32_t *peer_number);
 
 // Call on each connect event. Returns false, having reset the peer, if it is unusable.
 bool outlet_adopt(ENetPeer *peer);

@@ -1,0 +1,196 @@
+// It is libc's functions that are replaced, not ENet's: where ENet is linked with
+// -Bsymbolic-functions, as on Ubuntu, its calls to itself cannot be.
+#define _POSIX_C_SOURCE 200809L
+
+#include "tests/enet/wire.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+// Declared under another name, since libc's prototypes differ from one version to the next.
+#define REPLACES(name) __asm__(#name) __attribute__((visibility("default")))
+int wire_gettimeofday(struct timeval *now, void *zone) REPLACES(gettimeofday);
+int wire_bind(int descriptor, const struct sockaddr_in *address, socklen_t size) REPLACES(bind);
+int wire_getsockname(int descriptor, struct sockaddr_in *address, socklen_t *size)
+    REPLACES(getsockname);
+ssize_t wire_sendmsg(int descriptor, const struct msghdr *message, int flags) REPLACES(sendmsg);
+ssize_t wire_recvmsg(int descriptor, struct msghdr *message, int flags) REPLACES(recvmsg);
+
+enum {
+    MOST_SOCKETS = 1024,
+    INBOX_BYTES = 4 << 20,
+    FIRST_PORT = 20000
+};
+
+uint64_t wire_now_us;
+int64_t wire_wall_clock_error_s;
+
+static wire_socket sockets[MOST_SOCKETS];    // by descriptor
+static const void *owners[MOST_SOCKETS];     // each transport's `user`
+static int socket_count, last_bound, server; // the last two are descriptors
+static uint16_t ports_given;
+
+static void socket_forget(int descriptor) {
+    delay_line_free(&sockets[descriptor].inbox);
+    sockets[descriptor] = (wire_socket){.inbox.most_bytes = INBOX_BYTES};
+    owners[descriptor] = NULL;
+}
+
+void wire_reset(void) {
+    for (int i = 0; i < socket_count; i++) {
+        socket_forget(i);
+    }
+    socket_count = server = ports_given = 0;
+    wire_now_us = 0;
+    wire_wall_clock_error_s = 0;
+}
+
+wire_socket *wire_last_socket(void) {
+    return &sockets[last_bound];
+}
+
+void wire_change_port(wire_socket *socket) {
+    socket->address.port = (uint16_t)(FIRST_PORT + ports_given++);
+}
+
+static uint64_t address_tag(ENetAddress address) {
+    return (uint64_t)address.host << 16 | address.port;
+}
+
+void wire_inject(wire_socket *to, ENetAddress from, span datagram) {
+    delay_line_put(&to->inbox, wire_now_us, address_tag(from), datagram);
+}
+
+ENetAddress wire_server_address(void) {
+    return (ENetAddress){ADDRESS_LOOPBACK, INSTEP_DEFAULT_PORT};
+}
+
+instep_transport *wire_listen(uint32_t clients, instep_error *error) {
+    uint16_t port = INSTEP_DEFAULT_PORT;
+    instep_transport *transport = instep_enet_listen("127.0.0.1", &port, clients, error);
+    if (transport) {
+        server = last_bound;
+        owners[server] = transport->user;
+    }
+    return transport;
+}
+
+static wire_socket *socket_owned_by(const void *user) {
+    for (int i = 0; i < socket_count; i++) {
+        if (owners[i] == user) {
+            return &sockets[i];
+        }
+    }
+    abort();
+}
+
+wire_socket *wire_socket_of(const instep_transport *transport) {
+    return socket_owned_by(transport->user);
+}
+
+static instep_status set_link(void *user, const instep_link *link, instep_error *error) {
+    return link_model_change(&socket_owned_by(user)->link, link, error);
+}
+
+instep_transport *wire_connect(const instep_link *link, instep_error *error) {
+    instep_link checked;
+    instep_transport *transport = link_adopt(&checked, link, error) == INSTEP_OK
+                                      ? instep_enet_connect("127.0.0.1", NULL, error)
+                                      : NULL;
+    if (transport) {
+        for (int i = 0; i < socket_count; i++) { // its memory may once have been another's
+            owners[i] = owners[i] == transport->user ? NULL : owners[i];
+        }
+        owners[last_bound] = transport->user;
+        sockets[last_bound].link = link_model_of(&checked);
+        transport->set_link = set_link;
+    }
+    return transport;
+}
+
+int wire_gettimeofday(struct timeval *now, void *zone) {
+    (void)zone;
+    now->tv_sec = (time_t)(1000000 + wire_wall_clock_error_s + (int64_t)(wire_now_us / 1000000));
+    now->tv_usec = (suseconds_t)(wire_now_us % 1000000);
+    return 0;
+}
+
+int wire_bind(int descriptor, const struct sockaddr_in *address, socklen_t size) {
+    (void)size;
+    if (descriptor >= MOST_SOCKETS) {
+        errno = EMFILE;
+        return -1;
+    }
+    socket_forget(descriptor);
+    wire_socket *socket = &sockets[descriptor];
+    socket->address = (ENetAddress){address->sin_addr.s_addr, ntohs(address->sin_port)};
+    if (socket->address.port == 0) {
+        wire_change_port(socket);
+        socket->address.host = htonl(0x7f010000u + ports_given);
+    }
+    socket_count = descriptor < socket_count ? socket_count : descriptor + 1;
+    last_bound = descriptor;
+    return 0;
+}
+
+static struct sockaddr_in system_address(ENetAddress address) {
+    return (struct sockaddr_in){
+        .sin_family = AF_INET, .sin_addr.s_addr = address.host, .sin_port = htons(address.port)};
+}
+
+int wire_getsockname(int descriptor, struct sockaddr_in *address, socklen_t *size) {
+    *address = system_address(sockets[descriptor].address);
+    *size = sizeof *address;
+    return 0;
+}
+
+static wire_socket *socket_at(const struct sockaddr_in *name) {
+    const ENetAddress address = {name->sin_addr.s_addr, ntohs(name->sin_port)};
+    if (address_equal(address, sockets[server].address)) {
+        return &sockets[server];
+    }
+    for (wire_socket *socket = sockets; socket < sockets + socket_count; socket++) {
+        if (address_equal(address, socket->address) ||
+            address_equal(address, socket->old_address)) {
+            return socket;
+        }
+    }
+    return NULL;
+}
+
+ssize_t wire_sendmsg(int descriptor, const struct msghdr *message, int flags) {
+    (void)flags;
+    uint8_t bytes[ENET_PROTOCOL_MAXIMUM_MTU];
+    span datagram = {bytes, 0};
+    for (size_t i = 0; i < message->msg_iovlen; i++) {
+        memcpy(bytes + datagram.size, message->msg_iov[i].iov_base, message->msg_iov[i].iov_len);
+        datagram.size += message->msg_iov[i].iov_len;
+    }
+    wire_socket *from = &sockets[descriptor], *to = socket_at(message->msg_name);
+    if (to && to->unreachable) {
+        errno = ENETUNREACH;
+        return -1;
+    }
+    if (to && !(from->drops && from->drops(datagram))) {
+        const bool down = descriptor == server;
+        link_model_carry(down ? &to->link : &from->link, down ? LINK_DOWN : LINK_UP, wire_now_us,
+                         datagram, &to->inbox, address_tag(from->address));
+    }
+    return (ssize_t)datagram.size;
+}
+
+ssize_t wire_recvmsg(int descriptor, struct msghdr *message, int flags) {
+    (void)flags;
+    const delayed *datagram = delay_line_take(&sockets[descriptor].inbox, wire_now_us);
+    if (!datagram) {
+        errno = EAGAIN;
+        return -1;
+    }
+    const size_t room = message->msg_iov[0].iov_len;
+    const size_t size = datagram->size < room ? datagram->size : room;
+    memcpy(message->msg_iov[0].iov_base, datagram->data, size);
+    message->msg_flags = datagram->size > room ? MSG_TRUNC : 0;
+    *(struct sockaddr_in *)message->msg_name =
+        system_address((ENetAddress){(uint32_t)(datagram->tag >> 16), (uint16_t)datagram->tag});
+    return (ssize_t)size;
+}
