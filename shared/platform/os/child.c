@@ -245,6 +245,12 @@ void child_terminate(child *c) {
     }
 }
 
+void child_nudge(child *c) {
+    if (!c->ended) {
+        kill(c->id, SIGUSR1);
+    }
+}
+
 void child_kill(child *c) {
     if (!c->ended) {
         kill(-c->id, SIGKILL);

@@ -48,6 +48,8 @@ void children_wait(child *const *children, size_t count, uint64_t timeout_us);
 
 // Asks it to stop (SIGTERM), waking it if it is suspended.
 void child_terminate(child *c);
+// Stands for pressing Enter at its terminal (SIGUSR1); see enter_was_pressed.
+void child_nudge(child *c);
 // Ends it, and all that it started, at once (SIGKILL).
 void child_kill(child *c);
 

@@ -4,19 +4,23 @@
 
 #include "platform/os/console.h"
 
-static volatile sig_atomic_t requests;
+static volatile sig_atomic_t requests, nudged;
 
-static void count_request(int signal) {
-    (void)signal;
-    requests = requests + 1;
+static void note_signal(int signal) {
+    if (signal == SIGUSR1) {
+        nudged = 1;
+    } else {
+        requests = requests + 1;
+    }
 }
 
 void stop_signals_catch(void) {
     // Writes restart, so no output is lost; waits and sleeps never do.
-    struct sigaction action = {.sa_handler = count_request, .sa_flags = SA_RESTART};
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     sigfillset(&action.sa_mask);
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGUSR1, &action, NULL);
     struct sigaction hangup;
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) { // as under nohup
         sigaction(SIGHUP, &action, NULL);
@@ -39,6 +43,10 @@ unsigned terminal_columns(void) {
 }
 
 bool enter_was_pressed(void) {
+    if (nudged) {
+        nudged = 0;
+        return true;
+    }
     // To read the terminal from the background would suspend us.
     struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
     if (tcgetpgrp(STDIN_FILENO) != getpgrp() || poll(&input, 1, 0) <= 0) {

@@ -18,7 +18,8 @@ bool is_terminal(FILE *stream);
 unsigned terminal_columns(void);
 
 // Whether Enter has been pressed at our terminal since the last call. Never blocks, and is false if
-// standard input is no terminal or we run in the background.
+// standard input is no terminal or we run in the background. After stop_signals_catch, SIGUSR1
+// counts as a press.
 bool enter_was_pressed(void);
 
 #endif
