@@ -1,6 +1,5 @@
 #include "client/draw/screen.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +9,8 @@
 enum {
     MIN_WIDTH = 320,
     MIN_HEIGHT = 240,
-    LAYOUT_WIDTH = 1920 // the display that positions are given for
+    LAYOUT_WIDTH = 1920,
+    LAYOUT_HEIGHT = 1080
 };
 
 struct screen {
@@ -36,24 +36,25 @@ static bool start_video(instep_error *error) {
     return true;
 }
 
-// Windows that are placed side by side keep that order on a display narrower than they assume.
+static int scaled(int pixels, int room, int assumed) {
+    return (int)((int64_t)pixels * SDL_min(room, assumed) / assumed);
+}
+
 static SDL_Rect fitted(const screen_config *config) {
     const int centred = (int)SDL_WINDOWPOS_CENTERED;
-    SDL_Rect place = {centred, centred, config->width, config->height};
-    SDL_Rect display = {0};
-    if (SDL_GetDisplayUsableBounds(0, &display) != 0 ||
+    SDL_Rect display;
+    if (SDL_GetDisplayBounds(0, &display) != 0 ||
         strcmp(SDL_GetCurrentVideoDriver(), "dummy") == 0) {
-        display = (SDL_Rect){0, 0, INT_MAX, INT_MAX};
+        return (SDL_Rect){centred, centred, config->width, config->height};
     }
-    if (config->placed) {
-        const int64_t room = SDL_min(display.w, LAYOUT_WIDTH);
-        place.x = display.x + (int)(config->x * room / LAYOUT_WIDTH);
-        place.y = config->y;
-        place.w = SDL_max((int)(config->width * room / LAYOUT_WIDTH), MIN_WIDTH);
+    if (!config->placed) {
+        return (SDL_Rect){centred, centred, SDL_min(config->width, display.w),
+                          SDL_min(config->height, display.h)};
     }
-    place.w = SDL_min(place.w, display.w);
-    place.h = SDL_min(place.h, display.h);
-    return place;
+    return (SDL_Rect){display.x + scaled(config->x, display.w, LAYOUT_WIDTH),
+                      display.y + scaled(config->y, display.h, LAYOUT_HEIGHT),
+                      SDL_max(scaled(config->width, display.w, LAYOUT_WIDTH), MIN_WIDTH),
+                      SDL_max(scaled(config->height, display.h, LAYOUT_HEIGHT), MIN_HEIGHT)};
 }
 
 static bool open_window(screen *s, const screen_config *config, instep_error *error) {

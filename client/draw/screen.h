@@ -19,7 +19,9 @@ typedef struct screen screen;
 typedef struct screen_config {
     const char *title;
     int width, height;
-    bool placed; // at `x`, `y`, instead of in the middle
+    // At `x`, `y`, instead of in the middle. On a display smaller than 1920 by 1080, place and size
+    // shrink in proportion, so that windows that were laid out side by side stay so.
+    bool placed;
     int x, y;
 } screen_config;
 

@@ -133,21 +133,43 @@ void draw_ring(canvas *c, point centre, float radius, float width, colour ink) {
     draw_band(c, centre, radius - half, radius + half, colour_faded(ink, width));
 }
 
-// How far `p` is inside a polygon: negative outside it.
-static float depth_in_polygon(point p, const point *corners, size_t count) {
-    float nearest = INFINITY;
-    bool inside = false;
-    for (size_t i = 0, last = count - 1; i < count; last = i++) {
-        const point edge = point_minus(corners[last], corners[i]);
-        const point q = point_minus(p, corners[i]);
-        const float share = (q.x * edge.x + q.y * edge.y) / (edge.x * edge.x + edge.y * edge.y);
-        const point gap = point_minus(q, point_times(edge, clamped(share, 0, 1)));
-        nearest = lesser(nearest, gap.x * gap.x + gap.y * gap.y);
-        if ((corners[i].y > p.y) != (corners[last].y > p.y) && q.x < edge.x * q.y / edge.y) {
-            inside = !inside;
+enum {
+    STRIP_WIDTH = 128, // a polygon is filled this many columns at a time
+    ROW_SAMPLES = 8
+};
+
+// Notes, for each pixel of a run in row `y`, by how much an edge changes the coverage there.
+static void cross_edge(float *changes, extent run, int y, point from, point to) {
+    const float top = lesser(from.y, to.y);
+    const float bottom = greater(from.y, to.y);
+    if (bottom <= (float)y || top >= (float)y + 1) {
+        return;
+    }
+    const float change = (to.y > from.y ? 1.0F : -1.0F) / ROW_SAMPLES;
+    for (int i = 0; i < ROW_SAMPLES; i++) {
+        const float level = (float)y + middle(i) / ROW_SAMPLES;
+        if (level >= top && level < bottom) {
+            const float x = mixed(from.x, to.x, (level - from.y) / (to.y - from.y));
+            const float offset = clamped(x - (float)run.first, 0, STRIP_WIDTH);
+            const int pixel = (int)offset;
+            changes[pixel] += change * (1 - (offset - (float)pixel));
+            changes[pixel + 1] += change * (offset - (float)pixel);
         }
     }
-    return inside ? sqrtf(nearest) : -sqrtf(nearest);
+}
+
+static void fill_polygon_run(canvas *c, extent run, int y, const point *corners, size_t count,
+                             colour ink) {
+    float changes[STRIP_WIDTH + 2] = {0};
+    for (size_t i = 0, last = count - 1; i < count; last = i++) {
+        cross_edge(changes, run, y, corners[last], corners[i]);
+    }
+    uint32_t *row = pixel_row(c, y);
+    float coverage = 0;
+    for (int x = run.first; x < run.end; x++) {
+        coverage += changes[x - run.first];
+        cover(row + x, ink, fabsf(coverage) * 1.002F - 0.001F); // rounding leaves no residue
+    }
 }
 
 void draw_polygon(canvas *c, const point *corners, size_t count, colour ink) {
@@ -157,16 +179,12 @@ void draw_polygon(canvas *c, const point *corners, size_t count, colour ink) {
         low = (point){lesser(low.x, corners[i].x), lesser(low.y, corners[i].y)};
         high = (point){greater(high.x, corners[i].x), greater(high.y, corners[i].y)};
     }
-    const extent columns = columns_touched(c, low.x - 1, high.x + 1);
-    const extent rows = rows_touched(c, low.y - 1, high.y + 1);
-    for (int y = rows.first; y < rows.end; y++) {
-        for (int x = columns.first; x < columns.end;) {
-            const float depth = depth_in_polygon((point){middle(x), middle(y)}, corners, count);
-            // No edge is nearer than that, so the next few pixels get the same ink.
-            const int end = x + (int)clamped(fabsf(depth), 1, (float)(columns.end - x));
-            for (; x < end; x++) {
-                cover(pixel_row(c, y) + x, ink, depth + 0.5F);
-            }
+    const extent columns = columns_touched(c, low.x, high.x);
+    const extent rows = rows_touched(c, low.y, high.y);
+    for (int x = columns.first; x < columns.end; x += STRIP_WIDTH) {
+        const extent run = {x, columns.end - x < STRIP_WIDTH ? columns.end : x + STRIP_WIDTH};
+        for (int y = rows.first; y < rows.end; y++) {
+            fill_polygon_run(c, run, y, corners, count, ink);
         }
     }
 }

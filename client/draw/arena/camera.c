@@ -5,11 +5,12 @@
 #define MARGIN 1.04F       // of the field's size, to show the walls
 #define SIGHT 860.0F       // units across the shorter side, when following
 #define LEAST_FOLLOW 0.45F // pixels a unit
+#define LEAST_OVERVIEW 0.12F
 #define EASE_S 0.18F
 
-// Keeps the view inside the walls, or centres the field if there is room for all of it.
+// Keeps the view from straying far past the walls, or centres the field if all of it fits.
 static float within_walls(float position, float half_field, float half_view) {
-    const float room = greater(half_field - half_view, 0);
+    const float room = greater(half_field - half_view, 0) * 1.25F;
     return clamped(position, -room, room);
 }
 
@@ -19,7 +20,8 @@ void camera_aim(camera *cam, const scene *s, const point *ship, float seconds) {
     const float side = greater(lesser(s->area.w, s->area.h), 1);
     const float whole = side / (2 * half);
     const float near = greater(whole, greater(side / SIGHT, LEAST_FOLLOW));
-    const float usual = ship || cam->close_up ? near : whole;
+    const bool close = (ship || cam->close_up) && !(s->overview && whole > LEAST_OVERVIEW);
+    const float usual = close ? near : whole;
     cam->zoom = clamped(cam->zoom, whole / usual, greater(4 / usual, 1));
     const float scale = s->bare ? whole : usual * cam->zoom;
     const point sight = ship ? *ship : cam->interest;

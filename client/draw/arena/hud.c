@@ -82,7 +82,7 @@ static void draw_scores(canvas *c, const scene *s) {
     box area = {s->area.x + 10, s->area.y + 10, text_advance(size) * 19 + 36,
                 (float)rows * row_height + 10};
     if (rows > 0) {
-        draw_panel(c, area);
+        draw_round_box(c, area, 7, colour_faded(COLOUR_PANEL, 0.6F));
     }
     area = box_inset(area, 5);
     for (uint32_t row = 0; row < rows; row++) {

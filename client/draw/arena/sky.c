@@ -1,5 +1,8 @@
 // What lies behind the fight: distant stars, the walls, and the star with its well.
+#include <string.h>
+
 #include "client/draw/arena/parts.h"
+#include "client/draw/pixels.h"
 
 #define STARLIGHT 0xffff9a3cU
 #define WALL 0xff4f7dffU
@@ -28,14 +31,26 @@ static void draw_stars(canvas *c, const camera *cam, uint32_t layer, float clock
     }
 }
 
-static void draw_clouds(canvas *c, const camera *cam) {
+// These wide glows are too gentle for anyone to see that only one row in four is worked out.
+static void draw_clouds(canvas *c, const camera *cam, point star, float star_radius) {
     const box area = cam->area;
     const point shift = point_times(cam->centre, -0.03F * cam->scale);
-    const float size = lesser(greater(area.w, area.h), 1400);
-    draw_glow(c, point_plus((point){area.x + area.w * 0.1F, area.y + area.h * 0.9F}, shift),
-              size * 0.55F, 0x263050ffU);
-    draw_glow(c, point_plus((point){area.x + area.w * 0.92F, area.y + area.h * 0.08F}, shift),
-              size * 0.5F, 0x22a038e0U);
+    const point blue = point_plus((point){area.x + area.w * 0.1F, area.y + area.h * 0.9F}, shift);
+    const point violet =
+        point_plus((point){area.x + area.w * 0.92F, area.y + area.h * 0.08F}, shift);
+    const float size = greater(area.w, area.h);
+    for (int y = c->top; y < c->bottom; y += 4) {
+        const box clip = canvas_clip(c, (box){area.x, (float)y, area.w, 1});
+        draw_box(c, area, COLOUR_SPACE);
+        draw_glow(c, blue, size * 0.7F, 0x283050ffU);
+        draw_glow(c, violet, size * 0.62F, 0x24a038e0U);
+        draw_glow(c, star, star_radius * 8, 0x30ff5a28U);
+        canvas_unclip(c, clip);
+        for (int below = y + 1; below < y + 4 && below < c->bottom; below++) {
+            memcpy(pixel_row(c, below) + c->left, pixel_row(c, y) + c->left,
+                   (size_t)(c->right - c->left) * sizeof *c->pixels);
+        }
+    }
 }
 
 static void draw_walls(canvas *c, const camera *cam, float half) {
@@ -60,17 +75,14 @@ static void draw_well(canvas *c, point centre, float radius, float clock_s) {
 }
 
 void draw_sky(canvas *c, const camera *cam, const arena_state *state, float clock_s) {
-    draw_box(c, cam->area, COLOUR_SPACE);
-    draw_clouds(c, cam);
+    const point centre = camera_place(cam, (point){0, 0});
+    const float radius = float_of_fix(state->star_radius) * cam->scale;
+    draw_clouds(c, cam, centre, radius);
     for (uint32_t layer = 0; layer < 3; layer++) {
         draw_stars(c, cam, layer, clock_s);
     }
     draw_walls(c, cam, float_of_fix(state->half_size));
-
-    const point centre = camera_place(cam, (point){0, 0});
-    const float radius = float_of_fix(state->star_radius) * cam->scale;
     draw_well(c, centre, radius, clock_s);
-    draw_glow(c, centre, radius * 7, 0x30ff5a28U);
     draw_glow(c, centre, radius * (2.9F + 0.08F * sinf(clock_s * 2.3F)), STARLIGHT);
     draw_disc(c, centre, radius, 0xffffd27aU);
     draw_glow(c, centre, radius * 1.9F, 0xc0fff0d8U);

@@ -40,7 +40,8 @@ static scene scene_of(const play *p) {
     return (scene){.view = p->rules ? instep_client_view(p->match.client) : NULL,
                    .seat = p->status->seat,
                    .area = p->stage_area,
-                   .now_us = p->now_us};
+                   .now_us = p->now_us,
+                   .overview = p->desk.options.lesson};
 }
 
 void play_input(play *p, const SDL_Event *event, uint64_t now_us) {
