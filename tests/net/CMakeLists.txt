@@ -1,0 +1,6 @@
+instep_test(link SOURCES link.c USES instep_net instep_os)
+instep_test(network SOURCES network.c USES instep_net)
+instep_test(loopback SOURCES loopback.c udp.c USES instep_net)
+instep_test(relay SOURCES relay.c udp.c USES instep_net instep_os)
+target_compile_definitions(test_relay PRIVATE INSTEP_PROGRAM="$<TARGET_FILE:instep>")
+add_dependencies(test_relay instep)

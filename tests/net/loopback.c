@@ -1,0 +1,180 @@
+// The ENet transports on real sockets.
+#include <string.h>
+
+#include <instep/system.h>
+#include <instep/transport.h>
+
+#include "tests/net/udp.h"
+#include "tests/unit.h"
+
+typedef struct pair {
+    instep_transport *server, *client;
+    ENetAddress address;
+    uint64_t peer;
+} pair;
+
+// Reads all that has arrived. Returns whether `text` was among it, and then stores its sender.
+static bool hears(const instep_transport *t, const char *text, uint64_t *peer) {
+    bool heard = false;
+    for (instep_packet packet; t->receive(t->user, instep_now_us(), &packet);) {
+        if (packet.size == strlen(text) && memcmp(packet.data, text, packet.size) == 0) {
+            assert_int_equal(packet.host, packet.peer ? 0x7f000001 : 0);
+            *peer = packet.peer;
+            heard = true;
+        }
+    }
+    return heard;
+}
+
+// The client says `text` until the server's echo of it comes back. Returns the time taken.
+static uint64_t echo(pair *p, const char *text) {
+    const uint64_t start_us = instep_now_us();
+    for (uint64_t zero; !hears(p->client, text, &zero);) {
+        assert_in_range(instep_now_us() - start_us, 0, PATIENCE_US);
+        p->client->send(p->client->user, 0, (const uint8_t *)text, strlen(text));
+        p->client->flush(p->client->user);
+        if (hears(p->server, text, &p->peer)) {
+            p->server->send(p->server->user, p->peer, (const uint8_t *)text, strlen(text));
+            p->server->flush(p->server->user);
+        }
+        instep_transport_wait(p->client, 2000);
+    }
+    return instep_now_us() - start_us;
+}
+
+static pair pair_create(const instep_link *link) {
+    pair p = {.address.host = ADDRESS_LOOPBACK};
+    p.server = instep_enet_listen("127.0.0.1", &p.address.port, 8, NULL);
+    assert_non_null(p.server);
+    p.client = instep_enet_connect(address_format(p.address).text, link, NULL);
+    assert_non_null(p.client);
+    echo(&p, "hello");
+    return p;
+}
+
+static void pair_destroy(const pair *p) {
+    instep_transport_destroy(p->client);
+    instep_transport_destroy(p->server);
+}
+
+TEST(garbage_and_oversized_datagrams_change_nothing) {
+    static const size_t sizes[] = {0, 1, 4, 52, 1400, 4097, 65507};
+    pair p = pair_create(NULL);
+    const udp stranger = udp_open();
+    for (uint32_t i = 0; i < 70; i++) {
+        udp_send(&stranger, p.address, sizes[i % 7], (uint8_t)(i * 37));
+    }
+    echo(&p, "still here");
+    assert_true(udp_is_empty(&stranger));
+    udp_close(&stranger);
+    pair_destroy(&p);
+}
+
+TEST(a_link_delays_both_ways_and_can_be_changed) {
+    instep_link link = instep_link_default();
+    instep_link_profile(&link, "broadband", NULL);
+    pair p = pair_create(&link);
+    assert_true(echo(&p, "first") >= 32000);
+    link.up.delay_us = 100000;
+    assert_int_equal(instep_transport_set_link(p.client, &link, NULL), INSTEP_OK);
+    assert_true(echo(&p, "second") >= 112000);
+    link.down.loss = 7;
+    assert_int_equal(instep_transport_set_link(p.client, &link, NULL), INSTEP_ERROR_ARGUMENT);
+    assert_null(instep_enet_connect(address_format(p.address).text, &link, NULL));
+    pair_destroy(&p);
+}
+
+TEST(a_transport_without_a_link_cannot_be_given_one) {
+    const pair p = pair_create(NULL);
+    const instep_link link = instep_link_default();
+    assert_int_equal(instep_transport_set_link(p.client, &link, NULL), INSTEP_ERROR_ARGUMENT);
+    pair_destroy(&p);
+}
+
+TEST(a_goodbye_gets_through_a_slow_link_that_is_destroyed) {
+    instep_link link = instep_link_default();
+    pair p = pair_create(&link);
+    link.up.delay_us = 10000000;
+    instep_transport_set_link(p.client, &link, NULL);
+    p.client->send(p.client->user, 0, (const uint8_t *)"bye", 3);
+    instep_transport_destroy(p.client);
+    for (const uint64_t start_us = instep_now_us(); !hears(p.server, "bye", &p.peer);) {
+        assert_in_range(instep_now_us() - start_us, 0, PATIENCE_US);
+        instep_transport_wait(p.server, 2000);
+    }
+    instep_transport_destroy(p.server);
+}
+
+TEST(a_wait_is_not_rounded_down_to_milliseconds_and_ends_with_a_datagram) {
+    ENetAddress address = {.host = ADDRESS_LOOPBACK};
+    instep_transport *server = instep_enet_listen("localhost", &address.port, 8, NULL);
+    const uint64_t start_us = instep_now_us();
+    instep_transport_wait(server, 900);
+    assert_true(instep_now_us() - start_us >= 900);
+    const udp stranger = udp_open();
+    udp_send(&stranger, address, 1, 0);
+    instep_transport_wait(server, 2 * PATIENCE_US);
+    assert_in_range(instep_now_us() - start_us, 0, PATIENCE_US);
+    udp_close(&stranger);
+    instep_transport_destroy(server);
+}
+
+TEST(a_server_that_cannot_listen_says_why) {
+    udp taken = udp_open();
+    instep_error error;
+    assert_null(instep_enet_listen("127.0.0.1", &taken.address.port, 8, &error));
+    assert_int_equal(error.status, INSTEP_ERROR_NETWORK);
+    assert_non_null(strstr(error.message, "in use"));
+    assert_null(instep_enet_listen("127.0.0.1", &taken.address.port, 4001, &error));
+    assert_int_equal(error.status, INSTEP_ERROR_LIMIT);
+    assert_null(instep_enet_listen("127.0.0.1:80", &taken.address.port, 8, &error));
+    assert_int_equal(error.status, INSTEP_ERROR_ARGUMENT);
+    udp_close(&taken);
+}
+
+TEST(addresses_are_read_as_people_type_them) {
+    static const char *const cases[][2] = {{"127.0.0.1", "127.0.0.1:7420"},
+                                           {" 127.0.0.2:9\n", "127.0.0.2:9"},
+                                           {"localhost:65535", "127.0.0.1:65535"},
+                                           {":8000", "127.0.0.1:8000"},
+                                           {"0.0.0.0:7421", "127.0.0.1:7421"}};
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        ENetAddress address;
+        assert_int_equal(address_to_dial(cases[i][0], &address, NULL), INSTEP_OK);
+        assert_string_equal(address_format(address).text, cases[i][1]);
+    }
+}
+
+TEST(what_is_no_address_is_refused_with_the_reason) {
+    static const char *const cases[][2] = {{NULL, "missing"},
+                                           {"  ", "missing"},
+                                           {"7420", "127.0.0.1:7420"},
+                                           {"127.1", "four numbers"},
+                                           {"127.0.0.010", "leading zeros"},
+                                           {"[::1]:7420", "IPv6"},
+                                           {"udp://localhost:1", "slashes"},
+                                           {"localhost:", "port"},
+                                           {"localhost:0", "port"},
+                                           {"localhost:65536", "port"},
+                                           {"localhost:80x", "port"}};
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        ENetAddress address;
+        instep_error error;
+        assert_int_equal(address_to_dial(cases[i][0], &address, &error), INSTEP_ERROR_ARGUMENT);
+        assert_non_null(strstr(error.message, cases[i][1]));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(garbage_and_oversized_datagrams_change_nothing),
+        cmocka_unit_test(a_link_delays_both_ways_and_can_be_changed),
+        cmocka_unit_test(a_transport_without_a_link_cannot_be_given_one),
+        cmocka_unit_test(a_goodbye_gets_through_a_slow_link_that_is_destroyed),
+        cmocka_unit_test(a_wait_is_not_rounded_down_to_milliseconds_and_ends_with_a_datagram),
+        cmocka_unit_test(a_server_that_cannot_listen_says_why),
+        cmocka_unit_test(addresses_are_read_as_people_type_them),
+        cmocka_unit_test(what_is_no_address_is_refused_with_the_reason),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

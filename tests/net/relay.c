@@ -1,0 +1,195 @@
+// The relay, on real sockets but by our own clock, and `instep proxy` as a program.
+#include <instep/system.h>
+
+#include "net/udp/relay.h"
+#include "platform/os/child.h"
+#include "tests/net/udp.h"
+#include "tests/unit.h"
+
+typedef struct bench {
+    udp server, clients[2];
+    relay *relay;
+    uint32_t events[RELAY_ENDED + 1];
+    uint64_t last_seed;
+} bench;
+
+static void note(void *user, relay_event event, const relay_client *client) {
+    bench *b = user;
+    b->events[event]++;
+    b->last_seed = client->link.link.seed;
+}
+
+static void bench_open(bench *b, relay_config config) {
+    *b = (bench){.server = udp_open(), .clients = {udp_open(), udp_open()}};
+    config.listen.host = ADDRESS_LOOPBACK;
+    config.server = b->server.address;
+    config.user = b;
+    config.report = note;
+    b->relay = relay_create(&config, NULL);
+    assert_non_null(b->relay);
+}
+
+static void bench_close(const bench *b) {
+    relay_destroy(b->relay);
+    udp_close(&b->server);
+    udp_close(&b->clients[0]);
+    udp_close(&b->clients[1]);
+}
+
+// Sends a datagram to one of the relay's sockets, and has the relay read it at `now_us`.
+static uint64_t pass(const bench *b, const udp *from, ENetAddress to, size_t size,
+                     uint64_t now_us) {
+    udp_send(from, to, size, (uint8_t)size);
+    relay_wait(b->relay, PATIENCE_US);
+    return relay_pump(b->relay, now_us);
+}
+
+// Returns the address at which the server sees the client.
+static ENetAddress pass_up(const bench *b, int client, size_t size, uint64_t now_us) {
+    pass(b, &b->clients[client], relay_address(b->relay), size, now_us);
+    return udp_expect(&b->server, size, (uint8_t)size);
+}
+
+TEST(each_client_has_its_own_port_and_seed_for_datagrams_of_any_size) {
+    static const size_t sizes[] = {0, 1, 1400, 65507};
+    bench b;
+    bench_open(&b, (relay_config){.most_clients = 2});
+    for (size_t i = 0; i < 4; i++) {
+        const ENetAddress first = pass_up(&b, 0, sizes[i], 0), second = pass_up(&b, 1, sizes[i], 0);
+        assert_int_not_equal(first.port, second.port);
+        pass(&b, &b.server, second, sizes[i], 0);
+        udp_expect(&b.clients[1], sizes[i], (uint8_t)sizes[i]);
+        pass(&b, &b.clients[1], first, 5, 0); // not from the server
+        assert_true(udp_is_empty(&b.clients[0]));
+    }
+    assert_int_equal(b.last_seed, 2);
+    bench_close(&b);
+    assert_int_equal(b.events[RELAY_ARRIVED], 2);
+    assert_int_equal(b.events[RELAY_ENDED], 2);
+}
+
+TEST(a_datagram_leaves_when_it_is_due_and_not_before) {
+    instep_link link = instep_link_default();
+    link.up.delay_us = 1234;
+    bench b;
+    bench_open(&b, (relay_config){.most_clients = 1, .link = &link});
+    assert_int_equal(pass(&b, &b.clients[0], relay_address(b.relay), 9, 1000), 2234);
+    relay_pump(b.relay, 2233);
+    assert_true(udp_is_empty(&b.server));
+    relay_pump(b.relay, 2234);
+    udp_expect(&b.server, 9, 9);
+    bench_close(&b);
+}
+
+TEST(a_full_relay_turns_clients_away_until_one_expires) {
+    bench b;
+    bench_open(&b, (relay_config){.most_clients = 1, .idle_us = 1000000});
+    pass_up(&b, 0, 1, 0);
+    pass(&b, &b.clients[1], relay_address(b.relay), 2, 500000);
+    assert_int_equal(relay_turned_away(b.relay), 1);
+    assert_int_equal(b.events[RELAY_EXPIRED], 0);
+    relay_pump(b.relay, 1000000);
+    assert_int_equal(b.events[RELAY_EXPIRED], 1);
+    pass_up(&b, 1, 3, 1000000);
+    bench_close(&b);
+}
+
+TEST(a_rebind_changes_the_source_port) {
+    bench b;
+    bench_open(&b, (relay_config){.most_clients = 1, .rebind_us = 1000000});
+    const ENetAddress old = pass_up(&b, 0, 1, 0);
+    assert_int_equal(pass_up(&b, 0, 2, 500000).port, old.port);
+    relay_pump(b.relay, 1000000);
+    assert_int_equal(b.events[RELAY_REBOUND], 1);
+    const ENetAddress fresh = pass_up(&b, 0, 3, 1000000);
+    assert_int_not_equal(fresh.port, old.port);
+    pass(&b, &b.server, fresh, 4, 1000000);
+    udp_expect(&b.clients[0], 4, 4);
+    bench_close(&b);
+}
+
+TEST(one_clients_flood_leaves_room_for_another) {
+    instep_link link = instep_link_default();
+    link.up.delay_us = 1000;
+    bench b;
+    bench_open(&b, (relay_config){.most_clients = 2, .link = &link});
+    for (int i = 0; i < 4200; i++) { // more than there is room for among all clients
+        pass(&b, &b.clients[0], relay_address(b.relay), 65507, 0);
+    }
+    link.up.delay_us = 0;
+    assert_int_equal(relay_set_link(b.relay, &link, NULL), INSTEP_OK);
+    pass_up(&b, 1, 65507, 0);
+    bench_close(&b);
+}
+
+TEST(a_relay_to_itself_is_refused) {
+    const udp vacated = udp_open();
+    udp_close(&vacated);
+    const relay_config config = {
+        .listen = vacated.address, .server = vacated.address, .most_clients = 1};
+    instep_error error;
+    assert_null(relay_create(&config, &error));
+    assert_int_equal(error.status, INSTEP_ERROR_ARGUMENT);
+}
+
+static const char *await_line(child *proxy, const char *part) {
+    for (const uint64_t start_us = instep_now_us();;) {
+        assert_in_range(instep_now_us() - start_us, 0, PATIENCE_US);
+        const char *line = child_read_line(proxy, CHILD_OUTPUT);
+        if (!line) {
+            children_wait(&proxy, 1, 100000);
+        } else if (strstr(line, part)) {
+            return strstr(line, part) + strlen(part);
+        }
+    }
+}
+
+static void await_exit(child *proxy, int status) {
+    child_exit how;
+    assert_true(child_wait(proxy, PATIENCE_US, &how));
+    assert_int_equal(how.status, status);
+    child_destroy(proxy);
+}
+
+TEST(the_proxy_impairs_any_udp_program_and_prints_what_it_did) {
+    const udp server = udp_open(), client = udp_open();
+    const address_text to = address_format(server.address);
+    const char *arguments[] = {INSTEP_PROGRAM, "proxy", "--listen",    "0",    "--to", to.text,
+                               "--rtt",        "20ms",  "--duplicate", "100%", NULL};
+    child *proxy = child_start(&(child_config){.arguments = arguments}, NULL);
+    ENetAddress address;
+    assert_int_equal(address_to_dial(await_line(proxy, "listening on "), &address, NULL),
+                     INSTEP_OK);
+    udp_send(&client, address, 972, 1);
+    udp_expect(&server, 972, 1);
+    udp_send(&server, udp_expect(&server, 972, 1), 10, 2);
+    udp_expect(&client, 10, 2);
+    child_terminate(proxy);
+    assert_string_equal(await_line(proxy, "  up   "),
+                        "1 datagrams, 1.0 kB, mean delay 10.0 ms; 0 lost (0.0%), 0 in the outage, "
+                        "0 over the queue, 1 duplicated");
+    await_exit(proxy, 0);
+    udp_close(&server);
+    udp_close(&client);
+}
+
+TEST(the_proxy_needs_a_server) {
+    const char *arguments[] = {INSTEP_PROGRAM, "proxy", "--listen", "0", NULL};
+    child *proxy = child_start(&(child_config){.arguments = arguments, .merge_errors = true}, NULL);
+    await_line(proxy, "--to HOST:PORT");
+    await_exit(proxy, 2);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_client_has_its_own_port_and_seed_for_datagrams_of_any_size),
+        cmocka_unit_test(a_datagram_leaves_when_it_is_due_and_not_before),
+        cmocka_unit_test(a_full_relay_turns_clients_away_until_one_expires),
+        cmocka_unit_test(a_rebind_changes_the_source_port),
+        cmocka_unit_test(one_clients_flood_leaves_room_for_another),
+        cmocka_unit_test(a_relay_to_itself_is_refused),
+        cmocka_unit_test(the_proxy_impairs_any_udp_program_and_prints_what_it_did),
+        cmocka_unit_test(the_proxy_needs_a_server),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,17 @@
+// A game module, built once as it should be and once for each way of being unloadable.
+#include <instep/game.h>
+
+static void step(void *state, const instep_tick *tick) {
+    (void)state;
+    (void)tick;
+}
+
+#ifdef NEWER
+const instep_game tiny = {.api = INSTEP_GAME_API + 1, .name = "tiny", .step = step};
+#else
+const instep_game tiny = {.api = INSTEP_GAME_API, .name = "tiny", .step = step};
+#endif
+
+#ifndef NO_ENTRY
+INSTEP_MODULE(tiny)
+#endif
