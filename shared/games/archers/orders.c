@@ -62,6 +62,7 @@ void archers_obey(archers_state *state, uint32_t army, const archers_command *co
             unit->goal_x = archers_whole(state, goal.x);
             unit->goal_y = archers_whole(state, goal.y);
             unit->order = command->order;
+            unit->flags &= ARCHERS_SELECTED | ARCHERS_ENGAGED;
         }
     }
 }

@@ -66,7 +66,7 @@ static void bounce_off_star(const arena_step *step, arena_rock *rock) {
     const instep_fix rise = instep_vec2_dot(rock->vel, out);
     const instep_fix least = arena_orbit_speed(step->tick->setup) * 3 / 2;
     const instep_fix wanted = instep_fix_clamp(instep_fix_abs(rise), least, MAX_ROCK_SPEED);
-    rock->vel = arena_ahead(rock->vel, out, wanted - rise);
+    rock->vel = arena_ahead(rock->vel, out, instep_fix_sub(wanted, rise));
 }
 
 void arena_move_rock(const arena_step *step, arena_rock *rock) {
