@@ -1,0 +1,28 @@
+// The test as a whole: record a match, check it stretch by stretch, and find the cause of the first
+// difference.
+#ifndef TOOLS_INSTEP_SYNCTEST_SEARCH_H
+#define TOOLS_INSTEP_SYNCTEST_SEARCH_H
+
+#include "tools/instep/synctest/exchange.h"
+
+typedef struct test_plan {
+    const char *game;
+    const char *against; // or NULL
+    instep_setup setup;
+    uint64_t ticks;
+    check_set checks; // the optional ones
+    uint64_t patience_us;
+    bool shows_progress;
+} test_plan;
+
+typedef struct verdict {
+    finding finding;
+    check check;        // that made the finding
+    uint64_t join_tick; // where the process that made it began
+    uint32_t stretches; // that passed
+} verdict;
+
+// The caller frees the finding.
+verdict search_for_fault(const test_plan *plan);
+
+#endif
