@@ -12,3 +12,120 @@ test_module(broken broken.c)
 add_library(broken_game STATIC broken.c)
 instep_settings(broken_game)
 target_link_libraries(broken_game PUBLIC m)
+
+test_module(described_chain chain.c -DMODULE_GAME=described_chain)
+test_module(undescribed_chain chain.c -DMODULE_GAME=undescribed_chain)
+add_library(chain_game STATIC chain.c)
+instep_settings(chain_game)
+
+test_module(no_entry_point refused.c -DNO_ENTRY_POINT)
+test_module(newer_api refused.c -DNEWER_API)
+test_module(invalid_schema refused.c -DINVALID_SCHEMA)
+
+# synctest_case(NAME STATUS ARGUMENTS PATTERN...): runs `instep synctest` in this folder.
+function(synctest_case name status arguments)
+    separate_arguments(words UNIX_COMMAND "${arguments}")
+    add_test(NAME synctest_${name}
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/expect.sh ${status} ${ARGN} --
+                     $<TARGET_FILE:instep> synctest --ticks 300 ${words})
+    set_tests_properties(synctest_${name} PROPERTIES TIMEOUT 600)
+endfunction()
+
+# The fault is caught at TICK by CHECK, with the FIELD and the CAUSE named.
+function(synctest_catches name fault tick check field cause)
+    synctest_case(catches_${name} 1 "--game ./broken.so --set fault=${fault} ${ARGN}"
+                  "^Desync at tick ${tick}:" "^  ${field} +server .* client " "check \"${check}\""
+                  "^Likely cause: .*${cause}")
+endfunction()
+
+set(passes "^No desync in 300 ticks")
+synctest_case(passes_a_sound_game 0 "--game ./broken.so" ${passes} "clock, random, maths")
+synctest_case(passes_arena 0 "" ${passes} "^arena")
+synctest_case(passes_archers 0 "--game archers --set units=200 --seed 5" ${passes})
+synctest_case(passes_one_seat 0 "--game ./broken.so --max-players 1" ${passes} "1 of 1 seats")
+
+synctest_catches(a_global 1 10 restore "motes.0." "a global")
+synctest_catches(a_stale_cache 2 98 late-join wind "stale cache")
+synctest_catches(the_wall_clock 3 10 clock "motes.0..born" "wall clock")
+synctest_catches(rand 4 10 random "motes.0..pos.x" "rand")
+synctest_catches(a_late_fault 4 250 random "motes.[0-9]..pos.x" "rand" "--set from=241")
+synctest_catches(an_unset_slot 5 10 dead-slots "motes.0..age" "uninitialised slot")
+synctest_catches(address_order 6 "[0-9]+" addresses "motes.[0-9]..rank" "by address")
+synctest_catches(a_write_from_drawing 7 1 bot glow "write outside")
+synctest_catches(the_maths_library 10 1 maths swing "maths libraries")
+synctest_catches(unset_scratch 14 1 scratch tally "scratch memory")
+synctest_catches(padding 15 10 padding tally "reads padding")
+synctest_catches(unset_heap 16 1 unset-memory tally "uninitialised")
+
+synctest_case(names_a_list_that_overflows 1 "--game ./broken.so --set fault=11"
+              "tick 130: .*list motes holds 17, past its capacity of 16")
+synctest_case(reports_a_crash 1 "--game ./broken.so --set fault=12"
+              "tick 130: the game crashed in a child process: Abort")
+synctest_case(reports_a_hang 1 "--game ./broken.so --set fault=13 --timeout 5"
+              "tick 130: the game did not return")
+synctest_case(reports_a_game_that_refuses_its_own_state 1 "--game ./broken.so --set fault=17"
+              "`validate` refused the state of tick 130")
+synctest_case(skips_checks 0 "--game ./broken.so --set fault=10 --skip clock,Maths" ${passes}
+              "addresses, random, dead-slots")
+synctest_case(reports_as_json 1 "--game ./broken.so --set fault=4 --json" "\"result\":.\"desync\""
+              "\"tick\":.10," "\"check\":.\"random\"" "\"path\":.\"motes.0..pos.x\"")
+
+foreach(kind described undescribed)
+    set(game "--game ./${kind}_chain.so")
+    synctest_case(passes_${kind}_saves 0 ${game} ${passes})
+    synctest_case(catches_${kind}_state_in_globals 1 "${game} --set fault=2" "\"second-copy\"")
+endforeach()
+synctest_case(names_the_field_that_load_forgets 1 "--game ./described_chain.so --set fault=1"
+              "^  sum +server" "unsaved member")
+synctest_case(names_the_byte_that_load_forgets 1 "--game ./undescribed_chain.so --set fault=1"
+              "^  byte 0 +server" "unsaved member")
+
+synctest_case(refuses_a_missing_module 2 "--game ./missing.so" "missing.so")
+synctest_case(refuses_a_module_without_entry_point 2 "--game ./no_entry_point.so" "INSTEP_MODULE")
+synctest_case(refuses_a_newer_api 2 "--game ./newer_api.so" "newer")
+synctest_case(refuses_an_invalid_schema 2 "--game ./invalid_schema.so"
+              "state field count has a size of 8 bytes")
+synctest_case(refuses_an_unknown_setting 2 "--game ./broken.so --set flaw=1" "flaw.*fault")
+synctest_case(refuses_an_unknown_check 2 "--skip everything" "everything.*dead-slots")
+synctest_case(refuses_too_many_players 2 "--game ./broken.so --players 9" "1 to 8 players, not 9")
+synctest_case(refuses_to_compare_other_games 2 "--game ./broken.so --against ./described_chain.so"
+              "--against has the game chain, but --game has broken")
+
+# Other builds of the broken game, where this machine can make and run them.
+include(CheckCSourceRuns)
+set(fusing -O2 -ffp-contract=fast)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(APPEND fusing -mfma)
+endif()
+list(JOIN fusing " " CMAKE_REQUIRED_FLAGS)
+set(CMAKE_REQUIRED_QUIET ON)
+check_c_source_runs("volatile float a = 1 + 0x1p-13f, b = 1 - 0x1p-13f;
+                     int main(void) { return a * b - 1 == 0; }" MACHINE_FUSES_FLOATS)
+if(MACHINE_FUSES_FLOATS)
+    test_module(fused broken.c ${fusing})
+    synctest_catches(float_contraction 9 "[0-9]+" against heat "float contraction"
+                     "--against ./fused.so")
+endif()
+
+test_module(other_maths "broken.c;other_maths.c" -fno-builtin)
+synctest_catches(two_maths_libraries 10 "[0-9]+" against swing "differing maths libraries"
+                 "--skip maths --against ./other_maths.so")
+
+find_program(GCC_PROGRAM gcc)
+find_program(CLANG_PROGRAM clang)
+if(GCC_PROGRAM AND CLANG_PROGRAM)
+    foreach(compiler gcc clang)
+        string(TOUPPER ${compiler} upper)
+        add_custom_command(OUTPUT ${compiler}.so DEPENDS broken.c broken.h broken_module
+            COMMAND ${${upper}_PROGRAM} -std=c11 -O1 -ffp-contract=off -shared -fPIC
+                    -I${PROJECT_SOURCE_DIR}/shared/include ${CMAKE_CURRENT_SOURCE_DIR}/broken.c
+                    -o ${compiler}.so -lm)
+    endforeach()
+    add_custom_target(broken_by_both_compilers ALL DEPENDS gcc.so clang.so)
+    set(both "--game ./gcc.so --against ./clang.so")
+    synctest_case(passes_gcc_against_clang 0 ${both} ${passes} "against")
+    # gcc takes arguments from the right on x86, and from the left, as clang does, elsewhere.
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|i686")
+        synctest_catches(argument_order 8 10 against "motes.0..pos.x" "evaluation order" ${both})
+    endif()
+endif()

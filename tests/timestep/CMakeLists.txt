@@ -1,0 +1,1 @@
+instep_test(timestep SOURCES timestep_test.c USES instep_timestep)
