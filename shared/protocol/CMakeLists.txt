@@ -1,0 +1,1 @@
+instep_part(protocol USES instep_sim PkgConfig::SODIUM)

@@ -1,0 +1,225 @@
+#include "protocol/channel.h"
+
+enum {
+    ECHO_BITS = 24,
+    SLOW_BEAT_US = 50 * MS,
+    PROBE_BEAT_US = 200 * MS,
+    QUIET_US = 1500 * MS,
+    SILENT_US = 3 * SECOND,
+    ROUND_PACKETS = 24,
+    LEAN_ROUND_PACKETS = 2,
+
+    // Loss says nothing about a bad link's width, so the bulk lane steers by queueing alone.
+    BULK_FIRST_RATE = 64 * 1024,
+    BULK_LEAST_RATE = 2 * 1024,
+    BULK_MOST_RATE = 2 * 1024 * 1024,
+    BULK_QUEUE_US = 40 * MS,
+    BULK_TAIL_BYTES = 16 * STREAM_PIECE_BYTES, // short enough to repeat, which saves round trips
+    BULK_REPORT_US = 45 * MS
+};
+
+void channel_open(channel *c, uint8_t tag, int64_t now_us) {
+    *c = (channel){.tag = tag,
+                   .heard_us = now_us,
+                   .sent_us = now_us - SECOND,
+                   .loss.wanted = redundancy_at_first(),
+                   .to_send = redundancy_at_first(),
+                   .trip_sample_us = -1,
+                   .bulk_rate = BULK_FIRST_RATE};
+}
+
+void channel_close(channel *c) {
+    for (int on = 0; on < LANE_COUNT; on++) {
+        outbox_free(&c->out[on]);
+        inbox_free(&c->in[on]);
+    }
+}
+
+bool channel_failed(const channel *c) {
+    return c->out[LANE_LIVE].data.bytes.failed || c->out[LANE_BULK].data.bytes.failed ||
+           c->in[LANE_LIVE].data.bytes.failed || c->in[LANE_BULK].data.bytes.failed;
+}
+
+static uint8_t copies_for(const channel *c, lane on, int64_t now_us) {
+    const bool lean = round_trip_is_lean(&c->trip, now_us);
+    if (on == LANE_BULK) {
+        return !lean && outbox_backlog(&c->out[on]) <= BULK_TAIL_BYTES ? MIN_COPIES : 1;
+    }
+    return lean ? MIN_COPIES : c->to_send.copies;
+}
+
+// Receiving -----------------------------------------------------------------------------------
+
+static void take_report(channel *c, lane on, const data_packet *packet, int64_t echo_us,
+                        int64_t now_us) {
+    outbox *out = &c->out[on];
+    receipt held;
+    held.range_count = 0;
+    held.more = false;
+    for (uint32_t i = 0; i < packet->section_count; i++) {
+        const section *s = &packet->sections[i];
+        if (s->is_receipt && s->lane == on) {
+            if (!packet_read_receipt(s, out->acked, &held) || held.whole > out->cut) {
+                return;
+            }
+            outbox_acknowledge(out, held.whole);
+        }
+    }
+    // What was sent just before the echoed packet may merely have been overtaken by it.
+    const int64_t settled_us = echo_us - min_i64(3 * c->trip.deviation_us, 250 * MS) - MS;
+    outbox_repair(out, &held, settled_us, copies_for(c, on, now_us));
+}
+
+static void take_newest(channel *c, const packet_header *header, int64_t echo_us, int64_t now_us) {
+    c->heard = true;
+    c->heard_us = now_us;
+    c->to_send = header->wanted;
+    if (header->hold != NO_HOLD) {
+        c->trip_sample_us = max_i64(0, now_us - echo_us - header->hold * WIRE_TIME_US);
+    }
+}
+
+reception channel_receive(channel *c, span bytes, int64_t now_us) {
+    data_packet packet;
+    if (!packet_read(bytes, &packet) || packet.header.tag != c->tag) {
+        return RECEIVED_NOTHING;
+    }
+    const packet_header *header = &packet.header;
+    const int64_t whole = widen(header->whole, STREAM_OFFSET_BITS, c->out[LANE_LIVE].acked);
+    if (whole < 0 || whole > c->out[LANE_LIVE].cut) {
+        return RECEIVED_NOTHING;
+    }
+    const int64_t near = c->heard ? c->peer_us / WIRE_TIME_US : header->time;
+    const int64_t peer_us = widen(header->time, 32, near) * WIRE_TIME_US;
+    const uint64_t echo_age = ((uint64_t)now_us / WIRE_TIME_US - header->echo) % (1u << ECHO_BITS);
+    const int64_t echo_us = now_us - (int64_t)echo_age * WIRE_TIME_US;
+    const bool is_newest = !c->heard || peer_us > c->peer_us;
+    if (is_newest) {
+        c->peer_us = peer_us;
+        take_newest(c, header, echo_us, now_us);
+    }
+    loss_count(&c->loss, header->sequence, is_newest);
+
+    outbox_acknowledge(&c->out[LANE_LIVE], whole);
+    for (lane on = LANE_LIVE; on < LANE_COUNT; on++) {
+        if (header->reports_on[on] && outbox_backlog(&c->out[on]) > 0) {
+            take_report(c, on, &packet, echo_us, now_us);
+        }
+    }
+    for (uint32_t i = 0; i < packet.section_count; i++) {
+        const section *s = &packet.sections[i];
+        inbox *in = &c->in[s->lane];
+        if (!s->is_receipt) {
+            inbox_put(in, widen(s->offset, STREAM_OFFSET_BITS, in->whole), s->bytes);
+            c->bulk_report_until_us =
+                s->lane == LANE_BULK ? now_us + SECOND : c->bulk_report_until_us;
+        }
+    }
+    return is_newest ? RECEIVED_NEWEST : RECEIVED_OLD;
+}
+
+// Sending -------------------------------------------------------------------------------------
+
+int64_t channel_beat_us(uint32_t tick_rate) {
+    return clamp_i64(SECOND / tick_rate, SECOND / 60, SLOW_BEAT_US);
+}
+
+bool channel_may_send(const channel *c, int64_t now_us) {
+    const int64_t silence_us = now_us - c->heard_us;
+    const int64_t gap_us = now_us - c->sent_us;
+    if (silence_us > SILENT_US) {
+        return gap_us >= PROBE_BEAT_US;
+    }
+    const bool spare = silence_us > QUIET_US || round_trip_is_lean(&c->trip, now_us);
+    return !spare || gap_us >= SLOW_BEAT_US * 9 / 10;
+}
+
+static void begin_packet(channel *c, buffer *out, bool live_report, bool bulk_report,
+                         int64_t now_us) {
+    const int64_t hold = (now_us - c->heard_us) / WIRE_TIME_US;
+    const packet_header header = {.tag = c->tag,
+                                  .sequence = c->sequence++,
+                                  .time = (uint32_t)(now_us / WIRE_TIME_US),
+                                  .echo = (uint32_t)(c->peer_us / WIRE_TIME_US),
+                                  .hold = (uint16_t)(c->heard ? min_i64(hold, NO_HOLD) : NO_HOLD),
+                                  .whole = (uint32_t)c->in[LANE_LIVE].whole,
+                                  .wanted = c->loss.wanted,
+                                  .reports_on = {live_report, bulk_report}};
+    packet_put_header(out, &header);
+    if (live_report && inbox_range_count(&c->in[LANE_LIVE]) > 0) {
+        packet_put_receipt(out, LANE_LIVE, &c->in[LANE_LIVE]);
+    }
+    const inbox *bulk = &c->in[LANE_BULK];
+    if (bulk_report && (now_us < c->bulk_report_until_us || inbox_range_count(bulk) > 0)) {
+        packet_put_receipt(out, LANE_BULK, bulk);
+    }
+}
+
+static void fill_packet(channel *c, lane on, size_t *cursor, buffer *out, int64_t now_us) {
+    segment taken;
+    for (int sections = LANE_COUNT; sections < MAX_SECTIONS; sections++) {
+        const size_t room =
+            (size_t)excess_u64(INSTEP_MAX_PACKET_BYTES, out->size + SECTION_OVERHEAD_BYTES);
+        if (!outbox_take(&c->out[on], cursor, room, now_us, &taken)) {
+            return;
+        }
+        packet_put_segment(out, on, &taken);
+    }
+}
+
+// Returns how many packets it took.
+static int send_live(channel *c, wire *w, uint64_t peer, bool bulk_report, int64_t now_us) {
+    const int most = round_trip_is_lean(&c->trip, now_us) ? LEAN_ROUND_PACKETS : ROUND_PACKETS;
+    size_t cursor = 0;
+    int packets = 0;
+    do {
+        begin_packet(c, &w->packet, packets == 0, packets == 0 && bulk_report, now_us);
+        fill_packet(c, LANE_LIVE, &cursor, &w->packet, now_us);
+        wire_send(w, peer);
+    } while (++packets < most && outbox_has_due(&c->out[LANE_LIVE], &cursor));
+    return packets;
+}
+
+static void send_bulk(channel *c, wire *w, uint64_t peer, int64_t passed_us, int64_t now_us) {
+    outbox *out = &c->out[LANE_BULK];
+    outbox_cut(out, copies_for(c, LANE_BULK, now_us));
+    c->bulk_credit = min_i64(c->bulk_credit, 0) + c->bulk_rate * passed_us / SECOND;
+    size_t cursor = 0;
+    while (c->bulk_credit > 0 && outbox_has_due(out, &cursor)) {
+        begin_packet(c, &w->packet, false, false, now_us);
+        fill_packet(c, LANE_BULK, &cursor, &w->packet, now_us);
+        c->bulk_credit -= (int64_t)w->packet.size;
+        wire_send(w, peer);
+    }
+    // Changes take effect over a few round trips, since that is how long their result takes to show.
+    const int64_t change = c->bulk_rate * passed_us / (500 * MS + 2 * c->trip.empty_us);
+    if (round_trip_queue_us(&c->trip) > BULK_QUEUE_US) {
+        c->bulk_rate = max_i64(c->bulk_rate - 2 * change, BULK_LEAST_RATE);
+    } else if (c->bulk_credit <= 0) {
+        c->bulk_rate = min_i64(c->bulk_rate + change / 2, BULK_MOST_RATE);
+    }
+}
+
+bool channel_send(channel *c, wire *w, uint64_t peer, int64_t now_us) {
+    const int64_t passed_us = min_i64(now_us - c->sent_us, 100 * MS);
+    c->sent_us = now_us;
+    if (c->trip_sample_us >= 0) {
+        round_trip_add(&c->trip, c->trip_sample_us, now_us);
+        c->trip_sample_us = -1;
+    }
+    const bool bulk_report = now_us - c->bulk_reported_us >= BULK_REPORT_US;
+    c->bulk_reported_us = bulk_report ? now_us : c->bulk_reported_us;
+
+    outbox_cut(&c->out[LANE_LIVE], copies_for(c, LANE_LIVE, now_us));
+    const int packets = send_live(c, w, peer, bulk_report, now_us);
+    const bool alive = now_us - c->heard_us <= QUIET_US;
+    if (alive && outbox_backlog(&c->out[LANE_BULK]) > 0) {
+        send_bulk(c, w, peer, passed_us, now_us);
+    }
+    // A frame spread over several packets is that much likelier to lose one.
+    return alive && (c->to_send.twin || packets > 1) && !round_trip_is_lean(&c->trip, now_us);
+}
+
+void channel_send_twin(channel *c, wire *w, uint64_t peer, int64_t now_us) {
+    send_live(c, w, peer, false, now_us);
+}

@@ -1,0 +1,95 @@
+#include "protocol/loss.h"
+
+#include "protocol/arithmetic.h"
+
+enum {
+    WATCHED_PACKETS = 32,
+    OUTAGE_PACKETS = 16, // a longer run of losses is an outage, which no redundancy would bridge
+    RECENT_PACKETS = 128,
+    STEADY_PACKETS = 4096,
+    FIRST_VERDICT_PACKETS = 48
+};
+
+// A repair stalls the receiver for a round trip, which may be over a hundred ticks.
+static const float RESIDUAL_LOSS = 1e-6f;
+// Twins double the headers, so they are for links where a lost datagram would set the delay.
+static const float TWIN_ON_LOSS = 0.0085f;
+static const float TWIN_OFF_LOSS = 0.007f;
+
+redundancy redundancy_at_first(void) {
+    return (redundancy){.copies = 8, .twin = true};
+}
+
+static float share(loss_window window) {
+    return (float)window.lost / (float)window.total;
+}
+
+static bool window_add(loss_window *window, uint32_t lost, uint32_t most) {
+    window->lost += lost;
+    window->total += lost + 1;
+    if (window->total < most) {
+        return false;
+    }
+    window->lost /= 2;
+    window->total /= 2;
+    return true;
+}
+
+static void decide(loss_meter *meter) {
+    const float recent = share(meter->recent);
+    const float steady = share(meter->steady);
+    if (recent > 2 * steady + 0.05f || (steady > 0.08f && recent < steady / 8)) {
+        meter->steady = meter->recent; // the link has changed
+    }
+    const loss_window window = meter->steady;
+    const float feared = (float)(window.lost + 2) / (float)(window.total + 2);
+    int64_t copies = 1;
+    for (float left = feared; left > RESIDUAL_LOSS && copies < MAX_COPIES; copies++) {
+        left *= feared;
+    }
+    copies = max_i64(copies, (int64_t)meter->longest_run + 2);
+    meter->wanted.copies = (uint8_t)clamp_i64(copies, MIN_COPIES, MAX_COPIES);
+    meter->wanted.loss = share(window);
+    // A handful of losses proves little.
+    const float proven = ((float)window.lost - 3) / (float)window.total;
+    meter->wanted.twin = meter->wanted.twin ? share(window) > TWIN_OFF_LOSS : proven > TWIN_ON_LOSS;
+}
+
+static void judge(loss_meter *meter, bool arrived) {
+    if (!arrived) {
+        meter->run++;
+        return;
+    }
+    const uint32_t lost = meter->run <= OUTAGE_PACKETS ? meter->run : 0;
+    meter->run = 0;
+    meter->longest_run = (uint32_t)max_u64(meter->longest_run, lost);
+    window_add(&meter->recent, lost, RECENT_PACKETS);
+    if (window_add(&meter->steady, lost, STEADY_PACKETS)) {
+        meter->longest_run /= 2;
+    }
+    const uint32_t total = meter->steady.total;
+    if (total >= FIRST_VERDICT_PACKETS && (lost > 0 || total % 16 == 0)) {
+        decide(meter);
+    }
+}
+
+void loss_count(loss_meter *meter, uint16_t sequence, bool is_newest) {
+    const int64_t ahead = widen(sequence, 16, meter->newest) - meter->newest;
+    if (meter->watched == 0 || (is_newest && abs_i64(ahead) > 2 * WATCHED_PACKETS)) {
+        meter->newest = sequence;
+        meter->seen = meter->watched = 1;
+        meter->run = 0;
+    } else if (ahead <= 0 && ahead > -WATCHED_PACKETS) {
+        meter->seen |= 1u << -ahead;
+    } else if (ahead > 0 && ahead <= 2 * WATCHED_PACKETS) {
+        for (int64_t i = 0; i < ahead; i++) {
+            if (meter->watched >> (WATCHED_PACKETS - 1)) {
+                judge(meter, meter->seen >> (WATCHED_PACKETS - 1));
+            }
+            meter->seen <<= 1;
+            meter->watched = meter->watched << 1 | 1;
+        }
+        meter->seen |= 1;
+        meter->newest = sequence;
+    }
+}

@@ -1,0 +1,118 @@
+#include "protocol/packet.h"
+
+#include <instep/transport.h>
+
+enum {
+    FLAG_DATA = 0x80,
+    FLAG_BULK_REPORT = 0x40,
+    FLAG_LIVE_REPORT = 0x20,
+    FLAG_TWIN = 0x10,
+    COPIES_MASK = 0x0f,
+    HEADER_BYTES = 17,
+    LIVE_RANGES = 8
+};
+
+static const float LOSS_SCALE = 255.0f;
+
+// Headers are the hottest bytes we handle, so they are bounded once rather than field by field.
+static uint8_t *store(uint8_t *at, uint32_t value, unsigned width) {
+    for (unsigned i = 0; i < width; i++) {
+        at[i] = (uint8_t)(value >> (8 * i));
+    }
+    return at + width;
+}
+
+static uint32_t load16(const uint8_t *at) {
+    return (uint32_t)at[0] | (uint32_t)at[1] << 8;
+}
+
+static uint32_t load24(const uint8_t *at) {
+    return load16(at) | (uint32_t)at[2] << 16;
+}
+
+void packet_put_header(buffer *out, const packet_header *header) {
+    uint8_t *at = buffer_extend(out, HEADER_BYTES);
+    if (!at) {
+        return;
+    }
+    *at++ = (uint8_t)(FLAG_DATA | (header->reports_on[LANE_BULK] ? FLAG_BULK_REPORT : 0) |
+                      (header->reports_on[LANE_LIVE] ? FLAG_LIVE_REPORT : 0) |
+                      (header->wanted.twin ? FLAG_TWIN : 0) | header->wanted.copies);
+    *at++ = header->tag;
+    *at++ = (uint8_t)(header->wanted.loss * LOSS_SCALE);
+    at = store(at, header->sequence, 2);
+    at = store(at, header->time, 4);
+    at = store(at, header->echo, 3);
+    at = store(at, header->hold, 2);
+    store(at, header->whole, STREAM_OFFSET_BYTES);
+}
+
+static packet_header header_at(const uint8_t *at) {
+    return (packet_header){
+        .reports_on = {(at[0] & FLAG_LIVE_REPORT) != 0, (at[0] & FLAG_BULK_REPORT) != 0},
+        .wanted = {at[0] & COPIES_MASK, (at[0] & FLAG_TWIN) != 0, (float)at[2] / LOSS_SCALE},
+        .tag = at[1],
+        .sequence = (uint16_t)load16(at + 3),
+        .time = load16(at + 5) | load16(at + 7) << 16,
+        .echo = load24(at + 9),
+        .hold = (uint16_t)load16(at + 12),
+        .whole = load24(at + 14)};
+}
+
+static void put_section(buffer *out, lane on, bool is_receipt, int64_t offset, span bytes) {
+    put_varint(out, bytes.size << 2 | (is_receipt ? 2u : 0u) | (unsigned)on);
+    put_uint(out, (uint64_t)offset, STREAM_OFFSET_BYTES);
+    put_bytes(out, bytes.data, bytes.size);
+}
+
+void packet_put_segment(buffer *out, lane on, const segment *taken) {
+    put_section(out, on, false, taken->offset, taken->bytes);
+}
+
+void packet_put_receipt(buffer *out, lane on, const inbox *in) {
+    // Within the window a varint takes at most three bytes, so this never has to grow.
+    uint8_t room[1 + STREAM_REPORTED_RANGES * 2 * 3];
+    buffer body = {.data = room, .capacity = sizeof room};
+    const size_t most = on == LANE_LIVE ? LIVE_RANGES : STREAM_REPORTED_RANGES;
+    put_uint(&body, inbox_range_count(in) > most, 1);
+    int64_t from = in->whole;
+    for (size_t i = 0; i < inbox_range_count(in) && i < most; i++) {
+        const stream_range range = inbox_ranges(in)[i];
+        put_varint(&body, (uint64_t)(range.start - from));
+        put_varint(&body, (uint64_t)(range.end - range.start));
+        from = range.end;
+    }
+    put_section(out, on, true, in->whole, buffer_span(&body));
+}
+
+bool packet_read(span bytes, data_packet *packet) {
+    if (!packet_is_data(bytes) || bytes.size < HEADER_BYTES ||
+        bytes.size > INSTEP_MAX_PACKET_BYTES) {
+        return false;
+    }
+    reader in = reader_of(bytes);
+    packet->header = header_at(get_bytes(&in, HEADER_BYTES).data);
+    for (packet->section_count = 0; in.left > 0 && packet->section_count < MAX_SECTIONS;) {
+        const uint64_t head = get_varint(&in);
+        section *next = &packet->sections[packet->section_count++];
+        next->lane = head & 1 ? LANE_BULK : LANE_LIVE;
+        next->is_receipt = (head & 2) != 0;
+        next->offset = (uint32_t)get_uint(&in, STREAM_OFFSET_BYTES);
+        next->bytes = get_bytes(&in, head >> 2);
+    }
+    const uint8_t copies = packet->header.wanted.copies;
+    return reader_done(&in) && copies >= MIN_COPIES && copies <= MAX_COPIES;
+}
+
+bool packet_read_receipt(const section *from, int64_t near_offset, receipt *held) {
+    reader in = reader_of(from->bytes);
+    held->whole = widen(from->offset, STREAM_OFFSET_BITS, near_offset);
+    held->more = get_bounded(&in, 1) != 0;
+    int64_t end = held->whole;
+    for (held->range_count = 0; in.left > 0 && held->range_count < STREAM_REPORTED_RANGES;) {
+        const int64_t start = end + get_bounded(&in, STREAM_WINDOW_BYTES);
+        end = start + get_bounded(&in, STREAM_WINDOW_BYTES);
+        held->ranges[held->range_count++] = (stream_range){start, end};
+    }
+    return reader_done(&in);
+}

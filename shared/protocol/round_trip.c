@@ -1,0 +1,42 @@
+#include "protocol/round_trip.h"
+
+#include "protocol/arithmetic.h"
+
+enum {
+    NARROW_QUEUE_US = 200 * MS,
+    TRIAL_US = 2 * SECOND, // for sending less to show that it helps
+    LEAN_US = 10 * SECOND,
+    CREEP_US = 60 * SECOND // in which a slightly longer route becomes the new normal
+};
+
+int64_t round_trip_queue_us(const round_trip *trip) {
+    return max_i64(0, trip->mean_us - trip->empty_us - trip->deviation_us);
+}
+
+// A long queue makes us lean. If that does not drain it, it was a longer route all along.
+static void watch_queue(round_trip *trip, int64_t passed_us, int64_t now_us) {
+    trip->empty_us += (trip->mean_us - trip->empty_us) * passed_us / CREEP_US;
+    trip->empty_us = min_i64(trip->empty_us, trip->mean_us);
+    if (round_trip_queue_us(trip) < NARROW_QUEUE_US) {
+        trip->queueing_for_us = 0;
+        return;
+    }
+    trip->queueing_for_us += passed_us;
+    trip->lean_until_us = now_us + LEAN_US;
+    if (trip->queueing_for_us > TRIAL_US + trip->mean_us) {
+        trip->empty_us = trip->mean_us;
+        trip->lean_until_us = now_us;
+    }
+}
+
+void round_trip_add(round_trip *trip, int64_t sample_us, int64_t now_us) {
+    if (!trip->known) {
+        *trip = (round_trip){.known = true, .mean_us = sample_us, .empty_us = sample_us};
+    }
+    // One packet that sat out an outage should not look like a slow link.
+    const int64_t error_us = min_i64(sample_us, 2 * trip->mean_us + 100 * MS) - trip->mean_us;
+    trip->mean_us += error_us / 8;
+    trip->deviation_us += (abs_i64(error_us) - trip->deviation_us) / 16;
+    watch_queue(trip, min_i64(now_us - trip->sampled_us, 250 * MS), now_us);
+    trip->sampled_us = now_us;
+}

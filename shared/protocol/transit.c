@@ -1,0 +1,193 @@
+#include "protocol/transit.h"
+
+#include <string.h>
+
+#include "protocol/arithmetic.h"
+
+enum {
+    BLOCK_US = 500 * MS,
+    BLOCK_SAMPLES = 4,
+    NEIGHBOURS = 7,
+    OUTAGE_US = 70 * MS,
+    LEVEL_BLOCKS = 8,
+    DRIFT_LAG_BLOCKS = 4,
+    LEAST_DRIFT_PPM = 2000, // less than this cannot be told from jitter, and costs little
+    MOST_DRIFT_PPM = 20000,
+    MARGIN_US = 2 * MS,
+    FIRST_MARGIN_US = 20 * MS
+};
+
+// The value that `rank` others are above. Sorts the array, largest first.
+static int64_t ranked(int64_t *values, uint32_t count, uint32_t rank) {
+    for (uint32_t i = 1; i < count; i++) {
+        const int64_t value = values[i];
+        uint32_t at = i;
+        for (; at > 0 && values[at - 1] < value; at--) {
+            values[at] = values[at - 1];
+        }
+        values[at] = value;
+    }
+    return rank < count ? values[rank] : 0;
+}
+
+// Of the blocks from `first` to before `end`; 0 for the largest, or half of them for the median.
+static int64_t ranked_excess(const transit *t, uint32_t first, uint32_t end, uint32_t rank) {
+    int64_t values[TRANSIT_BLOCKS];
+    uint32_t count = 0;
+    for (uint32_t i = first; i < end; i++) {
+        values[count++] = t->blocks[i].excess_us;
+    }
+    return ranked(values, count, rank);
+}
+
+static void forget_oldest(transit *t, uint32_t count) {
+    t->block_count -= count;
+    memmove(t->blocks, t->blocks + count, t->block_count * sizeof t->blocks[0]);
+}
+
+// Looks again at the newest blocks, now that they have another neighbour. Returns by how much two
+// blocks' levels may differ by chance.
+static int64_t review(transit *t) {
+    const uint32_t count = t->block_count;
+    const uint32_t first = (uint32_t)excess_u64(count, NEIGHBOURS);
+    const int64_t usual_us = ranked_excess(t, first, count, (count - first) / 2);
+    const int64_t chance_us = usual_us / 2 + 10 * MS;
+    for (uint32_t i = (uint32_t)excess_u64(count, NEIGHBOURS / 2 + 1); i < count; i++) {
+        transit_block *block = &t->blocks[i];
+        // A block in which the route changed is measured from the higher of the two levels.
+        int64_t level_us = block->mean_us;
+        for (uint32_t j = (uint32_t)excess_u64(i, 1); j <= i + 1 && j < count; j++) {
+            if (!t->blocks[j].outage && t->blocks[j].mean_us > block->mean_us + chance_us) {
+                level_us = max_i64(level_us, t->blocks[j].mean_us);
+            }
+        }
+        block->excess_us = max_i64(0, block->most_us - level_us);
+        block->outage = block->most_us - block->mean_us > 3 * usual_us + OUTAGE_US;
+    }
+    return chance_us;
+}
+
+// A link that has become much calmer need not pay for its past.
+static void forget_rough_past(transit *t) {
+    if (t->block_count < 2 * LEVEL_BLOCKS) {
+        return;
+    }
+    const uint32_t old = t->block_count - LEVEL_BLOCKS;
+    const int64_t calm_us = 2 * ranked_excess(t, old, t->block_count, 0) + 20 * MS;
+    uint32_t rougher = 0;
+    for (uint32_t i = old - LEVEL_BLOCKS; i < old; i++) {
+        rougher += t->blocks[i].excess_us > calm_us;
+    }
+    if (rougher > LEVEL_BLOCKS / 2) {
+        forget_oldest(t, old);
+    }
+}
+
+static int64_t measure_drift_ppm(const transit *t) {
+    int64_t slopes[TRANSIT_BLOCKS];
+    uint32_t count = 0;
+    for (uint32_t i = DRIFT_LAG_BLOCKS; i < t->block_count; i += 2) {
+        const transit_block *a = &t->blocks[i - DRIFT_LAG_BLOCKS];
+        const transit_block *b = &t->blocks[i];
+        if (!a->outage && !b->outage) {
+            const int64_t rise_us = clamp_i64(b->mean_us - a->mean_us, -SECOND, SECOND);
+            slopes[count++] = rise_us * SECOND / max_i64(b->at_us - a->at_us, BLOCK_US);
+        }
+    }
+    if (count < 5) {
+        return 0;
+    }
+    // Believe it only if most of the slopes agree on its sign.
+    const int64_t median = ranked(slopes, count, count / 2);
+    const bool agreed = slopes[count / 4] < 0 || slopes[count - 1 - count / 4] > 0;
+    return agreed && abs_i64(median) >= LEAST_DRIFT_PPM
+               ? clamp_i64(median, -MOST_DRIFT_PPM, MOST_DRIFT_PPM)
+               : 0;
+}
+
+static int64_t carried_forward(const transit *t, int64_t value_us, int64_t passed_us) {
+    return value_us + t->drift_ppm * clamp_i64(passed_us, 0, 3600LL * SECOND) / SECOND;
+}
+
+// The mean of the newest blocks that agree with each other. False if all are outages.
+static bool measure_level(const transit *t, int64_t chance_us, int64_t now_us, int64_t *level_us) {
+    int64_t sum_us = 0;
+    int64_t count = 0;
+    for (uint32_t i = t->block_count; i-- > 0 && count < LEVEL_BLOCKS;) {
+        const transit_block *block = &t->blocks[i];
+        const int64_t mean_us = carried_forward(t, block->mean_us, now_us - block->at_us);
+        if (block->outage) {
+            continue;
+        }
+        if (count > 0 && abs_i64(mean_us - sum_us / count) > chance_us) {
+            break;
+        }
+        sum_us += mean_us;
+        count++;
+    }
+    *level_us = count > 0 ? sum_us / count : 0;
+    return count > 0;
+}
+
+static int64_t measure_excess(const transit *t) {
+    int64_t values[TRANSIT_BLOCKS];
+    uint32_t count = 0;
+    int64_t samples = 0;
+    for (uint32_t i = 0; i < t->block_count; i++) {
+        if (!t->blocks[i].outage) {
+            values[count++] = t->blocks[i].excess_us;
+            samples += t->blocks[i].samples;
+        }
+    }
+    const uint32_t rank = (uint32_t)min_i64(samples * t->miss_ppm / SECOND, count / 4);
+    const int64_t excess_us = ranked(values, count, rank);
+    // Few samples have not yet shown the tail.
+    return excess_us + MARGIN_US + (excess_us + FIRST_MARGIN_US) * 30 / (samples + 30);
+}
+
+static void close_block(transit *t, int64_t now_us) {
+    if (t->block_count == TRANSIT_BLOCKS) {
+        forget_oldest(t, 1);
+    }
+    const int64_t mean_us = t->open_sum_us / t->open_samples;
+    t->blocks[t->block_count++] = (transit_block){.at_us = (t->open_since_us + now_us) / 2,
+                                                  .mean_us = mean_us,
+                                                  .most_us = t->open_most_us,
+                                                  .excess_us = t->open_most_us - mean_us,
+                                                  .samples = t->open_samples};
+    t->open_samples = 0;
+
+    const int64_t chance_us = review(t);
+    forget_rough_past(t);
+    t->drift_ppm = measure_drift_ppm(t);
+    int64_t level_us;
+    if (measure_level(t, chance_us, now_us, &level_us)) {
+        t->answer_us = level_us + measure_excess(t);
+        t->answer_at_us = now_us;
+    }
+}
+
+void transit_add(transit *t, int64_t sample_us, int64_t at_us) {
+    // Bounds the sums, whatever a peer's clock claims.
+    sample_us = clamp_i64(sample_us, -(INT64_C(1) << 48), INT64_C(1) << 48);
+    if (t->open_samples == 0) {
+        t->open_since_us = at_us;
+        t->open_sum_us = 0;
+        t->open_most_us = sample_us;
+    }
+    t->open_samples++;
+    t->open_sum_us += sample_us;
+    t->open_most_us = max_i64(t->open_most_us, sample_us);
+    if (t->block_count == 0) {
+        t->known = true;
+        t->answer_us = t->open_most_us + FIRST_MARGIN_US;
+    }
+    const bool lasted = at_us - t->open_since_us >= BLOCK_US && t->open_samples >= BLOCK_SAMPLES;
+    if (lasted || t->open_samples == 1024) {
+        close_block(t, at_us);
+    }
+}
+
+int64_t transit_allow_us(const transit *t, int64_t now_us) {
+    return carried_forward(t, t->answer_us, now_us - t->answer_at_us);
+}
