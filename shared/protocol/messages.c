@@ -25,8 +25,12 @@ message_state message_peek(const inbox *in, size_t most_bytes, message *next) {
     return rest.failed ? MESSAGE_PARTIAL : MESSAGE_WHOLE;
 }
 
+void message_begin(buffer *out, unsigned kind, size_t size) {
+    put_varint(out, (uint64_t)size << KIND_BITS | kind);
+}
+
 void message_put(buffer *out, unsigned kind, span body) {
-    put_varint(out, (uint64_t)body.size << KIND_BITS | kind);
+    message_begin(out, kind, body.size);
     put_bytes(out, body.data, body.size);
 }
 

@@ -13,7 +13,7 @@ typedef enum down_kind {
     DOWN_FRAME = 0,    // check (4 bytes), body
     DOWN_CLOCK = 1,    // when the next frame is sealed (4 bytes of wire time), if not on schedule
     DOWN_WELCOME = 2,  // a `welcome`
-    DOWN_LOBBY = 3,    // seat, name: who waits there; an empty name for nobody
+    DOWN_LOBBY = 3,    // seat (2 bytes), then the name of who waits there, or nothing
     DOWN_START = 4,    // check of tick 0; frames follow from tick 1
     DOWN_FROM = 5,     // tick, commands landed: a snapshot is coming, and frames follow from there
     DOWN_PAUSE = 6,    // paused, seat: after the frames so far
@@ -35,11 +35,12 @@ typedef enum up_kind {
     UP_DESYNC = 6,   // tick, last agreed tick, loop
     UP_SNAPSHOT = 7, // please send one
     UP_LEAVE = 8,
-    UP_EVIDENCE = 9 // bulk: packed state of the bad tick, packed state before it
+    UP_EVIDENCE = 9 // bulk: tick, its packed state, the packed state before it
 } up_kind;
 
 enum {
     // What a client may have on its way or waiting for a frame. The server drops one that has more.
+    MAX_PENDING_HELDS = INSTEP_MAX_DELAY_S * INSTEP_MAX_TICK_RATE,
     MAX_PENDING_COMMANDS = 1024,
     MAX_PENDING_COMMAND_BYTES = 64 * 1024,
     // A desync log has this many frames either side of the bad tick, where they are known.
@@ -61,6 +62,8 @@ typedef enum message_state {
 // Looks at the next message without consuming it.
 message_state message_peek(const inbox *in, size_t most_bytes, message *next);
 
+// Starts a message whose body, of `size` bytes, the caller appends.
+void message_begin(buffer *out, unsigned kind, size_t size);
 void message_put(buffer *out, unsigned kind, span body);
 // A message of up to three varints.
 void message_put_numbers(buffer *out, unsigned kind, size_t count, const uint64_t *numbers);
@@ -69,9 +72,10 @@ static inline buffer *lane_of(channel *c, lane on) {
     return &c->out[on].data.bytes;
 }
 
-// The most that a bulk message of one or two packed states may take.
-static inline size_t packed_bound(size_t snapshot_bytes) {
-    return 2 * (snapshot_bytes + snapshot_bytes / 64) + 1024;
+// The most that a bulk message may take in a match whose snapshots are this large. It has room for
+// two of them, since a client's evidence may hold two states.
+static inline size_t bulk_limit(size_t snapshot_bytes) {
+    return 2 * (snapshot_bytes + snapshot_bytes / 64) + 256 * 1024;
 }
 
 // A seat or INSTEP_NO_SEAT, as a number.

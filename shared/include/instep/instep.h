@@ -4,6 +4,7 @@
 #define INSTEP_INSTEP_H
 
 #include "client.h"
+#include "replay.h"
 #include "server.h"
 
 #endif

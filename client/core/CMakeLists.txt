@@ -1,0 +1,1 @@
+instep_part(client USES instep_log instep_protocol instep_timestep instep_platform)

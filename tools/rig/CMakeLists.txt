@@ -1,0 +1,1 @@
+instep_part(rig USES instep_server instep_client instep_net)
