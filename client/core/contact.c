@@ -158,7 +158,8 @@ void contact_receive(instep_client *client, uint64_t reading_us) {
 static void greet(instep_client *client) {
     contact *c = &client->contact;
     const bool wanted = c->unknown || !client->channel.heard || client->info.reconnecting;
-    if (!wanted || client->awake_us - c->greeted_us < (c->unknown ? REPLY_GREETING_US : GREETING_US)) {
+    if (!wanted ||
+        client->awake_us - c->greeted_us < (c->unknown ? REPLY_GREETING_US : GREETING_US)) {
         return;
     }
     handshake packet = c->join;
@@ -181,7 +182,9 @@ static bool round_is_due(const instep_client *client) {
 }
 
 void contact_send(instep_client *client) {
-    enum { MOST_IDLE_BYTES = 1024 };
+    enum {
+        MOST_IDLE_BYTES = 1024
+    };
     channel *c = &client->channel;
     greet(client);
     if (round_is_due(client)) {

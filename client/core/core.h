@@ -35,7 +35,7 @@ typedef struct feed {
     bool paused, ended;
     int64_t ended_us;
     bool snapshot_asked;
-    bool snapshot_coming; // of the tick before `frames.first`
+    bool snapshot_coming;  // of the tick before `frames.first`
     uint64_t load_backlog; // frames that piled up while the last one came, and are still waiting
 } feed;
 
@@ -150,7 +150,8 @@ static inline float tick_fraction(const instep_client *client, int64_t elapsed_u
 
 // create.c
 instep_status client_take_game(instep_client *client, const instep_game *game, instep_error *error);
-instep_status client_take_welcome(instep_client *client, const welcome *greeting, instep_error *error);
+instep_status client_take_welcome(instep_client *client, const welcome *greeting,
+                                  instep_error *error);
 
 // contact.c
 void contact_receive(instep_client *client, uint64_t reading_us);

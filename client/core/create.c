@@ -15,7 +15,8 @@ void instep_client_config_init(instep_client_config *config, size_t size) {
     config_offer(config, size, &defaults, sizeof defaults);
 }
 
-instep_status client_take_game(instep_client *client, const instep_game *game, instep_error *error) {
+instep_status client_take_game(instep_client *client, const instep_game *game,
+                               instep_error *error) {
     client->rules = rules_create(game, error);
     if (!client->rules) {
         return error->status;
@@ -175,10 +176,10 @@ void instep_client_destroy(instep_client *client) {
         return;
     }
     contact_close_logs(client);
-    buffer *const buffers[] = {&client->message,          &client->confirmed.encoded,
-                               &client->confirmed.agreed, &client->confirmed.roster,
-                               &client->input.held,       &client->input.sent_held,
-                               &client->input.command,    &client->prediction.guess, NULL};
+    buffer *const buffers[] = {
+        &client->message,          &client->confirmed.encoded, &client->confirmed.agreed,
+        &client->confirmed.roster, &client->input.held,        &client->input.sent_held,
+        &client->input.command,    &client->prediction.guess,  NULL};
     for (buffer *const *each = buffers; *each; each++) {
         buffer_free(*each);
     }

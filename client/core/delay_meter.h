@@ -4,7 +4,9 @@
 
 #include <stdint.h>
 
-enum { METERED_INPUTS = 256 };
+enum {
+    METERED_INPUTS = 256
+};
 
 // Starts from zero. When it is full, further inputs go unmeasured.
 typedef struct delay_meter {

@@ -2,7 +2,12 @@
 
 #include <stdlib.h>
 
-enum { SLOT_BITS = 13, SLOTS = 1 << SLOT_BITS, PROBES = 16, MOST_FRESH = 4096 };
+enum {
+    SLOT_BITS = 13,
+    SLOTS = 1 << SLOT_BITS,
+    PROBES = 16,
+    MOST_FRESH = 4096
+};
 
 struct seen_effect {
     uint64_t name;       // kind and key

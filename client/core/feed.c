@@ -6,7 +6,9 @@
 #include "log/pack.h"
 #include "sim/text.h"
 
-enum { MAX_BACKLOG_BYTES = 256 * 1024 * 1024 };
+enum {
+    MAX_BACKLOG_BYTES = 256 * 1024 * 1024
+};
 
 // No match reaches this tick, and no sum of times before it overflows.
 static const uint64_t LAST_TICK = UINT64_C(1) << 40;
@@ -197,7 +199,8 @@ static void read_lane(instep_client *client, lane on, size_t most_bytes) {
     while (is_active(client)) {
         message m;
         const message_state state = message_peek(in, most_bytes, &m);
-        if (state == MESSAGE_TOO_LARGE || inbox_unread(in).size > most_bytes + 2 * STREAM_WINDOW_BYTES) {
+        if (state == MESSAGE_TOO_LARGE ||
+            inbox_unread(in).size > most_bytes + 2 * STREAM_WINDOW_BYTES) {
             reject(client, "a message past the limit of size");
             return;
         }

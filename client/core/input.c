@@ -37,7 +37,8 @@ static instep_status check_command(const instep_client *client, const void *comm
                          : error_set(error, INSTEP_ERROR_BUSY, "the match is not under way");
 }
 
-instep_status instep_client_command(instep_client *client, const void *command, instep_error *error) {
+instep_status instep_client_command(instep_client *client, const void *command,
+                                    instep_error *error) {
     own_input *input = &client->input;
     buffer_clear(&input->command);
     instep_status status = check_command(client, command, error);
@@ -69,7 +70,9 @@ instep_status instep_client_command(instep_client *client, const void *command, 
 }
 
 instep_status instep_client_pause(instep_client *client, bool paused, instep_error *error) {
-    enum { PAUSE_GAP_US = 500 * MS };
+    enum {
+        PAUSE_GAP_US = 500 * MS
+    };
     if (client->info.game && !client->info.may_pause) {
         return error_set(error, INSTEP_ERROR_REFUSED, "%s",
                          client->info.seat == INSTEP_NO_SEAT ? "a spectator cannot pause"
@@ -79,7 +82,8 @@ instep_status instep_client_pause(instep_client *client, bool paused, instep_err
         return error_set(error, INSTEP_ERROR_BUSY, "the match is not under way");
     }
     if (client->awake_us - client->input.paused_us < PAUSE_GAP_US) {
-        return error_set(error, INSTEP_ERROR_BUSY, "wait half a second between pausing and resuming");
+        return error_set(error, INSTEP_ERROR_BUSY,
+                         "wait half a second between pausing and resuming");
     }
     client->input.paused_us = client->awake_us;
     message_put_numbers(lane_of(&client->channel, LANE_LIVE), UP_PAUSE, 1, (uint64_t[]){paused});
@@ -99,7 +103,8 @@ static uint64_t label_now(const instep_client *client) {
                 (fixed != INSTEP_DELAY_AUTO ? fixed : pacing_delay_ticks(&client->pacing));
         label = max_u64(label, client->input.label);
     } else {
-        const int64_t match_us = client->clock.now_us + client->pacing.lead_us - client->feed.epoch_us;
+        const int64_t match_us =
+            client->clock.now_us + client->pacing.lead_us - client->feed.epoch_us;
         label = ticks_in((uint64_t)max_i64(match_us, 0), rate);
     }
     return min_u64(label, received_tick(client) + (uint64_t)INSTEP_MAX_DELAY_S * rate);
@@ -118,8 +123,8 @@ static void let_bot_play(instep_client *client) {
 static void send_held_if_changed(instep_client *client) {
     own_input *input = &client->input;
     const span held = buffer_span(&input->held);
-    if (!span_equal(held, buffer_span(&input->sent_held)) && input->helds.count < MAX_PENDING_HELDS &&
-        input_queue_push(&input->helds, held)) {
+    if (!span_equal(held, buffer_span(&input->sent_held)) &&
+        input->helds.count < MAX_PENDING_HELDS && input_queue_push(&input->helds, held)) {
         memcpy(input->sent_held.data, held.data, held.size);
         message_put(lane_of(&client->channel, LANE_LIVE), UP_HELD, held);
         client->info.inputs++;
@@ -127,7 +132,9 @@ static void send_held_if_changed(instep_client *client) {
 }
 
 void input_sample(instep_client *client) {
-    enum { SLIP_TICKS = 2 };
+    enum {
+        SLIP_TICKS = 2
+    };
     own_input *input = &client->input;
     if (client->feed.paused) {
         input->stepped.count = input->shown.count = 0;

@@ -1,12 +1,14 @@
-// A client's two clocks, each an offset between its own time and the server's: when to step a frame,
-// and how far ahead to send input. Neither needs the two machines' clocks to agree.
+// A client's two clocks, each an offset between its own time and the server's: when to step a
+// frame, and how far ahead to send input. Neither needs the two machines' clocks to agree.
 #ifndef CLIENT_CORE_PACING_H
 #define CLIENT_CORE_PACING_H
 
 #include "protocol/channel.h"
 #include "protocol/transit.h"
 
-enum { RECENT_ARRIVALS = 12 };
+enum {
+    RECENT_ARRIVALS = 12
+};
 
 typedef struct pacing {
     int64_t tick_us;
@@ -18,8 +20,8 @@ typedef struct pacing {
     transit down, up;
     int64_t recent_us[RECENT_ARRIVALS];
     uint32_t arrivals;
-    bool arrived;    // in this update
-    bool probing;    // the server has been seen to lack the byte at `probed`...
+    bool arrived; // in this update
+    bool probing; // the server has been seen to lack the byte at `probed`...
     int64_t probed, probe_us, probe_at_us; // ...this long after we sent it, at this time
 } pacing;
 

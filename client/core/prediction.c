@@ -2,7 +2,9 @@
 // our own input is known and everyone else holds what they held. It is only ever drawn.
 #include "client/core/core.h"
 
-enum { SHARE_OF_WORK = 4 };
+enum {
+    SHARE_OF_WORK = 4
+};
 
 uint64_t effect_window_ticks(const instep_client *client) {
     return max_u64(client->info.setup.tick_rate, 2 * (uint64_t)client->config.max_predict_ticks);
@@ -22,7 +24,8 @@ static span make_guess(instep_client *client, uint64_t tick) {
     frame_record record = {.kind = RECORD_HELD, .seat = client->info.seat};
     queued_input input;
     buffer_clear(&p->guess);
-    for (size_t at = 0; input_queue_next(&client->input.helds, &at, &input) && input.tick <= tick;) {
+    for (size_t at = 0;
+         input_queue_next(&client->input.helds, &at, &input) && input.tick <= tick;) {
         record.bytes = input.bytes;
     }
     if (record.bytes.data && !span_equal(record.bytes, world_held(p->now, record.seat))) {
@@ -30,7 +33,8 @@ static span make_guess(instep_client *client, uint64_t tick) {
     }
     record.kind = RECORD_COMMAND;
     const bool takes_late_ones = tick == received_tick(client) + 1;
-    for (size_t at = 0; input_queue_next(&client->input.commands, &at, &input) && input.tick <= tick;) {
+    for (size_t at = 0;
+         input_queue_next(&client->input.commands, &at, &input) && input.tick <= tick;) {
         if (input.tick == tick || takes_late_ones) {
             record.bytes = input.bytes;
             frame_put(&p->guess, &record);
@@ -95,7 +99,8 @@ static bool run_to(instep_client *client, uint64_t target) {
 // The tick to show, and how far into it: that of our newest input, or as near as the depth allows.
 static uint64_t choose_target(instep_client *client, float *blend) {
     prediction *p = &client->prediction;
-    if (p->depth < client->config.max_predict_ticks && client->awake_us - p->deepened_us > 100 * MS) {
+    if (p->depth < client->config.max_predict_ticks &&
+        client->awake_us - p->deepened_us > 100 * MS) {
         p->depth++;
         p->deepened_us = client->awake_us;
     }
@@ -108,8 +113,8 @@ static uint64_t choose_target(instep_client *client, float *blend) {
         limit = min_u64(limit, client->info.last_tick);
     }
     if (label <= limit && !input_follows_frames(client)) {
-        const float by_input = tick_fraction(
-            client, client->clock.now_us + client->pacing.lead_us - seal_us_of(client, label));
+        const float by_input = tick_fraction(client, client->clock.now_us + client->pacing.lead_us -
+                                                         seal_us_of(client, label));
         *blend = label < limit || by_input < *blend ? by_input : *blend;
     }
     return min_u64(label, limit);

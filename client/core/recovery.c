@@ -67,7 +67,9 @@ static void send_report(instep_client *client) {
     buffer *body = &client->message;
     buffer_clear(body);
     put_varint(body, record->tick);
-    pack_put(body, record->client_state.size <= most_packed || record->tick == 0 ? record->client_state : (span){0});
+    pack_put(body, record->client_state.size <= most_packed || record->tick == 0
+                       ? record->client_state
+                       : (span){0});
     pack_put(body, record->client_before.size <= most_packed ? record->client_before : (span){0});
     if (!body->failed) {
         message_put(lane_of(&client->channel, LANE_BULK), UP_EVIDENCE, buffer_span(body));
@@ -110,12 +112,14 @@ void recovery_close_case(instep_client *client) {
     }
     const frame_queue *queue = &client->feed.frames;
     desync_record record = r->record;
-    record.first_frame_tick = max_u64(queue->first, excess_u64(record.agreed.tick + 1, CONTEXT_FRAMES));
+    record.first_frame_tick =
+        max_u64(queue->first, excess_u64(record.agreed.tick + 1, CONTEXT_FRAMES));
     const uint64_t end = min_u64(queue->end, record.tick + 1 + CONTEXT_FRAMES);
     const size_t count = (size_t)excess_u64(end, record.first_frame_tick);
     sealed_frame *frames = calloc(count + 1, sizeof *frames);
     for (; frames && record.frame_count < count; record.frame_count++) {
-        frames[record.frame_count] = frame_queue_at(queue, record.first_frame_tick + record.frame_count);
+        frames[record.frame_count] =
+            frame_queue_at(queue, record.first_frame_tick + record.frame_count);
     }
     record.frames = frames;
     recorder_desync(&client->recorder, &record);
@@ -162,7 +166,8 @@ void recovery_update(instep_client *client) {
         give_up(client);
         return;
     }
-    const int64_t back_off_us = r->strikes < 2 || client->feed.ended ? 0 : SECOND << (r->strikes - 2);
+    const int64_t back_off_us =
+        r->strikes < 2 || client->feed.ended ? 0 : SECOND << (r->strikes - 2);
     if (waited_us < back_off_us) {
         return;
     }

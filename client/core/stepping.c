@@ -4,7 +4,7 @@
 #include "client/core/core.h"
 
 enum {
-    CATCH_UP_S = 2,  // of ticks in one update, which keeps real time at one update a second
+    CATCH_UP_S = 2,   // of ticks in one update, which keeps real time at one update a second
     FAR_BEHIND_S = 15 // a snapshot is quicker than stepping more than this
 };
 
@@ -86,9 +86,8 @@ static void corrupt_if_due(instep_client *client) {
 
 static void begin(instep_client *client) {
     client->confirmed.loaded = true;
-    events_add(&client->events, own_event(client, INSTEP_EVENT_STARTED),
-               "%s from tick %" PRIu64, client->info.seat == INSTEP_NO_SEAT ? "watching" : "playing",
-               client->info.tick);
+    events_add(&client->events, own_event(client, INSTEP_EVENT_STARTED), "%s from tick %" PRIu64,
+               client->info.seat == INSTEP_NO_SEAT ? "watching" : "playing", client->info.tick);
 }
 
 void stepping_start(instep_client *client, uint32_t check) {
@@ -129,7 +128,8 @@ static void publish(instep_client *client, uint64_t first_tick) {
     const instep_client_status *info = &client->info;
     for (uint64_t tick = first_tick; tick <= info->tick; tick++) {
         const sealed_frame frame = frame_queue_at(&client->feed.frames, tick);
-        log_frame(client->recorder.log, frame, tick == info->tick ? (uint32_t)info->hash : frame.check);
+        log_frame(client->recorder.log, frame,
+                  tick == info->tick ? (uint32_t)info->hash : frame.check);
     }
     const instep_tick *step = world_last_step(c->now);
     events_add_seats(&client->events, step, world_seats(c->before), world_seats(c->now));
@@ -177,7 +177,8 @@ static uint32_t frames_due(const instep_client *client, uint32_t most) {
     const int64_t sealed_by_us = client->clock.now_us - client->pacing.playout_us;
     uint32_t due = 0;
     for (uint64_t tick = client->info.tick + 1;
-         due < most && tick < frames->end && frame_queue_entry(frames, tick)->seal_us <= sealed_by_us;
+         due < most && tick < frames->end &&
+         frame_queue_entry(frames, tick)->seal_us <= sealed_by_us;
          tick++) {
         due++;
     }
@@ -238,7 +239,8 @@ static void play(instep_client *client, const step_plan *plan) {
 void stepping_update(instep_client *client) {
     const confirmed *c = &client->confirmed;
     const instep_client_status *info = &client->info;
-    const bool flowing = is_active(client) && client->pacing.running && !client->feed.snapshot_coming;
+    const bool flowing =
+        is_active(client) && client->pacing.running && !client->feed.snapshot_coming;
     const uint32_t most = CATCH_UP_S * info->setup.tick_rate;
     const step_plan plan = plan_steps(info->loop, flowing ? frames_due(client, most) : 0, most,
                                       (uint64_t)client->clock.passed_us);

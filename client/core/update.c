@@ -49,7 +49,8 @@ static void leave_when_done(instep_client *client) {
                           client->awake_us - client->contact.heard_us > ENDING_SILENCE_US;
     if (f->snapshot_coming && hopeless) {
         instep_error why;
-        error_set(&why, INSTEP_ERROR_SERVER_LOST, "the match ended before its state had reached us");
+        error_set(&why, INSTEP_ERROR_SERVER_LOST,
+                  "the match ended before its state had reached us");
         contact_leave(client, &why);
     } else if (stepped && (settled || hopeless)) {
         contact_leave(client, NULL);

@@ -3,7 +3,8 @@
 
 #include "server/core/core.h"
 
-static void refuse(instep_server *server, connection *c, const char *name, const instep_error *why) {
+static void refuse(instep_server *server, connection *c, const char *name,
+                   const instep_error *why) {
     connection_dismiss(c, why, &server->wire, server->awake_us);
     events_add(&server->events,
                (instep_event){.kind = INSTEP_EVENT_REFUSED,
@@ -101,8 +102,8 @@ static instep_status choose_seat(const instep_server *server, const handshake *j
                          "there is no seat %" PRIu32 "; they run from 0 to %" PRIu32, *chosen,
                          count - 1);
     } else if (server->seats[*chosen].taken) {
-        return error_set(why, INSTEP_ERROR_FULL, "seat %" PRIu32 " is taken; ask for another, or any",
-                         *chosen);
+        return error_set(why, INSTEP_ERROR_FULL,
+                         "seat %" PRIu32 " is taken; ask for another, or any", *chosen);
     }
     return INSTEP_OK;
 }
@@ -172,7 +173,9 @@ static void resume(instep_server *server, connection *c, const handshake *packet
 }
 
 void admission_receive(instep_server *server, connection *c, span bytes) {
-    enum { MOST_UNJOINED_PACKETS = 1024 };
+    enum {
+        MOST_UNJOINED_PACKETS = 1024
+    };
     if (bytes.size == 0 || c->unjoined_packets == MOST_UNJOINED_PACKETS) {
         return;
     }

@@ -5,7 +5,10 @@
 #include "platform/build_id.h"
 #include "server/core/core.h"
 
-enum { USUAL_SEATS = 8, MAX_SPECTATORS = 1024 };
+enum {
+    USUAL_SEATS = 8,
+    MAX_SPECTATORS = 1024
+};
 
 void instep_server_config_init(instep_server_config *config, size_t size) {
     const instep_server_config defaults = {.seed = 1,
@@ -38,10 +41,11 @@ static instep_status check_config(const instep_server_config *config, const inst
                          "%s has room for %" PRIu32 " players, not %" PRIu64, game->name,
                          game->max_players, max_u64(config->players, config->max_players));
     }
-    const bool bad = check_range("the tick rate", config->tick_rate, 1, INSTEP_MAX_TICK_RATE, error) ||
-                     check_range("the number of players", config->players, 1, game->max_players, error) ||
-                     check_range("the number of spectators", config->max_spectators, 0, MAX_SPECTATORS, error) ||
-                     check_range("`late`", (uint32_t)config->late, 0, INSTEP_LATE_WAIT, error);
+    const bool bad =
+        check_range("the tick rate", config->tick_rate, 1, INSTEP_MAX_TICK_RATE, error) ||
+        check_range("the number of players", config->players, 1, game->max_players, error) ||
+        check_range("the number of spectators", config->max_spectators, 0, MAX_SPECTATORS, error) ||
+        check_range("`late`", (uint32_t)config->late, 0, INSTEP_LATE_WAIT, error);
     return bad ? INSTEP_ERROR_ARGUMENT : INSTEP_OK;
 }
 
@@ -55,15 +59,16 @@ static bool make_world(instep_server *server, instep_error *error) {
     if (!server->rules || check_config(config, &server->rules->game, error) != INSTEP_OK) {
         return false;
     }
-    const uint64_t seats = config->max_players ? config->max_players
-                                               : min_u64(USUAL_SEATS, server->rules->game.max_players);
+    const uint64_t seats = config->max_players
+                               ? config->max_players
+                               : min_u64(USUAL_SEATS, server->rules->game.max_players);
     instep_setup *setup = &server->info.setup;
     *setup = (instep_setup){.seed = config->seed,
                             .tick_rate = config->tick_rate,
                             .players = config->players,
                             .seat_count = (uint32_t)max_u64(seats, config->players)};
-    if (rules_apply_settings(server->rules, config->settings, config->setting_count, setup, error) !=
-        INSTEP_OK) {
+    if (rules_apply_settings(server->rules, config->settings, config->setting_count, setup,
+                             error) != INSTEP_OK) {
         return false;
     }
     server->world = world_create(server->rules, setup, error);
@@ -76,7 +81,8 @@ static instep_status make_tables(instep_server *server, instep_error *error) {
     server->lobby = calloc(setup->seat_count, sizeof *server->lobby);
     if (!server->seats || !server->lobby ||
         !history_open(&server->history, setup->tick_rate, server->config.history_bytes) ||
-        !connections_open(&server->connections, setup->seat_count + server->config.max_spectators)) {
+        !connections_open(&server->connections,
+                          setup->seat_count + server->config.max_spectators)) {
         return error_no_memory(error);
     }
     return history_add(&server->history, server->world, (span){0}, error);

@@ -39,17 +39,19 @@ static size_t gather(desync_case *c, const history *past, uint64_t agreed_tick) 
     desync_record *record = &c->record;
     record->agreed = record->tick > 0 ? history_snapshot(past, agreed_tick) : (snapshot){0};
     record->server_state = history_snapshot(past, record->tick).state;
-    size_t bytes = record->agreed.roster.size + record->agreed.state.size + record->server_state.size;
+    size_t bytes =
+        record->agreed.roster.size + record->agreed.state.size + record->server_state.size;
 
     const uint64_t oldest = max_u64(1, excess_u64(past->end, past->capacity));
     record->first_frame_tick = max_u64(oldest, excess_u64(agreed_tick + 1, CONTEXT_FRAMES));
     record->frames = c->frames;
-    for (uint64_t tick = record->first_frame_tick; tick <= record->tick + CONTEXT_FRAMES &&
-                                                   tick < past->end &&
-                                                   record->frame_count < MOST_FRAMES;
+    for (uint64_t tick = record->first_frame_tick;
+         tick <= record->tick + CONTEXT_FRAMES && tick < past->end &&
+         record->frame_count < MOST_FRAMES;
          tick++) {
         const moment *m = history_at(past, tick);
-        c->frames[record->frame_count++] = (sealed_frame){buffer_span(&m->frame), (uint32_t)m->hash};
+        c->frames[record->frame_count++] =
+            (sealed_frame){buffer_span(&m->frame), (uint32_t)m->hash};
         bytes += m->frame.size;
     }
     return bytes;
@@ -79,7 +81,8 @@ static void preserve(instep_server *server, session *s, desync_case *c, uint64_t
 static bool may_report(instep_server *server, session *s) {
     const size_t unsent = outbox_backlog(&s->channel.out[LANE_BULK]);
     if (unsent > bulk_limit(server->history.largest_bytes) || !session_may_have_state(server, s)) {
-        session_drop(server, s, INSTEP_ERROR_DESYNC, "it reported desyncs faster than they can be repaired");
+        session_drop(server, s, INSTEP_ERROR_DESYNC,
+                     "it reported desyncs faster than they can be repaired");
         return false;
     }
     return true;
@@ -89,7 +92,8 @@ void desync_report(instep_server *server, session *s, reader *report) {
     const uint64_t tick = get_varint(report);
     const uint64_t agreed_tick = get_varint(report);
     const instep_loop loop = (instep_loop)get_bounded(report, INSTEP_LOOP_DELTA);
-    if (tick > server->info.tick || tick < s->next_report_tick || agreed_tick > excess_u64(tick, 1)) {
+    if (tick > server->info.tick || tick < s->next_report_tick ||
+        agreed_tick > excess_u64(tick, 1)) {
         reader_fail(report);
     }
     if (!reader_done(report) || !may_report(server, s)) {

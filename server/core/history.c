@@ -4,7 +4,9 @@
 
 #include "sim/error.h"
 
-enum { KEPT_S = 10 };
+enum {
+    KEPT_S = 10
+};
 
 bool history_open(history *h, uint32_t tick_rate, size_t budget_bytes) {
     *h = (history){.capacity = KEPT_S * tick_rate + 1, .budget_bytes = budget_bytes};

@@ -80,7 +80,8 @@ static void start(instep_server *server) {
     sessions_tell_numbers(server, DOWN_START, 1, (uint64_t[]){(uint32_t)server->info.hash});
     reschedule(server, server->clock.now_us + START_NOTICE_US);
     tell_clock(server);
-    events_add(&server->events, (instep_event){.kind = INSTEP_EVENT_STARTED, .seat = INSTEP_NO_SEAT},
+    events_add(&server->events,
+               (instep_event){.kind = INSTEP_EVENT_STARTED, .seat = INSTEP_NO_SEAT},
                "the match starts with %" PRIu32 " player%s", server->info.players,
                server->info.players == 1 ? "" : "s");
 }
@@ -231,7 +232,8 @@ static uint64_t stopwatch_us(const instep_server *server) {
 }
 
 bool match_advance(instep_server *server) {
-    if (server->info.phase == INSTEP_PHASE_LOBBY && (server->start_asked || lobby_is_ready(server))) {
+    if (server->info.phase == INSTEP_PHASE_LOBBY &&
+        (server->start_asked || lobby_is_ready(server))) {
         start(server);
         return true;
     }

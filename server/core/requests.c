@@ -45,7 +45,10 @@ static void take_input(instep_server *server, session *s, bool is_command, span 
 }
 
 static void take_pause(instep_server *server, session *s, bool paused) {
-    enum { PAUSES_PER_S = 2, PAUSE_BURST = 8 };
+    enum {
+        PAUSES_PER_S = 2,
+        PAUSE_BURST = 8
+    };
     if (!server->config.players_may_pause) {
         session_drop(server, s, INSTEP_ERROR_REFUSED, "it tried to pause, which is forbidden");
     } else if (allowance_take(&s->pauses, 1, PAUSES_PER_S, PAUSE_BURST, server->clock.now_us)) {
@@ -96,7 +99,8 @@ static void obey(instep_server *server, session *s, message *m) {
 
 static void read_live(instep_server *server, session *s) {
     inbox *in = &s->channel.in[LANE_LIVE];
-    const int64_t per_s = MESSAGES_PER_S + MESSAGES_PER_TICK * (int64_t)server->info.setup.tick_rate;
+    const int64_t per_s =
+        MESSAGES_PER_S + MESSAGES_PER_TICK * (int64_t)server->info.setup.tick_rate;
     while (!s->ended) {
         message m;
         const message_state state = message_peek(in, INSTEP_MAX_COMMAND_BYTES, &m);
@@ -124,7 +128,8 @@ static void read_bulk(instep_server *server, session *s) {
         message m;
         const message_state state = message_peek(in, limit, &m);
         if (state == MESSAGE_TOO_LARGE || inbox_unread(in).size > 2 * limit) {
-            session_drop(server, s, INSTEP_ERROR_LIMIT, "it sent over %zu bytes of evidence", limit);
+            session_drop(server, s, INSTEP_ERROR_LIMIT, "it sent over %zu bytes of evidence",
+                         limit);
         } else if (state == MESSAGE_WHOLE && m.kind != UP_EVIDENCE) {
             session_drop(server, s, INSTEP_ERROR_DAMAGED, "it sent a state that is not evidence");
         } else if (state == MESSAGE_WHOLE && desync_evidence(server, s, &m.body)) {

@@ -128,9 +128,11 @@ static void put_held(instep_server *server, uint32_t index, uint64_t tick, int64
         memcpy(place->held, input.bytes.data, input.bytes.size);
         input_queue_pop(&place->helds);
     }
-    const span held = {silent_us > HELD_LAPSES_US ? nothing : place->held, server->rules->held_size};
+    const span held = {silent_us > HELD_LAPSES_US ? nothing : place->held,
+                       server->rules->held_size};
     if (!span_equal(held, world_held(server->world, index))) {
-        frame_put(&server->frame, &(frame_record){.kind = RECORD_HELD, .seat = index, .bytes = held});
+        frame_put(&server->frame,
+                  &(frame_record){.kind = RECORD_HELD, .seat = index, .bytes = held});
     }
 }
 
@@ -144,9 +146,9 @@ static void put_commands(instep_server *server, uint32_t index, uint64_t tick, f
     seat *place = &server->seats[index];
     const size_t start = server->frame.size;
     queued_input input;
-    for (int count = 0; count < SEAT_COMMANDS_PER_FRAME &&
-                        server->frame.size - start < SEAT_BYTES_PER_FRAME &&
-                        input_queue_due(&place->commands, tick, &input);
+    for (int count = 0;
+         count < SEAT_COMMANDS_PER_FRAME && server->frame.size - start < SEAT_BYTES_PER_FRAME &&
+         input_queue_due(&place->commands, tick, &input);
          count++) {
         if (room->bytes <= 0 || room->commands == 0) {
             server->first_seat = room->ran_out ? server->first_seat : index;
@@ -171,7 +173,8 @@ static void put_commands(instep_server *server, uint32_t index, uint64_t tick, f
 void seats_make_frame(instep_server *server, uint64_t tick) {
     const uint32_t count = server->info.setup.seat_count;
     const instep_seat *roster = world_seats(server->world);
-    frame_room room = {FRAME_BYTES + FRAME_BYTES_PER_SEAT * (int64_t)count, FRAME_MAX_COMMANDS, false};
+    frame_room room = {FRAME_BYTES + FRAME_BYTES_PER_SEAT * (int64_t)count, FRAME_MAX_COMMANDS,
+                       false};
     uint32_t index = server->first_seat;
     server->first_seat = 0;
     buffer_clear(&server->frame);

@@ -107,7 +107,8 @@ void session_end(instep_server *server, session *s, const instep_error *why) {
     }
 }
 
-void session_drop(instep_server *server, session *s, instep_status status, const char *format, ...) {
+void session_drop(instep_server *server, session *s, instep_status status, const char *format,
+                  ...) {
     char reason[256];
     va_list arguments;
     va_start(arguments, format);
@@ -153,8 +154,8 @@ static void watch_backlog(instep_server *server, session *s) {
         s->acked = live->acked;
         s->progressed_us = server->awake_us;
     }
-    const bool stuck = server->awake_us - s->progressed_us > BACKLOG_US ||
-                       outbox_backlog(live) > BACKLOG_BYTES;
+    const bool stuck =
+        server->awake_us - s->progressed_us > BACKLOG_US || outbox_backlog(live) > BACKLOG_BYTES;
     if (stuck && server->begun) {
         snapshot_owe(server, s);
     } else if (stuck) {

@@ -38,7 +38,10 @@ bool snapshot_serve(instep_server *server, session *s) {
 }
 
 bool session_may_have_state(instep_server *server, session *s) {
-    enum { SECONDS_PER_STATE = 3, STATE_BURST = 16 };
+    enum {
+        SECONDS_PER_STATE = 3,
+        STATE_BURST = 16
+    };
     return allowance_take(&s->states, SECONDS_PER_STATE, 1, SECONDS_PER_STATE * STATE_BURST,
                           server->clock.now_us);
 }

@@ -191,7 +191,8 @@ static void send_bulk(channel *c, wire *w, uint64_t peer, int64_t passed_us, int
         c->bulk_credit -= (int64_t)w->packet.size;
         wire_send(w, peer);
     }
-    // Changes take effect over a few round trips, since that is how long their result takes to show.
+    // Changes take effect over a few round trips, since that is how long their result takes to
+    // show.
     const int64_t change = c->bulk_rate * passed_us / (500 * MS + 2 * c->trip.empty_us);
     if (round_trip_queue_us(&c->trip) > BULK_QUEUE_US) {
         c->bulk_rate = max_i64(c->bulk_rate - 2 * change, BULK_LEAST_RATE);

@@ -9,13 +9,16 @@
 
 #include "sim/text.h"
 
-enum { MAX_EVENTS = 1024, SLOT_BYTES = sizeof(void *) };
+enum {
+    MAX_EVENTS = 1024,
+    SLOT_BYTES = sizeof(void *)
+};
 
 const char *instep_event_name(instep_event_kind kind) {
     static const char *const names[] = {
-        "admitted", "refused", "dropped", "departed", "started", "joined", "away", "back", "left",
-        "paused", "resumed", "desync", "desync-saved", "resynced", "reconnecting", "reconnected",
-        "warning", "ended", "failed"};
+        "admitted",     "refused",     "dropped", "departed", "started", "joined",       "away",
+        "back",         "left",        "paused",  "resumed",  "desync",  "desync-saved", "resynced",
+        "reconnecting", "reconnected", "warning", "ended",    "failed"};
     return (size_t)kind < sizeof names / sizeof names[0] ? names[kind] : "unknown";
 }
 
@@ -85,7 +88,8 @@ void events_add_seats(event_queue *queue, const instep_tick *step, const instep_
                    [INSTEP_SEAT_LEFT] = {INSTEP_EVENT_LEFT, "left"}};
     for (uint32_t i = 0; i < step->event_count; i++) {
         const instep_seat_event happened = step->events[i];
-        const char *name = (happened.change == INSTEP_SEAT_LEFT ? before : after)[happened.seat].name;
+        const char *name =
+            (happened.change == INSTEP_SEAT_LEFT ? before : after)[happened.seat].name;
         events_add(queue,
                    (instep_event){.kind = changes[happened.change].kind,
                                   .tick = step->number,

@@ -18,7 +18,8 @@ static inline void *fifo_front(const fifo *f) {
     return f->bytes.data ? f->bytes.data + f->head : NULL;
 }
 
-// Moves what is left down only once it is the smaller part, so a pop takes constant time on average.
+// Moves what is left down only once it is the smaller part, so a pop takes constant time on
+// average.
 static inline void fifo_pop(fifo *f, size_t size) {
     f->head += size;
     if (f->head >= fifo_size(f)) {

@@ -8,7 +8,11 @@
 #include "sim/build.h"
 #include "sim/rules.h"
 
-enum { PROTOCOL_VERSION = 1, NONCE_BYTES = 16, PROOF_BYTES = 32 };
+enum {
+    PROTOCOL_VERSION = 1,
+    NONCE_BYTES = 16,
+    PROOF_BYTES = 32
+};
 
 // The first byte. HELLO and FAREWELL keep their form in every version, so that any server can tell
 // any client why they cannot play.

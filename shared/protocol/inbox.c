@@ -1,6 +1,8 @@
 #include "protocol/inbox.h"
 
-enum { MAX_RANGES = 512 };
+enum {
+    MAX_RANGES = 512
+};
 
 void inbox_free(inbox *in) {
     fifo_free(&in->data);

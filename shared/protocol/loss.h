@@ -6,7 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MIN_COPIES = 3, MAX_COPIES = 12 };
+enum {
+    MIN_COPIES = 3,
+    MAX_COPIES = 12
+};
 
 typedef struct redundancy {
     uint8_t copies; // of each piece

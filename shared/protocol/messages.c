@@ -2,7 +2,11 @@
 
 #include <assert.h>
 
-enum { KIND_BITS = 4, MAX_VARINT_BYTES = 10, MAX_NUMBERS = 3 };
+enum {
+    KIND_BITS = 4,
+    MAX_VARINT_BYTES = 10,
+    MAX_NUMBERS = 3
+};
 
 message_state message_peek(const inbox *in, size_t most_bytes, message *next) {
     const span unread = inbox_unread(in);

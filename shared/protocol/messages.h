@@ -10,18 +10,18 @@
 
 // From the server. Numbers are varints unless a width is given.
 typedef enum down_kind {
-    DOWN_FRAME = 0,    // check (4 bytes), body
-    DOWN_CLOCK = 1,    // when the next frame is sealed (4 bytes of wire time), if not on schedule
-    DOWN_WELCOME = 2,  // a `welcome`
-    DOWN_LOBBY = 3,    // seat (2 bytes), then the name of who waits there, or nothing
-    DOWN_START = 4,    // check of tick 0; frames follow from tick 1
-    DOWN_FROM = 5,     // tick, commands landed: a snapshot is coming, and frames follow from there
-    DOWN_PAUSE = 6,    // paused, seat: after the frames so far
-    DOWN_WAITING = 7,  // seat that holds everyone up
-    DOWN_LATE = 8,     // how many more of the client's inputs came late
-    DOWN_END = 9,      // no more frames
+    DOWN_FRAME = 0,     // check (4 bytes), body
+    DOWN_CLOCK = 1,     // when the next frame is sealed (4 bytes of wire time), if not on schedule
+    DOWN_WELCOME = 2,   // a `welcome`
+    DOWN_LOBBY = 3,     // seat (2 bytes), then the name of who waits there, or nothing
+    DOWN_START = 4,     // check of tick 0; frames follow from tick 1
+    DOWN_FROM = 5,      // tick, commands landed: a snapshot is coming, and frames follow from there
+    DOWN_PAUSE = 6,     // paused, seat: after the frames so far
+    DOWN_WAITING = 7,   // seat that holds everyone up
+    DOWN_LATE = 8,      // how many more of the client's inputs came late
+    DOWN_END = 9,       // no more frames
     DOWN_SNAPSHOT = 10, // bulk: tick, packed roster, packed state
-    DOWN_EVIDENCE = 11 // bulk: the same, for the tick of a desync; missing if it has aged out
+    DOWN_EVIDENCE = 11  // bulk: the same, for the tick of a desync; missing if it has aged out
 } down_kind;
 
 // From a client.

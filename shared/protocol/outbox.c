@@ -1,6 +1,8 @@
 #include "protocol/outbox.h"
 
-enum { MAX_PIECES = 4096 };
+enum {
+    MAX_PIECES = 4096
+};
 
 typedef struct piece {
     int64_t offset;

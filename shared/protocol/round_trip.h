@@ -1,5 +1,5 @@
-// The round trip, and whether our own packets are queueing on the way. ENet's figure takes a quarter
-// of a minute to follow a change, and runs on the wall clock.
+// The round trip, and whether our own packets are queueing on the way. ENet's figure takes a
+// quarter of a minute to follow a change, and runs on the wall clock.
 #ifndef PROTOCOL_ROUND_TRIP_H
 #define PROTOCOL_ROUND_TRIP_H
 

@@ -6,16 +6,18 @@
 // that a message waits for its receiver's next update, which would otherwise be paid for twice.
 //
 // Samples are gathered in half-second blocks. The answer is the level of the newest blocks, which
-// follows a changed route or a drifting clock at once, plus a high rank of how far each block of the
-// last half minute rose above its own level. A block far worse than its neighbours is an outage, and
-// is left out.
+// follows a changed route or a drifting clock at once, plus a high rank of how far each block of
+// the last half minute rose above its own level. A block far worse than its neighbours is an
+// outage, and is left out.
 #ifndef PROTOCOL_TRANSIT_H
 #define PROTOCOL_TRANSIT_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { TRANSIT_BLOCKS = 64 };
+enum {
+    TRANSIT_BLOCKS = 64
+};
 
 typedef struct transit_block {
     int64_t at_us; // its middle

@@ -212,7 +212,8 @@ static bool client_runs(const rig_client *c) {
 
 // Runs the next update, unless it is at `end_us` or later.
 static bool run_one(rig *r, uint64_t end_us) {
-    uint64_t next_us = server_runs(r) ? max_u64(r->server_next_us, r->server_frozen_until_us) : end_us;
+    uint64_t next_us =
+        server_runs(r) ? max_u64(r->server_next_us, r->server_frozen_until_us) : end_us;
     rig_client *next = NULL;
     for (uint32_t i = 0; i < r->client_count; i++) {
         rig_client *c = r->clients[i];
