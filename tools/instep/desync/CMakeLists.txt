@@ -1,0 +1,1 @@
+target_link_libraries(instep_desync_command PUBLIC instep_replay_command)

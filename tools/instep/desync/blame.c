@@ -1,0 +1,173 @@
+#include "tools/instep/desync/blame.h"
+
+#include <stdlib.h>
+
+#include "cli/diff_report.h"
+#include "tools/instep/desync/explain.h"
+#include "tools/instep/desync/rerun.h"
+
+static const char *obstacle(const inquiry *q, const verdict *v) {
+    const opened_log *log = &q->logs[0];
+    if (!log->rules) {
+        return log->no_game.message;
+    }
+    if (log->rules->game.save) {
+        return "this game keeps its state behind pointers, so a saved field has no address to "
+               "watch; in gdb, stop in `step` on that tick and watch what `save` makes it from";
+    }
+    if (!rerun_is_possible(&q->record)) {
+        return "the agreed state is missing; give a log of the whole match as OTHER_LOG";
+    }
+    return v->fields.count == 0 ? "no field is known to differ" : NULL;
+}
+
+// An element that is missing or out of place shows in the count of its list.
+static void choose_field(const diff_entry *first, const verdict *v, blame *out) {
+    const char *path = first->path;
+    if (first->kind == DIFF_VALUE) {
+        snprintf(out->field, sizeof out->field, "%s",
+                 v->reproduced == SIDE_CLIENT ? first->client_path : path);
+    } else {
+        snprintf(out->field, sizeof out->field, "%.*s_count", (int)(strrchr(path, '[') - path),
+                 path);
+    }
+}
+
+static side side_with_value(const diff_entry *first, const inquiry *q, const watch_result *run) {
+    if (first->kind != DIFF_VALUE) {
+        return side_with_hash(&q->record, run->hash);
+    }
+    if (run->after.bits == first->server_value.bits) {
+        return SIDE_SERVER;
+    }
+    return run->after.bits == first->client_value.bits ? SIDE_CLIENT : SIDE_UNKNOWN;
+}
+
+instep_status blame_find(const inquiry *q, const verdict *v, int argc, char **argv, blame *out,
+                         instep_error *error) {
+    const char *why = obstacle(q, v);
+    if (why) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT, "%s", why);
+    }
+    const diff_entry *first = &v->fields.entries[0];
+    choose_field(first, v, out);
+    const instep_status status = watch_field(out->field, argc, argv, &out->watched, error);
+    out->gave = side_with_value(first, q, &out->watched);
+    out->reproduced = out->gave == (v->diverged == SIDE_SERVER ? SIDE_SERVER : SIDE_CLIENT);
+    return status;
+}
+
+// A file under the current folder is named from there.
+static const char *short_name(const char *file) {
+    const char *here = getenv("PWD");
+    const size_t size = here ? strlen(here) : 0;
+    return size > 0 && strncmp(file, here, size) == 0 && file[size] == '/' ? file + size + 1 : file;
+}
+
+static void print_source_line(const source_place *place) {
+    FILE *source = fopen(place->file, "r");
+    if (!source) {
+        return;
+    }
+    char text[256];
+    for (uint32_t line = 1; fgets(text, sizeof text, source); line += strchr(text, '\n') != NULL) {
+        if (line == place->line) {
+            const char *code = text + strspn(text, " \t");
+            report_line("         %.*s", (int)strcspn(code, "\r\n"), code);
+            break;
+        }
+    }
+    fclose(source);
+}
+
+static void print_write(const watched_write *write, uint32_t number) {
+    char value[VALUE_TEXT_BYTES];
+    value_format(write->value, value);
+    report_line("%3u. set to %s", (unsigned)number, value);
+    bool has_lines = false;
+    for (uint32_t i = 0; i < write->place_count; i++) {
+        const source_place *place = &write->places[i];
+        const char *lead = i == 0 ? "in" : "called from";
+        if (!place->file[0]) {
+            report_line("     %s %s", lead, place->function);
+            continue;
+        }
+        has_lines = true;
+        report_line("     %s %s at %s:%u", lead, place->function, short_name(place->file),
+                    (unsigned)place->line);
+        print_source_line(place);
+    }
+    if (!has_lines) {
+        report_line("     (build the game with -g to see source lines)");
+    }
+}
+
+static const char *what_to_try(const verdict *v) {
+    switch (v->cause) {
+    case CAUSE_WRITE_OUTSIDE_STEP:
+        return "The bad value came from outside `step`: watch this field in the client itself.";
+    case CAUSE_DELTA_TIME_LOOP:
+        return "The bad value came from a step of another length.";
+    case CAUSE_NOT_REPEATABLE:
+        return "The game does not repeat itself, so look at what the lines below read.";
+    default:
+        return "Look at what the lines below read. If the builds differ, compare them with `instep "
+               "synctest --against`; if the fault builds up over time, try `instep replay "
+               "--verify` "
+               "on the whole match's log.";
+    }
+}
+
+static void print_outcome(const blame *b, const verdict *v) {
+    char value[VALUE_TEXT_BYTES], text[512];
+    value_format(b->watched.after, value);
+    snprintf(text, sizeof text, "This run %s the bad value: it gave %s, as %s had. %s",
+             b->reproduced ? "reproduced" : "did not reproduce", value,
+             b->gave == SIDE_UNKNOWN  ? "neither side"
+             : b->gave == SIDE_SERVER ? "the server"
+                                      : "the client",
+             b->reproduced ? "" : what_to_try(v));
+    print_paragraph(text);
+}
+
+void blame_print(const blame *b, const inquiry *q, const verdict *v) {
+    const watch_result *run = &b->watched;
+    const char *function = q->record.tick == 0 ? "init" : "step";
+    char before[VALUE_TEXT_BYTES];
+    value_format(run->before, before);
+    printf("\nBlame for %s\n", b->field);
+    print_outcome(b, v);
+    if (run->write_count == 0) {
+        printf("\n`%s` never wrote it on this tick, unless with the %s that it held already.\n",
+               function, before);
+        return;
+    }
+    printf("\nIt was %s before `%s`\n", before, function);
+    for (uint32_t i = 0; i < run->write_count; i++) {
+        print_write(&run->writes[i], i + 1);
+    }
+    if (run->write_count == WATCH_MOST_WRITES) {
+        puts("Later writes were not watched.");
+    }
+}
+
+cJSON *blame_json(const blame *b) {
+    cJSON *object = or_out_of_memory(cJSON_CreateObject());
+    json_add_text(object, "path", b->field);
+    cJSON_AddBoolToObject(object, "reproduced", b->reproduced);
+    cJSON_AddItemToObject(object, "before", value_json(b->watched.before));
+    cJSON *writes = cJSON_AddArrayToObject(object, "writes");
+    for (uint32_t i = 0; i < b->watched.write_count; i++) {
+        const watched_write *write = &b->watched.writes[i];
+        cJSON *entry = json_append_object(writes);
+        cJSON_AddItemToObject(entry, "value", value_json(write->value));
+        cJSON *stack = cJSON_AddArrayToObject(entry, "stack");
+        for (uint32_t depth = 0; depth < write->place_count; depth++) {
+            cJSON *place = json_append_object(stack);
+            json_add_text(place, "function", write->places[depth].function);
+            json_add_text(place, "file", write->places[depth].file);
+            json_add_count(place, "line", write->places[depth].line);
+        }
+    }
+    return object;
+}

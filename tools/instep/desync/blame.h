@@ -1,0 +1,23 @@
+// --blame: the source lines that wrote a desync's first differing field.
+#ifndef TOOLS_INSTEP_DESYNC_BLAME_H
+#define TOOLS_INSTEP_DESYNC_BLAME_H
+
+#include "cli/json.h"
+#include "tools/instep/desync/verdict.h"
+#include "tools/instep/desync/watch.h"
+
+typedef struct blame {
+    char field[PATH_BYTES + 8]; // that was watched
+    side gave;                  // whose value of it this run gave
+    bool reproduced;            // that is the bad one
+    watch_result watched;
+} blame;
+
+// `argv` is the subcommand's.
+instep_status blame_find(const inquiry *q, const verdict *v, int argc, char **argv, blame *out,
+                         instep_error *error);
+
+void blame_print(const blame *b, const inquiry *q, const verdict *v);
+cJSON *blame_json(const blame *b);
+
+#endif

@@ -1,0 +1,60 @@
+#include "tools/instep/desync/parting.h"
+
+#include <inttypes.h>
+
+#include "log/cursor.h"
+#include "sim/error.h"
+
+static instep_status next_frame(log_cursor *cursor, instep_error *error) {
+    instep_status status;
+    do {
+        status = log_cursor_next(cursor, error);
+    } while (status == INSTEP_OK && log_cursor_at_keyframe(cursor));
+    return status;
+}
+
+static instep_status compare_frames(const log_cursor *a, const log_cursor *b, parting *out,
+                                    instep_error *error) {
+    const sealed_frame ours = a->frame.sealed, theirs = b->frame.sealed;
+    if (ours.check != theirs.check || !span_equal(ours.body, theirs.body)) {
+        return error_set(error, INSTEP_ERROR_DESYNC,
+                         "the logs part on tick %" PRIu64 ", for which they hold different frames; "
+                         "a server seals each frame once, so one of the logs was altered",
+                         a->tick);
+    }
+    if (a->frame.own_check == b->frame.own_check) {
+        out->shared_ticks++;
+    } else {
+        out->found = true;
+        out->tick = a->tick;
+        out->seat = (a->frame.own_check != ours.check ? a : b)->file->header.seat;
+    }
+    return INSTEP_OK;
+}
+
+// Tick 0 has no frame, so only a client's mark says that it differed.
+static void note_bad_start(const log_file *file, parting *out) {
+    const log_desync_note *notes = (const void *)file->notes.data;
+    for (size_t i = 0; i < file->notes.size / sizeof *notes; i++) {
+        if (file->header.author == LOG_BY_CLIENT && notes[i].tick == 0) {
+            *out = (parting){.found = true, .seat = file->header.seat};
+        }
+    }
+}
+
+instep_status parting_find(log_file *first, log_file *second, parting *out, instep_error *error) {
+    *out = (parting){0};
+    note_bad_start(second, out);
+    note_bad_start(first, out);
+    log_cursor a = {.file = first}, b = {.file = second};
+    instep_status status = INSTEP_OK;
+    while (status == INSTEP_OK && !out->found) {
+        status = next_frame(a.tick <= b.tick ? &a : &b, error);
+        if (status == INSTEP_OK && a.tick == b.tick) {
+            status = compare_frames(&a, &b, out, error);
+        }
+    }
+    log_cursor_free(&a);
+    log_cursor_free(&b);
+    return status == INSTEP_ERROR_END ? INSTEP_OK : status;
+}

@@ -1,0 +1,62 @@
+// Which side of a desync diverged, and why, as far as the evidence can tell.
+#ifndef TOOLS_INSTEP_DESYNC_VERDICT_H
+#define TOOLS_INSTEP_DESYNC_VERDICT_H
+
+#include "log/evidence.h"
+#include "sim/diff.h"
+
+enum {
+    VERDICT_RUNS = 8,
+    VERDICT_MOST_FIELDS = 1000
+};
+
+typedef enum side {
+    SIDE_UNKNOWN,
+    SIDE_SERVER,
+    SIDE_CLIENT
+} side;
+
+typedef enum cause {
+    CAUSE_WRITE_OUTSIDE_STEP, // the client's state changed between two steps
+    CAUSE_DELTA_TIME_LOOP,
+    CAUSE_NOT_REPEATABLE,   // the re-runs differ from each other
+    CAUSE_ONE_SIDE,         // they give one side's state, and the other should have had it too
+    CAUSE_DIFFERENT_BUILDS, // they give one side's state, and the other is another build
+    CAUSE_NEITHER_SIDE,     // they give a third state
+    CAUSE_SAME_STATES,      // the two sides' states do not differ at all
+    CAUSE_NOT_RERUN         // the game or the agreed state is missing
+} cause;
+
+// The code that is at hand to re-run the tick with.
+typedef struct referee {
+    const rules *rules; // NULL if there is none
+    const instep_setup *setup;
+    build_info build;
+    bool built_in; // all of our programs have the same code for it, whatever their build ids
+} referee;
+
+typedef struct verdict {
+    side diverged;
+    cause cause;
+    side reproduced;      // whose state the re-runs gave
+    instep_error failure; // why a re-run that was tried did not finish
+
+    bool compared;       // both bad states are known
+    bool server_rebuilt; // the server's comes from a re-run with the right hash
+    state_diff fields;
+    state_diff written;  // outside `step`: the agreed state against the client's before the step
+    state_diff unsteady; // between two re-runs
+    buffer rerun;        // the state that the first re-run gave
+} verdict;
+
+// `state` is the log's schema, which the record's states must fit.
+void verdict_reach(verdict *v, const desync_record *record, const schema *state, const referee *by);
+void verdict_free(verdict *v);
+
+// Whose bad state `state` is, by its hash.
+side side_with_hash(const desync_record *record, uint64_t hash);
+
+const char *side_name(side which);
+const char *cause_name(cause which);
+
+#endif

@@ -1,0 +1,49 @@
+// Re-running a desync's tick under gdb, with a watchpoint on one field.
+//
+// gdb starts this same program again with the same arguments and two environment variables. That
+// copy loads the agreed state, writes the gdb commands that watch the field's address, stops so
+// that gdb reads them, and steps. Both print lines that start with '@', for us to read. No symbol
+// of our own is needed, so a stripped `instep` can still watch a module that was built with -g.
+#ifndef TOOLS_INSTEP_DESYNC_WATCH_H
+#define TOOLS_INSTEP_DESYNC_WATCH_H
+
+#include "sim/value.h"
+#include "tools/instep/desync/inquiry.h"
+
+enum {
+    WATCH_MOST_WRITES = 50,
+    WATCH_MOST_PLACES = 12
+};
+
+typedef struct source_place {
+    char function[128];
+    char file[512]; // "" without debug information
+    uint32_t line;
+} source_place;
+
+typedef struct watched_write {
+    field_value value;                      // that it left
+    source_place places[WATCH_MOST_PLACES]; // the write, then its callers up to `step`
+    uint32_t place_count;
+} watched_write;
+
+typedef struct watch_result {
+    field_value before, after;
+    uint64_t hash; // of the state that the run gave
+    watched_write writes[WATCH_MOST_WRITES];
+    uint32_t write_count; // watching stops once the list is full
+} watch_result;
+
+// `argv` is the subcommand's. The field is a scalar or a list's count.
+instep_status watch_field(const char *field, int argc, char **argv, watch_result *out,
+                          instep_error *error);
+
+// Whether this is the copy under gdb.
+bool watch_is_subject(void);
+// Its part. Returns only after a failure.
+instep_status watch_be_subject(const inquiry *q, instep_error *error);
+
+#define WATCH_FIELD_VARIABLE "INSTEP_BLAME_FIELD"
+#define WATCH_SCRIPT_VARIABLE "INSTEP_BLAME_SCRIPT"
+
+#endif

@@ -1,0 +1,1 @@
+target_link_libraries(instep_replay_command PRIVATE PkgConfig::SODIUM)

@@ -1,0 +1,200 @@
+// instep replay: a log's summary, its verification, or one of its states.
+#include "tools/instep/command.h"
+
+#include <inttypes.h>
+
+#include "platform/os/console.h"
+#include "tools/instep/replay/dump.h"
+#include "tools/instep/replay/summary.h"
+
+enum {
+    SLICE_TICKS = 64,
+    PROGRESS_EVERY_US = 250000
+};
+
+typedef struct request {
+    const char *path, *game;
+    bool verify, dump, json, has_tick, has_side;
+    uint64_t tick;
+    uint32_t side; // an evidence_role
+} request;
+
+// Strays and damage do not stop it; a failure to step does.
+static void verify_showing_progress(instep_replay *replay) {
+    const instep_replay_status *info = instep_replay_info(replay);
+    uint64_t due_us = instep_now_us() + PROGRESS_EVERY_US;
+    int width = 0;
+    while (info->tick < info->last_tick && instep_replay_view(replay, 1)) {
+        instep_replay_verify(replay, info->tick + SLICE_TICKS, NULL);
+        if (instep_now_us() >= due_us) {
+            due_us = instep_now_us() + PROGRESS_EVERY_US;
+            const double done = (double)(info->tick - info->first_tick) /
+                                (double)(info->last_tick - info->first_tick);
+            width = fprintf(stderr, "\rVerifying: tick %" PRIu64 " of %" PRIu64 " (%.0f%%)",
+                            info->tick, info->last_tick, 100 * done);
+        }
+    }
+    if (width > 0) {
+        fprintf(stderr, "\r%*s\r", width, "");
+    }
+}
+
+static void add_tick(cJSON *object, const char *key, bool known, uint64_t tick) {
+    if (known) {
+        json_add_count(object, key, tick);
+    } else {
+        cJSON_AddNullToObject(object, key);
+    }
+}
+
+static void print_verified(const opened_log *log, const instep_replay_status *info, bool verified,
+                           bool json) {
+    if (json) {
+        cJSON *object = summary_json(log);
+        json_add_count(object, "final_tick", info->tick);
+        json_add_hash(object, "final_hash", info->hash);
+        cJSON_AddBoolToObject(object, "verified", verified);
+        add_tick(object, "first_mismatch_tick", info->strayed, info->first_stray_tick);
+        json_print(object, stdout);
+        return;
+    }
+    summary_print(log);
+    report_line("Verified  %s; hash %016" PRIx64 " on tick %" PRIu64,
+                verified ? "yes, every tick has the server's hash" : "no", info->hash, info->tick);
+}
+
+static int status_of_log(const opened_log *log) {
+    if (log->damage.status != INSTEP_OK) {
+        return report_failure(EXIT_USAGE, "%s: %s", log->path.text, log->damage.message);
+    }
+    return log->timeline.desyncs > 0 ? EXIT_DESYNC : EXIT_FINE;
+}
+
+static int summarise(const opened_log *log, bool json) {
+    const log_file *file = log->file;
+    if (json) {
+        cJSON *object = summary_json(log);
+        json_add_count(object, "final_tick", file->last_tick);
+        if (file->has_end_hash && file->end_tick == file->last_tick) {
+            json_add_hash(object, "final_hash", file->end_hash);
+        } else {
+            cJSON_AddNullToObject(object, "final_hash");
+        }
+        cJSON_AddFalseToObject(object, "verified");
+        json_print(object, stdout);
+    } else {
+        summary_print(log);
+    }
+    return status_of_log(log);
+}
+
+static int verify(const opened_log *log, bool json) {
+    instep_error error;
+    instep_replay *replay = opened_log_replay(log, &error);
+    if (!replay && error.status == INSTEP_ERROR_END) {
+        report_warning("%s holds no state to start from, so there is nothing to verify",
+                       log->path.text);
+        return summarise(log, json);
+    }
+    if (!replay) {
+        return report_failure(EXIT_USAGE, "%s: %s", log->path.text, error.message);
+    }
+    if (is_terminal(stderr)) {
+        verify_showing_progress(replay);
+    }
+    const instep_status status = instep_replay_verify(replay, UINT64_MAX, &error);
+    print_verified(log, instep_replay_info(replay), status == INSTEP_OK, json);
+    instep_replay_close(replay);
+    if (status == INSTEP_ERROR_DESYNC) {
+        status_of_log(log);
+        return report_failure(EXIT_DESYNC,
+                              "%s. Either the game changed without a new rules version, or it is "
+                              "not deterministic: try `instep synctest`",
+                              error.message);
+    }
+    return status == INSTEP_OK
+               ? status_of_log(log)
+               : report_failure(EXIT_USAGE, "%s: %s", log->path.text, error.message);
+}
+
+static int dump(const opened_log *log, const request *wanted) {
+    const log_file *file = log->file;
+    const uint64_t usual_tick = file->is_desync ? file->desync.tick : file->last_tick;
+    const uint64_t tick = wanted->has_tick ? wanted->tick : usual_tick;
+    if (log->damage.status != INSTEP_OK) {
+        report_warning("%s: %s", log->path.text, log->damage.message);
+    }
+    if (wanted->has_side && file->is_desync && tick != usual_tick) {
+        return report_failure(EXIT_USAGE,
+                              "the sides differ only on tick %" PRIu64 "; leave out --at or --side",
+                              usual_tick);
+    }
+    instep_error error;
+    const instep_status status = wanted->has_side
+                                     ? dump_evidence(log, (evidence_role)wanted->side, &error)
+                                     : dump_tick(log, tick, &error);
+    return status == INSTEP_OK ? EXIT_FINE : report_error(&error);
+}
+
+static int carry_out(const opened_log *log, const request *wanted) {
+    if (wanted->dump) {
+        return dump(log, wanted);
+    }
+    if (wanted->verify) {
+        return verify(log, wanted->json);
+    }
+    if (!log->rules && log->chosen.game) {
+        report_warning("it cannot be re-simulated: %s", log->no_game.message);
+    }
+    return summarise(log, wanted->json);
+}
+
+static request parse(int argc, char **argv) {
+    static const char *const sides[] = {[EVIDENCE_SERVER] = "server",
+                                        [EVIDENCE_CLIENT] = "client",
+                                        [EVIDENCE_CLIENT_BEFORE] = "client-before",
+                                        NULL};
+    request wanted = {0};
+    options parser = {
+        .program = "instep replay",
+        .usage = "LOG [OPTION...]",
+        .about = "Summarises a log, verifies it by playing it again, or prints one of its states.\n"
+                 "LOG is an .instep file, or a folder that holds match.instep. To watch it, use\n"
+                 "instep-client --replay LOG.",
+        .examples = "  instep replay match.instep\n"
+                    "  instep replay match.instep --verify --game ./pong.so\n"
+                    "  instep replay match.instep --dump --at 300\n"
+                    "  instep replay desync-300-seat1.instep --dump --side client\n"};
+    options_argument(&parser, "LOG", &wanted.path, true);
+    options_text(&parser, "game", "PATH", &wanted.game, "the game's module, unless it is built in");
+    options_flag(&parser, "verify", &wanted.verify, "play every frame and check every hash");
+    options_flag(&parser, "dump", &wanted.dump, "print one state as JSON");
+    options_u64(&parser, "at", "TICK", &wanted.tick, 0, LOG_MAX_TICK,
+                "the tick to dump (default: the last, or a desync log's bad one)");
+    options_choice(&parser, "side", "SIDE", sides, &wanted.side,
+                   "whose state to dump from a desync log: server, client or client-before");
+    options_flag(&parser, "json", &wanted.json, "print the summary as JSON");
+    options_parse(&parser, argc, argv);
+    wanted.has_tick = options_given(&parser, "at") != NULL;
+    wanted.has_side = options_given(&parser, "side") != NULL;
+    return wanted;
+}
+
+static int run(int argc, char **argv) {
+    const request wanted = parse(argc, argv);
+    if ((wanted.has_tick || wanted.has_side) && !wanted.dump) {
+        return report_failure(EXIT_USAGE, "--at and --side choose what to dump; add --dump");
+    }
+    if (wanted.dump && wanted.verify) {
+        return report_failure(EXIT_USAGE, "--dump prints a state alone; run --verify by itself");
+    }
+    opened_log log;
+    instep_error error;
+    const int status = opened_log_open(&log, wanted.path, wanted.game, &error) == INSTEP_OK
+                           ? carry_out(&log, &wanted)
+                           : report_error(&error);
+    opened_log_close(&log);
+    return status;
+}
+
+const command replay_command = {"replay", "summarise, verify or dump a log", run};

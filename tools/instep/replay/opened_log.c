@@ -1,0 +1,159 @@
+#include "tools/instep/replay/opened_log.h"
+
+#include <inttypes.h>
+
+#include "games/games.h"
+#include "platform/os/files.h"
+
+// A program's own folder holds match.instep, and the folder of a launch holds the server's.
+static instep_status resolve(const char *path, file_path *found, instep_error *error) {
+    if ((size_t)snprintf(found->text, sizeof found->text, "%s", path) >= sizeof found->text) {
+        return error_set(error, INSTEP_ERROR_FILE, "the log's path is too long");
+    }
+    if (!path_is_folder(path)) {
+        return INSTEP_OK;
+    }
+    static const char *const names[] = {"match.instep", "server/match.instep"};
+    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+        if (path_join(found, path, names[i], NULL) == INSTEP_OK && path_exists(found->text)) {
+            return INSTEP_OK;
+        }
+    }
+    return error_set(error, INSTEP_ERROR_FILE,
+                     "%s is a folder without a match.instep; give the path of a log", path);
+}
+
+static log_file *open_file(const char *path, instep_error *error) {
+    instep_source source;
+    if (instep_source_file(path, &source, error) != INSTEP_OK) {
+        return NULL;
+    }
+    log_file *file = log_file_open(source, error);
+    if (!file) {
+        error_set(error, error->status, "%s: %s", path, error->message);
+    }
+    return file;
+}
+
+static void find_rules(opened_log *log) {
+    instep_replay_config config = instep_replay_config_default();
+    config.game = log->chosen.game;
+    config.games = builtin_games;
+    log->chosen.game = log_pick_game(log->file, &config, NULL);
+    if (log->chosen.game) {
+        log->rules = log_rules(log->file, log->chosen.game, &log->no_game);
+    } else {
+        error_set(&log->no_game, INSTEP_ERROR_OTHER_GAME,
+                  "the game %s is not built in; give its module with --game PATH",
+                  log->file->identity.name);
+    }
+}
+
+instep_status opened_log_open(opened_log *log, const char *path, const char *game,
+                              instep_error *error) {
+    *log = (opened_log){.game_text = game};
+    if (resolve(path, &log->path, error) != INSTEP_OK) {
+        return error->status;
+    }
+    log->file = open_file(log->path.text, error);
+    if (!log->file || (game && game_choose(game, &log->chosen, error) != INSTEP_OK)) {
+        return error->status;
+    }
+    find_rules(log);
+    if (log_timeline_read(log->file, &log->timeline, &log->damage) == INSTEP_OK) {
+        log->damage = log->file->damage;
+    }
+    if (log->file->truncated && log->damage.status == INSTEP_OK) {
+        report_warning("%s ends early, after tick %" PRIu64
+                       ": it was cut, or its writer was killed or is still running",
+                       log->path.text, log->file->last_tick);
+    }
+    return INSTEP_OK;
+}
+
+void opened_log_close(opened_log *log) {
+    log_timeline_free(&log->timeline);
+    log_file_close(log->file);
+    rules_destroy(log->rules);
+    game_release(&log->chosen);
+}
+
+instep_replay *opened_log_replay(const opened_log *log, instep_error *error) {
+    if (!log->rules) {
+        *error = log->no_game;
+        return NULL;
+    }
+    instep_replay_config config = instep_replay_config_default();
+    config.game = log->chosen.game;
+    return replay_of_file(log->file, &config, error);
+}
+
+typedef struct search {
+    uint64_t match_id, tick;
+    uint32_t seat;
+    char prefix[32];
+    file_path folder;
+    file_path *found;
+    bool done;
+} search;
+
+static void try_name(void *user, const char *name) {
+    search *s = user;
+    if (s->done || strncmp(name, s->prefix, strlen(s->prefix)) != 0 ||
+        path_join(s->found, s->folder.text, name, NULL) != INSTEP_OK) {
+        return;
+    }
+    instep_error ignored;
+    log_file *file = open_file(s->found->text, &ignored);
+    s->done = file && file->is_desync && file->header.match_id == s->match_id &&
+              file->desync.tick == s->tick && file->desync.seat == s->seat;
+    log_file_close(file);
+}
+
+bool opened_log_find_desync(const opened_log *log, uint64_t tick, uint32_t seat, file_path *found) {
+    search s = {log->file->header.match_id, tick, seat, .folder = log->path, .found = found};
+    snprintf(s.prefix, sizeof s.prefix, "desync-%" PRIu64 "-", tick);
+    char *slash = strrchr(s.folder.text, '/');
+    if (slash) {
+        slash[slash == s.folder.text] = '\0';
+    } else {
+        s.folder = (file_path){"."};
+    }
+    folder_list(s.folder.text, try_name, &s, NULL);
+    return s.done;
+}
+
+command_line opened_log_command(const opened_log *log, const char *subcommand, const char *path) {
+    command_line line = command_line_of("instep");
+    command_line_add(&line, "%s", subcommand);
+    command_line_add(&line, "%s", path);
+    if (log->game_text) {
+        command_line_add(&line, "--game");
+        command_line_add(&line, "%s", log->game_text);
+    }
+    return line;
+}
+
+short_text seat_words(uint32_t seat, const char *name) {
+    short_text words = {"a spectator"};
+    if (seat != INSTEP_NO_SEAT) {
+        snprintf(words.text, sizeof words.text, "seat %" PRIu32, seat);
+    }
+    if (name[0]) {
+        const size_t size = strlen(words.text);
+        snprintf(words.text + size, sizeof words.text - size, " (%s)", name);
+    }
+    return words;
+}
+
+short_text author_words(const log_header *header) {
+    return header->author == LOG_BY_SERVER ? (short_text){"the server"}
+                                           : seat_words(header->seat, "");
+}
+
+short_text build_words(const build_info *build) {
+    short_text words;
+    snprintf(words.text, sizeof words.text, "Instep %s, %s, %s, build id %.12s", build->version,
+             build->compiler, build->processor, build->id[0] ? build->id : "unknown");
+    return words;
+}

@@ -1,0 +1,159 @@
+#include "tools/instep/replay/summary.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_MARKS_SHOWN = 40
+};
+
+static const char *late_name(instep_late late) {
+    return late == INSTEP_LATE_WAIT ? "wait" : "proceed";
+}
+
+static void print_setup(const log_file *file) {
+    const instep_setup *setup = &file->header.setup;
+    report_line("Game      %s, rules version %" PRIu32 ", schema %016" PRIx64, file->identity.name,
+                file->identity.rules_version, file->identity.fingerprint);
+    printf("Set-up    seed %" PRIu64 ", %" PRIu32 " Hz, %" PRIu32 " seats, late %s", setup->seed,
+           setup->tick_rate, setup->seat_count, late_name(file->header.late));
+    for (uint32_t i = 0; i < file->setting_count; i++) {
+        printf(", %s=%" PRId64, file->setting_names[i], setup->settings[i]);
+    }
+    putchar('\n');
+}
+
+static void print_ticks(const log_file *file) {
+    if (file->keyframe_count == 0) {
+        report_line("Ticks     none that can be played");
+        return;
+    }
+    const uint64_t seconds = (file->last_tick - file->first_tick) / file->header.setup.tick_rate;
+    report_line("Ticks     %" PRIu64 " to %" PRIu64 " (%" PRIu64 ":%02u:%02u), %" PRIu64
+                " keyframe%s%s",
+                file->first_tick, file->last_tick, seconds / 3600, (unsigned)(seconds / 60 % 60),
+                (unsigned)(seconds % 60), file->keyframe_count,
+                file->keyframe_count == 1 ? "" : "s", file->truncated ? "; ends early" : "");
+    if (file->has_end_hash) {
+        report_line("Hash      %016" PRIx64 " on tick %" PRIu64 ", as its writer had it",
+                    file->end_hash, file->end_tick);
+    }
+}
+
+static const char *mark_verb(instep_event_kind kind) {
+    switch (kind) {
+    case INSTEP_EVENT_JOINED:
+        return "joined";
+    case INSTEP_EVENT_AWAY:
+        return "went away";
+    case INSTEP_EVENT_BACK:
+        return "came back";
+    case INSTEP_EVENT_LEFT:
+        return "left";
+    case INSTEP_EVENT_DESYNC:
+        return "desynced";
+    default:
+        return "took the server's state";
+    }
+}
+
+// Desyncs come before the rest for the lines that there are.
+static void print_marks(const log_timeline *timeline) {
+    size_t desyncs_left =
+        timeline->desyncs < MOST_MARKS_SHOWN ? timeline->desyncs : MOST_MARKS_SHOWN;
+    size_t others_left = MOST_MARKS_SHOWN - desyncs_left;
+    const char *heading = "Events";
+    for (size_t i = 0; i < timeline->count; i++) {
+        const log_mark *mark = &timeline->marks[i];
+        size_t *left = mark->kind == INSTEP_EVENT_DESYNC ? &desyncs_left : &others_left;
+        if (*left > 0) {
+            --*left;
+            report_line("%-8s  tick %" PRIu64 ": %s %s", heading, mark->tick,
+                        seat_words(mark->seat, mark->name).text, mark_verb(mark->kind));
+            heading = "";
+        }
+    }
+    if (timeline->count > MOST_MARKS_SHOWN) {
+        report_line("          and %zu more, which --json lists",
+                    timeline->count - MOST_MARKS_SHOWN);
+    }
+}
+
+void summary_print(const opened_log *log) {
+    const log_file *file = log->file;
+    report_line("Log       %s, %" PRIu64 " bytes", log->path.text, file->chunks.source.size);
+    report_line("Match     %016" PRIx64 "%s, as %s saw it", file->header.match_id,
+                file->is_desync ? ", one desync" : "", author_words(&file->header).text);
+    print_setup(file);
+    report_line("Build     %s", build_words(&file->header.build).text);
+    print_ticks(file);
+    print_marks(&log->timeline);
+    if (log->timeline.desyncs > 0) {
+        command_line line = opened_log_command(log, "desync", log->path.text);
+        command_line_print(&line, "Explain   ", stdout);
+        command_line_free(&line);
+    }
+}
+
+cJSON *build_json(const build_info *build) {
+    cJSON *object = or_out_of_memory(cJSON_CreateObject());
+    json_add_text(object, "version", build->version);
+    json_add_text(object, "compiler", build->compiler);
+    json_add_text(object, "processor", build->processor);
+    json_add_text(object, "id", build->id);
+    return object;
+}
+
+static void add_setup(cJSON *object, const log_file *file) {
+    const instep_setup *setup = &file->header.setup;
+    json_add_text(object, "game", file->identity.name);
+    json_add_count(object, "rules_version", file->identity.rules_version);
+    json_add_seed(object, "seed", setup->seed);
+    json_add_count(object, "tick_rate", setup->tick_rate);
+    json_add_count(object, "seats", setup->seat_count);
+    json_add_text(object, "late", late_name(file->header.late));
+    cJSON *settings = cJSON_AddObjectToObject(object, "settings");
+    for (uint32_t i = 0; i < file->setting_count; i++) {
+        char digits[24];
+        snprintf(digits, sizeof digits, "%" PRId64, setup->settings[i]);
+        json_add_text(settings, file->setting_names[i], digits);
+    }
+}
+
+static void add_marks(cJSON *object, const log_timeline *timeline) {
+    json_add_count(object, "desyncs", timeline->desyncs);
+    cJSON *events = cJSON_AddArrayToObject(object, "events");
+    for (size_t i = 0; i < timeline->count; i++) {
+        cJSON *event = json_append_object(events);
+        json_add_count(event, "tick", timeline->marks[i].tick);
+        json_add_text(event, "event", instep_event_name(timeline->marks[i].kind));
+        json_add_seat(event, "seat", timeline->marks[i].seat);
+        json_add_text(event, "name", timeline->marks[i].name);
+    }
+}
+
+static void add_damage(cJSON *object, const log_file *file) {
+    cJSON_AddBoolToObject(object, "truncated", file->truncated);
+    if (file->damage.status == INSTEP_OK) {
+        cJSON_AddNullToObject(object, "damage");
+        return;
+    }
+    cJSON *damage = cJSON_AddObjectToObject(object, "damage");
+    json_add_count(damage, "offset", file->damage_offset);
+    json_add_count(damage, "last_good_tick", file->last_good_tick);
+}
+
+cJSON *summary_json(const opened_log *log) {
+    const log_file *file = log->file;
+    cJSON *object = or_out_of_memory(cJSON_CreateObject());
+    json_add_text(object, "kind", file->is_desync ? "desync" : "match");
+    json_add_hash(object, "match_id", file->header.match_id);
+    json_add_text(object, "author", file->header.author == LOG_BY_SERVER ? "server" : "client");
+    json_add_seat(object, "seat", file->header.seat);
+    add_setup(object, file);
+    cJSON_AddItemToObject(object, "build", build_json(&file->header.build));
+    add_marks(object, &log->timeline);
+    add_damage(object, file);
+    json_add_count(object, "keyframes", file->keyframe_count);
+    json_add_count(object, "first_tick", file->first_tick);
+    return object;
+}
