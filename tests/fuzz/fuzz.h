@@ -1,0 +1,26 @@
+// What a fuzz target, NAME_fuzz.c, defines.
+#ifndef TESTS_FUZZ_FUZZ_H
+#define TESTS_FUZZ_FUZZ_H
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "sim/bytes.h"
+
+// libFuzzer's entry point. Returns 0.
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+// Has the product make inputs to start from, and hands each to `add`.
+void fuzz_seeds(void (*add)(span input));
+
+// Like assert, in every build type.
+#define REQUIRE(condition) fuzz_require(condition, #condition, __LINE__)
+
+static inline void fuzz_require(bool holds, const char *condition, int line) {
+    if (!holds) {
+        fprintf(stderr, "line %d requires %s\n", line, condition);
+        abort();
+    }
+}
+
+#endif

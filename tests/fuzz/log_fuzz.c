@@ -1,0 +1,141 @@
+// The log reader, and all that the tools then do with what it read.
+#include "games/arena/arena.h"
+#include "log/evidence.h"
+#include "log/memory_store.h"
+#include "log/replay.h"
+#include "log/timeline.h"
+#include "sim/diff.h"
+#include "sim/fields.h"
+#include "tests/fuzz/fuzz.h"
+#include "tools/rig/rig.h"
+
+enum {
+    MOST_TICKS = 100 // of the game, which is not what is being fuzzed
+};
+
+// Makes every checksum right, so that a mutation reaches the code behind it.
+static void mend_checksums(buffer *log) {
+    const size_t size = log->size;
+    for (size_t at = LOG_PREAMBLE_BYTES; at + CHUNK_HEAD_BYTES <= size; at = log->size) {
+        chunk_head head;
+        chunk_head_get(log->data + at, &head);
+        const size_t body = at + CHUNK_HEAD_BYTES;
+        log->size = head.size < size - body ? body + head.size : size;
+        chunk_end(log, at);
+    }
+    log->size = size;
+}
+
+static void read_timeline(log_file *file) {
+    log_timeline timeline;
+    log_timeline_read(file, &timeline, NULL);
+    for (size_t i = 1; i < timeline.count; i++) {
+        REQUIRE(timeline.marks[i - 1].tick <= timeline.marks[i].tick);
+    }
+    log_timeline_free(&timeline);
+}
+
+static void read_last_keyframe(log_file *file) {
+    const log_entry *keyframe = log_keyframe_before(file, UINT64_MAX);
+    stored_state stored = {0};
+    if (keyframe && log_read_keyframe(file, keyframe, &stored, NULL) == INSTEP_OK && file->state) {
+        char line[200];
+        fields_line(file->state, stored.snapshot.state, line, sizeof line);
+    }
+    stored_state_free(&stored);
+}
+
+static void read_evidence(log_file *file) {
+    evidence found = {0};
+    const desync_record *record = &found.record;
+    if (evidence_read(file, &found, NULL) == INSTEP_OK) {
+        state_diff diff;
+        diff_states(file->state, record->server_state, record->client_state, 8, &diff, NULL);
+        diff_free(&diff);
+        rules *r = log_rules(file, &arena_game, NULL);
+        if (r) {
+            world_destroy(
+                evidence_world(record, record->client_state, r, &file->header.setup, NULL));
+        }
+        rules_destroy(r);
+    }
+    evidence_free(&found);
+}
+
+static void play(log_file *file) {
+    instep_replay_config config = instep_replay_config_default();
+    config.game = &arena_game;
+    instep_replay *replay = replay_of_file(file, &config, NULL);
+    if (!replay) {
+        return;
+    }
+    const instep_replay_status *info = instep_replay_info(replay);
+    const uint64_t far = info->first_tick + MOST_TICKS;
+    REQUIRE(instep_replay_verify(replay, far, NULL) != INSTEP_ERROR_END);
+    const uint64_t ticks[] = {info->first_tick + 3, far, far - 1};
+    for (size_t i = 0; i < sizeof ticks / sizeof ticks[0]; i++) {
+        if (instep_replay_seek(replay, ticks[i], NULL) == INSTEP_OK) {
+            REQUIRE(info->tick == log_nearest_tick(file, ticks[i]));
+            instep_replay_step(replay, NULL);
+            REQUIRE(info->tick <= info->last_tick);
+        }
+    }
+    instep_replay_close(replay);
+}
+
+static void read_log(span bytes) {
+    instep_error error = {0};
+    log_file *file = log_file_open(memory_source(bytes), &error);
+    REQUIRE(file || error.message[0]);
+    if (file) {
+        read_timeline(file);
+        read_last_keyframe(file);
+        if (file->is_desync) {
+            read_evidence(file);
+        }
+        play(file);
+    }
+    log_file_close(file);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    buffer log = {0};
+    put_bytes(&log, data, size);
+    if (size % 8 != 0) { // the rest keep their damage
+        mend_checksums(&log);
+    }
+    read_log(buffer_span(&log));
+    buffer_free(&log);
+    return 0;
+}
+
+static void add_logs(const memory_store *store, void (*add)(span input)) {
+    for (const memory_log *log = store->first; log; log = log->next) {
+        add(buffer_span(&log->bytes));
+    }
+}
+
+// Every log of a short match with a desync and a late joiner.
+void fuzz_seeds(void (*add)(span input)) {
+    rig_config config = rig_config_default(&arena_game, 2, 1);
+    config.keep_logs = true;
+    config.server.tick_rate = 5;
+    config.server.last_tick = 60;
+    rig *r = rig_create(&config, NULL);
+    instep_client_config client = instep_client_config_default();
+    client.bot = true;
+    rig_add(r, client, NULL, NULL);
+    instep_client_config faulty = client;
+    faulty.corrupt_field = "ships[0].pos.x";
+    faulty.corrupt_tick = 20;
+    rig_add(r, faulty, NULL, NULL);
+    REQUIRE(rig_run_to_tick(r, 30, 60000000));
+    rig_add(r, client, NULL, NULL);
+    REQUIRE(rig_run_to_end(r, 60000000));
+    REQUIRE(memory_store_find(&r->server_logs, "desync-20-") != NULL);
+    add_logs(&r->server_logs, add);
+    for (uint32_t i = 0; i < r->client_count; i++) {
+        add_logs(&r->clients[i]->logs, add);
+    }
+    rig_destroy(r);
+}
