@@ -1,3 +1,2 @@
-instep_part(cli USES instep_sim PkgConfig::POPT PkgConfig::CJSON m
-            $<TARGET_NAME_IF_EXISTS:instep_games> $<TARGET_NAME_IF_EXISTS:instep_net>
-            $<TARGET_NAME_IF_EXISTS:instep_os>)
+instep_part(cli USES instep_server instep_client instep_games instep_net instep_log instep_os
+                     PkgConfig::POPT PkgConfig::CJSON m)

@@ -32,6 +32,10 @@ void json_add_measure(cJSON *object, const char *key, double value) {
 }
 
 void json_add_text(cJSON *object, const char *key, const char *text) {
+    if (!text) {
+        cJSON_AddNullToObject(object, key);
+        return;
+    }
     cJSON *added = or_out_of_memory(cJSON_AddStringToObject(object, key, text));
     text_make_plain(added->valuestring);
 }
@@ -55,4 +59,22 @@ void json_print(cJSON *value, FILE *out) {
 
 void json_print_line(cJSON *value, FILE *out) {
     print_and_delete(value, cJSON_PrintUnformatted(value), out);
+}
+
+double json_number(const cJSON *object, const char *key) {
+    const cJSON *member = cJSON_GetObjectItemCaseSensitive(object, key);
+    return cJSON_IsNumber(member) ? member->valuedouble : 0;
+}
+
+uint64_t json_count(const cJSON *object, const char *key) {
+    const double number = json_number(object, key);
+    return number > 0 && number < 0x1p63 ? (uint64_t)number : 0;
+}
+
+bool json_flag(const cJSON *object, const char *key) {
+    return cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(object, key));
+}
+
+const char *json_text(const cJSON *object, const char *key) {
+    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
 }

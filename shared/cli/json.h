@@ -4,6 +4,7 @@
 #define CLI_JSON_H
 
 #include <cJSON.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -17,11 +18,17 @@ void json_add_seat(cJSON *object, const char *key, uint32_t seat);
 // A measure, rounded to three decimals.
 void json_add_measure(cJSON *object, const char *key, double value);
 
-// Text from outside, such as a path, made plain so that the output is valid UTF-8.
+// Text from outside, such as a path, made plain so that the output is valid UTF-8. NULL is null.
 void json_add_text(cJSON *object, const char *key, const char *text);
 
 // Appends an empty object to an array and returns it.
 cJSON *json_append_object(cJSON *array);
+
+// Reading: a member that is missing or of another type gives 0, false or NULL.
+double json_number(const cJSON *object, const char *key);
+uint64_t json_count(const cJSON *object, const char *key);
+bool json_flag(const cJSON *object, const char *key);
+const char *json_text(const cJSON *object, const char *key);
 
 // Both print a value and a newline, flush, and delete the value: indented, or on one line.
 void json_print(cJSON *value, FILE *out);

@@ -1,0 +1,125 @@
+// instep-client: plays a match in a window or without one, or views a log.
+#include <SDL.h>
+
+#include "cli/game_options.h"
+#include "client/program/headless.h"
+#include "client/program/token.h"
+#include "client/window/window.h"
+#include "games/games.h"
+#include "platform/os/console.h"
+
+static window_options window_options_of(const client_options *chosen) {
+    return (window_options){.width = chosen->window.width,
+                            .height = chosen->window.height,
+                            .placed = chosen->window.placed,
+                            .x = chosen->window.x,
+                            .y = chosen->window.y,
+                            .fps = chosen->fps,
+                            .label = chosen->label,
+                            .lesson = chosen->lesson,
+                            .screenshot = chosen->screenshot};
+}
+
+static int view(const client_options *chosen, const instep_game *const *games) {
+    const window_options look = window_options_of(chosen);
+    const window_log log = {.path = chosen->replay,
+                            .games = games,
+                            .has_start = chosen->has_start,
+                            .start_tick = chosen->start_tick};
+    instep_error warning = {0}, error;
+    const instep_status status = window_view(&look, &log, &warning, &error);
+    if (warning.message[0]) {
+        report_warning("%s", warning.message);
+    }
+    return status == INSTEP_OK ? EXIT_FINE : report_error(&error);
+}
+
+static void on_update(void *user, uint64_t now_us) {
+    player_update(user, now_us);
+}
+
+static void on_event(void *user, const instep_event *event) {
+    player_hear(user, event);
+}
+
+static bool is_interrupted(void *user) {
+    (void)user;
+    return stop_requests() > 0;
+}
+
+static int play_in_window(player_setup *setup) {
+    const client_options *chosen = &setup->options;
+    if (chosen->headless) { // there is only the screenshot to draw
+        SDL_setenv("SDL_VIDEODRIVER", "dummy", 1);
+    }
+    static player p;
+    instep_error error;
+    if (player_open(&p, setup, 0, &error)) {
+        return report_error(&error);
+    }
+    window_options look = window_options_of(chosen);
+    look.folder = p.folder.usable ? p.folder.path.text : NULL;
+    const window_match match = {.client = p.client,
+                                .transport = p.transport,
+                                .link = p.link,
+                                .address = chosen->address,
+                                .bot = chosen->config.bot,
+                                .auto_predict = !chosen->predict_chosen && !chosen->headless,
+                                .user = &p,
+                                .update = on_update,
+                                .event = on_event,
+                                .interrupted = is_interrupted};
+    const instep_status status = window_play(&look, &match, &error);
+    if (status == INSTEP_ERROR_ARGUMENT) {
+        player_abandon(&p);
+        return report_failure(EXIT_USAGE, "%s; use --headless to play without one", error.message);
+    }
+    const int exit_status = player_close(&p);
+    return status == INSTEP_OK ? exit_status : report_error(&error);
+}
+
+static int play(player_setup *setup) {
+    client_options *chosen = &setup->options;
+    saved_token saved = {.address = "127.0.0.1:7420"};
+    instep_error error;
+    if (chosen->rejoin && token_load(chosen->rejoin, chosen->config.seat, &saved, &error)) {
+        return report_error(&error);
+    }
+    chosen->config.token = saved.token;
+    chosen->address = chosen->address ? chosen->address : saved.address;
+    chosen->out = chosen->out ? chosen->out : chosen->rejoin;
+    stop_signals_catch();
+    return chosen->headless && !chosen->screenshot ? headless_play(setup) : play_in_window(setup);
+}
+
+int main(int argc, char **argv) {
+    options parser = {
+        .program = "instep-client",
+        .usage = "[HOST[:PORT]] [OPTION...]",
+        .about = "Joins the match at HOST (default 127.0.0.1:7420), or views a log. If the server\n"
+                 "asks for a password, set INSTEP_PASSWORD.",
+        .examples = "  instep-client 192.168.1.20 --name Red\n"
+                    "  instep-client --net mobile --predict off     feel a bad link\n"
+                    "  instep-client --headless --bot --loop delta --fps 45\n"
+                    "  instep-client --bots 64                      load a server\n"
+                    "  instep-client --replay match.instep --at 300 --screenshot tick-300.png\n"};
+    static player_setup setup;
+    setup.argv = argv;
+    client_options *chosen = &setup.options;
+    client_options_add(&parser, chosen);
+    options_parse(&parser, argc, argv);
+
+    instep_error error;
+    chosen_game named = {0};
+    if (client_options_resolve(&parser, chosen, &error) ||
+        (chosen->game_name && game_choose(chosen->game_name, &named, &error))) {
+        return report_error(&error);
+    }
+    const instep_game *const only[] = {named.game, NULL};
+    chosen->config.game = named.game;
+    chosen->config.games = named.game ? NULL : builtin_games;
+    const int exit_status =
+        chosen->replay ? view(chosen, named.game ? only : builtin_games) : play(&setup);
+    game_release(&named);
+    return exit_status;
+}

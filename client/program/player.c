@@ -1,0 +1,232 @@
+#include "client/program/player.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "cli/link_options.h"
+#include "cli/shell.h"
+#include "client/program/token.h"
+#include "platform/os/files.h"
+
+// Opening -------------------------------------------------------------------------------------
+
+static void announce(const player *p) {
+    const client_options *chosen = &p->setup->options;
+    const char *folder = p->setup->folder.usable ? p->setup->folder.path.text : NULL;
+    if (chosen->json) {
+        cJSON *line = notice_json("connecting");
+        json_add_text(line, "address", chosen->address);
+        json_add_text(line, "path", folder);
+        json_print_line(line, stdout);
+        return;
+    }
+    report_line("connecting to %s%s%s", chosen->address, chosen->impaired ? " over " : "",
+                chosen->impaired ? link_describe(&p->link).text : "");
+    if (folder) {
+        report_line("logs: %s", folder);
+    }
+}
+
+static void open_folder(player *p, uint32_t number) {
+    player_setup *setup = p->setup;
+    if (p->index == 0) {
+        output_open(&setup->folder, setup->options.out, setup->options.bots ? "bots" : "client");
+    }
+    p->folder = setup->folder;
+    if (setup->options.bots > 0 && setup->folder.usable) {
+        char name[32];
+        snprintf(name, sizeof name, "client-%u", number);
+        file_path own = {""};
+        path_join(&own, setup->folder.path.text, name, NULL);
+        output_open(&p->folder, own.text, NULL);
+    }
+    stats_open(&p->table, &p->folder);
+}
+
+static instep_status open_log(void *user, const char *name, instep_sink *sink,
+                              instep_error *error) {
+    const instep_store store = output_store(user);
+    return store.open ? store.open(store.user, name, sink, error)
+                      : error_set(error, INSTEP_ERROR_FILE, "%s is not kept", name);
+}
+
+instep_status player_open(player *p, player_setup *setup, uint32_t index, instep_error *error) {
+    const client_options *chosen = &setup->options;
+    *p = (player){.setup = setup, .index = index, .link = chosen->link};
+    p->link.seed += index;
+    // A window's keys can change the link, so it has one even if that starts perfect.
+    const bool linked = chosen->impaired || !chosen->headless;
+    p->transport = instep_enet_connect(chosen->address, linked ? &p->link : NULL, error);
+    if (!p->transport) {
+        return error->status;
+    }
+    instep_client_config config = chosen->config;
+    config.seat += config.seat == INSTEP_NO_SEAT ? 0 : index;
+    const uint32_t number = config.seat == INSTEP_NO_SEAT ? index : config.seat;
+    char name[2 * INSTEP_MAX_NAME_BYTES];
+    if (chosen->bots > 0) {
+        snprintf(p->label, sizeof p->label, "bot %u", number);
+        snprintf(name, sizeof name, "%s %u", config.name ? config.name : "bot", number);
+        config.name = name;
+    }
+    // The folder comes after the client, so that a refused option leaves none behind.
+    config.transport = p->transport;
+    config.logs = (instep_store){.user = &p->folder, .open = open_log};
+    p->client = instep_client_create(&config, error);
+    if (!p->client) {
+        instep_transport_destroy(p->transport);
+        return error->status;
+    }
+    open_folder(p, number);
+    if (index == 0) {
+        announce(p);
+    }
+    return INSTEP_OK;
+}
+
+// Playing -------------------------------------------------------------------------------------
+
+static void print_rejoin_command(const player *p, const char *lead, FILE *out) {
+    command_line line = {0};
+    for (char **word = p->setup->argv; *word; word++) {
+        command_line_add(&line, "%s", *word);
+    }
+    if (!p->setup->options.rejoin || p->setup->options.out != p->setup->options.rejoin) {
+        command_line_add(&line, "--rejoin");
+        command_line_add(&line, "%s", p->folder.path.text);
+    }
+    command_line_print(&line, lead, out);
+    command_line_free(&line);
+}
+
+static void keep_token(player *p, const instep_client_status *info) {
+    const client_options *chosen = &p->setup->options;
+    saved_token saved = {.token = info->token};
+    snprintf(saved.address, sizeof saved.address, "%s", chosen->address);
+    instep_error error;
+    if (token_save(p->folder.path.text, info->seat, &saved, &p->token_file, &error)) {
+        report_warning("%s; --rejoin will not work", error.message);
+    } else if (!chosen->json && chosen->bots == 0) {
+        print_rejoin_command(p, "after a crash, take the seat back with: ", stdout);
+    }
+}
+
+void player_update(player *p, uint64_t now_us) {
+    instep_client_update(p->client, now_us);
+    const instep_client_status *info = instep_client_info(p->client);
+    if (info->phase == INSTEP_PHASE_PLAYING) {
+        stats_sample(&p->table, info);
+    }
+}
+
+// News of the whole match, which every bot of a process would repeat.
+static bool is_common_news(instep_event_kind kind) {
+    return (kind >= INSTEP_EVENT_STARTED && kind <= INSTEP_EVENT_RESUMED) ||
+           kind == INSTEP_EVENT_ENDED;
+}
+
+static void print_json(const player *p, cJSON *line) {
+    if (p->setup->options.bots > 0) {
+        json_add_count(line, "bot", p->index);
+    }
+    json_print_line(line, stdout);
+}
+
+void player_hear(player *p, const instep_event *event) {
+    const bool common = is_common_news(event->kind);
+    const bool warned = event->kind == INSTEP_EVENT_WARNING && !p->folder.usable;
+    if ((common && p->index > 0) || warned) {
+        return;
+    }
+    if (p->setup->options.json) {
+        print_json(p, event_json(event));
+    } else {
+        event_print(event, p->label[0] && !common ? p->label : NULL);
+    }
+    const instep_client_status *info = instep_client_info(p->client);
+    if (event->kind == INSTEP_EVENT_ADMITTED && info->seat != INSTEP_NO_SEAT && p->folder.usable) {
+        keep_token(p, info);
+    }
+}
+
+// Closing -------------------------------------------------------------------------------------
+
+static cJSON *summarise(const player *p, const instep_client_status *info, bool played) {
+    cJSON *summary = or_out_of_memory(cJSON_CreateObject());
+    json_add_count(summary, "final_tick", info->tick);
+    if (played) {
+        json_add_hash(summary, "final_hash", info->hash);
+    } else {
+        cJSON_AddNullToObject(summary, "final_hash");
+    }
+    json_add_count(summary, "desyncs", info->desyncs);
+    json_add_seat(summary, "seat", info->game ? info->seat : INSTEP_NO_SEAT);
+    cJSON_AddItemToObject(summary, "first_desync_tick",
+                          info->desyncs > 0 ? cJSON_CreateNumber((double)info->first_desync_tick)
+                                            : cJSON_CreateNull());
+    json_add_count(summary, "resyncs", info->resyncs);
+    json_add_count(summary, "reconnects", info->reconnects);
+    cJSON_AddBoolToObject(summary, "in_sync", info->in_sync);
+    json_add_count(summary, "behind_ticks", info->behind_ticks);
+    json_add_text(summary, "loop", instep_loop_name(info->loop));
+    stats_summarise(&p->table, info, summary);
+    json_add_text(summary, "error",
+                  info->phase == INSTEP_PHASE_FAILED ? info->error.message : NULL);
+    return summary;
+}
+
+static void print_ending(const player *p, const instep_client_status *info) {
+    char behind[48] = "";
+    if (info->loop != INSTEP_LOOP_FIXED) {
+        snprintf(behind, sizeof behind, ", %" PRIu64 " ticks behind", info->behind_ticks);
+    }
+    report_line("%s%sfinal tick %" PRIu64 ", hash %016" PRIx64 ", desyncs %" PRIu64 "%s%s",
+                p->label, p->label[0] ? ": " : "", info->tick, info->hash, info->desyncs,
+                info->in_sync ? "" : ", out of sync", behind);
+}
+
+static int report_failed(const player *p, const instep_error *error) {
+    // Another game or protocol is a refusal here, though a file's would be wrong usage.
+    const bool refused = error->status == INSTEP_ERROR_OTHER_GAME ||
+                         error->status == INSTEP_ERROR_VERSION ||
+                         error->status == INSTEP_ERROR_DAMAGED;
+    const int exit_status = refused ? EXIT_CONNECTION : exit_status_of(error->status);
+    report_failure(exit_status, "%s%s%s%s", p->label, p->label[0] ? ": " : "", error->message,
+                   error->status == INSTEP_ERROR_PASSWORD ? " (set INSTEP_PASSWORD)" : "");
+    if (error->status == INSTEP_ERROR_SERVER_LOST && p->token_file.text[0] && !p->label[0]) {
+        print_rejoin_command(p, "if the server still runs, take the seat back with: ", stderr);
+    }
+    return exit_status;
+}
+
+int player_close(player *p) {
+    const instep_client_status info = *instep_client_info(p->client);
+    const bool played = info.tick > 0 || instep_client_view(p->client);
+    stats_close(&p->table, &info);
+    player_abandon(p);
+    if (info.phase == INSTEP_PHASE_ENDED && p->token_file.text[0]) {
+        remove(p->token_file.text);
+    }
+    cJSON *summary = summarise(p, &info, played);
+    output_summary(&p->folder, summary);
+    if (p->setup->options.json) {
+        cJSON *line = notice_json("summary");
+        cJSON_AddItemToObject(line, "summary", summary);
+        print_json(p, line);
+    } else {
+        cJSON_Delete(summary);
+        if (played) {
+            print_ending(p, &info);
+        }
+    }
+    if (info.phase == INSTEP_PHASE_FAILED) {
+        return report_failed(p, &info.error);
+    }
+    return info.desyncs > 0 ? EXIT_DESYNC : EXIT_FINE;
+}
+
+void player_abandon(player *p) {
+    output_finish(&p->table.file);
+    instep_client_destroy(p->client);
+    instep_transport_destroy(p->transport);
+}

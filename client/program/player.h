@@ -1,0 +1,43 @@
+// One client with all that surrounds it: its transport, its folder, and what it prints.
+#ifndef CLIENT_PROGRAM_PLAYER_H
+#define CLIENT_PROGRAM_PLAYER_H
+
+#include "cli/client_options.h"
+#include "cli/output.h"
+#include "client/program/stats.h"
+
+// What the players of one process share. It must outlive them.
+typedef struct player_setup {
+    client_options options; // with the address, and the config's game, filled in
+    char **argv;
+    output_folder folder; // made by the first player; with --bots, each has its own inside
+} player_setup;
+
+typedef struct player {
+    player_setup *setup;
+    uint32_t index; // among the --bots
+    char label[16]; // "bot 3", or "" for a client on its own
+
+    instep_link link;
+    instep_transport *transport;
+    instep_client *client;
+    output_folder folder;
+    stats table;
+    file_path token_file; // "" until we have a seat
+} player;
+
+// On failure there is nothing to close. The player must stay where it is.
+instep_status player_open(player *p, player_setup *setup, uint32_t index, instep_error *error);
+
+void player_update(player *p, uint64_t now_us);
+
+// Give it each of the client's events.
+void player_hear(player *p, const instep_event *event);
+
+// Closes the logs, writes the summary, says how it went, and returns the exit status.
+int player_close(player *p);
+
+// Closes a player that was never updated, without a word.
+void player_abandon(player *p);
+
+#endif

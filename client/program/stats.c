@@ -1,0 +1,63 @@
+#include "client/program/stats.h"
+
+#include <inttypes.h>
+
+#define SECOND_US 1000000u
+
+void stats_open(stats *table, output_folder *folder) {
+    *table = (stats){0};
+    output_start(folder, "stats.csv", &table->file);
+    output_append(&table->file, "second,tick,behind_ticks,rtt_ms,input_delay_ms,felt_delay_ms,"
+                                "stalls,late_inputs,bytes_up,bytes_down\n");
+}
+
+static void add_row(stats *table, uint64_t second, const instep_client_status *info) {
+    if (second <= table->second) {
+        return;
+    }
+    const stats_totals now = {info->stalls, info->late_inputs, info->traffic.bytes_sent,
+                              info->traffic.bytes_received};
+    char row[256];
+    snprintf(row, sizeof row,
+             "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%.1f,%.1f,%.1f,%" PRIu64 ",%" PRIu64 ",%" PRIu64
+             ",%" PRIu64 "\n",
+             second, info->tick, info->behind_ticks, info->rtt_us / 1e3, info->input_delay_us / 1e3,
+             info->felt_delay_us / 1e3, now.stalls - table->before.stalls,
+             now.late_inputs - table->before.late_inputs, now.bytes_up - table->before.bytes_up,
+             now.bytes_down - table->before.bytes_down);
+    output_append(&table->file, row);
+
+    table->second = second;
+    table->before = now;
+    table->rows++;
+    table->rtt_sum_us += info->rtt_us;
+    table->input_delay_sum_us += info->input_delay_us;
+    table->felt_delay_sum_us += info->felt_delay_us;
+}
+
+void stats_sample(stats *table, const instep_client_status *info) {
+    add_row(table, info->played_us / SECOND_US, info);
+}
+
+void stats_close(stats *table, const instep_client_status *info) {
+    add_row(table, (info->played_us + SECOND_US / 2) / SECOND_US, info);
+    output_finish(&table->file);
+}
+
+static double mean_ms(const stats *table, uint64_t sum_us, uint32_t present_us) {
+    return (table->rows > 0 ? (double)sum_us / (double)table->rows : present_us) / 1e3;
+}
+
+void stats_summarise(const stats *table, const instep_client_status *info, cJSON *summary) {
+    json_add_measure(summary, "seconds", (double)info->played_us / SECOND_US);
+    json_add_measure(summary, "rtt_ms", mean_ms(table, table->rtt_sum_us, info->rtt_us));
+    json_add_measure(summary, "input_delay_ms",
+                     mean_ms(table, table->input_delay_sum_us, info->input_delay_us));
+    json_add_measure(summary, "felt_delay_ms",
+                     mean_ms(table, table->felt_delay_sum_us, info->felt_delay_us));
+    json_add_count(summary, "stalls", info->stalls);
+    json_add_count(summary, "inputs", info->inputs);
+    json_add_count(summary, "late_inputs", info->late_inputs);
+    json_add_count(summary, "bytes_up", info->traffic.bytes_sent);
+    json_add_count(summary, "bytes_down", info->traffic.bytes_received);
+}

@@ -1,0 +1,33 @@
+// stats.csv: a row for each second of play.
+#ifndef CLIENT_PROGRAM_STATS_H
+#define CLIENT_PROGRAM_STATS_H
+
+#include <instep/client.h>
+
+#include "cli/output.h"
+
+typedef struct stats_totals {
+    uint64_t stalls, late_inputs, bytes_up, bytes_down;
+} stats_totals;
+
+typedef struct stats {
+    instep_sink file;
+    uint64_t second;     // of the last row
+    stats_totals before; // as of the last row
+
+    // Of the rows so far.
+    uint64_t rows, rtt_sum_us, input_delay_sum_us, felt_delay_sum_us;
+} stats;
+
+void stats_open(stats *table, output_folder *folder);
+
+// Call it after each update. Seconds in which the client did not run share the next row.
+void stats_sample(stats *table, const instep_client_status *info);
+
+// Writes a last second that is at least half played, and closes the file.
+void stats_close(stats *table, const instep_client_status *info);
+
+// Adds the mean of each delay, and the totals.
+void stats_summarise(const stats *table, const instep_client_status *info, cJSON *summary);
+
+#endif

@@ -1,0 +1,210 @@
+// instep-server: one match, over ENet.
+#include <inttypes.h>
+
+#include "cli/output.h"
+#include "cli/server_options.h"
+#include "platform/os/console.h"
+#include "server/program/roster.h"
+
+enum {
+    // Past this many clients, packets are left to gather for a moment and read together.
+    CROWD = 16,
+    GATHER_US = 2000,
+    // The terminal is polled, so no wait is longer than this.
+    MAX_WAIT_US = 100000
+};
+
+typedef struct host {
+    server_options options;
+    const char *out;
+    bool json, progress;
+
+    uint16_t port;
+    instep_transport *transport;
+    instep_server *server;
+    output_folder folder;
+    roster played;
+    uint64_t reported_second;
+} host;
+
+static void parse(host *h, int argc, char **argv) {
+    options parser = {
+        .program = "instep-server",
+        .about = "Hosts one match. It starts when --players have joined, or on Enter; Ctrl-C or\n"
+                 "SIGTERM ends it on an agreed tick. To ask for a password, set INSTEP_PASSWORD.",
+        .examples = "  instep-server                                 two players on this machine\n"
+                    "  instep-server --bind 0.0.0.0 --players 4      four, from anywhere\n"
+                    "  instep-server --game archers --set units=20000 --tick-rate 20\n"
+                    "  instep-server --game ./pong.so --seconds 60 --json\n"};
+    server_options *server = &h->options;
+    options_text(&parser, "bind", "ADDRESS", &server->bind,
+                 "where to listen (default 127.0.0.1; 0.0.0.0 lets other machines in)");
+    options_u32(&parser, "port", "N", &server->port, 0, UINT16_MAX,
+                "UDP port (default 7420; 0 picks a free one)");
+    options_u32(&parser, "players", "N", &server->config.players, 1, INSTEP_MAX_SEATS,
+                "start when this many have joined (default 2)");
+    server_options_add(&parser, server);
+    options_text(&parser, "out", "DIR", &h->out,
+                 "where the logs go (default: a new folder under instep-logs)");
+    options_flag(&parser, "json", &h->json, "after the first line, print each event as JSON");
+    options_flag(&parser, "progress", &h->progress, "also print a line for each second of play");
+    options_parse(&parser, argc, argv);
+}
+
+static void announce(const host *h) {
+    const instep_server_config *config = &h->options.config;
+    const char *folder = h->folder.usable ? h->folder.path.text : NULL;
+    if (h->json) {
+        cJSON *line = notice_json("listening");
+        json_add_text(line, "address", h->options.bind);
+        json_add_count(line, "port", h->port);
+        json_add_text(line, "path", folder);
+        json_print_line(line, stdout);
+        return;
+    }
+    server_print_invitation(&h->options, h->port);
+    if (folder) {
+        report_line("logs: %s", folder);
+    }
+    report_line("%s at %u Hz: waiting for %u player%s%s", config->game->name, config->tick_rate,
+                config->players, config->players == 1 ? "" : "s",
+                is_terminal(stdin) ? "; Enter starts with fewer" : "");
+}
+
+static instep_status open_match(host *h, instep_error *error) {
+    instep_server_config *config = &h->options.config;
+    const uint32_t asked = config->max_players ? config->max_players : 8;
+    const uint32_t seats = asked > config->players ? asked : config->players;
+    h->port = (uint16_t)h->options.port;
+    h->transport =
+        instep_enet_listen(h->options.bind, &h->port, seats + config->max_spectators, error);
+    if (!h->transport) {
+        return error->status;
+    }
+    report_line("listening on %s:%u", h->options.bind, h->port);
+    output_open(&h->folder, h->out, "server");
+    config->transport = h->transport;
+    config->logs = output_store(&h->folder);
+    h->server = instep_server_create(config, error);
+    return h->server ? INSTEP_OK : error->status;
+}
+
+static void show_events(host *h) {
+    for (const instep_event *event; (event = instep_server_next_event(h->server));) {
+        roster_note(&h->played, event);
+        if (h->json) {
+            json_print_line(event_json(event), stdout);
+        } else {
+            event_print(event, NULL);
+        }
+    }
+}
+
+static void show_progress(host *h, const instep_server_status *info) {
+    const uint64_t second = info->tick / info->setup.tick_rate;
+    if (!h->progress || second == h->reported_second) {
+        return;
+    }
+    h->reported_second = second;
+    if (h->json) {
+        cJSON *line = notice_json("progress");
+        json_add_count(line, "tick", info->tick);
+        json_add_count(line, "players", info->players);
+        json_add_count(line, "spectators", info->spectators);
+        json_add_count(line, "desyncs", info->desyncs);
+        json_print_line(line, stdout);
+    } else {
+        report_line("%" PRIu64 " s, tick %" PRIu64 ": %u playing, %u watching, %" PRIu64 " desyncs",
+                    second, info->tick, info->players, info->spectators, info->desyncs);
+    }
+}
+
+static void wait_until(const host *h, const instep_server_status *info, uint64_t due_us) {
+    const uint64_t now_us = instep_now_us();
+    const uint64_t left_us = due_us > now_us ? due_us - now_us : 0;
+    if (info->players + info->spectators > CROWD) {
+        instep_sleep_us(left_us < GATHER_US ? left_us : GATHER_US);
+    } else {
+        instep_transport_wait(h->transport, left_us);
+    }
+}
+
+// The first signal ends the match for everyone; a second does not wait for them to hear.
+static void serve(host *h) {
+    const instep_server_status *info = instep_server_info(h->server);
+    bool stopping = false;
+    while (!instep_phase_is_over(info->phase) && stop_requests() < 2) {
+        if (stop_requests() > 0 && !stopping) {
+            stopping = true;
+            instep_server_stop(h->server);
+        }
+        if (info->phase == INSTEP_PHASE_LOBBY && enter_was_pressed()) {
+            instep_server_start(h->server);
+        }
+        const uint64_t now_us = instep_now_us();
+        const uint64_t idle_us = instep_server_update(h->server, now_us);
+        show_events(h);
+        show_progress(h, info);
+        wait_until(h, info, now_us + (idle_us < MAX_WAIT_US ? idle_us : MAX_WAIT_US));
+    }
+}
+
+static cJSON *summarise(host *h, const instep_server_status *info) {
+    cJSON *summary = or_out_of_memory(cJSON_CreateObject());
+    json_add_count(summary, "final_tick", info->tick);
+    json_add_hash(summary, "final_hash", info->hash);
+    json_add_count(summary, "desyncs", info->desyncs);
+    cJSON_AddItemToObject(summary, "players", roster_take(&h->played));
+    json_add_text(summary, "game", h->options.config.game->name);
+    json_add_seed(summary, "seed", info->setup.seed);
+    json_add_count(summary, "tick_rate", info->setup.tick_rate);
+    json_add_measure(summary, "waited_ms", (double)info->waited_us / 1e3);
+    json_add_count(summary, "bytes_up", info->traffic.bytes_received);
+    json_add_count(summary, "bytes_down", info->traffic.bytes_sent);
+    json_add_text(summary, "error",
+                  info->phase == INSTEP_PHASE_FAILED ? info->error.message : NULL);
+    return summary;
+}
+
+static int close_match(host *h) {
+    const instep_server_status info = *instep_server_info(h->server);
+    instep_server_destroy(h->server);
+    cJSON *summary = summarise(h, &info);
+    output_summary(&h->folder, summary);
+    if (h->json) {
+        // Each player has had a line already, and log collectors cut long ones.
+        cJSON_DeleteItemFromObject(summary, "players");
+        cJSON *line = notice_json("summary");
+        cJSON_AddItemToObject(line, "summary", summary);
+        json_print_line(line, stdout);
+    } else {
+        cJSON_Delete(summary);
+        report_line("final tick %" PRIu64 ", hash %016" PRIx64 ", desyncs %" PRIu64, info.tick,
+                    info.hash, info.desyncs);
+    }
+    if (info.phase == INSTEP_PHASE_FAILED) {
+        return report_error(&info.error);
+    }
+    return info.desyncs > 0 ? EXIT_DESYNC : EXIT_FINE;
+}
+
+int main(int argc, char **argv) {
+    static host h;
+    parse(&h, argc, argv);
+    instep_error error;
+    if (server_options_resolve(&h.options, &error)) {
+        return report_error(&error);
+    }
+    stop_signals_catch();
+    int exit_status = EXIT_FINE;
+    if (open_match(&h, &error)) {
+        exit_status = report_error(&error);
+    } else {
+        announce(&h);
+        serve(&h);
+        exit_status = close_match(&h);
+    }
+    instep_transport_destroy(h.transport);
+    game_release(&h.options.game);
+    return exit_status;
+}

@@ -1,0 +1,108 @@
+#include "cli/server_options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/shell.h"
+#include "games/games.h"
+#include "platform/os/host.h"
+
+#define YEAR_US (365 * 86400 * UINT64_C(1000000))
+
+void server_options_add(options *parser, server_options *server) {
+    static const char *const late_words[] = {"proceed", "wait", NULL};
+    instep_server_config *config = &server->config;
+    *server = (server_options){.bind = "127.0.0.1",
+                               .port = INSTEP_DEFAULT_PORT,
+                               .game_name = builtin_games[0]->name,
+                               .config = instep_server_config_default()};
+    server->seat_hold_us = config->seat_hold_s * (uint64_t)IN_SECONDS;
+
+    options_text(parser, "game", "NAME|PATH", &server->game_name,
+                 "arena, archers or a game module (default arena)");
+    game_settings_add(parser, &server->settings);
+    options_u64(parser, "seed", "N", &config->seed, 0, UINT64_MAX, "the game's seed (default 1)");
+    options_u32(parser, "max-players", "N", &config->max_players, 1, INSTEP_MAX_SEATS,
+                "seats, for late joiners too (default 8; never fewer than --players)");
+    options_u32(parser, "max-spectators", "N", &config->max_spectators, 0, INSTEP_MAX_SEATS,
+                "how many may watch (default 16)");
+    options_duration(parser, "seconds", IN_SECONDS, &server->duration_us, 1000, YEAR_US,
+                     "end the match after this much play (default: no end)");
+    options_u32(parser, "tick-rate", "HZ", &config->tick_rate, 1, INSTEP_MAX_TICK_RATE,
+                "ticks a second (default 60)");
+    options_choice(parser, "late", "proceed|wait", late_words, &server->late,
+                   "go on without a late input, or wait for it (default proceed)");
+    options_duration(parser, "seat-hold", IN_SECONDS, &server->seat_hold_us, IN_SECONDS, YEAR_US,
+                     "how long a silent player's seat is kept (default 15min)");
+    options_flag(parser, "no-pause", &server->no_pause, "do not let players pause the match");
+}
+
+static instep_status check_seats(const instep_server_config *config, instep_error *error) {
+    const uint32_t most = config->game->max_players;
+    const bool players = config->players > most;
+    if (most > 0 && (players || config->max_players > most)) {
+        return error_set(error, INSTEP_ERROR_LIMIT, "--%s %u: %s has at most %u players",
+                         players ? "players" : "max-players",
+                         players ? config->players : config->max_players, config->game->name, most);
+    }
+    return INSTEP_OK;
+}
+
+instep_status server_options_resolve(server_options *server, instep_error *error) {
+    instep_server_config *config = &server->config;
+    instep_status status = game_choose(server->game_name, &server->game, error);
+    config->game = server->game.game;
+    if (status == INSTEP_OK) {
+        status = game_settings_resolve(&server->settings, config->game, error);
+    }
+    if (status == INSTEP_OK) {
+        status = check_seats(config, error);
+    }
+    if (status != INSTEP_OK) {
+        game_release(&server->game);
+        return status;
+    }
+    const uint64_t ticks = (server->duration_us * config->tick_rate + IN_SECONDS / 2) / IN_SECONDS;
+    config->last_tick = server->duration_us > 0 && ticks == 0 ? 1 : ticks;
+    config->settings = server->settings.values;
+    config->setting_count = server->settings.count;
+    config->late = (instep_late)server->late;
+    config->seat_hold_s = (uint32_t)((server->seat_hold_us + IN_SECONDS - 1) / IN_SECONDS);
+    config->players_may_pause = !server->no_pause;
+    config->password = getenv(PASSWORD_VARIABLE);
+    return INSTEP_OK;
+}
+
+static void print_join_command(const server_options *server, const char *host, uint16_t port) {
+    command_line line = {0};
+    if (server->config.password && server->config.password[0]) {
+        command_line_add(&line, PASSWORD_VARIABLE "=...");
+    }
+    command_line_add(&line, "instep-client");
+    command_line_add(&line, "%s:%u", host, port);
+    if (server->game.module) {
+        command_line_add(&line, "--game");
+        command_line_add(&line, "%s", server->game_name);
+    }
+    command_line_print(&line, "to join: ", stdout);
+    command_line_free(&line);
+}
+
+void server_print_invitation(const server_options *server, uint16_t port) {
+    host_address addresses[8];
+    const bool everywhere = strcmp(server->bind, "0.0.0.0") == 0;
+    const size_t count = everywhere ? host_addresses(addresses, 8) : 0;
+    for (size_t i = 0; i < count; i++) {
+        print_join_command(server, addresses[i].text, port);
+    }
+    if (count == 0) {
+        print_join_command(server, everywhere ? "127.0.0.1" : server->bind, port);
+    }
+    if (strncmp(server->bind, "127.", 4) == 0 || value_is(server->bind, "localhost")) {
+        report_line("only this machine can join; --bind 0.0.0.0 lets others in");
+    } else {
+        report_line("UDP port %u must be open in the firewall, and forwarded by the router for "
+                    "players beyond it",
+                    port);
+    }
+}

@@ -1,0 +1,34 @@
+// The options that describe a match, which instep-server takes and `instep launch` passes on.
+#ifndef CLI_SERVER_OPTIONS_H
+#define CLI_SERVER_OPTIONS_H
+
+#include "cli/game_options.h"
+
+#define PASSWORD_VARIABLE "INSTEP_PASSWORD"
+
+typedef struct server_options {
+    const char *bind;
+    uint32_t port;
+    const char *game_name;
+    game_settings settings;
+    uint64_t duration_us; // 0 for no end
+    uint64_t seat_hold_us;
+    uint32_t late;
+    bool no_pause;
+
+    // Complete, but for its transport and logs, after server_options_resolve.
+    instep_server_config config;
+    chosen_game game;
+} server_options;
+
+// Sets the defaults, and declares all but --players, --bind and --port, whose defaults differ
+// between the two programs.
+void server_options_add(options *parser, server_options *server);
+
+// Loads the game and fills in the config. Release `game` afterwards, unless this fails.
+instep_status server_options_resolve(server_options *server, instep_error *error);
+
+// Prints the command by which another machine joins, once for each of our addresses.
+void server_print_invitation(const server_options *server, uint16_t port);
+
+#endif
