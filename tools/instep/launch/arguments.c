@@ -1,0 +1,149 @@
+#include "tools/instep/launch/arguments.h"
+
+#include <instep/timestep.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "platform/os/files.h"
+
+// Windows are laid out for a display of this size, and the client shrinks them to fit a smaller.
+enum {
+    DISPLAY_WIDTH = 1920,
+    DISPLAY_HEIGHT = 1080,
+    GAP = 10,
+    TITLE_BAR = 40,
+    WIDEST = 900
+};
+
+// The one beside this program if there is one, so that the versions match.
+static command_line our_program(const char *name) {
+    file_path found;
+    command_line line = {0};
+    command_line_add(&line, "%s", program_beside(name, &found) ? found.text : name);
+    return line;
+}
+
+static void pass_on(const plan *p, uint32_t from, uint32_t to, command_line *line) {
+    for (const option *item = p->parser.items + from; item < p->parser.items + to; item++) {
+        if (item->given && strcmp(item->name, "set") != 0 && strcmp(item->name, "net-seed") != 0) {
+            command_line_add(line, "--%s%s%s", item->name, item->value_name ? "=" : "",
+                             item->given);
+        }
+    }
+}
+
+// With one seed, every link would lose the same datagrams.
+static void add_link(const plan *p, uint32_t seat, command_line *line) {
+    if (!p->seats[seat].own_profile) {
+        pass_on(p, p->link_from, p->link_to, line);
+    }
+    command_line_add(line, "--net-seed=%" PRIu64, p->link.seed + seat);
+}
+
+file_path client_folder(const char *folder, uint32_t seat) {
+    char name[32];
+    snprintf(name, sizeof name, "client-%u", seat);
+    file_path path = {""};
+    path_join(&path, folder, name, NULL);
+    return path;
+}
+
+command_line server_arguments(const plan *p, const char *folder) {
+    const server_options *server = &p->server;
+    command_line line = our_program("instep-server");
+    command_line_add(&line, "--bind=%s", server->bind);
+    command_line_add(&line, "--port=%u", server->port);
+    command_line_add(&line, "--players=%u", server->config.players);
+    pass_on(p, p->server_from, p->server_to, &line);
+    for (uint32_t i = 0; i < server->settings.given_count; i++) {
+        command_line_add(&line, "--set=%s", server->settings.given[i]);
+    }
+    command_line_add(&line, "--out=%s/server", folder);
+    command_line_add(&line, "--json");
+    command_line_add(&line, "--progress");
+    return line;
+}
+
+void add_player_words(const plan *p, uint32_t seat, command_line *line) {
+    for (uint32_t i = 0; i < p->player_option_count; i++) {
+        const player_option *each = &p->player_options[i];
+        for (int k = 0; seat >= each->first && seat <= each->last && k < each->words.count; k++) {
+            command_line_add(line, "%s", each->words.words[k]);
+        }
+    }
+}
+
+static void add_window(const plan *p, uint32_t seat, command_line *line) {
+    if (p->windows < 2) {
+        return;
+    }
+    const uint32_t columns = p->windows <= 3 ? p->windows : p->windows <= 9 ? 3 : 4;
+    const uint32_t rows = (p->windows + columns - 1) / columns;
+    const uint32_t share = (DISPLAY_WIDTH - GAP) / columns - GAP;
+    const uint32_t width = share < WIDEST ? share : WIDEST;
+    const uint32_t tallest = DISPLAY_HEIGHT / rows - TITLE_BAR;
+    const uint32_t height = width * 3 / 4 < tallest ? width * 3 / 4 : tallest;
+    command_line_add(line, "--window=%ux%u+%u+%u", width, height,
+                     GAP + seat % columns * (width + GAP),
+                     TITLE_BAR + seat / columns * (height + TITLE_BAR));
+}
+
+static void add_role(const plan *p, uint32_t seat, command_line *line) {
+    static const instep_loop loops[LESSON_SEATS] = {INSTEP_LOOP_FIXED, INSTEP_LOOP_DO_NOTHING,
+                                                    INSTEP_LOOP_DELTA};
+    if (p->lesson && seat < LESSON_SEATS) {
+        command_line_add(line, "--name=%s", instep_loop_name(loops[seat]));
+        command_line_add(line, "--loop=%s", instep_loop_name(loops[seat]));
+        command_line_add(line, "--fps=20");
+        command_line_add(line, "--predict=off");
+        command_line_add(line, "--lesson");
+    } else if (p->seats[seat].bot) {
+        command_line_add(line, "--name=bot %u", seat);
+    }
+    if (p->seats[seat].window && p->windows > 1) {
+        command_line_add(line, "--label=seat %u: %s", seat, p->seats[seat].bot ? "a bot" : "you");
+    }
+    if (p->seats[seat].window) {
+        add_window(p, seat, line);
+    }
+}
+
+command_line client_arguments(const plan *p, const char *folder, const char *address, uint32_t seat,
+                              uint32_t count) {
+    command_line line = p->client ? (command_line){0} : our_program("instep-client");
+    if (p->client) {
+        command_line_add(&line, "%s", p->client);
+    }
+    command_line_add(&line, "%s", address);
+    command_line_add(&line, "--seat");
+    command_line_add(&line, "%u", seat);
+    command_line_add(&line, "--out");
+    command_line_add(&line, "%s", count > 1 ? folder : client_folder(folder, seat).text);
+    if (p->seats[seat].bot) {
+        command_line_add(&line, "--bot");
+    }
+    if (!p->seats[seat].window) {
+        command_line_add(&line, "--headless");
+    }
+    if (!p->client) {
+        command_line_add(&line, "--json");
+        command_line_add(&line, "--game=%s", p->server.game_name);
+        add_link(p, seat, &line);
+        if (count > 1) {
+            command_line_add(&line, "--bots=%u", count);
+        } else {
+            add_role(p, seat, &line);
+        }
+    }
+    add_player_words(p, seat, &line);
+    return line;
+}
+
+command_line proxy_arguments(const plan *p, const char *address, uint32_t seat) {
+    command_line line = our_program("instep");
+    command_line_add(&line, "proxy");
+    command_line_add(&line, "--listen=0");
+    command_line_add(&line, "--to=%s", address);
+    add_link(p, seat, &line);
+    return line;
+}

@@ -1,0 +1,74 @@
+// `instep launch`: a server and its clients, as real processes on this machine.
+#include "cli/link_options.h"
+#include "cli/output.h"
+#include "platform/os/console.h"
+#include "platform/os/files.h"
+#include "tools/instep/command.h"
+#include "tools/instep/launch/crew.h"
+#include "tools/instep/launch/table.h"
+
+static bool holds(const char *folder, const char *name) {
+    file_path path;
+    return path_join(&path, folder, name, NULL) == INSTEP_OK && path_exists(path.text);
+}
+
+// A folder that an earlier launch used gets this one's logs in "run-2", and so on.
+static void open_folder(output_folder *folder, const char *chosen) {
+    output_open(folder, chosen, "launch");
+    if (chosen && holds(chosen, "server")) {
+        char name[32];
+        unsigned run = 2;
+        do {
+            snprintf(name, sizeof name, "run-%u", run++);
+        } while (holds(chosen, name));
+        file_path fresh = {""};
+        path_join(&fresh, chosen, name, NULL);
+        output_open(folder, fresh.text, NULL);
+    }
+    if (!folder->path.text[0]) { // each process will try, and warn, for itself
+        folder->path = (file_path){"instep-logs"};
+    }
+}
+
+static void announce(const plan *p, const output_folder *folder) {
+    const instep_server_config *config = &p->server.config;
+    report_line("%s at %u Hz, %u player%s; link: %s", config->game->name, config->tick_rate,
+                config->players, config->players == 1 ? "" : "s", link_describe(&p->link).text);
+    if (folder->usable) {
+        report_line("logs: %s", folder->path.text);
+    }
+    if (config->last_tick == 0) {
+        report_line("%s ends the match", p->windows ? "Closing your window, or Ctrl-C," : "Ctrl-C");
+    }
+}
+
+static int launch(const plan *p, results *heard) {
+    output_folder folder;
+    open_folder(&folder, p->out);
+    announce(p, &folder);
+    stop_signals_catch();
+    const int failure = crew_run(p, folder.path.text, heard);
+    if (!heard->started) {
+        if (failure == EXIT_FINE) {
+            report_line("The match never started.");
+        }
+        return failure;
+    }
+    results_read_folders(heard, p, folder.path.text);
+    const bool desynced = table_print(p, heard);
+    return failure != EXIT_FINE ? failure : desynced ? EXIT_DESYNC : EXIT_FINE;
+}
+
+static int run(int argc, char **argv) {
+    static plan asked;
+    static results heard;
+    instep_error error;
+    const int exit_status =
+        plan_make(&asked, argc, argv, &error) ? report_error(&error) : launch(&asked, &heard);
+    results_free(&heard);
+    plan_free(&asked);
+    return exit_status;
+}
+
+const command launch_command = {"launch", "start a server and its players, and see how each fared",
+                                run};

@@ -1,0 +1,100 @@
+#include "tools/instep/launch/results.h"
+
+#include <instep/replay.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/output.h"
+#include "platform/os/files.h"
+#include "tools/instep/launch/arguments.h"
+
+static bool is_kind(const cJSON *line, const char *kind) {
+    return strcmp(json_text(line, "event"), kind) == 0;
+}
+
+static void keep_first_path(char **kept, const cJSON *line) {
+    const char *path = json_text(line, "path");
+    if (path && !*kept && is_kind(line, instep_event_name(INSTEP_EVENT_DESYNC_SAVED))) {
+        const size_t size = strlen(path) + 1;
+        *kept = memcpy(or_out_of_memory(malloc(size)), path, size);
+    }
+}
+
+static void keep_summary(result *into, const cJSON *line) {
+    if (!into->summary && is_kind(line, "summary")) {
+        into->summary = cJSON_Duplicate(cJSON_GetObjectItem(line, "summary"), true);
+    }
+}
+
+void results_hear_server(results *r, const cJSON *line) {
+    keep_summary(&r->server, line);
+    r->started = r->started || is_kind(line, instep_event_name(INSTEP_EVENT_STARTED)) ||
+                 json_count(line, "tick") > 0;
+    const uint64_t seat = json_count(line, "seat");
+    if (!cJSON_IsNumber(cJSON_GetObjectItem(line, "seat")) || seat >= INSTEP_MAX_SEATS) {
+        return;
+    }
+    result *about = &r->seats[seat];
+    about->joined = about->joined || is_kind(line, instep_event_name(INSTEP_EVENT_JOINED));
+    keep_first_path(&about->server_desync_log, line);
+    if (!about->desynced && is_kind(line, instep_event_name(INSTEP_EVENT_DESYNC))) {
+        about->desynced = true;
+        about->desync_tick = json_count(line, "tick");
+    }
+}
+
+void results_hear_client(results *r, uint32_t seat, const cJSON *line) {
+    keep_summary(&r->seats[seat], line);
+    keep_first_path(&r->seats[seat].desync_log, line);
+}
+
+static cJSON *summary_of_log(const char *path, const instep_game *game) {
+    instep_source source;
+    if (instep_source_file(path, &source, NULL) != INSTEP_OK) {
+        return NULL;
+    }
+    instep_replay_config config = instep_replay_config_default();
+    config.game = game;
+    instep_replay *replay = instep_replay_open(source, &config, NULL);
+    cJSON *summary = NULL;
+    if (replay && instep_replay_seek(replay, UINT64_MAX, NULL) == INSTEP_OK) {
+        summary = cJSON_CreateObject();
+        json_add_count(summary, "final_tick", instep_replay_info(replay)->tick);
+        json_add_hash(summary, "final_hash", instep_replay_info(replay)->hash);
+    }
+    instep_replay_close(replay);
+    return summary;
+}
+
+static void read_client_folder(result *into, const plan *p, const char *folder) {
+    file_path path;
+    if (!into->summary && path_join(&path, folder, SUMMARY_NAME, NULL) == INSTEP_OK) {
+        into->summary = output_read_json(path.text, NULL);
+    }
+    if (!into->summary && path_join(&path, folder, MATCH_LOG_NAME, NULL) == INSTEP_OK) {
+        into->summary = summary_of_log(path.text, p->server.config.game);
+    }
+}
+
+void results_read_folders(results *r, const plan *p, const char *folder) {
+    if (path_join(&r->match_log, folder, "server/" MATCH_LOG_NAME, NULL) != INSTEP_OK ||
+        !path_exists(r->match_log.text)) {
+        r->match_log.text[0] = '\0';
+    }
+    for (uint32_t seat = 0; p->client && seat < p->local; seat++) {
+        read_client_folder(&r->seats[seat], p, client_folder(folder, seat).text);
+    }
+}
+
+static void result_free(result *one) {
+    cJSON_Delete(one->summary);
+    free(one->desync_log);
+    free(one->server_desync_log);
+}
+
+void results_free(results *r) {
+    result_free(&r->server);
+    for (uint32_t seat = 0; seat < INSTEP_MAX_SEATS; seat++) {
+        result_free(&r->seats[seat]);
+    }
+}
