@@ -1,0 +1,53 @@
+// What `instep launch` says of a player, given each kind of report.
+#include "tests/unit.h"
+#include "tools/instep/launch/outcome.h"
+
+static void assert_outcome(const char *summary, outcome_kind kind, const char *words) {
+    static results heard;
+    heard.server.summary =
+        cJSON_Parse("{\"final_tick\": 600, \"final_hash\": \"aa\", \"tick_rate\": 60}");
+    heard.seats[0].summary = cJSON_Parse(summary);
+    const outcome fate = outcome_of(&heard, 0, true);
+    results_free(&heard);
+    assert_string_equal(fate.words, words);
+    assert_int_equal(fate.kind, kind);
+}
+
+TEST(in_sync_takes_both_the_tick_and_the_hash) {
+    assert_outcome("{\"final_tick\": 600, \"final_hash\": \"aa\", \"behind_ticks\": 9}",
+                   OUTCOME_IN_SYNC, "in time and in sync");
+    assert_outcome("{\"final_tick\": 600, \"final_hash\": \"bb\"}", OUTCOME_DESYNCED,
+                   "ended on another hash than the server's");
+    assert_outcome("{\"final_tick\": 70, \"final_hash\": \"aa\", \"loop\": \"fixed\"}",
+                   OUTCOME_LEFT, "in sync until it left at tick 70");
+}
+
+TEST(being_behind_is_told_in_ticks) {
+    assert_outcome("{\"final_tick\": 198, \"final_hash\": \"bb\", \"loop\": \"do-nothing\"}",
+                   OUTCOME_BEHIND, "402 ticks behind: playing in the past (6.7 s)");
+    assert_outcome("{\"final_tick\": 600, \"final_hash\": \"aa\", \"behind_ticks\": 400}",
+                   OUTCOME_BEHIND, "in sync, but 400 ticks behind until the end");
+}
+
+TEST(a_desync_is_told_even_if_repaired) {
+    assert_outcome("{\"final_tick\": 600, \"final_hash\": \"aa\", \"desyncs\": 1,"
+                   "\"first_desync_tick\": 300}",
+                   OUTCOME_REPAIRED, "desynced at tick 300, repaired");
+    assert_outcome("{\"final_tick\": 600, \"final_hash\": \"bb\", \"desyncs\": 2,"
+                   "\"first_desync_tick\": 4, \"in_sync\": false}",
+                   OUTCOME_DESYNCED, "desynced at tick 4 (2 times in all), not repaired");
+}
+
+TEST(a_report_that_makes_no_sense_is_no_report) {
+    assert_outcome("not json", OUTCOME_UNKNOWN, "no report");
+    assert_outcome("[1, 2]", OUTCOME_UNKNOWN, "no report");
+    assert_outcome("{\"final_tick\": -1e300, \"final_hash\": 5}", OUTCOME_UNKNOWN, "no report");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(in_sync_takes_both_the_tick_and_the_hash),
+                                       cmocka_unit_test(being_behind_is_told_in_ticks),
+                                       cmocka_unit_test(a_desync_is_told_even_if_repaired),
+                                       cmocka_unit_test(a_report_that_makes_no_sense_is_no_report)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

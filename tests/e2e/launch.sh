@@ -1,0 +1,177 @@
+#!/usr/bin/env bash
+# `instep launch`: real matches, the closing table, and how its processes end.
+# shellcheck source=tests/e2e/common.sh
+source "$(dirname "$0")/common.sh"
+
+# Runs, as printed, the command below the line of FILE that matches PATTERN.
+run_printed() {
+    run "$1" bash -c "$(grep -A 1 -E "$3" "$2" | tail -n 1)"
+}
+
+# Starts a match with no end, waits for play, and lists its processes in $family, server first.
+launch_endless() {
+    start launch instep launch --headless --out out "$@"
+    await_play out/client-0
+    read -ra family <<<"$(cat "/proc/${pids[launch]}/task/${pids[launch]}/children")"
+}
+
+has_ended() {
+    [[ ! -e /proc/$1 ]] || grep -qs '^State:.*zombie' "/proc/$1/status"
+}
+
+family_is_gone() {
+    local id
+    for id in "${family[@]}"; do
+        has_ended "$id" || return 1
+    done
+}
+
+test_any_frame_rate_ends_on_one_hash_over_a_mobile_link() {
+    start launch instep launch --headless --net Mobile --seconds 2 --out "it's here" \
+        --player '1:--fps 30' --player '2:--fps 60' --player '3:--fps 144'
+    finish launch 0
+    agree "it's here"/{server,client-{0..3}}
+    logs_are_whole "it's here"/{server,client-{0..3}}
+    hash=$(json "it's here/server/summary.json" final_hash)
+    same "$(grep -cE "^(server|seat [0-3] +mobile) .* 120  $hash" launch.out)" 5
+    has launch.out '^Verdict: in sync'
+    run_printed 0 launch.out 're-simulate'
+    has run.out "$hash"
+    same "$(head -n 1 "it's here/client-0/stats.csv")" \
+        second,tick,behind_ticks,rtt_ms,input_delay_ms,felt_delay_ms,stalls,late_inputs,bytes_up,bytes_down
+}
+
+test_an_awful_link_ends_on_one_hash() {
+    run 0 instep launch --headless --net awful --seconds 2 --out out
+    agree out/{server,client-{0..3}}
+}
+
+test_classic_lockstep_ends_on_one_hash() {
+    run 0 instep launch --headless --late wait --net wifi --seconds 1 --players 2 --out out
+    agree out/{server,client-{0,1}}
+}
+
+test_the_lesson_tells_each_loops_fate() {
+    run 1 instep launch --headless --lesson --seconds 3 --out out
+    has run.out '^seat 0 .* in sync'
+    has run.out '^seat 1 .* [0-9]+ ticks behind'
+    has run.out '^seat 2 .* desynced at tick [0-9]+, not repaired'
+    agree out/{server,client-0}
+    same "$(json out/client-1/summary.json desyncs)" 0
+}
+
+test_a_desync_is_repaired_and_explained() {
+    launch_endless --players 2 --net mobile --player '1:--corrupt ships[1].pos.x@60'
+    await launch.out '^  seat 1: '
+    until_true compgen -G 'out/server/desync-*.instep'
+    signal launch INT
+    finish launch 1
+    agree out/{server,client-{0,1}}
+    has launch.out '^seat 1 .* desynced at tick 60, repaired'
+    same "$(json out/client-1/summary.json first_desync_tick)" 60
+    run 1 bash -c "$(grep -A 1 'To explain' launch.out | tail -n 1) --json"
+    same "$(json run.out tick) $(json run.out seat) $(json run.out diverged)" "60 1 client"
+    same "$(json run.out fields 0 path)" 'ships[1].pos.x'
+    same "$(grep -c '"path"' run.out)" 1
+}
+
+test_an_unknown_field_stops_the_launch() {
+    run 2 instep launch --headless --players 2 --player '1:--corrupt boats[1].x@60'
+    has run.err 'seat 1: .*boats'
+}
+
+test_ctrl_c_leaves_whole_logs_and_no_process() {
+    launch_endless --players 2
+    signal launch INT
+    finish launch 0
+    family_is_gone || fail "a process is left"
+    agree out/{server,client-{0,1}}
+    logs_are_whole out/{server,client-{0,1}}
+}
+
+test_a_killed_client_ends_the_match() {
+    launch_endless --players 2
+    kill -KILL "${family[2]}"
+    finish launch 3
+    family_is_gone || fail "a process is left"
+    has launch.err 'seat 1 died'
+    has launch.out '^seat 1 .* no report'
+    agree out/{server,client-0}
+    logs_are_whole out/{server,client-0}
+}
+
+test_a_killed_server_ends_the_launch() {
+    launch_endless --players 2
+    kill -KILL "${family[0]}"
+    finish launch 3
+    family_is_gone || fail "a process is left"
+    has launch.err 'the server died'
+    logs_are_whole out/client-0
+}
+
+test_a_killed_launch_takes_its_processes_with_it() {
+    launch_endless --players 2
+    signal launch KILL
+    finish launch 137
+    until_true family_is_gone
+    logs_are_whole out/{server,client-0}
+}
+
+test_many_bots_share_processes_and_table_rows() {
+    run 0 instep launch --headless --players 24 --seconds 1 --tick-rate 20 --out out \
+        --player '9:--net lan'
+    has run.out '^20 more +various .* in sync'
+    agree out/{server,client-{0,9,10,23}}
+    same "$(json out/server/summary.json players 23 name)" "bot 23"
+}
+
+test_a_module_plays_and_its_printed_command_loads_it() {
+    start launch instep launch --headless --game "$BROKEN_GAME" --players 2 --seconds 0.5
+    finish launch 0
+    agree instep-logs/*-launch/{server,client-{0,1}}
+    run_printed 0 launch.out 're-simulate'
+}
+
+test_a_users_client_gets_the_documented_arguments() {
+    cat >own <<'SCRIPT'
+#!/bin/sh
+echo "given $*"
+instep-client "$@" >/dev/null && rm "$5/summary.json"
+[ "$3" = 0 ] || rm "$5/match.instep"
+SCRIPT
+    chmod +x own
+    run 0 instep launch --headless --client ./own --players 2 --net lan --seconds 0.5 --out out \
+        --player '1:--name "a b"'
+    has run.out 'seat 0: given 127.0.0.1:[0-9]+ --seat 0 --out out/client-0 --bot --headless$'
+    has run.out 'seat 1: given .* --headless --name a b$'
+    has run.out "^seat 0 +lan .* $(json out/server/summary.json final_hash)  in sync"
+    has run.out '^seat 1 .* no report'
+    refused 2 'cannot run ./missing' instep launch --headless --client ./missing
+}
+
+test_a_remote_seat_is_left_for_the_printed_command() {
+    start launch instep launch --headless --players 2 --remote 1 --bind 127.0.0.1 --port 0 \
+        --seconds 0.5 --out out
+    await launch.out '^to join: '
+    until_true test -e out/client-0/seat-0.token
+    run 0 bash -c "$(sed -n 's/^to join: //p' launch.out) --headless --bot --out friend"
+    finish launch 0
+    agree out/server out/client-0 friend
+    has launch.out '^seat 1 +remote'
+}
+
+test_a_second_launch_keeps_the_first_ones_logs() {
+    run 0 instep launch --headless --players 1 --seconds 0.1 --out out
+    run 0 instep launch --headless --players 1 --seconds 0.2 --out out
+    same "$(json out/server/summary.json final_tick)" 6
+    same "$(json out/run-2/server/summary.json final_tick)" 12
+}
+
+test_play_goes_on_in_a_folder_that_cannot_be_written() {
+    touch file
+    run 0 instep launch --headless --players 1 --seconds 0.5 --out file/out
+    has run.err 'warning: .*file'
+    has run.out '^Verdict: in sync'
+}
+
+run_test

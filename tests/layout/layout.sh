@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Each part includes only what the architecture lets it use, and the server does not link SDL.
+# Usage: layout.sh SOURCE_DIR SERVER_PROGRAM
+set -euo pipefail
+server=$2
+cd "$1"
+faults=0
+
+standard='<(assert|ctype|errno|float|inttypes|limits|math|stdalign|stdarg|stdatomic|stdbool|stddef'
+standard+='|stdint|stdio|stdlib|string|time)\.h>'
+public='<instep/[a-z]+\.h>'
+library='"(sim|timestep|protocol|log|net|platform)/'
+programs="$public|$library"'|"(cli|games)/|<(popt|cJSON|sodium)\.h>'
+drawing='"client/draw/|<(SDL|SDL_ttf|png)\.h>'
+
+# Fails for each #include in a folder that is neither standard C nor matched by the pattern.
+allow() {
+    local folder=$1 pattern=$2
+    if [[ ! -d $folder ]]; then
+        echo "$folder is missing"
+        faults=1
+    elif grep -rnE --include='*.[ch]' '^\s*#\s*include' "$folder" |
+        grep -vE "include\s+($standard|$pattern)"; then
+        echo "^ $folder may not use that"
+        faults=1
+    fi
+}
+
+allow shared/include '"[a-z]+\.h"'
+allow shared/sim "$public"'|"sim/|<xxhash\.h>'
+allow shared/timestep "$public"'|"timestep/'
+allow shared/protocol "$public"'|"(sim|timestep|protocol)/|<sodium\.h>'
+allow shared/log "$public"'|"(sim|timestep|protocol|log)/|<(zstd|zstd_errors|xxhash)\.h>'
+allow shared/net "$public"'|"(sim|protocol|net|platform)/|<enet/'
+allow shared/platform '"(sim|platform)/|<'
+allow shared/games '<instep/(game|fixed|random|schema)\.h>|"games/'
+allow shared/cli "$programs"
+allow server/core "$public|$library"'|"server/core/|<sodium\.h>'
+allow client/core "$public|$library"'|"client/core/|<sodium\.h>'
+allow server/program "$programs"'|"server/program/'
+allow client/draw "$programs|$drawing"
+allow client/window "$programs|$drawing"'|"client/window/'
+allow client/program "$programs|$drawing"'|"client/(window|program)/'
+allow tools "$programs|$drawing"'|"(server|client|tools)/|<(enet/enet|xxhash|zstd)\.h>|<valgrind/'
+
+if grep -aoE -m 1 'libSDL2[-_.a-z0-9]*' "$server"; then
+    echo "^ the server may not link that"
+    faults=1
+fi
+exit "$faults"
