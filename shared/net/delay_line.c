@@ -35,7 +35,8 @@ static bool add_slots(delay_line *line) {
 }
 
 // Gives the first spare slot a buffer of `size` bytes, taking memory from other spares if need be.
-static bool add_buffer(delay_line *line, size_t size) {
+// Leaves it without one if there is no room.
+static void add_buffer(delay_line *line, size_t size) {
     uint32_t capacity = SMALLEST_BUFFER;
     while (capacity < size) {
         capacity *= 2;
@@ -49,7 +50,6 @@ static bool add_buffer(delay_line *line, size_t size) {
     slot->data = line->bytes + capacity <= line->most_bytes ? malloc(capacity) : NULL;
     slot->capacity = slot->data ? capacity : 0;
     line->bytes += slot->capacity;
-    return slot->data != NULL;
 }
 
 static bool is_before(const delayed *a, const delayed *b) {
@@ -61,7 +61,10 @@ bool delay_line_put(delay_line *line, uint64_t due_us, uint64_t tag, span datagr
         return false;
     }
     const delayed *spare = &line->heap[line->count];
-    if ((!spare->data || spare->capacity < datagram.size) && !add_buffer(line, datagram.size)) {
+    if (!spare->data || spare->capacity < datagram.size) {
+        add_buffer(line, datagram.size);
+    }
+    if (!spare->data) {
         return false;
     }
     const delayed added = {due_us,      line->next_order++,      tag,

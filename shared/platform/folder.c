@@ -33,7 +33,7 @@ static instep_status make_one(const char *path, instep_error *error) {
 }
 
 instep_status folder_make(const char *path, instep_error *error) {
-    file_path whole;
+    file_path whole = {""};
     instep_status status = path_join(&whole, path, "", error);
     for (char *at = whole.text; status == INSTEP_OK && *at; at++) {
         if (*at == '/' && at != whole.text) {

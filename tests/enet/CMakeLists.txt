@@ -6,3 +6,4 @@ target_link_libraries(enet_wire PUBLIC instep_net)
 
 instep_test(enet_connections SOURCES connections.c chat.c USES enet_wire)
 instep_test(enet_crowds SOURCES crowds.c chat.c USES enet_wire)
+instep_test(enet_matches SOURCES matches.c USES enet_wire instep_rig instep_cli)

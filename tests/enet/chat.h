@@ -4,9 +4,7 @@
 #define TESTS_ENET_CHAT_H
 
 #include "tests/enet/wire.h"
-
-#define MS UINT64_C(1000)
-#define SECOND UINT64_C(1000000)
+#include "timestep/pace.h"
 
 enum {
     CHAT_MOST_CLIENTS = 300,

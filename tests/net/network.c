@@ -170,7 +170,7 @@ TEST(a_thousand_clients_each_get_their_own_answer) {
         COUNT = 1000
     };
     const pair p = pair_create(0, 0);
-    instep_transport *clients[COUNT];
+    static instep_transport *clients[COUNT];
     for (uint32_t i = 0; i < COUNT; i++) {
         const instep_link link = delayed_link(COUNT - i);
         clients[i] = instep_network_connect(p.network, &link, NULL);
