@@ -43,7 +43,7 @@ static size_t texel_at(int pixel, float start, float length) {
 static void draw_turf(canvas *c, const turf *t, box field) {
     const extent columns = columns_touched(c, field.x, field.x + field.w - 1);
     const extent rows = rows_touched(c, field.y, field.y + field.h - 1);
-    const uint32_t stride = (uint32_t)(65536 * TURF_SIDE / greater(field.w, 1));
+    const uint32_t stride = (uint32_t)(65536.0F * TURF_SIDE / greater(field.w, 1));
     const float first = greater((float)columns.first - field.x, 0) * (float)stride;
     for (int y = rows.first; y < rows.end; y++) {
         const uint32_t *texels = t->texels[texel_at(y, field.y, field.h)];

@@ -1,4 +1,6 @@
 // A round from start to finish: lining up, letting players in and finding the winner.
+#include <assert.h>
+
 #include "games/archers/rules.h"
 
 enum {
@@ -25,6 +27,7 @@ static void line_up(archers_state *state, uint8_t army, instep_fix angle, uint32
     const instep_fix width_to_depth = armies > 4 ? INSTEP_FIX(3) / 2 : INSTEP_FIX(3);
     const int32_t ranks = instep_fix_round(
         instep_fix_sqrt(instep_fix_div(instep_fix_from_int(a->size), width_to_depth)));
+    assert(ranks > 0); // the least number of units gives every army two
     const instep_fix width = file_offset((a->size - 1) / ranks);
     const instep_fix front =
         state->half_size / 100 * (50 + 3 * (int32_t)armies) - ranks * RANK_SPACING / 2;
