@@ -22,7 +22,6 @@ static file_path numbered_path(const char *folder, const char *kind, uint32_t nu
 void finding_free(finding *f) {
     buffer_free(&f->expected);
     buffer_free(&f->actual);
-    buffer_free(&f->frame);
     buffer_free(&f->output);
     *f = (finding){0};
 }
@@ -103,7 +102,6 @@ instep_status finding_write(const char *folder, role r, const finding *f, instep
     put_text(&bytes, f->error.message);
     put_span(&bytes, buffer_span(&f->expected));
     put_span(&bytes, buffer_span(&f->actual));
-    put_span(&bytes, buffer_span(&f->frame));
     const instep_status status = bytes.failed
                                      ? error_no_memory(error)
                                      : file_write_private(path.text, bytes.data, bytes.size, error);
@@ -126,7 +124,6 @@ instep_status finding_read(const char *folder, role r, finding *f, instep_error 
     get_text(&in, f->error.message, sizeof f->error.message);
     get_copy(&in, &f->expected);
     get_copy(&in, &f->actual);
-    get_copy(&in, &f->frame);
     buffer_free(&bytes);
     return status;
 }

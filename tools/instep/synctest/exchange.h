@@ -42,7 +42,6 @@ typedef struct finding {
     uint64_t tick;
     instep_error error;      // the message of any outcome after OUTCOME_DESYNC
     buffer expected, actual; // the two states of a desync
-    buffer frame;            // of `tick`
     buffer output;           // the end of what a worker that crashed or hung wrote, as lines
 } finding;
 

@@ -28,7 +28,6 @@ static bool record_tick(recorder *r) {
 
     span frame;
     subject_note(s, tick, true);
-    buffer_clear(&s->finding.frame);
     if (!subject_accepts(s, cast_play(r->cast, s->world, &frame, &s->finding.error)) ||
         !subject_expect(s, buffer_span(&r->before)) || !subject_step(s, frame) ||
         !subject_encode(s)) {

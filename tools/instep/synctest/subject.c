@@ -31,14 +31,12 @@ static void prepare(subject *s, uint64_t tick) {
 
 bool subject_renew(subject *s) {
     world_destroy(s->world);
-    buffer_clear(&s->finding.frame);
     prepare(s, 0);
     s->world = world_create(s->rules, &s->job.setup, &s->finding.error);
     return subject_accepts(s, s->world ? INSTEP_OK : s->finding.error.status);
 }
 
 bool subject_load(subject *s, const snapshot *from) {
-    buffer_clear(&s->finding.frame);
     prepare(s, from->tick);
     return subject_accepts(s, world_load(s->world, from, &s->finding.error));
 }
@@ -53,8 +51,6 @@ bool subject_load_second(subject *s, const snapshot *from) {
 
 bool subject_step(subject *s, span frame) {
     const uint64_t tick = world_tick(s->world) + 1;
-    buffer_clear(&s->finding.frame);
-    put_bytes(&s->finding.frame, frame.data, frame.size);
     if (!subject_accepts(s, world_feed(s->world, frame, &s->finding.error))) {
         return false;
     }
