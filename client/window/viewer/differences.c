@@ -32,6 +32,10 @@ static void draw_summary(canvas *c, box *area, const viewer *v) {
         snprintf(text, sizeof text, "%s, in seat %u", record->name, record->seat);
     }
     draw_note(c, area, COLOUR_TEXT, text);
+    if (record->loop != INSTEP_LOOP_FIXED) {
+        snprintf(text, sizeof text, "It ran the %s loop.", instep_loop_name(record->loop));
+        draw_note(c, area, COLOUR_WARN, text);
+    }
     if (!r->evidence.record.server_state.data || !r->evidence.record.client_state.data) {
         snprintf(text, sizeof text, "The %s state is missing, so there is nothing to compare.",
                  r->evidence.record.server_state.data ? "client's" : "server's");
@@ -56,6 +60,14 @@ static void draw_legend(canvas *c, box *area, const viewer *v) {
     box_cut_bottom(area, 6);
 }
 
+static void draw_builds(canvas *c, box *area, const desync_record *record) {
+    box rows = box_cut_bottom(area, 2 * text_line_height(12) + 12);
+    draw_reading(c, &rows, "server", COLOUR_DIM, "%s, %s", record->server_build.compiler,
+                 record->server_build.processor);
+    draw_reading(c, &rows, "client", COLOUR_DIM, "%s, %s", record->client_build.compiler,
+                 record->client_build.processor);
+}
+
 void draw_differences(canvas *c, box *area, viewer *v) {
     const state_diff *diff = &v->recording.diff;
     box column = draw_side_bar(c, area, clamped(area->w * 0.3F, 220, 380));
@@ -63,6 +75,7 @@ void draw_differences(canvas *c, box *area, viewer *v) {
     draw_summary(c, &column, v);
     if (column.h > 300) {
         draw_legend(c, &column, v);
+        draw_builds(c, &column, &v->recording.file->desync);
     }
     const uint32_t room = (uint32_t)greater(column.h / DIFFERENCE_HEIGHT, 1);
     v->first_listed = SDL_min(v->first_listed, diff->count - SDL_min(room, diff->count));
@@ -81,7 +94,7 @@ static bool draw_ring_round(canvas *c, const viewer *v, const world *w, const ch
     if (!v->stage.painter->locate(v->stage.picture, world_state(w), path, ring)) {
         return false;
     }
-    ring->radius = greater(ring->radius * 1.3F + 12, 14);
+    ring->radius += clamped(ring->radius * 2, 8, 32);
     draw_ring(c, ring->centre, ring->radius, 1.8F, ink);
     return true;
 }
@@ -92,7 +105,7 @@ static void draw_callout(canvas *c, box area, spot ring, const char *path) {
     const point end = point_plus(ring.centre, point_times(way, ring.radius + 36));
     const float width = text_width(13, path) + 18;
     const box label = {way.x > 0 ? end.x : end.x - width, end.y - 13, width, 26};
-    draw_glow(c, ring.centre, ring.radius * 3, colour_faded(COLOUR_WARN, 0.15F));
+    draw_disc(c, ring.centre, ring.radius - 1, colour_faded(COLOUR_WARN, 0.07F));
     draw_line(c, point_plus(ring.centre, point_times(way, ring.radius)), end, 1.4F, COLOUR_WARN);
     draw_panel(c, label);
     draw_label(c, label, (pen){13, COLOUR_WARN, ALIGN_CENTRE}, "%s", path);

@@ -46,6 +46,7 @@ instep_status viewer_start(viewer *v, const desk *d, instep_source source, const
     if (log->has_start || r->file->is_desync) {
         recording_seek(r, log->has_start ? log->start_tick : r->file->desync.tick);
     } else {
+        recording_seek(r, 1); // nobody has joined on tick 0
         v->playing = r->replay && !d->options.screenshot;
     }
     choose_difference(v, 0);

@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# Real key presses in one window fly a ship, as the other window's client sees it.
+# shellcheck source=tests/e2e/common.sh
+source "$(dirname "$0")/../e2e/common.sh"
+
+if ! command -v Xvfb >/dev/null || ! command -v xdotool >/dev/null; then
+    echo "skipped: this needs Xvfb and xdotool"
+    exit 77
+fi
+
+# ship SEAT KEY...: a field of a ship, in the last state that the watcher has logged.
+ship() {
+    json seen.json ships "$@"
+}
+
+look() {
+    local tick
+    instep replay watcher/match.instep --json >replay.json 2>/dev/null &&
+        tick=$(json replay.json final_tick) && [[ $tick -gt 0 ]] &&
+        instep replay watcher/match.instep --dump --at "$tick" >seen.json 2>/dev/null
+}
+
+# changed SEAT "KEY..." OLD_VALUE
+changed() {
+    local keys
+    read -ra keys <<<"$2"
+    look && [[ $(ship "$1" "${keys[@]}") != "$3" ]]
+}
+
+test_keys_fly_a_ship() {
+    start display Xvfb -displayfd 1 -screen 0 1280x720x24 -nolisten tcp
+    await display.out '^[0-9]+$'
+    DISPLAY=:$(<display.out)
+    export DISPLAY
+    # With no gravity and no rocks, only a key can move a ship.
+    serve --players 2 --set gravity=0 --set rocks=0
+    start watcher instep-client "$address" --seat 1 --name watcher --fps 20 --window 480x360 \
+        --out watcher
+    start pilot instep-client "$address" --seat 0 --name pilot --fps 20 --window 480x360 \
+        --out pilot --screenshot pilot.png
+    await_play pilot
+    until_true look
+    local x heading other_x
+    x=$(ship 0 pos x) heading=$(ship 0 heading) other_x=$(ship 1 pos x)
+    xdotool search --sync --name 'Instep: pilot' windowfocus --sync
+
+    xdotool key space
+    until_true changed 0 shots 0
+    same "$(ship 0 pos x)" "$x"
+    xdotool keydown Left
+    until_true changed 0 heading "$heading"
+    xdotool keydown Up
+    until_true changed 0 "pos x" "$x"
+    xdotool keyup Up keyup Left key F12
+    same "$(ship 0 shots)" 1
+    same "$(ship 1 pos x)" "$other_x"
+    until_true test -s pilot/picture-1.png
+
+    xdotool key Escape
+    finish pilot 0
+    has pilot.png PNG
+    signal server TERM
+    finish server 0
+    finish watcher 0
+    agree server watcher
+    signal display TERM
+    finish display 0
+}
+
+run_test
