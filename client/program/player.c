@@ -167,7 +167,6 @@ static cJSON *summarise(const player *p, const instep_client_status *info, bool 
     json_add_count(summary, "resyncs", info->resyncs);
     json_add_count(summary, "reconnects", info->reconnects);
     cJSON_AddBoolToObject(summary, "in_sync", info->in_sync);
-    json_add_count(summary, "behind_ticks", info->behind_ticks);
     json_add_text(summary, "loop", instep_loop_name(info->loop));
     stats_summarise(&p->table, info, summary);
     json_add_text(summary, "error",

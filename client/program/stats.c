@@ -36,6 +36,9 @@ static void add_row(stats *table, uint64_t second, const instep_client_status *i
 }
 
 void stats_sample(stats *table, const instep_client_status *info) {
+    if (info->played_us / SECOND_US > table->second) {
+        table->behind_ticks = info->behind_ticks;
+    }
     add_row(table, info->played_us / SECOND_US, info);
 }
 
@@ -49,6 +52,9 @@ static double mean_ms(const stats *table, uint64_t sum_us, uint32_t present_us) 
 }
 
 void stats_summarise(const stats *table, const instep_client_status *info, cJSON *summary) {
+    // A fixed loop steps its backlog once the match is over, which would hide how it played.
+    json_add_count(summary, "behind_ticks",
+                   info->loop == INSTEP_LOOP_FIXED ? table->behind_ticks : info->behind_ticks);
     json_add_measure(summary, "seconds", (double)info->played_us / SECOND_US);
     json_add_measure(summary, "rtt_ms", mean_ms(table, table->rtt_sum_us, info->rtt_us));
     json_add_measure(summary, "input_delay_ms",

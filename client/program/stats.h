@@ -14,6 +14,7 @@ typedef struct stats {
     instep_sink file;
     uint64_t second;     // of the last row
     stats_totals before; // as of the last row
+    uint64_t behind_ticks; // as of the last row in play
 
     // Of the rows so far.
     uint64_t rows, rtt_sum_us, input_delay_sum_us, felt_delay_sum_us;
@@ -27,7 +28,7 @@ void stats_sample(stats *table, const instep_client_status *info);
 // Writes a last second that is at least half played, and closes the file.
 void stats_close(stats *table, const instep_client_status *info);
 
-// Adds the mean of each delay, and the totals.
+// Adds how far behind it was at the end of play, the mean of each delay, and the totals.
 void stats_summarise(const stats *table, const instep_client_status *info, cJSON *summary);
 
 #endif

@@ -6,7 +6,7 @@ server=$2
 cd "$1"
 faults=0
 
-standard='<(assert|ctype|errno|float|inttypes|limits|math|stdalign|stdarg|stdatomic|stdbool|stddef'
+standard='<(assert|ctype|errno|float|inttypes|limits|math|signal|stdalign|stdarg|stdatomic|stdbool|stddef'
 standard+='|stdint|stdio|stdlib|string|time)\.h>'
 public='<instep/[a-z]+\.h>'
 library='"(sim|timestep|protocol|log|net|platform)/'
