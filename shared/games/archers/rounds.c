@@ -1,6 +1,4 @@
 // A round from start to finish: lining up, letting players in and finding the winner.
-#include <assert.h>
-
 #include "games/archers/rules.h"
 
 enum {
@@ -25,9 +23,9 @@ static instep_fix file_offset(int32_t file) {
 static void line_up(archers_state *state, uint8_t army, instep_fix angle, uint32_t armies) {
     const archers_army *a = &state->armies[army];
     const instep_fix width_to_depth = armies > 4 ? INSTEP_FIX(3) / 2 : INSTEP_FIX(3);
-    const int32_t ranks = instep_fix_round(
+    const int32_t depth = instep_fix_round(
         instep_fix_sqrt(instep_fix_div(instep_fix_from_int(a->size), width_to_depth)));
-    assert(ranks > 0); // the least number of units gives every army two
+    const int32_t ranks = depth > 1 ? depth : 1;
     const instep_fix width = file_offset((a->size - 1) / ranks);
     const instep_fix front =
         state->half_size / 100 * (50 + 3 * (int32_t)armies) - ranks * RANK_SPACING / 2;
