@@ -1,0 +1,30 @@
+# What users link: instep::instep, the library, and instep::game, its headers alone.
+
+option(INSTEP_INSTALL "Add rules for `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
+
+add_library(instep_game INTERFACE)
+add_library(instep::game ALIAS instep_game)
+target_include_directories(instep_game INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shared/include>)
+set_target_properties(instep_game PROPERTIES EXPORT_NAME game)
+
+# Shared whatever BUILD_SHARED_LIBS says: an archive would show the parts' private names, such as
+# `buffer_free`, to the user's linker. The target called `instep` is the program.
+add_library(libinstep SHARED)
+add_library(instep::instep ALIAS libinstep)
+foreach(part sim timestep protocol log platform net server client)
+    target_sources(libinstep PRIVATE $<TARGET_OBJECTS:instep_${part}>)
+    target_link_libraries(libinstep PRIVATE instep_${part})
+endforeach()
+target_link_libraries(libinstep INTERFACE instep_game)
+set_target_properties(libinstep PROPERTIES
+    OUTPUT_NAME instep EXPORT_NAME instep LINKER_LANGUAGE C
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+if(INSTEP_INSTALL)
+    include(${CMAKE_CURRENT_LIST_DIR}/install.cmake)
+    if(PROJECT_IS_TOP_LEVEL)
+        include(${CMAKE_CURRENT_LIST_DIR}/deb.cmake)
+    endif()
+endif()
