@@ -1,0 +1,14 @@
+cmake_minimum_required(VERSION 3.21)
+project(pong LANGUAGES C)
+
+find_package(instep 1.0 REQUIRED)
+find_package(SDL2 REQUIRED)
+
+# The rules alone, as pong.so, for the stock server and the tools.
+add_library(pong MODULE pong.c)
+target_link_libraries(pong PRIVATE instep::game)
+set_target_properties(pong PROPERTIES PREFIX "")
+
+# The same rules inside the program that players run.
+add_executable(pong-client main.c pong.c)
+target_link_libraries(pong-client PRIVATE instep::instep SDL2::SDL2)
