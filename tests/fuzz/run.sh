@@ -12,7 +12,7 @@ if ! grep -qsE '^INSTEP_FUZZ:BOOL=(ON|1|TRUE)$' "$1/CMakeCache.txt"; then
     echo "$1 is not configured with -DINSTEP_FUZZ=ON" >&2
     exit 2
 fi
-cmake --build "$1" --target fuzzers >/dev/null
+cmake --build "$1" --target fuzzers | tail -n 20
 folder=$(cd "$1/tests/fuzz" && pwd)
 
 for fuzzer in "$folder"/*_fuzzer; do

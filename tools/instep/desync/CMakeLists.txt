@@ -1,1 +1,1 @@
-target_link_libraries(instep_desync_command PUBLIC instep_replay_command)
+target_link_libraries(instep_desync_command PUBLIC instep_replay_command instep_synctest_command)

@@ -21,12 +21,28 @@ static const char *obstacle(const inquiry *q, const verdict *v) {
     return v->fields.count == 0 ? "no field is known to differ" : NULL;
 }
 
-// An element that is missing or out of place shows in the count of its list.
-static void choose_field(const diff_entry *first, const verdict *v, blame *out) {
+// Whether each side has an element of its own in the place of the first difference.
+static bool keys_differ(const state_diff *diff) {
+    const diff_entry *first = &diff->entries[0];
+    for (uint32_t i = 1; i < diff->count && first->kind == DIFF_ONLY_SERVER; i++) {
+        if (diff->entries[i].kind == DIFF_ONLY_CLIENT &&
+            strcmp(diff->entries[i].path, first->path) == 0) {
+            return true;
+        }
+    }
+    return first->kind == DIFF_ORDER;
+}
+
+// Another element in the same place shows in its key, and a missing one in the count of its list.
+static void choose_field(const verdict *v, blame *out) {
+    const diff_entry *first = &v->fields.entries[0];
     const char *path = first->path;
     if (first->kind == DIFF_VALUE) {
         snprintf(out->field, sizeof out->field, "%s",
                  v->reproduced == SIDE_CLIENT ? first->client_path : path);
+    } else if (keys_differ(&v->fields)) { // which the diff gives as "id 7"
+        snprintf(out->field, sizeof out->field, "%s.%.*s", path, (int)strcspn(first->server, " "),
+                 first->server);
     } else {
         snprintf(out->field, sizeof out->field, "%.*s_count", (int)(strrchr(path, '[') - path),
                  path);
@@ -50,7 +66,7 @@ instep_status blame_find(const inquiry *q, const verdict *v, int argc, char **ar
         return error_set(error, INSTEP_ERROR_ARGUMENT, "%s", why);
     }
     const diff_entry *first = &v->fields.entries[0];
-    choose_field(first, v, out);
+    choose_field(v, out);
     const instep_status status = watch_field(out->field, argc, argv, &out->watched, error);
     out->gave = side_with_value(first, q, &out->watched);
     out->reproduced = out->gave == (v->diverged == SIDE_SERVER ? SIDE_SERVER : SIDE_CLIENT);
@@ -138,8 +154,7 @@ void blame_print(const blame *b, const inquiry *q, const verdict *v) {
     printf("\nBlame for %s\n", b->field);
     print_outcome(b, v);
     if (run->write_count == 0) {
-        printf("\n`%s` never wrote it on this tick, unless with the %s that it held already.\n",
-               function, before);
+        printf("\n`%s` never wrote it on this tick: it stayed %s.\n", function, before);
         return;
     }
     printf("\nIt was %s before `%s`\n", before, function);

@@ -7,9 +7,9 @@
 #include "tools/instep/desync/watch.h"
 
 typedef struct blame {
-    char field[PATH_BYTES + 8]; // that was watched
-    side gave;                  // whose value of it this run gave
-    bool reproduced;            // that is the bad one
+    char field[PATH_BYTES + DIFF_TEXT_BYTES]; // that was watched
+    side gave;                                // whose value of it this run gave
+    bool reproduced;                          // that is the bad one
     watch_result watched;
 } blame;
 

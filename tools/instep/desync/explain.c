@@ -48,7 +48,7 @@ static const char *fixed_reason(cause which) {
     case CAUSE_NOT_REPEATABLE:
         return "The game does not repeat itself: two re-runs with the same state and inputs gave "
                "different results. It reads something else, such as a clock, rand(), a global, an "
-               "address or uninitialised memory.";
+               "address, an unused list slot or uninitialised memory.";
     case CAUSE_NEITHER_SIDE:
         return "The re-runs agree with each other, but with neither side. Either the game keeps "
                "something outside its state, such as a global or a cache, or this build of it "
@@ -66,7 +66,7 @@ static paragraph reason(const inquiry *q, const verdict *v) {
     if (v->cause == CAUSE_ONE_SIDE) {
         snprintf(words.text, sizeof words.text,
                  "Re-running %s gave the %s's state all %d times. On the %s it must have depended "
-                 "on something outside the state (a global, a cache, an unused list slot), or "
+                 "on something outside the state (a global, a cache, the clock), or "
                  "other code wrote to the state.",
                  what, given, VERDICT_RUNS, other);
     } else if (v->cause == CAUSE_DIFFERENT_BUILDS) {
@@ -74,7 +74,8 @@ static paragraph reason(const inquiry *q, const verdict *v) {
                  "Re-running %s gave the %s's state all %d times, but the %s is not known to be "
                  "the same build, and each may be true to itself. Builds differ through "
                  "floating-point flags, maths libraries and the order in which arguments are "
-                 "evaluated. Run this again with the %s's build of the game to tell.",
+                 "evaluated. To tell, run this again with the %s's build as --game: if that "
+                 "gives its own side's state, the builds differ.",
                  what, given, VERDICT_RUNS, other, other);
     } else if (v->cause == CAUSE_NOT_RERUN) {
         snprintf(words.text, sizeof words.text, "The tick was not re-run: %s.",

@@ -32,20 +32,23 @@ static instep_status compare_frames(const log_cursor *a, const log_cursor *b, pa
     return INSTEP_OK;
 }
 
-// Tick 0 has no frame, so only a client's mark says that it differed.
-static void note_bad_start(const log_file *file, parting *out) {
+// Tick 0 has no frame, so only a mark, in either log, says that a client's differed.
+static void note_bad_start(const log_file *file, const log_header *writer, parting *out) {
     const log_desync_note *notes = (const void *)file->notes.data;
     for (size_t i = 0; i < file->notes.size / sizeof *notes; i++) {
-        if (file->header.author == LOG_BY_CLIENT && notes[i].tick == 0) {
-            *out = (parting){.found = true, .seat = file->header.seat};
+        if (notes[i].tick == 0 && writer->author == LOG_BY_CLIENT &&
+            notes[i].seat == writer->seat) {
+            *out = (parting){.found = true, .seat = writer->seat};
         }
     }
 }
 
 instep_status parting_find(log_file *first, log_file *second, parting *out, instep_error *error) {
     *out = (parting){0};
-    note_bad_start(second, out);
-    note_bad_start(first, out);
+    const log_file *const files[] = {first, second};
+    for (size_t i = 0; i < 4; i++) {
+        note_bad_start(files[i / 2], &files[i % 2]->header, out);
+    }
     log_cursor a = {.file = first}, b = {.file = second};
     instep_status status = INSTEP_OK;
     while (status == INSTEP_OK && !out->found) {

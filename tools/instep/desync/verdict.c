@@ -1,6 +1,7 @@
 #include "tools/instep/desync/verdict.h"
 
 #include "tools/instep/desync/rerun.h"
+#include "tools/instep/synctest/poison.h"
 
 const char *side_name(side which) {
     static const char *const names[] = {"unknown", "server", "client"};
@@ -24,14 +25,23 @@ side side_with_hash(const desync_record *record, uint64_t hash) {
                                                                                  : SIDE_UNKNOWN;
 }
 
-// Each run finds other bytes in its scratch memory, as a step on another machine would.
+// Memory that the game must not read holds other bytes on each run, as on another machine.
+static void poison(world *w, const rules *r, uint8_t byte) {
+    memset(world_last_step(w)->scratch, byte, r->game.scratch_size);
+    if (!r->game.save) {
+        poisoner *p = poisoner_create(r->state);
+        poison_state(p, world_state(w), byte, byte);
+        poisoner_destroy(p);
+    }
+}
+
 static bool run_once(const desync_record *record, const referee *by, int run, buffer *state,
                      instep_error *error) {
     world *w = rerun_begin(record, by->rules, by->setup, error);
     if (!w) {
         return false;
     }
-    memset(world_last_step(w)->scratch, run * 0x25, by->rules->game.scratch_size);
+    poison(w, by->rules, poison_byte(run > 0, (uint64_t)run));
     const bool done =
         rerun_finish(w, record, error) == INSTEP_OK && world_encode(w, state, error) == INSTEP_OK;
     world_destroy(w);

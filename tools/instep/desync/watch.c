@@ -103,6 +103,7 @@ static command_line gdb_command(const char *program, const char *script, bool ha
         command_line_add(&line, "-eval-command=set %s", settings[i]);
     }
     command_line_add(&line, "-eval-command=set can-use-hw-watchpoints %d", hardware);
+    command_line_add(&line, "-eval-command=set $hardware = %dLL", hardware);
     command_line_add(&line, "-eval-command=run");
     command_line_add(&line, "-command=%s", script);
     command_line_add(&line, "--args");
@@ -154,7 +155,8 @@ static instep_status watch_with(const session *s, watch_result *out, instep_erro
     instep_status status = run_gdb(s, true, &t, error);
     if (status == INSTEP_OK && lacks_hardware(&t)) {
         report_warning("this machine has no hardware watchpoints, so gdb steps through the tick "
-                       "one instruction at a time; that can take minutes");
+                       "one instruction at a time; that can take minutes, and misses a write of "
+                       "the value that was there already");
         status = run_gdb(s, false, &t, error);
     }
     if (status == INSTEP_OK && !t.finished) {

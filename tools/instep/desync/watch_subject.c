@@ -15,6 +15,9 @@ bool watch_is_subject(void) {
 
 // A watchpoint stops after the write, perhaps on another line or outside an inlined function. So
 // the backtrace is taken with the program counter moved back into the instruction that wrote.
+//
+// gdb passes over a write that leaves the watched value as it was. Adding a number that changes
+// after every stop makes it report each one that the hardware catches.
 static instep_status write_script(const void *address, size_t size, instep_error *error) {
     const char *type = size == 1 ? "char" : size == 2 ? "short" : size == 4 ? "int" : "long long";
     char field[64], script[1024];
@@ -22,13 +25,16 @@ static instep_status write_script(const void *address, size_t size, instep_error
     const int length = snprintf(script, sizeof script,
                                 "set language c\n"
                                 "set $writes = 0\n"
-                                "watch %s\n"
+                                "set $nudge = 0LL\n"
+                                "watch %s + $nudge\n"
+                                "set $nudge += $hardware << 40\n"
                                 "commands\n"
                                 "silent\n"
                                 "printf \"@write %%llx\\n\", (unsigned long long)%s\n"
                                 "set $pc = $pc - 1\n"
                                 "backtrace %d\n"
                                 "set $pc = $pc + 1\n"
+                                "set $nudge += $hardware << 40\n"
                                 "if ++$writes == %d\n"
                                 "disable\n"
                                 "end\n"
