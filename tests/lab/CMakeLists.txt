@@ -1,0 +1,5 @@
+instep_test(lab_loops SOURCES loops.c measured.c USES instep_lab)
+instep_test(lab_matches SOURCES matches.c measured.c USES instep_lab)
+instep_test(lab_report SOURCES report.c measured.c USES instep_lab)
+instep_test(lab_window SOURCES window.c USES instep_lab)
+add_test(NAME lab_program COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/program.sh $<TARGET_FILE:instep-lab>)

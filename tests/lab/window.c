@@ -1,0 +1,151 @@
+// The window's controls, without a display.
+#include "tests/unit.h"
+#include "tools/lab/window/lab.h"
+
+enum {
+    FAST_DO_NOTHING = 0,
+    FAST_FIXED = 4,
+    SLOW_FIXED = 5
+};
+
+static lab shown;
+
+static void press(SDL_Keycode key) {
+    SDL_Event event = {.key = {.type = SDL_KEYDOWN, .keysym = {.sym = key}}};
+    lab_input(&shown, &event);
+}
+
+static void press_times(SDL_Keycode key, int times) {
+    for (int i = 0; i < times; i++) {
+        press(key);
+    }
+}
+
+static void draw_at(int width, int height) {
+    canvas *c = canvas_create(width, height, NULL);
+    assert_non_null(c);
+    lab_draw(&shown, c);
+    canvas_destroy(c);
+}
+
+static void click(box target) {
+    const point at = box_centre(target);
+    SDL_Event event = {.button = {.type = SDL_MOUSEBUTTONDOWN,
+                                  .button = SDL_BUTTON_LEFT,
+                                  .x = (int)at.x,
+                                  .y = (int)at.y}};
+    lab_input(&shown, &event);
+}
+
+static uint64_t server_tick(void) {
+    return instep_server_info(shown.match->panes->rig->server)->tick;
+}
+
+static bool is_late(uint32_t index) {
+    return pane_is_late(shown.match->panes, &shown.match->panes->items[index]);
+}
+
+static void close_lab(void) {
+    assert_int_equal(shown.error.status, INSTEP_OK);
+    lab_close(&shown);
+}
+
+TEST(pause_stops_time_and_a_step_is_one_tick) {
+    lab_open(&shown, &match_experiment);
+    lab_advance(&shown, SECOND + 5 * MS);
+    const uint64_t tick = server_tick();
+    press(SDLK_SPACE);
+    lab_advance(&shown, SECOND);
+    assert_int_equal(server_tick(), tick);
+    press_times(SDLK_s, 3);
+    assert_int_equal(server_tick(), tick + 3);
+    assert_true(shown.paused);
+    close_lab();
+}
+
+TEST(after_a_hitch_fixed_steps_catch_up_and_do_nothing_never_does) {
+    lab_open(&shown, &match_experiment);
+    lab_advance(&shown, 2 * SECOND);
+    assert_false(is_late(FAST_DO_NOTHING));
+    press(SDLK_h);
+    lab_advance(&shown, 20 * SECOND);
+    assert_true(is_late(FAST_DO_NOTHING));
+    assert_false(is_late(SLOW_FIXED));
+    assert_true(shown.match->panes->items[FAST_FIXED].behind_s < 0.15);
+    close_lab();
+}
+
+TEST(lag_and_loss_delay_fixed_steps_and_leave_them_in_sync) {
+    lab_open(&shown, &match_experiment);
+    press_times(SDLK_l, 3);
+    press_times(SDLK_o, 4);
+    lab_advance(&shown, 10 * SECOND);
+    const pane *fixed = &shown.match->panes->items[FAST_FIXED];
+    assert_true(fixed->behind_s >= 0.15);
+    assert_true(instep_client_info(fixed->machine->client)->loss_down > 0.1F);
+    assert_true(pane_is_in_sync(fixed));
+    press(SDLK_r);
+    assert_int_equal(server_tick(), 1);
+    close_lab();
+}
+
+TEST(fixed_steps_hold_at_the_lowest_frame_rate) {
+    lab_open(&shown, &match_experiment);
+    press_times(SDLK_DOWN, 20);
+    lab_advance(&shown, 10 * SECOND);
+    const pane *slow = &shown.match->panes->items[SLOW_FIXED];
+    assert_int_equal(slow->machine->fps, 1);
+    assert_false(is_late(SLOW_FIXED));
+    assert_true(pane_is_in_sync(slow));
+    close_lab();
+}
+
+TEST(the_match_starts_again_when_its_plots_are_full) {
+    lab_open(&shown, &match_experiment);
+    lab_advance(&shown, (PANES_LENGTH_S + 1) * SECOND);
+    assert_int_equal(server_tick(), 1);
+    close_lab();
+}
+
+TEST(a_tab_or_a_key_cap_can_be_clicked) {
+    lab_open(&shown, &solo_experiment);
+    draw_at(1280, 800);
+    click(shown.buttons[ACTION_PAUSE]);
+    assert_true(shown.paused);
+    click(shown.tabs[2]);
+    assert_ptr_equal(experiments[shown.selected], &delta_experiment);
+    close_lab();
+}
+
+TEST(every_page_takes_every_key_at_the_extremes_of_frame_rate_and_size) {
+    static const SDL_Keycode keys[] = {SDLK_h, SDLK_l, SDLK_o, SDLK_i, SDLK_s, SDLK_SPACE};
+    lab_open(&shown, experiments[0]);
+    for (uint32_t i = 0; i < EXPERIMENT_COUNT; i++) {
+        assert_int_equal(shown.selected, i);
+        for (uint32_t k = 0; k < COUNT_OF(keys); k++) {
+            press(keys[k]);
+        }
+        press_times(SDLK_DOWN, 20);
+        lab_advance(&shown, 12 * SECOND);
+        draw_at(320, 240);
+        press_times(SDLK_UP, 20);
+        lab_advance(&shown, 3 * SECOND);
+        draw_at(1280, 800);
+        press(SDLK_RIGHT);
+    }
+    assert_int_equal(shown.selected, 0);
+    close_lab();
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pause_stops_time_and_a_step_is_one_tick),
+        cmocka_unit_test(after_a_hitch_fixed_steps_catch_up_and_do_nothing_never_does),
+        cmocka_unit_test(lag_and_loss_delay_fixed_steps_and_leave_them_in_sync),
+        cmocka_unit_test(fixed_steps_hold_at_the_lowest_frame_rate),
+        cmocka_unit_test(the_match_starts_again_when_its_plots_are_full),
+        cmocka_unit_test(a_tab_or_a_key_cap_can_be_clicked),
+        cmocka_unit_test(every_page_takes_every_key_at_the_extremes_of_frame_rate_and_size),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

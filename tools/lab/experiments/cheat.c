@@ -1,0 +1,179 @@
+// Slowing the machine down buys time when the loop owns the clock, and none when the server does.
+#include <math.h>
+
+#include "tools/lab/experiments/duel.h"
+#include "tools/lab/experiments/experiment.h"
+
+enum {
+    ROUND_TICKS = 10 * TICK_RATE,
+    ROUND_STARTS_AFTER = 2 * TICK_RATE,
+    ROUND_ENDS_ON = ROUND_STARTS_AFTER + ROUND_TICKS,
+    PLOT_EVERY_TICKS = 10,
+    FORGED_SCORE = 999,
+    CHEAT_SEAT = 1
+};
+
+static const axis time_axis = {"real time (s)", false, 0, 40};
+static const axis ticks_axis = {.label = "ticks of the round"};
+
+// Alone ---------------------------------------------------------------------------------------
+
+static runner start(uint32_t index, uint32_t fps) {
+    static const colour inks[] = {COLOUR_TEXT, COLOUR_VIOLET, COLOUR_WARN};
+    runner r = runner_start(INSTEP_LOOP_DO_NOTHING, index == 0 ? TICK_RATE : fps * (3 - index));
+    r.ink = inks[index];
+    return r;
+}
+
+static void play_alone(findings *f, const demo *d) {
+    plot *p = findings_plot(f, "Alone: the loop owns the clock", time_axis, ticks_axis);
+    table *t = findings_table(f, "Alone");
+    table_column(t, 1, "round lasts (s)");
+    for (uint32_t i = 0; i < d->runner_count; i++) {
+        runner r = start(i, d->fps);
+        series *s = plot_series(p, r.label, r.ink, STROKE_PLAIN);
+        do {
+            series_add(s, seconds(r.frame_us), (double)r.steps);
+        } while (r.steps < ROUND_TICKS && runner_frame(&r, UINT64_MAX));
+        table_row(t, r.ink, "%s", r.label)->values[0] = seconds(r.frame_us);
+    }
+}
+
+// In a match ----------------------------------------------------------------------------------
+
+typedef struct trick {
+    const char *name;
+    colour ink;
+    stroke stroke;
+    instep_loop loop;
+    uint32_t fps;
+    int32_t drift_ppm;
+    bool edits_memory;
+} trick;
+
+static const trick tricks[] = {
+    {"honest", COLOUR_GOOD, STROKE_WIDE, INSTEP_LOOP_FIXED, TICK_RATE, 0, false},
+    {"do-nothing, 15 fps", COLOUR_WARN, STROKE_PLAIN, INSTEP_LOOP_DO_NOTHING, 15, 0, false},
+    {"clock 50% slow", COLOUR_VIOLET, STROKE_DASHED, INSTEP_LOOP_FIXED, TICK_RATE, -500000, false},
+    {"clock 50% fast", COLOUR_ACCENT, STROKE_DASHED, INSTEP_LOOP_FIXED, TICK_RATE, 500000, false},
+    {"edits its memory", COLOUR_BAD, STROKE_DASHED, INSTEP_LOOP_FIXED, TICK_RATE, 0, true}};
+
+enum {
+    LASTS_COLUMN,
+    TICKS_COLUMN,
+    AHEAD_COLUMN,
+    OWN_SCORE_COLUMN,
+    SERVER_SCORE_COLUMN
+};
+
+typedef struct referee {
+    rig *rig;
+    const trick *trick;
+    double *values;
+    series *progress;
+    uint64_t began_us;
+    bool edited;
+} referee;
+
+static double score_in(const arena_state *state) {
+    const arena_ship *ship = arena_find_ship(state, CHEAT_SEAT);
+    return ship ? ship->score : 0;
+}
+
+// The server's side: counts the ticks of the round on which the cheat's input took effect.
+static void judge(void *user, const instep_tick *tick, const void *state, uint64_t hash) {
+    (void)hash;
+    referee *ref = user;
+    if (tick->number < ROUND_STARTS_AFTER || tick->number > ROUND_ENDS_ON) {
+        return;
+    }
+    const arena_held *held = tick->held;
+    if (tick->number == ROUND_STARTS_AFTER) {
+        ref->began_us = ref->rig->now_us;
+    } else {
+        ref->values[TICKS_COLUMN] += held[CHEAT_SEAT].turn != 0;
+    }
+    ref->values[LASTS_COLUMN] = seconds(ref->rig->now_us - ref->began_us);
+    ref->values[SERVER_SCORE_COLUMN] = fmax(ref->values[SERVER_SCORE_COLUMN], score_in(state));
+    if (tick->number % PLOT_EVERY_TICKS == 0) {
+        series_add(ref->progress, ref->values[LASTS_COLUMN], ref->values[TICKS_COLUMN]);
+    }
+}
+
+// The cheat's side: holds a key down throughout, and may write to its own copy of the state.
+static void cheat(rig_client *self) {
+    referee *ref = self->user;
+    instep_client_hold(self->client, &(arena_held){.turn = ARENA_FULL_TURN});
+    const instep_view *view = instep_client_view(self->client);
+    if (!view) {
+        return;
+    }
+    if (ref->trick->edits_memory && !ref->edited && view->confirmed_tick > ROUND_STARTS_AFTER) {
+        ((arena_state *)view->confirmed)->ships[CHEAT_SEAT].score = FORGED_SCORE;
+        ref->edited = true;
+    }
+    const double server_tick = (double)instep_server_info(self->rig->server)->tick;
+    ref->values[AHEAD_COLUMN] =
+        fmax(ref->values[AHEAD_COLUMN], (double)view->confirmed_tick - server_tick);
+    ref->values[OWN_SCORE_COLUMN] = fmax(ref->values[OWN_SCORE_COLUMN], score_in(view->confirmed));
+}
+
+static void try_trick(referee *ref, instep_error *error) {
+    rig_config config = duel_config();
+    config.server.observer = (instep_observer){ref, judge};
+    instep_client_config seats[] = {instep_client_config_default(), instep_client_config_default()};
+    seats[CHEAT_SEAT].loop = ref->trick->loop;
+    ref->rig = duel_start(&config, seats, "broadband", error);
+    if (!ref->rig) {
+        return;
+    }
+    rig_client *player = ref->rig->clients[CHEAT_SEAT];
+    player->fps = ref->trick->fps;
+    player->drift_ppm = ref->trick->drift_ppm;
+    player->user = ref;
+    player->after_update = cheat;
+    rig_run_to_tick(ref->rig, ROUND_ENDS_ON, 60 * SECOND);
+    rig_destroy(ref->rig);
+}
+
+static void play_matches(findings *f) {
+    plot *p = findings_plot(f, "In a match: the server owns the clock", time_axis, ticks_axis);
+    table *t = findings_table(f, "In a match");
+    table_column(t, 1, "round lasts (s)");
+    table_column(t, 0, "ticks played");
+    table_column(t, 0, "ticks ahead");
+    table_column(t, 0, "own score");
+    table_column(t, 0, "server's score");
+    for (const trick *k = tricks; k < tricks + COUNT_OF(tricks); k++) {
+        referee ref = {.trick = k,
+                       .values = table_row(t, k->ink, "%s", k->name)->values,
+                       .progress = plot_series(p, k->name, k->ink, k->stroke)};
+        try_trick(&ref, &f->error);
+    }
+}
+
+static const demo cheat_demo = {.caption = "Alone, a slower machine takes longer to the finish.",
+                                .runner_count = 3,
+                                .start = start,
+                                .fps = 15,
+                                .length_ms = 10000,
+                                .high = {10, 0},
+                                .exact = exact_coasting};
+
+static void measure(findings *f) {
+    play_alone(f, &cheat_demo);
+    play_matches(f);
+    const row *tried = f->tables[1].rows;
+    findings_conclude(f,
+                      "Alone, slowing a do-nothing game to 15 fps stretches a 10 s round to %.0f s "
+                      "of thinking time. Under the server's clock it lasts %.0f s, and no clock "
+                      "gains a tick. A player who writes %.0f into its own score has %.0f on the "
+                      "server.",
+                      f->tables[0].rows[2].values[0], tried[1].values[LASTS_COLUMN],
+                      tried[4].values[OWN_SCORE_COLUMN], tried[4].values[SERVER_SCORE_COLUMN]);
+}
+
+const experiment cheat_experiment = {
+    "cheat", "The slow-down cheat",
+    "A timed round of 600 ticks, played alone with a do-nothing loop and then on a real server.",
+    measure, &cheat_demo};

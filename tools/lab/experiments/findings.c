@@ -1,0 +1,123 @@
+#include "tools/lab/experiments/findings.h"
+
+#include <assert.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+plot *findings_plot(findings *f, const char *title, axis x, axis y) {
+    assert(f->plot_count < MAX_PLOTS);
+    plot *p = &f->plots[f->plot_count++];
+    p->title = title;
+    p->x = x;
+    p->y = y;
+    return p;
+}
+
+series *plot_series(plot *p, const char *name, colour ink, stroke style) {
+    assert(p->series_count < MAX_SERIES);
+    series *s = &p->series[p->series_count++];
+    snprintf(s->name, sizeof s->name, "%s", name);
+    s->ink = ink;
+    s->stroke = style;
+    return s;
+}
+
+void series_add(series *s, double x, double y) {
+    assert(s->count < MAX_POINTS);
+    s->points[s->count++] = (vector){x, y};
+}
+
+table *findings_table(findings *f, const char *title) {
+    assert(f->table_count < MAX_TABLES);
+    table *t = &f->tables[f->table_count++];
+    t->title = title;
+    return t;
+}
+
+void table_column(table *t, int decimals, const char *format, ...) {
+    assert(t->column_count < MAX_COLUMNS);
+    column *c = &t->columns[t->column_count++];
+    c->decimals = decimals;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(c->heading, sizeof c->heading, format, arguments);
+    va_end(arguments);
+}
+
+row *table_row(table *t, colour ink, const char *format, ...) {
+    assert(t->row_count < MAX_ROWS);
+    row *r = &t->rows[t->row_count++];
+    r->ink = ink;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(r->label, sizeof r->label, format, arguments);
+    va_end(arguments);
+    return r;
+}
+
+void findings_conclude(findings *f, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(f->conclusion, sizeof f->conclusion, format, arguments);
+    va_end(arguments);
+}
+
+void table_cell_text(const table *t, const row *r, uint32_t index, char text[LABEL_BYTES]) {
+    const int decimals = t->columns[index].decimals;
+    if (decimals == ANY_SIZE) {
+        snprintf(text, LABEL_BYTES, "%.3g", r->values[index]);
+    } else {
+        snprintf(text, LABEL_BYTES, "%.*f", decimals, r->values[index]);
+    }
+}
+
+static int wider(int width, const char *text) {
+    const int length = (int)strlen(text);
+    return length > width ? length : width;
+}
+
+static int column_width(const table *t, uint32_t index) {
+    int width = wider(0, t->columns[index].heading);
+    for (uint32_t i = 0; i < t->row_count; i++) {
+        char cell[LABEL_BYTES];
+        table_cell_text(t, &t->rows[i], index, cell);
+        width = wider(width, cell);
+    }
+    return width;
+}
+
+static void append_cell(char text[LINE_BYTES], int width, const char *cell) {
+    const size_t used = strlen(text);
+    snprintf(text + used, LINE_BYTES - used, "  %*s", width, cell);
+}
+
+void table_line_text(const table *t, const row *r, char text[LINE_BYTES]) {
+    int label_width = 0;
+    for (uint32_t i = 0; i < t->row_count; i++) {
+        label_width = wider(label_width, t->rows[i].label);
+    }
+    snprintf(text, LINE_BYTES, "%-*s", label_width, r ? r->label : "");
+    for (uint32_t i = 0; i < t->column_count; i++) {
+        char cell[LABEL_BYTES];
+        if (r) {
+            table_cell_text(t, r, i, cell);
+        }
+        append_cell(text, column_width(t, i), r ? cell : t->columns[i].heading);
+    }
+    if (r && r->remark) {
+        append_cell(text, 0, r->remark);
+    }
+}
+
+size_t line_break(const char *text, size_t columns) {
+    const size_t length = strlen(text);
+    if (length <= columns) {
+        return length;
+    }
+    size_t end = columns;
+    while (end > 0 && text[end] != ' ') {
+        end--;
+    }
+    return end > 0 ? end : columns;
+}

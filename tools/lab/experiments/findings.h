@@ -1,0 +1,108 @@
+// What an experiment yields: plots, tables and a conclusion. The window, the terminal, the CSV
+// files and the HTML page all show this one record.
+#ifndef TOOLS_LAB_EXPERIMENTS_FINDINGS_H
+#define TOOLS_LAB_EXPERIMENTS_FINDINGS_H
+
+#include <instep/base.h>
+
+#include "client/draw/palette.h"
+#include "sim/error.h"
+
+#define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
+
+enum {
+    MAX_PLOTS = 2,
+    MAX_SERIES = 8,
+    MAX_POINTS = 1024,
+    MAX_TABLES = 2,
+    MAX_COLUMNS = 8,
+    MAX_ROWS = 8,
+    LABEL_BYTES = 48,
+    LINE_BYTES = 256
+};
+
+// Beside the shared palette. Where loops are compared, each keeps one colour: see loop_colour.
+#define COLOUR_PINK 0xfff47fd0U
+#define COLOUR_VIOLET 0xffb9a6ffU
+
+// Lines that coincide can all be seen if they come in this order.
+typedef enum stroke {
+    STROKE_WIDE,
+    STROKE_PLAIN,
+    STROKE_DASHED
+} stroke;
+
+typedef struct vector {
+    double x, y;
+} vector;
+
+typedef struct series {
+    char name[LABEL_BYTES];
+    colour ink;
+    stroke stroke;
+    uint32_t count;
+    vector points[MAX_POINTS];
+} series;
+
+typedef struct axis {
+    const char *label; // with its unit
+    bool log;
+    double min, max; // what to show, at the edge if need be; equal to fit the data
+} axis;
+
+typedef struct plot {
+    const char *title;
+    axis x, y;
+    uint32_t series_count;
+    series series[MAX_SERIES];
+} plot;
+
+// For `decimals`: three significant digits, however large or small the value.
+#define ANY_SIZE (-1)
+
+typedef struct column {
+    char heading[LABEL_BYTES]; // ASCII, with its unit
+    int decimals;
+} column;
+
+typedef struct row {
+    char label[LABEL_BYTES]; // ASCII
+    colour ink;
+    double values[MAX_COLUMNS];
+    const char *remark; // or NULL
+} row;
+
+typedef struct table {
+    const char *title;
+    uint32_t column_count, row_count;
+    column columns[MAX_COLUMNS];
+    row rows[MAX_ROWS];
+} table;
+
+typedef struct findings {
+    uint32_t plot_count, table_count;
+    plot plots[MAX_PLOTS];
+    table tables[MAX_TABLES];
+    char conclusion[2 * LINE_BYTES];
+    instep_error error; // why the experiment could not be run
+} findings;
+
+// Strings given by pointer must be static. Going past a MAX_ above is a bug.
+plot *findings_plot(findings *f, const char *title, axis x, axis y);
+series *plot_series(plot *p, const char *name, colour ink, stroke style);
+void series_add(series *s, double x, double y);
+
+table *findings_table(findings *f, const char *title);
+PRINTF_LIKE(3, 4) void table_column(table *t, int decimals, const char *format, ...);
+PRINTF_LIKE(3, 4) row *table_row(table *t, colour ink, const char *format, ...);
+
+PRINTF_LIKE(2, 3) void findings_conclude(findings *f, const char *format, ...);
+
+void table_cell_text(const table *t, const row *r, uint32_t index, char text[LABEL_BYTES]);
+// A row, or the headings if `r` is NULL, aligned for a fixed-width font.
+void table_line_text(const table *t, const row *r, char text[LINE_BYTES]);
+
+// How many bytes of `text` fit on a line of `columns`, breaking at a space where there is one.
+size_t line_break(const char *text, size_t columns);
+
+#endif

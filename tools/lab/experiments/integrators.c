@@ -1,0 +1,266 @@
+// The jump, the orbit and the spring: each integrator in a delta-time loop, at 10 to 240 fps.
+#include <math.h>
+
+#include "tools/lab/experiments/experiment.h"
+#include "tools/lab/experiments/integrate.h"
+
+static const uint32_t frame_rates[] = {10, 15, 20, 30, 60, 120, 240};
+enum {
+    COLUMN_10_FPS = 0,
+    COLUMN_240_FPS = 6,
+    COLUMN_UNEVEN = 7,
+    UNEVEN_FPS = 30
+};
+
+static const struct {
+    const char *name;
+    colour ink;
+    stroke stroke;
+} methods[INTEGRATOR_COUNT] = {
+    [EXPLICIT_EULER] = {"explicit Euler", COLOUR_BAD, STROKE_PLAIN},
+    [SEMI_IMPLICIT_EULER] = {"semi-implicit Euler", COLOUR_WARN, STROKE_PLAIN},
+    [HALF_STEP_GRAVITY] = {"half-step gravity", COLOUR_ACCENT, STROKE_WIDE},
+    [VELOCITY_VERLET] = {"velocity Verlet", COLOUR_GOOD, STROKE_PLAIN},
+    [RUNGE_KUTTA_4] = {"RK4", COLOUR_TEXT, STROKE_DASHED}};
+
+// A problem with a known answer. The result of a run is a reading of `gauge`.
+typedef struct problem {
+    const demo *demo; // its runners, and for how long they run
+    double (*gauge)(body b);
+    double (*traced)(body b); // plotted against time at the demo's frame rate
+    int decimals;
+    bool at_end; // the last reading, instead of the highest
+} problem;
+
+static runner start_method(uint32_t method, uint32_t fps, body start,
+                           void (*step)(runner *, double)) {
+    runner r = runner_start(INSTEP_LOOP_DELTA, fps);
+    runner_label(&r, "%s", methods[method].name);
+    runner_place(&r, start);
+    r.ink = methods[method].ink;
+    r.variant = method;
+    r.step = step;
+    return r;
+}
+
+static double result_of(const problem *p, runner r) {
+    double highest = p->gauge(r.current);
+    while (runner_frame(&r, (uint64_t)p->demo->length_ms * MS)) {
+        highest = fmax(highest, p->gauge(r.current));
+    }
+    return p->at_end ? p->gauge(r.current) : highest;
+}
+
+static series *method_series(plot *p, uint32_t method) {
+    return plot_series(p, methods[method].name, methods[method].ink, methods[method].stroke);
+}
+
+static void compare_methods(const problem *p, table *t, plot *by_rate, plot *by_time) {
+    for (uint32_t i = 0; i < COUNT_OF(frame_rates); i++) {
+        table_column(t, p->decimals, "%u fps", frame_rates[i]);
+    }
+    table_column(t, p->decimals, "uneven %d", UNEVEN_FPS);
+
+    for (uint32_t method = 0; method < INTEGRATOR_COUNT; method++) {
+        row *results = table_row(t, methods[method].ink, "%s", methods[method].name);
+        series *curve = method_series(by_rate, method);
+        for (uint32_t i = 0; i < COUNT_OF(frame_rates); i++) {
+            results->values[i] = result_of(p, p->demo->start(method, frame_rates[i]));
+            series_add(curve, frame_rates[i], results->values[i]);
+        }
+        runner r = p->demo->start(method, UNEVEN_FPS);
+        runner_unsettle(&r, 1);
+        results->values[COLUMN_UNEVEN] = result_of(p, r);
+
+        series *trace = method_series(by_time, method);
+        r = p->demo->start(method, p->demo->fps);
+        do {
+            series_add(trace, seconds(r.frame_us), p->traced(r.current));
+        } while (runner_frame(&r, (uint64_t)p->demo->length_ms * MS));
+    }
+}
+
+static const axis frame_rate_axis = {"frame rate (fps)", true, 10, 240};
+static const axis time_axis = {.label = "time (s)"};
+
+// The jump ------------------------------------------------------------------------------------
+
+#define GRAVITY 20.0
+#define JUMP_SPEED 8.0
+#define RUN_SPEED 6.0
+
+static vector gravity(vector pos) {
+    (void)pos;
+    return (vector){0, -GRAVITY};
+}
+
+static void step_jump(runner *r, double dt_s) {
+    r->current = integrate((integrator)r->variant, r->current, gravity, dt_s);
+}
+
+static runner start_jump(uint32_t method, uint32_t fps) {
+    return start_method(method, fps, (body){.vel = {RUN_SPEED, JUMP_SPEED}}, step_jump);
+}
+
+static vector exact_jump(double at_s) {
+    return (vector){RUN_SPEED * at_s, JUMP_SPEED * at_s - GRAVITY * at_s * at_s / 2};
+}
+
+static double height(body b) {
+    return b.pos.y;
+}
+
+static const demo jump_demo = {.caption =
+                                   "One jump, three heights. The last three methods overlap.",
+                               .runner_count = INTEGRATOR_COUNT,
+                               .start = start_jump,
+                               .fps = 10,
+                               .length_ms = 800,
+                               .slowdown = 4,
+                               .low = {0, -0.8},
+                               .high = {4.8, 2.1},
+                               .exact = exact_jump};
+
+static void measure_jump(findings *f) {
+    const axis height_axis = {.label = "height (m)"};
+    table *t = findings_table(f, "Height of the jump in metres; exactly 1.6");
+    plot *by_rate = findings_plot(f, "Height of the jump", frame_rate_axis, height_axis);
+    plot *by_time = findings_plot(f, "The jump at 10 fps", time_axis, height_axis);
+    compare_methods(&(problem){&jump_demo, height, height, 3, false}, t, by_rate, by_time);
+
+    const double *semi = t->rows[SEMI_IMPLICIT_EULER].values;
+    findings_conclude(f,
+                      "With delta time and semi-implicit Euler, a player at 240 fps jumps %.2f m "
+                      "and one at 10 fps %.2f m. Half-step gravity, Verlet and RK4 stay on the "
+                      "exact arc, but only because gravity is constant: see the orbit.",
+                      semi[COLUMN_240_FPS], semi[COLUMN_10_FPS]);
+}
+
+const experiment jump_experiment = {
+    "jump", "Jump height depends on the frame rate",
+    "A delta-time loop jumps at 8 m/s against a gravity of 20 m/s^2, with each of five "
+    "integrators.",
+    measure_jump, &jump_demo};
+
+// The orbit -----------------------------------------------------------------------------------
+
+#define SUN_PULL 2.5 // the gravitational constant times the sun's mass
+#define ORBIT_SPEED 1.4
+
+static const body orbit_start = {{1, 0}, {0, ORBIT_SPEED}};
+
+static vector towards_sun(vector pos) {
+    const double distance = hypot(pos.x, pos.y);
+    const double scale = -SUN_PULL / (distance * distance * distance);
+    return (vector){pos.x * scale, pos.y * scale};
+}
+
+static void step_orbit(runner *r, double dt_s) {
+    r->current = integrate((integrator)r->variant, r->current, towards_sun, dt_s);
+}
+
+static runner start_orbit(uint32_t method, uint32_t fps) {
+    return start_method(method, fps, orbit_start, step_orbit);
+}
+
+static double orbit_energy(body b) {
+    return (b.vel.x * b.vel.x + b.vel.y * b.vel.y) / 2 - SUN_PULL / hypot(b.pos.x, b.pos.y);
+}
+
+static double energy_gain_percent(body b) {
+    const double exact = orbit_energy(orbit_start);
+    return 100 * (orbit_energy(b) - exact) / fabs(exact);
+}
+
+static double energy_error_percent(body b) {
+    return fabs(energy_gain_percent(b));
+}
+
+static const demo orbit_demo = {.caption = "Explicit Euler and the gravity trick spiral outwards.",
+                                .runner_count = INTEGRATOR_COUNT,
+                                .start = start_orbit,
+                                .fps = 30,
+                                .length_ms = 12000,
+                                .low = {-2.2, -1.9},
+                                .high = {2.2, 1.9},
+                                .landmark_radius = 0.1};
+
+static void measure_orbit(findings *f) {
+    table *t = findings_table(f, "Worst error in the orbit's energy, in percent; exactly 0");
+    plot *by_rate = findings_plot(f, "Worst error in energy", frame_rate_axis,
+                                  (axis){.label = "error (%)", .log = true});
+    plot *by_time =
+        findings_plot(f, "Energy at 30 fps", time_axis, (axis){.label = "energy gained (%)"});
+    compare_methods(
+        &(problem){&orbit_demo, energy_error_percent, energy_gain_percent, ANY_SIZE, false}, t,
+        by_rate, by_time);
+
+    const double *verlet = t->rows[VELOCITY_VERLET].values;
+    findings_conclude(f,
+                      "Once the force varies, no integrator is exact. Verlet's energy is off by "
+                      "%.2g%% at 10 fps and %.2g%% at 240. A better integrator shrinks the gap "
+                      "between two machines, but lockstep needs it to be zero.",
+                      verlet[COLUMN_10_FPS], verlet[COLUMN_240_FPS]);
+}
+
+const experiment orbit_experiment = {
+    "orbit", "An orbit gains or loses energy",
+    "A delta-time loop flies four laps of an ellipse round a sun. The true energy never changes.",
+    measure_orbit, &orbit_demo};
+
+// The spring ----------------------------------------------------------------------------------
+
+#define SPRING_RATE 35.0 // radians a second
+
+static vector towards_rest(vector pos) {
+    return (vector){-SPRING_RATE * SPRING_RATE * pos.x, 0};
+}
+
+static void step_spring(runner *r, double dt_s) {
+    r->current = integrate((integrator)r->variant, r->current, towards_rest, dt_s);
+}
+
+static runner start_spring(uint32_t method, uint32_t fps) {
+    return start_method(method, fps, (body){.pos = {1, 0}}, step_spring);
+}
+
+static vector exact_spring(double at_s) {
+    return (vector){cos(SPRING_RATE * at_s), 0};
+}
+
+// How far the spring would swing with the energy that it has now.
+static double amplitude(body b) {
+    return hypot(b.pos.x, b.vel.x / SPRING_RATE);
+}
+
+static const demo spring_demo = {.caption = "Lower the frame rate, and one by one they fly off.",
+                                 .runner_count = INTEGRATOR_COUNT,
+                                 .start = start_spring,
+                                 .fps = 60,
+                                 .length_ms = 1000,
+                                 .slowdown = 10,
+                                 .low = {-5, 0},
+                                 .high = {5, 0},
+                                 .exact = exact_spring};
+
+static void measure_spring(findings *f) {
+    const axis swing_axis = {"swing (m)", true, 0.01, 1e6};
+    table *t = findings_table(f, "Swing after a second, in metres; exactly 1");
+    plot *by_rate = findings_plot(f, "Swing after a second", frame_rate_axis, swing_axis);
+    plot *by_time = findings_plot(f, "The swing at 60 fps", time_axis, swing_axis);
+    compare_methods(&(problem){&spring_demo, amplitude, amplitude, ANY_SIZE, true}, t, by_rate,
+                    by_time);
+
+    const double *verlet = t->rows[VELOCITY_VERLET].values;
+    findings_conclude(f,
+                      "Every integrator has a longest step that it survives, and delta time lets "
+                      "the slowest machine choose the step. Verlet swings %.2f m at 240 fps and "
+                      "%.2g m at 10. RK4 first damps the spring, then explodes too. A fixed step "
+                      "is tested once and holds everywhere.",
+                      verlet[COLUMN_240_FPS], verlet[COLUMN_10_FPS]);
+}
+
+const experiment spring_experiment = {
+    "spring", "A stiff spring explodes",
+    "A delta-time loop lets go of a spring of 35 radians a second, stretched by 1 m.",
+    measure_spring, &spring_demo};

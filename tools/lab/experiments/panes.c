@@ -1,0 +1,166 @@
+#include "tools/lab/experiments/panes.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    PILOTS = 2,
+    SAMPLE_US = 100 * MS,
+    GATHER_US = 2 * SECOND,
+    FAST_FIXED_PANE = 4
+};
+
+const instep_loop loops_in_order[LOOP_COUNT] = {INSTEP_LOOP_DO_NOTHING, INSTEP_LOOP_DELTA,
+                                                INSTEP_LOOP_FIXED};
+const conditions usual_conditions = {.slow_fps = SLOW_FPS, .rtt_ms = 20};
+
+// A delta-time loop passes several ticks in one step, and so was at one place for all of them.
+static void extend_track(void *user, const instep_tick *tick, const void *state, uint64_t hash) {
+    (void)hash;
+    track *t = user;
+    while (t->last_tick < tick->number && t->last_tick + 1 < COUNT_OF(t->places)) {
+        t->places[++t->last_tick] = ship_place(state, 0);
+    }
+}
+
+static instep_link link_for(conditions wanted) {
+    instep_link link = instep_link_default();
+    link.up = link.down = (instep_link_direction){.delay_us = wanted.rtt_ms * MS / 2,
+                                                  .loss = wanted.loss_percent / 100.0};
+    return link;
+}
+
+static bool add_watchers(panes *p, conditions wanted, instep_error *error) {
+    const instep_link link = link_for(wanted);
+    for (uint32_t i = 0; i < PANE_COUNT; i++) {
+        pane *item = &p->items[i];
+        item->loop = loops_in_order[i / 2];
+        item->slow = i % 2;
+        instep_client_config config = instep_client_config_default();
+        config.spectate = true;
+        config.loop = item->loop;
+        config.observer = (instep_observer){&item->track, extend_track};
+        item->machine = rig_add(p->rig, config, &link, error);
+        if (!item->machine) {
+            return false;
+        }
+    }
+    panes_change(p, wanted);
+    return true;
+}
+
+// The pilots come last, so that everyone watches from tick 1.
+static bool add_pilots(panes *p, instep_error *error) {
+    for (uint64_t waited_us = 0;
+         instep_server_info(p->rig->server)->spectators < PANE_COUNT && waited_us < 30 * GATHER_US;
+         waited_us += GATHER_US) {
+        rig_run(p->rig, GATHER_US);
+    }
+    for (uint32_t seat = 0; seat < PILOTS; seat++) {
+        instep_client_config config = instep_client_config_default();
+        config.seat = seat;
+        config.bot = true;
+        if (!rig_add(p->rig, config, NULL, error)) {
+            return false;
+        }
+    }
+    if (!rig_run_to_tick(p->rig, 1, GATHER_US)) {
+        error_set(error, INSTEP_ERROR_NO_SERVER, "the match did not start");
+        return false;
+    }
+    p->start_us = p->sampled_us = p->rig->now_us;
+    return true;
+}
+
+static void start_history(panes *p) {
+    const axis time = {.label = "real time (s)"};
+    plot *plots[] = {
+        findings_plot(&p->history, "Time behind the server", time, (axis){.label = "behind (s)"}),
+        findings_plot(&p->history, "Distance from the server's ship", time,
+                      (axis){.label = "apart on the same tick (ship lengths)"})};
+    for (uint32_t k = 0; k < COUNT_OF(plots); k++) {
+        for (const pane *item = p->items; item < p->items + PANE_COUNT; item++) {
+            char name[LABEL_BYTES];
+            snprintf(name, sizeof name, "%s, %s", instep_loop_name(item->loop),
+                     item->slow ? "slow" : "fast");
+            plot_series(plots[k], name, loop_colour(item->loop),
+                        item->slow ? STROKE_PLAIN : STROKE_DASHED);
+        }
+    }
+}
+
+panes *panes_create(conditions wanted, instep_error *error) {
+    panes *p = calloc(1, sizeof *p);
+    if (!p) {
+        error_no_memory(error);
+        return NULL;
+    }
+    rig_config config = duel_config();
+    config.server.observer = (instep_observer){&p->server_track, extend_track};
+    p->rig = rig_create(&config, error);
+    if (!p->rig || !add_watchers(p, wanted, error) || !add_pilots(p, error)) {
+        panes_destroy(p);
+        return NULL;
+    }
+    start_history(p);
+    return p;
+}
+
+void panes_destroy(panes *p) {
+    if (p && p->rig) {
+        rig_destroy(p->rig);
+    }
+    free(p);
+}
+
+void panes_change(panes *p, conditions wanted) {
+    const instep_link link = link_for(wanted);
+    for (pane *item = p->items; item < p->items + PANE_COUNT; item++) {
+        item->machine->fps = item->slow ? wanted.slow_fps : FAST_FPS;
+        instep_transport_set_link(item->machine->transport, &link, NULL);
+    }
+}
+
+void panes_hitch(panes *p, uint64_t duration_us) {
+    for (pane *item = p->items; item < p->items + PANE_COUNT; item++) {
+        item->machine->frozen_until_us = p->rig->now_us + duration_us;
+    }
+}
+
+static void sample(panes *p) {
+    const uint64_t server_tick = instep_server_info(p->rig->server)->tick;
+    const double at_s = seconds(p->sampled_us - p->start_us);
+    for (uint32_t i = 0; i < PANE_COUNT; i++) {
+        pane *item = &p->items[i];
+        const uint64_t tick = instep_client_info(item->machine->client)->tick;
+        const vector ours = item->track.places[item->track.last_tick];
+        const vector theirs = p->server_track.places[item->track.last_tick];
+        item->behind_s = ((double)server_tick - (double)tick) / TICK_RATE;
+        item->apart = ship_lengths(ours, theirs);
+        series_add(&p->history.plots[0].series[i], at_s, item->behind_s);
+        series_add(&p->history.plots[1].series[i], at_s, item->apart);
+    }
+}
+
+bool panes_run(panes *p, uint64_t duration_us) {
+    const uint64_t until_us = p->rig->now_us + duration_us;
+    while (p->sampled_us + SAMPLE_US <= until_us) {
+        if (p->sampled_us - p->start_us >= (uint64_t)PANES_LENGTH_S * SECOND) {
+            return false;
+        }
+        p->sampled_us += SAMPLE_US;
+        rig_run(p->rig, p->sampled_us - p->rig->now_us);
+        sample(p);
+    }
+    rig_run(p->rig, until_us - p->rig->now_us);
+    return true;
+}
+
+bool pane_is_late(const panes *p, const pane *which) {
+    const double allowance_s = 0.2 + 2.0 / which->machine->fps;
+    return which->behind_s > p->items[FAST_FIXED_PANE].behind_s + allowance_s;
+}
+
+bool pane_is_in_sync(const pane *which) {
+    return instep_client_info(which->machine->client)->in_sync;
+}

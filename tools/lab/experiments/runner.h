@@ -1,0 +1,71 @@
+// One machine running a game loop without a match, in virtual time. Its world is a single body.
+// Measurements and the window's live pictures use the same runners.
+#ifndef TOOLS_LAB_EXPERIMENTS_RUNNER_H
+#define TOOLS_LAB_EXPERIMENTS_RUNNER_H
+
+#include <instep/random.h>
+
+#include "timestep/pace.h"
+#include "tools/lab/experiments/findings.h"
+
+enum {
+    TICK_RATE = 60
+};
+
+typedef struct body {
+    vector pos, vel; // in metres, and metres a second
+} body;
+
+typedef struct runner runner;
+struct runner {
+    char label[LABEL_BYTES];
+    colour ink;
+
+    // The machine.
+    uint32_t fps;
+    uint32_t jitter_us;       // each render frame comes up to this much late
+    uint32_t step_cost_us;    // virtual time that each step takes
+    uint64_t frozen_until_us; // no render frames before this time
+    instep_rng rng;
+
+    // The program.
+    instep_timestep timestep;
+    instep_steps (*pace)(runner *self); // NULL hands `timestep` the true time
+    void (*step)(runner *self, double dt_s);
+    uint32_t variant;       // for `step` to read
+    uint64_t counted_us[2]; // for `pace` to keep its own account of time in
+    bool interpolate;
+    body previous, current;
+
+    // What has happened so far.
+    uint64_t frame_us;     // when the last render frame began
+    uint64_t gap_us;       // how long that was after the one before
+    uint64_t next_us;      // when the next one can
+    instep_steps due;      // what it stepped
+    uint64_t steps;        // in all
+    uint64_t simulated_us; // their total length
+};
+
+// A runner at time 0, labelled "LOOP, N fps", whose body coasts along x at 1 m/s: where it stands
+// is therefore how much time its world has seen.
+runner runner_start(instep_loop loop, uint32_t fps);
+PRINTF_LIKE(2, 3) void runner_label(runner *r, const char *format, ...);
+void runner_place(runner *r, body start);
+
+// Makes its render frames uneven: each comes up to nine tenths of a period late.
+void runner_unsettle(runner *r, uint64_t seed);
+
+// Runs the next render frame, or returns false if that begins after `until_us`.
+bool runner_frame(runner *r, uint64_t until_us);
+void runner_run(runner *r, uint64_t until_us);
+
+// Where the last render frame drew the body.
+vector runner_drawn(const runner *r);
+
+colour loop_colour(instep_loop loop);
+
+static inline double seconds(uint64_t time_us) {
+    return (double)time_us / SECOND;
+}
+
+#endif

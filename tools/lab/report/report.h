@@ -1,0 +1,28 @@
+// Findings as text for the terminal, as CSV, and as a web page.
+#ifndef TOOLS_LAB_REPORT_REPORT_H
+#define TOOLS_LAB_REPORT_REPORT_H
+
+#include <stdio.h>
+
+#include "tools/lab/experiments/experiment.h"
+
+typedef struct result {
+    const experiment *experiment;
+    findings *findings;
+} result;
+
+void report_text(FILE *out, const result *r);
+
+// One row for each cell of each table and each point of each plot.
+void report_csv(FILE *out, const result *r);
+
+// One page, which loads nothing else.
+void report_html(FILE *out, const result *results, uint32_t count);
+
+// Runs the experiments, prints their tables to `out`, and writes index.html and a NAME.csv each in
+// `folder`, which is created if need be. Fails with INSTEP_ERROR_FILE or an experiment's error,
+// in `error`, which is required.
+instep_status report_write(const char *folder, const experiment *const *chosen, uint32_t count,
+                           FILE *out, instep_error *error);
+
+#endif

@@ -1,0 +1,188 @@
+#include "tools/lab/window/lab.h"
+
+#include <stdlib.h>
+
+static const uint32_t frame_rates[] = {1, 2, 5, 10, 15, 20, 30, 45, 60, 90, 120, 240};
+static const uint32_t round_trips_ms[] = {20, 80, 150, 300, 600};
+static const uint32_t losses_percent[] = {0, 2, 5, 10, 25};
+
+static const demo *demo_of(const lab *l) {
+    return experiments[l->selected]->demo;
+}
+
+static void restart(lab *l) {
+    if (demo_of(l)) {
+        stage_start(&l->stage, demo_of(l), l->conditions.slow_fps);
+    } else if (experiments[l->selected] == &match_experiment) {
+        match_page_destroy(l->match);
+        l->match = match_page_create(l->conditions, &l->error);
+    }
+}
+
+static void select_experiment(lab *l, uint32_t index) {
+    lab_close(l);
+    l->selected = index;
+    l->paused = false;
+    l->conditions.slow_fps = demo_of(l) ? demo_of(l)->fps : SLOW_FPS;
+    if (experiments[index] != &match_experiment) {
+        l->findings = experiment_run(experiments[index], &l->error);
+    }
+    restart(l);
+}
+
+void lab_open(lab *l, const experiment *first) {
+    *l = (lab){.conditions = usual_conditions, .interpolate = true};
+    uint32_t index = 0;
+    while (experiments[index] != first) {
+        index++;
+    }
+    select_experiment(l, index);
+}
+
+void lab_close(lab *l) {
+    free(l->findings);
+    match_page_destroy(l->match);
+    l->findings = NULL;
+    l->match = NULL;
+}
+
+void lab_advance(lab *l, uint64_t passed_us) {
+    if (l->paused) {
+        return;
+    }
+    if (demo_of(l)) {
+        stage_advance(&l->stage, passed_us, l->interpolate);
+    } else if (l->match && !panes_run(l->match->panes, passed_us)) {
+        restart(l);
+    }
+}
+
+bool lab_offers(const lab *l, lab_action action) {
+    switch (action) {
+    case ACTION_PREVIOUS:
+    case ACTION_NEXT:
+        return true;
+    case ACTION_LAG:
+    case ACTION_LOSS:
+        return l->match != NULL;
+    case ACTION_SLOWER:
+    case ACTION_FASTER:
+        return l->match || (demo_of(l) && demo_of(l)->fps != 0);
+    case ACTION_INTERPOLATE:
+        return l->match || (demo_of(l) && stage_blends(&l->stage));
+    default:
+        return l->match || demo_of(l);
+    }
+}
+
+// The first of `values` above `now`, or else `otherwise`.
+static uint32_t next_above(const uint32_t *values, uint32_t count, uint32_t now,
+                           uint32_t otherwise) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (values[i] > now) {
+            return values[i];
+        }
+    }
+    return otherwise;
+}
+
+static uint32_t frame_rate_below(uint32_t fps) {
+    uint32_t i = COUNT_OF(frame_rates) - 1;
+    while (i > 0 && frame_rates[i] >= fps) {
+        i--;
+    }
+    return frame_rates[i];
+}
+
+static void change_conditions(lab *l, lab_action action) {
+    conditions *now = &l->conditions;
+    if (action == ACTION_SLOWER) {
+        now->slow_fps = frame_rate_below(now->slow_fps);
+    } else if (action == ACTION_FASTER) {
+        now->slow_fps =
+            next_above(frame_rates, COUNT_OF(frame_rates), now->slow_fps, now->slow_fps);
+    } else if (action == ACTION_LAG) {
+        now->rtt_ms =
+            next_above(round_trips_ms, COUNT_OF(round_trips_ms), now->rtt_ms, round_trips_ms[0]);
+    } else {
+        now->loss_percent =
+            next_above(losses_percent, COUNT_OF(losses_percent), now->loss_percent, 0);
+    }
+    if (l->match) {
+        panes_change(l->match->panes, *now);
+    } else {
+        restart(l);
+    }
+}
+
+static void step_one_tick(lab *l) {
+    const uint64_t slowdown = demo_of(l) ? stage_slowdown(demo_of(l)) : 1;
+    l->paused = false;
+    lab_advance(l, time_of_ticks(1, TICK_RATE) * slowdown);
+    l->paused = true;
+}
+
+static void act(lab *l, lab_action action) {
+    if (!lab_offers(l, action)) {
+        return;
+    }
+    switch (action) {
+    case ACTION_PREVIOUS:
+        select_experiment(l, (l->selected + EXPERIMENT_COUNT - 1) % EXPERIMENT_COUNT);
+        break;
+    case ACTION_NEXT:
+        select_experiment(l, (l->selected + 1) % EXPERIMENT_COUNT);
+        break;
+    case ACTION_HITCH:
+        if (l->match) {
+            panes_hitch(l->match->panes, HITCH_US);
+        } else {
+            stage_hitch(&l->stage);
+        }
+        break;
+    case ACTION_INTERPOLATE:
+        l->interpolate = !l->interpolate;
+        break;
+    case ACTION_PAUSE:
+        l->paused = !l->paused;
+        break;
+    case ACTION_STEP:
+        step_one_tick(l);
+        break;
+    case ACTION_RESTART:
+        restart(l);
+        break;
+    default:
+        change_conditions(l, action);
+    }
+}
+
+static void click(lab *l, point at) {
+    for (uint32_t i = 0; i < EXPERIMENT_COUNT; i++) {
+        if (box_holds(l->tabs[i], at)) {
+            select_experiment(l, i);
+        }
+    }
+    for (lab_action action = 0; action < ACTION_COUNT; action++) {
+        if (box_holds(l->buttons[action], at)) {
+            act(l, action);
+        }
+    }
+}
+
+void lab_input(lab *l, const SDL_Event *event) {
+    static const SDL_Keycode keys[ACTION_COUNT] = {
+        [ACTION_PREVIOUS] = SDLK_LEFT, [ACTION_NEXT] = SDLK_RIGHT,    [ACTION_SLOWER] = SDLK_DOWN,
+        [ACTION_FASTER] = SDLK_UP,     [ACTION_HITCH] = SDLK_h,       [ACTION_LAG] = SDLK_l,
+        [ACTION_LOSS] = SDLK_o,        [ACTION_INTERPOLATE] = SDLK_i, [ACTION_PAUSE] = SDLK_SPACE,
+        [ACTION_STEP] = SDLK_s,        [ACTION_RESTART] = SDLK_r};
+    if (event->type == SDL_MOUSEBUTTONDOWN && event->button.button == SDL_BUTTON_LEFT) {
+        click(l, (point){(float)event->button.x, (float)event->button.y});
+    }
+    for (lab_action action = 0; event->type == SDL_KEYDOWN && action < ACTION_COUNT; action++) {
+        if (event->key.keysym.sym == keys[action] &&
+            (!event->key.repeat || action == ACTION_STEP)) {
+            act(l, action);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+// What the window shows and how it answers keys, apart from any display.
+#ifndef TOOLS_LAB_WINDOW_LAB_H
+#define TOOLS_LAB_WINDOW_LAB_H
+
+#include "tools/lab/window/match_page.h"
+#include "tools/lab/window/stage.h"
+
+typedef enum lab_action {
+    ACTION_PREVIOUS,
+    ACTION_NEXT,
+    ACTION_SLOWER,
+    ACTION_FASTER,
+    ACTION_HITCH,
+    ACTION_LAG,
+    ACTION_LOSS,
+    ACTION_INTERPOLATE,
+    ACTION_PAUSE,
+    ACTION_STEP,
+    ACTION_RESTART,
+    ACTION_COUNT
+} lab_action;
+
+typedef struct lab {
+    uint32_t selected;  // an index into `experiments`
+    findings *findings; // of that one, unless it is the match
+    match_page *match;  // if it is
+    stage stage;        // if it has a demo
+
+    conditions conditions; // `slow_fps` also serves a demo
+    bool interpolate, paused;
+
+    box tabs[EXPERIMENT_COUNT], buttons[ACTION_COUNT]; // as last drawn, for the mouse
+    instep_error error;                                // once set, there is nothing to show
+} lab;
+
+void lab_open(lab *l, const experiment *first);
+void lab_close(lab *l);
+
+// Lets this much real time pass, unless paused.
+void lab_advance(lab *l, uint64_t passed_us);
+void lab_input(lab *l, const SDL_Event *event);
+// Whether the action means anything in the selected experiment.
+bool lab_offers(const lab *l, lab_action action);
+
+void lab_draw(lab *l, canvas *c);
+
+#endif

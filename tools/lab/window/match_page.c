@@ -1,0 +1,183 @@
+#include "tools/lab/window/match_page.h"
+
+#include <stdlib.h>
+
+#include "tools/lab/window/figures.h"
+
+enum {
+    TRAIL_TICKS = 2 * TICK_RATE
+};
+#define PLOTS_SHARE 0.27F
+#define MARK_RADIUS 12.0F
+
+static const struct {
+    const char *name, *rule;
+} headings[LOOP_COUNT] = {{"Do nothing", "at most one step a render frame"},
+                          {"Delta time", "one step, scaled by the time passed"},
+                          {"Fixed step", "as many equal steps as time calls for"}};
+
+static void pass_effects_on(rig_client *machine) {
+    for (const instep_effect *effect; (effect = instep_client_next_effect(machine->client));) {
+        painter_for(&arena_game)->effect(machine->user, effect);
+    }
+}
+
+match_page *match_page_create(conditions wanted, instep_error *error) {
+    match_page *page = calloc(1, sizeof *page);
+    if (!page) {
+        error_no_memory(error);
+        return NULL;
+    }
+    page->painter = painter_for(&arena_game);
+    page->panes = panes_create(wanted, error);
+    if (!page->panes) {
+        match_page_destroy(page);
+        return NULL;
+    }
+    for (uint32_t i = 0; i < PANE_COUNT; i++) {
+        rig_client *machine = page->panes->items[i].machine;
+        machine->user = page->painter->create(&instep_server_info(page->panes->rig->server)->setup);
+        machine->after_update = pass_effects_on;
+        page->paintings[i] = machine->user;
+        if (!machine->user) {
+            error_no_memory(error);
+            match_page_destroy(page);
+            return NULL;
+        }
+    }
+    return page;
+}
+
+void match_page_destroy(match_page *page) {
+    if (!page) {
+        return;
+    }
+    for (uint32_t i = 0; i < PANE_COUNT && page->paintings[i]; i++) {
+        page->painter->destroy(page->paintings[i]);
+    }
+    panes_destroy(page->panes);
+    free(page);
+}
+
+// The painter's fixed camera.
+typedef struct field_map {
+    point origin;
+    float scale;
+} field_map;
+
+static field_map map_field(match_page *page, const void *painting) {
+    spot middle = {0}, unit = {0};
+    page->probe.ships_count = 2;
+    page->probe.ships[1].pos.x = INSTEP_FIX_ONE;
+    page->painter->locate(painting, &page->probe, "ships[0]", &middle);
+    page->painter->locate(painting, &page->probe, "ships[1]", &unit);
+    return (field_map){middle.centre, unit.centre.x - middle.centre.x};
+}
+
+static point on_field(field_map map, vector at) {
+    return point_plus(map.origin, point_times((point){(float)at.x, (float)at.y}, map.scale));
+}
+
+// The ship's last two seconds, and a ring where it is. A respawn leaves a gap.
+static point draw_track(canvas *c, field_map map, const track *t, float width, colour ink) {
+    for (uint64_t age = 0; age < TRAIL_TICKS && age + 1 < t->last_tick; age++) {
+        const vector to = t->places[t->last_tick - age], from = t->places[t->last_tick - age - 1];
+        if (ship_lengths(from, to) < 4) {
+            draw_line(c, on_field(map, from), on_field(map, to), width,
+                      colour_mixed(ink, COLOUR_SPACE, (float)age / TRAIL_TICKS));
+        }
+    }
+    return on_field(map, t->places[t->last_tick]);
+}
+
+static void draw_world(match_page *page, uint32_t index, canvas *c, box area, bool interpolate) {
+    const pane *item = &page->panes->items[index];
+    const instep_view *latest = instep_client_view(item->machine->client);
+    if (!latest) {
+        return;
+    }
+    instep_view view = *latest;
+    view.blend = interpolate ? view.blend : 1;
+    const arena_state *truth = instep_server_info(page->panes->rig->server)->state;
+    const box clip = canvas_clip(c, area);
+    void *painting = page->paintings[index];
+    page->painter->draw(painting, c,
+                        &(scene){&view, INSTEP_NO_SEAT, area, page->panes->rig->now_us, true});
+    page->painter->ghost(painting, c, truth, colour_faded(COLOUR_WHITE, 0.55F));
+
+    const field_map map = map_field(page, painting);
+    const colour ink = loop_colour(item->loop);
+    const point ours = draw_track(c, map, &item->track, 5, ink);
+    const point theirs = draw_track(c, map, &page->panes->server_track, 1.5F, COLOUR_WHITE);
+    draw_ring(c, ours, MARK_RADIUS, 2.5F, ink);
+    draw_ring(c, theirs, MARK_RADIUS + 4, 1.2F, COLOUR_WHITE);
+    if (point_length(point_minus(ours, theirs)) > 3 * MARK_RADIUS) {
+        draw_text(c, (point){theirs.x, theirs.y + MARK_RADIUS + 5},
+                  (pen){12, COLOUR_WHITE, ALIGN_CENTRE}, "server");
+        draw_text(c, (point){ours.x, ours.y + MARK_RADIUS + 2}, (pen){12, ink, ALIGN_CENTRE},
+                  "here");
+    }
+    canvas_unclip(c, clip);
+}
+
+// Returns whether all is well.
+static bool say_what_to_notice(const panes *all, const pane *item, char text[LINE_BYTES]) {
+    if (!pane_is_in_sync(item)) {
+        SDL_snprintf(text, LINE_BYTES, "Another world: %.1f ship lengths off", item->apart);
+        return false;
+    }
+    if (pane_is_late(all, item)) {
+        SDL_snprintf(text, LINE_BYTES, "%s: %.1f s in the past",
+                     item->machine->fps < TICK_RATE ? "Slow motion" : "Never catches up",
+                     item->behind_s);
+        return false;
+    }
+    SDL_strlcpy(text,
+                item->loop == INSTEP_LOOP_FIXED ? "In time and in sync"
+                                                : "Fine only while it keeps up",
+                LINE_BYTES);
+    return true;
+}
+
+static void draw_pane(match_page *page, uint32_t index, canvas *c, box area, bool interpolate) {
+    const pane *item = &page->panes->items[index];
+    char text[LINE_BYTES];
+    const bool well = say_what_to_notice(page->panes, item, text);
+    const colour verdict = well ? COLOUR_GOOD : COLOUR_BAD;
+    const bool frozen = item->machine->frozen_until_us > page->panes->rig->now_us;
+    draw_panel(c, area);
+    box inside = box_inset(area, 2);
+    draw_label(c, box_cut_top(&inside, 20),
+               (pen){12, frozen ? COLOUR_WARN : COLOUR_DIM, ALIGN_CENTRE}, "%s machine, %u fps%s",
+               item->slow ? "slow" : "fast", item->machine->fps, frozen ? ", frozen" : "");
+    const box line = box_cut_bottom(&inside, 24);
+    draw_box(c, line, colour_faded(verdict, 0.16F));
+    draw_label(c, line, (pen){13, verdict, ALIGN_CENTRE}, "%s %s", well ? "✓" : "✗", text);
+    draw_world(page, index, c, inside, interpolate);
+}
+
+static void draw_column(match_page *page, uint32_t loop, canvas *c, box area, bool interpolate) {
+    const bool best = loops_in_order[loop] == INSTEP_LOOP_FIXED;
+    draw_label(c, box_cut_top(&area, 26),
+               (pen){21, loop_colour(loops_in_order[loop]), ALIGN_CENTRE}, "%s%s",
+               headings[loop].name, best ? ": use this" : "");
+    draw_label(c, box_cut_top(&area, 22), (pen){12, COLOUR_TEXT, ALIGN_CENTRE}, "%s",
+               headings[loop].rule);
+    draw_pane(page, 2 * loop, c, box_cut_top(&area, (area.h - GAP) / 2), interpolate);
+    box_cut_top(&area, GAP);
+    draw_pane(page, 2 * loop + 1, c, area, interpolate);
+}
+
+void match_page_draw(match_page *page, canvas *c, box area, bool interpolate) {
+    draw_conclusion(c, &area,
+                    "Six machines step the same inputs from one server. The coloured ring is one "
+                    "ship as each machine has it; the white ghost is the server's. Do nothing "
+                    "loses time, delta time changes the result, and only fixed steps keep both.");
+    draw_plots(c, box_cut_right(&area, area.w * PLOTS_SHARE), &page->panes->history, true);
+    const float width = area.w / LOOP_COUNT;
+    for (uint32_t loop = 0; loop < LOOP_COUNT; loop++) {
+        box strip = box_cut_left(&area, width);
+        box_cut_right(&strip, GAP);
+        draw_column(page, loop, c, strip, interpolate);
+    }
+}

@@ -1,0 +1,21 @@
+// The three loops side by side, each on a fast and a slow machine, with the server as a ghost.
+#ifndef TOOLS_LAB_WINDOW_MATCH_PAGE_H
+#define TOOLS_LAB_WINDOW_MATCH_PAGE_H
+
+#include "client/draw/painter.h"
+#include "tools/lab/experiments/panes.h"
+
+typedef struct match_page {
+    panes *panes;
+    const painter *painter;
+    void *paintings[PANE_COUNT];
+    arena_state probe; // shown to the painter, to learn where it puts things
+} match_page;
+
+match_page *match_page_create(conditions wanted, instep_error *error);
+// NULL is ignored.
+void match_page_destroy(match_page *page);
+
+void match_page_draw(match_page *page, canvas *c, box area, bool interpolate);
+
+#endif

@@ -1,0 +1,110 @@
+// The window's layout: a tab for each experiment, its page, and the controls.
+#include "tools/lab/window/figures.h"
+#include "tools/lab/window/lab.h"
+
+#define BAR_HEIGHT 26.0F
+#define PLOTS_SHARE 0.38F
+
+static void draw_tabs(lab *l, canvas *c, box bar) {
+    float letters = 0;
+    for (uint32_t i = 0; i < EXPERIMENT_COUNT; i++) {
+        letters += (float)SDL_strlen(experiments[i]->name) + 2;
+    }
+    const float letter_width = bar.w / letters;
+    const int size = letter_width < text_advance(14) ? 11 : 14;
+    for (uint32_t i = 0; i < EXPERIMENT_COUNT; i++) {
+        const char *name = experiments[i]->name;
+        const bool selected = i == l->selected;
+        l->tabs[i] = box_cut_left(&bar, ((float)SDL_strlen(name) + 2) * letter_width);
+        draw_round_box(c, box_inset(l->tabs[i], 1), 4, selected ? COLOUR_ACCENT : COLOUR_PANEL);
+        draw_label(c, l->tabs[i], (pen){size, selected ? COLOUR_SPACE : COLOUR_DIM, ALIGN_CENTRE},
+                   "%s", name);
+    }
+}
+
+static void describe(const lab *l, lab_action action, char text[LABEL_BYTES]) {
+    static const char *const words[ACTION_COUNT] = {
+        [ACTION_PREVIOUS] = "",   [ACTION_NEXT] = "experiment", [ACTION_SLOWER] = "",
+        [ACTION_HITCH] = "hitch", [ACTION_STEP] = "step",       [ACTION_RESTART] = "restart"};
+    const conditions *now = &l->conditions;
+    if (action == ACTION_FASTER) {
+        SDL_snprintf(text, LABEL_BYTES, "%s%u fps", l->match ? "slow machine " : "", now->slow_fps);
+    } else if (action == ACTION_LAG) {
+        SDL_snprintf(text, LABEL_BYTES, "lag %u ms", now->rtt_ms);
+    } else if (action == ACTION_LOSS) {
+        SDL_snprintf(text, LABEL_BYTES, "loss %u%%", now->loss_percent);
+    } else if (action == ACTION_INTERPOLATE) {
+        SDL_snprintf(text, LABEL_BYTES, "interpolation %s", l->interpolate ? "on" : "off");
+    } else if (action == ACTION_PAUSE) {
+        SDL_strlcpy(text, l->paused ? "resume" : "pause", LABEL_BYTES);
+    } else {
+        SDL_strlcpy(text, words[action], LABEL_BYTES);
+    }
+}
+
+// Key caps that can also be clicked. Returns how wide they are; with a NULL canvas it only
+// measures.
+static float draw_controls(lab *l, canvas *c, box bar, int size) {
+    static const char *const caps[ACTION_COUNT] = {"←", "→", "↓",     "↑", "H", "L",
+                                                   "O", "I", "Space", "S", "R"};
+    const float left = bar.x;
+    for (lab_action action = 0; action < ACTION_COUNT; action++) {
+        l->buttons[action] = (box){0};
+        if (!lab_offers(l, action)) {
+            continue;
+        }
+        char text[LABEL_BYTES];
+        describe(l, action, text);
+        const float cap_width = text_width(size, caps[action]) + 16;
+        const float text_room = *text ? text_width(size, text) + 2 * text_advance(size) : 0;
+        box button = l->buttons[action] = box_cut_left(&bar, cap_width + text_room);
+        if (c) {
+            const box cap = box_inset(box_cut_left(&button, cap_width), 2);
+            const bool lit = action == ACTION_PAUSE && l->paused;
+            draw_round_box(c, cap, 4, lit ? COLOUR_WARN : COLOUR_EDGE);
+            draw_label(c, cap, (pen){size, lit ? COLOUR_SPACE : COLOUR_TEXT, ALIGN_CENTRE}, "%s",
+                       caps[action]);
+            box_cut_left(&button, 4);
+            draw_label(c, button, (pen){size, COLOUR_DIM, ALIGN_LEFT}, "%s", text);
+        }
+    }
+    return bar.x - left;
+}
+
+static void draw_experiment(lab *l, canvas *c, box area) {
+    const experiment *e = experiments[l->selected];
+    draw_label(c, box_cut_top(&area, 30), (pen){22, COLOUR_TEXT, ALIGN_LEFT}, "%s", e->title);
+    const float method = draw_paragraph(c, area, (pen){14, COLOUR_DIM, ALIGN_LEFT}, e->method);
+    box_cut_top(&area, method + GAP);
+    draw_conclusion(c, &area, l->findings->conclusion);
+    if (e->demo) {
+        draw_plots(c, box_cut_right(&area, area.w * PLOTS_SHARE), l->findings, true);
+        box_cut_right(&area, GAP);
+    }
+    draw_tables(c, box_cut_bottom(&area, tables_height(l->findings)), l->findings);
+    box_cut_bottom(&area, GAP);
+    if (e->demo) {
+        stage_draw(&l->stage, c, area);
+    } else {
+        draw_plots(c, area, l->findings, false);
+    }
+}
+
+void lab_draw(lab *l, canvas *c) {
+    draw_box(c, canvas_box(c), COLOUR_SPACE);
+    box area = box_inset(canvas_box(c), GAP);
+    draw_tabs(l, c, box_cut_top(&area, BAR_HEIGHT));
+    const box bar = box_cut_bottom(&area, BAR_HEIGHT);
+    int size = 13;
+    while (size > 8 && draw_controls(l, NULL, bar, size) > bar.w) {
+        size--;
+    }
+    draw_controls(l, c, bar, size);
+    box_cut_top(&area, GAP);
+    box_cut_bottom(&area, GAP);
+    if (l->match) {
+        match_page_draw(l->match, c, area, l->interpolate);
+    } else if (l->findings) {
+        draw_experiment(l, c, area);
+    }
+}

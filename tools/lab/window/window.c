@@ -1,0 +1,80 @@
+#include "tools/lab/window/window.h"
+
+#include "client/draw/screen.h"
+#include "tools/lab/window/lab.h"
+
+enum {
+    WIDTH = 1280,
+    HEIGHT = 800,
+    WINDOW_FPS = 60,
+    LONGEST_FRAME_US = 100 * MS, // virtual time stands still while the window is held up
+    MATCH_SCREENSHOT_US = 10 * SECOND
+};
+
+// Returns false to close the window.
+static bool take_events(lab *l, screen *s) {
+    for (SDL_Event event; SDL_PollEvent(&event);) {
+        const SDL_Keycode key = key_pressed(&event);
+        if (event.type == SDL_QUIT || key == SDLK_ESCAPE) {
+            return false;
+        }
+        if (key == SDLK_F11) {
+            screen_toggle_full(s);
+        }
+        lab_input(l, &event);
+    }
+    return true;
+}
+
+static void run_window(lab *l, screen *s) {
+    pacer pace = {0};
+    uint64_t last_us = instep_now_us();
+    while (take_events(l, s) && l->error.status == INSTEP_OK) {
+        const uint64_t now_us = instep_now_us();
+        lab_advance(l, SDL_min(now_us - last_us, LONGEST_FRAME_US));
+        last_us = now_us;
+        lab_draw(l, screen_canvas(s));
+        screen_present(s);
+        instep_sleep_us(pacer_wait_us(&pace, WINDOW_FPS, instep_now_us()));
+    }
+}
+
+static instep_status finish(lab *l, instep_error *error) {
+    *error = l->error;
+    lab_close(l);
+    return error->status;
+}
+
+instep_status lab_show(const experiment *first, instep_error *error) {
+    screen *s = screen_open(
+        &(screen_config){.title = "Instep: the time-step lab", .width = WIDTH, .height = HEIGHT},
+        error);
+    if (!s) {
+        return error_set(error, error->status,
+                         "%s; --report DIR and --screenshot FILE.png need none", error->message);
+    }
+    lab l;
+    lab_open(&l, first);
+    run_window(&l, s);
+    const instep_status status = finish(&l, error);
+    screen_close(s);
+    return status;
+}
+
+instep_status lab_screenshot(const experiment *shown, const char *path, instep_error *error) {
+    canvas *c = canvas_create(WIDTH, HEIGHT, error);
+    if (!c) {
+        return error->status;
+    }
+    lab l;
+    lab_open(&l, shown);
+    const uint64_t length_us = shown->demo ? stage_length_us(shown->demo) : MATCH_SCREENSHOT_US;
+    lab_advance(&l, length_us);
+    if (l.error.status == INSTEP_OK) {
+        lab_draw(&l, c);
+        canvas_save_png(c, path, &l.error);
+    }
+    const instep_status status = finish(&l, error);
+    canvas_destroy(c);
+    return status;
+}
