@@ -4,6 +4,14 @@
 static const char *const BEHIND = "behind (s)";
 static const char *const APART = "apart (ship lengths)";
 
+static double peak(const series *s) {
+    double highest = 0;
+    for (uint32_t i = 0; i < s->count; i++) {
+        highest = s->points[i].y > highest ? s->points[i].y : highest;
+    }
+    return highest;
+}
+
 // It steps 20 of each second's 60 ticks.
 TEST(do_nothing_at_20_fps_falls_40_ticks_behind_each_second_and_stays_in_sync) {
     assert_near(cell(&match_experiment, "do-nothing, 20 fps", BEHIND), 10 * 40.0 / 60, 0.15);
@@ -20,7 +28,8 @@ TEST(delta_time_keeps_up_and_leaves_the_servers_world_on_any_machine) {
     static const char *const labels[] = {"delta, 20 fps", "delta, 144 fps"};
     for (uint32_t i = 0; i < COUNT_OF(labels); i++) {
         assert_true(cell(&match_experiment, labels[i], BEHIND) < 0.25);
-        assert_true(cell(&match_experiment, labels[i], APART) > 1);
+        assert_true(cell(&match_experiment, labels[i], APART) > 0);
+        assert_true(peak(&measured(&match_experiment)->plots[1].series[3 - i]) > 1);
         assert_near(cell(&match_experiment, labels[i], "desyncs"), 1, 0);
     }
 }
@@ -31,10 +40,8 @@ TEST(fixed_steps_stay_in_time_and_in_sync_throughout_on_any_machine) {
         const series *behind = &f->plots[0].series[pane], *apart = &f->plots[1].series[pane];
         assert_string_equal(f->tables[0].rows[pane].remark, "in time and in sync");
         assert_int_equal(behind->count, 100);
-        for (uint32_t i = 0; i < behind->count; i++) {
-            assert_true(behind->points[i].y < 0.25);
-            assert_near(apart->points[i].y, 0, 0);
-        }
+        assert_true(peak(behind) < 0.25);
+        assert_near(peak(apart), 0, 0);
     }
 }
 

@@ -47,7 +47,7 @@ cmp first.png second.png || fail "the screenshot is not repeatable"
 
 refused "no experiment 'jitter'; choose from match" jitter
 refused "--report DIR and --screenshot FILE.png need none"
-refused "list/report" jump --report list/report
+refused "cannot make the folder list" jump --report list/report
 refused "missing/jump.png" jump --screenshot missing/jump.png
 mkdir -p taken/index.html
 refused "cannot write taken/index.html" jump --report taken

@@ -68,8 +68,8 @@ TEST(values_off_the_scale_are_drawn_at_its_edge) {
     series_add(&sample.plots[0].series[0], 2, 0);
     series_add(&sample.plots[0].series[0], 3, INFINITY);
     capture(write_page, r);
-    assert_null(strstr(written, "nan"));
-    assert_null(strstr(written, "inf"));
+    // 0 is on the bottom line of the grid and infinity on the top one.
+    assert_non_null(strstr(written, " 286.0,280.0 516.0,50.0\"/>"));
 }
 
 TEST(every_experiment_has_labelled_plots_a_table_and_a_whole_conclusion) {

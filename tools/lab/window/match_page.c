@@ -16,12 +16,6 @@ static const struct {
                           {"Delta time", "one step, scaled by the time passed"},
                           {"Fixed step", "as many equal steps as time calls for"}};
 
-static void pass_effects_on(rig_client *machine) {
-    for (const instep_effect *effect; (effect = instep_client_next_effect(machine->client));) {
-        painter_for(&arena_game)->effect(machine->user, effect);
-    }
-}
-
 match_page *match_page_create(conditions wanted, instep_error *error) {
     match_page *page = calloc(1, sizeof *page);
     if (!page) {
@@ -35,11 +29,9 @@ match_page *match_page_create(conditions wanted, instep_error *error) {
         return NULL;
     }
     for (uint32_t i = 0; i < PANE_COUNT; i++) {
-        rig_client *machine = page->panes->items[i].machine;
-        machine->user = page->painter->create(&instep_server_info(page->panes->rig->server)->setup);
-        machine->after_update = pass_effects_on;
-        page->paintings[i] = machine->user;
-        if (!machine->user) {
+        page->paintings[i] =
+            page->painter->create(&instep_server_info(page->panes->rig->server)->setup);
+        if (!page->paintings[i]) {
             error_no_memory(error);
             match_page_destroy(page);
             return NULL;
@@ -90,6 +82,18 @@ static point draw_track(canvas *c, field_map map, const track *t, float width, c
     return on_field(map, t->places[t->last_tick]);
 }
 
+// Names a ring, on the side away from the other one, and within the pane.
+static void draw_tag(canvas *c, box area, point ring, point other, colour ink, const char *text) {
+    const float width = text_width(12, text) + 8, height = 16, reach = MARK_RADIUS + 6;
+    const bool room_above = ring.y - reach - height > area.y;
+    const bool room_below = ring.y + reach + height < area.y + area.h;
+    const bool above = room_above && (ring.y < other.y || !room_below);
+    const box tag = {clamped(ring.x - width / 2, area.x, area.x + area.w - width),
+                     above ? ring.y - reach - height : ring.y + reach, width, height};
+    draw_round_box(c, tag, 3, COLOUR_PANEL);
+    draw_label(c, tag, (pen){12, ink, ALIGN_CENTRE}, "%s", text);
+}
+
 static void draw_world(match_page *page, uint32_t index, canvas *c, box area, bool interpolate) {
     const pane *item = &page->panes->items[index];
     const instep_view *latest = instep_client_view(item->machine->client);
@@ -102,7 +106,11 @@ static void draw_world(match_page *page, uint32_t index, canvas *c, box area, bo
     const box clip = canvas_clip(c, area);
     void *painting = page->paintings[index];
     page->painter->draw(painting, c,
-                        &(scene){&view, INSTEP_NO_SEAT, area, page->panes->rig->now_us, true});
+                        &(scene){.view = &view,
+                                 .seat = INSTEP_NO_SEAT,
+                                 .area = area,
+                                 .now_us = page->panes->rig->now_us,
+                                 .bare = true});
     page->painter->ghost(painting, c, truth, colour_faded(COLOUR_WHITE, 0.55F));
 
     const field_map map = map_field(page, painting);
@@ -111,39 +119,35 @@ static void draw_world(match_page *page, uint32_t index, canvas *c, box area, bo
     const point theirs = draw_track(c, map, &page->panes->server_track, 1.5F, COLOUR_WHITE);
     draw_ring(c, ours, MARK_RADIUS, 2.5F, ink);
     draw_ring(c, theirs, MARK_RADIUS + 4, 1.2F, COLOUR_WHITE);
-    if (point_length(point_minus(ours, theirs)) > 3 * MARK_RADIUS) {
-        draw_text(c, (point){theirs.x, theirs.y + MARK_RADIUS + 5},
-                  (pen){12, COLOUR_WHITE, ALIGN_CENTRE}, "server");
-        draw_text(c, (point){ours.x, ours.y + MARK_RADIUS + 2}, (pen){12, ink, ALIGN_CENTRE},
-                  "here");
+    if (point_length(point_minus(ours, theirs)) > 2 * MARK_RADIUS) {
+        draw_tag(c, area, theirs, ours, COLOUR_WHITE, "server");
+        draw_tag(c, area, ours, theirs, ink, "this machine");
     }
     canvas_unclip(c, clip);
 }
 
-// Returns whether all is well.
-static bool say_what_to_notice(const panes *all, const pane *item, char text[LINE_BYTES]) {
+// Returns the colour of the verdict.
+static colour say_what_to_notice(const panes *all, const pane *item, char text[LINE_BYTES]) {
     if (!pane_is_in_sync(item)) {
-        SDL_snprintf(text, LINE_BYTES, "Another world: %.1f ship lengths off", item->apart);
-        return false;
+        SDL_snprintf(text, LINE_BYTES, "✗ In time, but in another world");
+        return COLOUR_BAD;
     }
     if (pane_is_late(all, item)) {
-        SDL_snprintf(text, LINE_BYTES, "%s: %.1f s in the past",
-                     item->machine->fps < TICK_RATE ? "Slow motion" : "Never catches up",
+        SDL_snprintf(text, LINE_BYTES, "✗ %s: %.1f s in the past",
+                     item->machine->fps < TICK_RATE ? "Slow motion" : "Left behind",
                      item->behind_s);
-        return false;
+        return COLOUR_BAD;
     }
-    SDL_strlcpy(text,
-                item->loop == INSTEP_LOOP_FIXED ? "In time and in sync"
-                                                : "Fine only while it keeps up",
+    const bool fixed = item->loop == INSTEP_LOOP_FIXED;
+    SDL_strlcpy(text, fixed ? "✓ In time and in sync" : "Fine until the first hitch: press H",
                 LINE_BYTES);
-    return true;
+    return fixed ? COLOUR_GOOD : COLOUR_WARN;
 }
 
 static void draw_pane(match_page *page, uint32_t index, canvas *c, box area, bool interpolate) {
     const pane *item = &page->panes->items[index];
     char text[LINE_BYTES];
-    const bool well = say_what_to_notice(page->panes, item, text);
-    const colour verdict = well ? COLOUR_GOOD : COLOUR_BAD;
+    const colour verdict = say_what_to_notice(page->panes, item, text);
     const bool frozen = item->machine->frozen_until_us > page->panes->rig->now_us;
     draw_panel(c, area);
     box inside = box_inset(area, 2);
@@ -152,7 +156,7 @@ static void draw_pane(match_page *page, uint32_t index, canvas *c, box area, boo
                item->slow ? "slow" : "fast", item->machine->fps, frozen ? ", frozen" : "");
     const box line = box_cut_bottom(&inside, 24);
     draw_box(c, line, colour_faded(verdict, 0.16F));
-    draw_label(c, line, (pen){13, verdict, ALIGN_CENTRE}, "%s %s", well ? "✓" : "✗", text);
+    draw_label(c, line, (pen){13, verdict, ALIGN_CENTRE}, "%s", text);
     draw_world(page, index, c, inside, interpolate);
 }
 
