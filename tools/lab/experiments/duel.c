@@ -3,7 +3,7 @@
 #include <math.h>
 
 rig_config duel_config(void) {
-    rig_config config = rig_config_default(&arena_game, 2, 4);
+    rig_config config = rig_config_default(&arena_game, 2, DUEL_SEED);
     config.server.max_players = 2;
     return config;
 }

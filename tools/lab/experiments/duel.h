@@ -6,6 +6,10 @@
 #include "tools/lab/experiments/runner.h"
 #include "tools/rig/rig.h"
 
+enum {
+    DUEL_SEED = 4
+};
+
 rig_config duel_config(void);
 
 // Seats the two clients, both on `profile`, and runs until tick 1 is sealed. NULL on failure.

@@ -107,7 +107,8 @@ static void update_peer(peers *all, uint32_t seat, uint64_t now_us, vector *plac
 }
 
 static void run_peers(peers *all, instep_network *network, sightings *seen) {
-    all->setup = (instep_setup){.seed = 1, .tick_rate = TICK_RATE, .players = 2, .seat_count = 2};
+    all->setup =
+        (instep_setup){.seed = DUEL_SEED, .tick_rate = TICK_RATE, .players = 2, .seat_count = 2};
     for (uint32_t i = 0; i < arena_game.setting_count; i++) {
         all->setup.settings[i] = arena_game.settings[i].preset;
     }
@@ -194,8 +195,8 @@ static void measure(findings *f) {
     }
     findings_conclude(f,
                       "It takes fixed steps and agreed inputs. Applied on arrival, one input lands "
-                      "on different ticks on the two machines, and even on a LAN their ships end "
-                      "up %.1f lengths apart. When a server gives each input its tick, %.0f ticks "
+                      "on different ticks on the two machines, and even on a LAN their ships get "
+                      "%.1f lengths apart. When a server gives each input its tick, %.0f ticks "
                       "differ.",
                       t->rows[0].values[1], t->rows[2].values[0] + t->rows[3].values[0]);
 }

@@ -76,8 +76,8 @@ static void start_history(panes *p) {
     const axis time = {.label = "real time (s)"};
     plot *plots[] = {
         findings_plot(&p->history, "Time behind the server", time, (axis){.label = "behind (s)"}),
-        findings_plot(&p->history, "Distance from the server's ship", time,
-                      (axis){.label = "apart on the same tick (ship lengths)"})};
+        findings_plot(&p->history, "Distance from the server", time,
+                      (axis){.label = "ship lengths, on the same tick"})};
     for (uint32_t k = 0; k < COUNT_OF(plots); k++) {
         for (const pane *item = p->items; item < p->items + PANE_COUNT; item++) {
             char name[LABEL_BYTES];

@@ -123,7 +123,8 @@ static void draw_series(const plotter *out, const series *s, const scale *x, con
     draw_stroke(out, s, points, s->count);
 }
 
-// Lays the legend out in columns along the foot of `area`, and returns its height.
+// Lays the legend out in columns along the foot of `area`, and returns its height. A cramped
+// plot goes without.
 static double draw_legend(const plotter *out, const plot *p, region area) {
     size_t longest = 0;
     for (uint32_t i = 0; i < p->series_count; i++) {
@@ -133,6 +134,9 @@ static double draw_legend(const plotter *out, const plot *p, region area) {
     const double width = SWATCH_WIDTH + 16 + (double)longest * LETTER_WIDTH * LABEL_SIZE;
     const uint32_t columns = (uint32_t)fmax(1, (area.width - MARGIN) / width);
     const uint32_t rows = (p->series_count + columns - 1) / columns;
+    if (rows * LINE_HEIGHT > area.height / 3) {
+        return 0;
+    }
     const double top = area.y + area.height - rows * LINE_HEIGHT;
     for (uint32_t i = 0; i < p->series_count; i++) {
         const uint32_t across = i / rows, down = i % rows;

@@ -4,12 +4,23 @@
 
 enum {
     TABLE_SIZE = 14,
-    LEAST_TABLE_SIZE = 9,
+    LEAST_SIZE = 9,
     CONCLUSION_SIZE = 15
 };
 #define ROW_HEIGHT 19.0F
 #define DASH 6.0F
 #define DASH_PERIOD 10.0F
+
+static int size_to_fit(int size, const char *text, float width) {
+    while (size > LEAST_SIZE && text_width(size, text) > width) {
+        size--;
+    }
+    return size;
+}
+
+void draw_fitted(canvas *c, box area, int size, colour ink, const char *text) {
+    draw_label(c, area, (pen){size_to_fit(size, text, area.w), ink, ALIGN_CENTRE}, "%s", text);
+}
 
 static point point_of(vector v) {
     return (point){(float)v.x, (float)v.y};
@@ -71,10 +82,7 @@ float tables_height(const findings *f) {
 static void draw_table(canvas *c, box *area, const table *t) {
     char line[LINE_BYTES];
     table_line_text(t, NULL, line);
-    int size = TABLE_SIZE;
-    while (size > LEAST_TABLE_SIZE && text_width(size, line) > area->w) {
-        size--;
-    }
+    const int size = size_to_fit(TABLE_SIZE, line, area->w);
     draw_label(c, box_cut_top(area, ROW_HEIGHT), (pen){TABLE_SIZE, COLOUR_TEXT, ALIGN_LEFT}, "%s",
                t->title);
     draw_label(c, box_cut_top(area, ROW_HEIGHT), (pen){size, COLOUR_DIM, ALIGN_LEFT}, "%s", line);

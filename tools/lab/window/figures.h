@@ -7,6 +7,9 @@
 
 #define GAP 8.0F // between panels
 
+// One centred line, in smaller letters than `size` if that makes it fit.
+void draw_fitted(canvas *c, box area, int size, colour ink, const char *text);
+
 // All the plots, sharing `area` one above another or side by side.
 void draw_plots(canvas *c, box area, const findings *f, bool stacked);
 

@@ -14,7 +14,7 @@ static const struct {
     const char *name, *rule;
 } headings[LOOP_COUNT] = {{"Do nothing", "at most one step a render frame"},
                           {"Delta time", "one step, scaled by the time passed"},
-                          {"Fixed step", "as many equal steps as time calls for"}};
+                          {"Fixed step: use this", "as many equal steps as time calls for"}};
 
 match_page *match_page_create(conditions wanted, instep_error *error) {
     match_page *page = calloc(1, sizeof *page);
@@ -70,16 +70,25 @@ static point on_field(field_map map, vector at) {
     return point_plus(map.origin, point_times((point){(float)at.x, (float)at.y}, map.scale));
 }
 
-// The ship's last two seconds, and a ring where it is. A respawn leaves a gap.
-static point draw_track(canvas *c, field_map map, const track *t, float width, colour ink) {
+static bool respawned(vector from, vector to) {
+    return ship_lengths(from, to) > 4;
+}
+
+// Where the ship is drawn: between its last two places.
+static point head_of(field_map map, const track *t, float blend) {
+    const vector to = t->places[t->last_tick], from = t->places[t->last_tick - (t->last_tick > 0)];
+    return point_mixed(on_field(map, from), on_field(map, to), respawned(from, to) ? 1 : blend);
+}
+
+// The ship's last two seconds.
+static void draw_track(canvas *c, field_map map, const track *t, float width, colour ink) {
     for (uint64_t age = 0; age < TRAIL_TICKS && age + 1 < t->last_tick; age++) {
         const vector to = t->places[t->last_tick - age], from = t->places[t->last_tick - age - 1];
-        if (ship_lengths(from, to) < 4) {
+        if (!respawned(from, to)) {
             draw_line(c, on_field(map, from), on_field(map, to), width,
                       colour_mixed(ink, COLOUR_SPACE, (float)age / TRAIL_TICKS));
         }
     }
-    return on_field(map, t->places[t->last_tick]);
 }
 
 // Names a ring, on the side away from the other one, and within the pane.
@@ -115,8 +124,10 @@ static void draw_world(match_page *page, uint32_t index, canvas *c, box area, bo
 
     const field_map map = map_field(page, painting);
     const colour ink = loop_colour(item->loop);
-    const point ours = draw_track(c, map, &item->track, 5, ink);
-    const point theirs = draw_track(c, map, &page->panes->server_track, 1.5F, COLOUR_WHITE);
+    const point ours = head_of(map, &item->track, view.blend);
+    const point theirs = head_of(map, &page->panes->server_track, 1);
+    draw_track(c, map, &item->track, 5, ink);
+    draw_track(c, map, &page->panes->server_track, 1.5F, COLOUR_WHITE);
     draw_ring(c, ours, MARK_RADIUS, 2.5F, ink);
     draw_ring(c, theirs, MARK_RADIUS + 4, 1.2F, COLOUR_WHITE);
     if (point_length(point_minus(ours, theirs)) > 2 * MARK_RADIUS) {
@@ -156,17 +167,14 @@ static void draw_pane(match_page *page, uint32_t index, canvas *c, box area, boo
                item->slow ? "slow" : "fast", item->machine->fps, frozen ? ", frozen" : "");
     const box line = box_cut_bottom(&inside, 24);
     draw_box(c, line, colour_faded(verdict, 0.16F));
-    draw_label(c, line, (pen){13, verdict, ALIGN_CENTRE}, "%s", text);
+    draw_fitted(c, line, 13, verdict, text);
     draw_world(page, index, c, inside, interpolate);
 }
 
 static void draw_column(match_page *page, uint32_t loop, canvas *c, box area, bool interpolate) {
-    const bool best = loops_in_order[loop] == INSTEP_LOOP_FIXED;
-    draw_label(c, box_cut_top(&area, 26),
-               (pen){21, loop_colour(loops_in_order[loop]), ALIGN_CENTRE}, "%s%s",
-               headings[loop].name, best ? ": use this" : "");
-    draw_label(c, box_cut_top(&area, 22), (pen){12, COLOUR_TEXT, ALIGN_CENTRE}, "%s",
-               headings[loop].rule);
+    draw_fitted(c, box_cut_top(&area, 26), 21, loop_colour(loops_in_order[loop]),
+                headings[loop].name);
+    draw_fitted(c, box_cut_top(&area, 22), 12, COLOUR_TEXT, headings[loop].rule);
     draw_pane(page, 2 * loop, c, box_cut_top(&area, (area.h - GAP) / 2), interpolate);
     box_cut_top(&area, GAP);
     draw_pane(page, 2 * loop + 1, c, area, interpolate);
