@@ -252,12 +252,12 @@ static void measure_spring(findings *f) {
                     by_time);
 
     const double *verlet = t->rows[VELOCITY_VERLET].values;
-    findings_conclude(f,
-                      "Every integrator has a longest step that it survives, and delta time lets "
-                      "the slowest machine choose the step. Verlet swings %.2f m at 240 fps and "
-                      "%.2g m at 10. RK4 first damps the spring, then explodes too. A fixed step "
-                      "is tested once and holds everywhere.",
-                      verlet[COLUMN_240_FPS], verlet[COLUMN_10_FPS]);
+    findings_conclude(
+        f,
+        "Explicit Euler and the gravity trick blow up at any frame rate, and the others once a "
+        "step is too long: Verlet swings %.2f m at 240 fps and %.2g m at 10. Delta time lets the "
+        "slowest machine choose the step. A fixed step is tested once and holds everywhere.",
+        verlet[COLUMN_240_FPS], verlet[COLUMN_10_FPS]);
 }
 
 const experiment spring_experiment = {
