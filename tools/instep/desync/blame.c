@@ -137,12 +137,12 @@ static const char *what_to_try(const verdict *v) {
 static void print_outcome(const blame *b, const verdict *v) {
     char value[VALUE_TEXT_BYTES], text[512];
     value_format(b->watched.after, value);
-    snprintf(text, sizeof text, "This run %s the bad value: it gave %s, as %s had. %s",
+    snprintf(text, sizeof text, "This run %s the bad value: it gave %s, as %s had.%s%s",
              b->reproduced ? "reproduced" : "did not reproduce", value,
              b->gave == SIDE_UNKNOWN  ? "neither side"
              : b->gave == SIDE_SERVER ? "the server"
                                       : "the client",
-             b->reproduced ? "" : what_to_try(v));
+             b->reproduced ? "" : " ", b->reproduced ? "" : what_to_try(v));
     print_paragraph(text);
 }
 
