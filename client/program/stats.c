@@ -11,6 +11,12 @@ void stats_open(stats *table, output_folder *folder) {
                                 "stalls,late_inputs,bytes_up,bytes_down\n");
 }
 
+// A delay is 0 until it has been measured.
+static void sample(stats_mean *mean, uint32_t delay_us) {
+    mean->sum_us += delay_us;
+    mean->count += delay_us > 0;
+}
+
 static void add_row(stats *table, uint64_t second, const instep_client_status *info) {
     if (second <= table->second) {
         return;
@@ -29,10 +35,9 @@ static void add_row(stats *table, uint64_t second, const instep_client_status *i
 
     table->second = second;
     table->before = now;
-    table->rows++;
-    table->rtt_sum_us += info->rtt_us;
-    table->input_delay_sum_us += info->input_delay_us;
-    table->felt_delay_sum_us += info->felt_delay_us;
+    sample(&table->rtt, info->rtt_us);
+    sample(&table->input_delay, info->input_delay_us);
+    sample(&table->felt_delay, info->felt_delay_us);
 }
 
 void stats_sample(stats *table, const instep_client_status *info) {
@@ -47,8 +52,8 @@ void stats_close(stats *table, const instep_client_status *info) {
     output_finish(&table->file);
 }
 
-static double mean_ms(const stats *table, uint64_t sum_us, uint32_t present_us) {
-    return (table->rows > 0 ? (double)sum_us / (double)table->rows : present_us) / 1e3;
+static double mean_ms(stats_mean mean, uint32_t present_us) {
+    return (mean.count > 0 ? (double)mean.sum_us / (double)mean.count : present_us) / 1e3;
 }
 
 void stats_summarise(const stats *table, const instep_client_status *info, cJSON *summary) {
@@ -56,11 +61,9 @@ void stats_summarise(const stats *table, const instep_client_status *info, cJSON
     json_add_count(summary, "behind_ticks",
                    info->loop == INSTEP_LOOP_FIXED ? table->behind_ticks : info->behind_ticks);
     json_add_measure(summary, "seconds", (double)info->played_us / SECOND_US);
-    json_add_measure(summary, "rtt_ms", mean_ms(table, table->rtt_sum_us, info->rtt_us));
-    json_add_measure(summary, "input_delay_ms",
-                     mean_ms(table, table->input_delay_sum_us, info->input_delay_us));
-    json_add_measure(summary, "felt_delay_ms",
-                     mean_ms(table, table->felt_delay_sum_us, info->felt_delay_us));
+    json_add_measure(summary, "rtt_ms", mean_ms(table->rtt, info->rtt_us));
+    json_add_measure(summary, "input_delay_ms", mean_ms(table->input_delay, info->input_delay_us));
+    json_add_measure(summary, "felt_delay_ms", mean_ms(table->felt_delay, info->felt_delay_us));
     json_add_count(summary, "stalls", info->stalls);
     json_add_count(summary, "inputs", info->inputs);
     json_add_count(summary, "late_inputs", info->late_inputs);

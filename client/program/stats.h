@@ -10,14 +10,17 @@ typedef struct stats_totals {
     uint64_t stalls, late_inputs, bytes_up, bytes_down;
 } stats_totals;
 
+typedef struct stats_mean {
+    uint64_t sum_us, count;
+} stats_mean;
+
 typedef struct stats {
     instep_sink file;
-    uint64_t second;     // of the last row
-    stats_totals before; // as of the last row
+    uint64_t second;       // of the last row
+    stats_totals before;   // as of the last row
     uint64_t behind_ticks; // as of the last row in play
 
-    // Of the rows so far.
-    uint64_t rows, rtt_sum_us, input_delay_sum_us, felt_delay_sum_us;
+    stats_mean rtt, input_delay, felt_delay; // of the rows so far
 } stats;
 
 void stats_open(stats *table, output_folder *folder);

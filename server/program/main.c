@@ -102,7 +102,7 @@ static void show_events(host *h) {
 
 static void show_progress(host *h, const instep_server_status *info) {
     const uint64_t second = info->tick / info->setup.tick_rate;
-    if (!h->progress || second == h->reported_second) {
+    if (!h->progress || info->phase != INSTEP_PHASE_PLAYING || second == h->reported_second) {
         return;
     }
     h->reported_second = second;

@@ -24,7 +24,7 @@ TEST(in_sync_takes_both_the_tick_and_the_hash) {
 
 TEST(being_behind_is_told_in_ticks) {
     assert_outcome("{\"final_tick\": 198, \"final_hash\": \"bb\", \"loop\": \"do-nothing\"}",
-                   OUTCOME_BEHIND, "402 ticks behind: playing in the past (6.7 s)");
+                   OUTCOME_BEHIND, "402 ticks behind, 6.7 s in the past");
     assert_outcome("{\"final_tick\": 600, \"final_hash\": \"aa\", \"behind_ticks\": 400}",
                    OUTCOME_BEHIND, "in sync, but 400 ticks behind until the end");
 }

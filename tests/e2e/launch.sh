@@ -117,6 +117,23 @@ test_a_killed_launch_takes_its_processes_with_it() {
     logs_are_whole out/{server,client-0}
 }
 
+test_closing_your_window_ends_the_match() {
+    command -v Xvfb xdotool | grep -c . | grep -qx 2 || exit 77
+    start display Xvfb -displayfd 1 -noreset -screen 0 1280x720x24
+    await display.out '^[0-9]+$'
+    DISPLAY=:$(cat display.out)
+    export DISPLAY
+    start launch instep launch --players 2 --out out --player 'all:--fps 10'
+    await_play out/client-0
+    xdotool windowfocus --sync "$(xdotool search --name 'seat 0: you')" key Escape
+    finish launch 0
+    has launch.out '^seat 0 .* in sync until it left'
+    agree out/{server,client-1}
+    logs_are_whole out/client-0
+    signal display TERM
+    finish display 0
+}
+
 test_many_bots_share_processes_and_table_rows() {
     run 0 instep launch --headless --players 24 --seconds 1 --tick-rate 20 --out out \
         --player '9:--net lan'

@@ -12,6 +12,7 @@ enum {
     MAX_MEMBERS = 1 + 2 * INSTEP_MAX_SEATS,
     SEPARATE_SEATS = 8, // with more players than this, ordinary bots share processes
     MAX_BOTS_A_PROCESS = 64,
+    MAX_ADDRESS_BYTES = 300,
     POLL_US = 20000
 };
 
@@ -46,6 +47,7 @@ typedef struct crew {
     member members[MAX_MEMBERS];  // the server is the first
     child *children[MAX_MEMBERS]; // NULL once ended
     uint32_t count;
+    char yours_to[MAX_ADDRESS_BYTES]; // while seat 0 has yet to start, the server's address
 
     stage at;
     uint64_t deadline_us;
@@ -122,7 +124,10 @@ static uint32_t group_size(const plan *p, uint32_t seat) {
 
 static void start_players(crew *c, const char *address) {
     const plan *p = c->asked;
-    for (uint32_t seat = 0, count = 0; seat < p->local; seat += count) {
+    // The window that opens last gets the keyboard, so yours waits for the others.
+    const bool yours_last = p->windows > 1 && !p->client && p->remote == 0;
+    snprintf(c->yours_to, sizeof c->yours_to, "%s", yours_last ? address : "");
+    for (uint32_t seat = yours_last ? 1 : 0, count = 0; seat < p->local; seat += count) {
         count = group_size(p, seat);
         if (p->client && p->impaired) {
             start(c, (member){.job = ROLE_PROXY, .seat = seat}, proxy_arguments(p, address, seat));
@@ -135,7 +140,7 @@ static void start_players(crew *c, const char *address) {
 // The first line of a server or proxy says where it listens, and its clients can then start.
 static void hear_address(crew *c, member *who, const char *line) {
     static const char lead[] = "listening on ";
-    char host[256], address[300];
+    char host[256], address[MAX_ADDRESS_BYTES];
     const char *rest = strncmp(line, lead, strlen(lead)) == 0
                            ? value_split(line + strlen(lead), ':', host, sizeof host)
                            : NULL;
@@ -179,6 +184,10 @@ static void hear_json(crew *c, const member *who, const cJSON *line) {
     if (who->job == ROLE_SERVER) {
         results_hear_server(c->heard, line);
         progress_hear_server(&c->shown, line);
+        if (c->yours_to[0] && c->shown.admitted + 1 >= c->asked->local) {
+            start_client(c, c->yours_to, 0, 1);
+            c->yours_to[0] = '\0';
+        }
     } else if (json_count(line, "bot") < who->count) {
         const uint32_t seat = who->seat + (uint32_t)json_count(line, "bot");
         results_hear_client(c->heard, seat, line);
@@ -285,8 +294,8 @@ static void watch(crew *c) {
         if (urged || (c->at != STAGE_RUNNING && instep_now_us() > c->deadline_us)) {
             move_to(c, (stage)(c->at + 1));
         }
-        if (!c->heard->started && c->members[0].listening && c->children[0] &&
-            enter_was_pressed()) {
+        if (!c->heard->started && c->asked->remote > 0 && c->members[0].listening &&
+            c->children[0] && enter_was_pressed()) {
             child_nudge(c->children[0]);
         }
     }

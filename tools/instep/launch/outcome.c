@@ -58,8 +58,7 @@ static outcome stopped_short(const result *own, uint64_t last_tick, uint64_t tic
     if (!loop || texts_match(loop, instep_loop_name(INSTEP_LOOP_FIXED))) {
         return say(OUTCOME_LEFT, "in sync until it left at tick %" PRIu64, tick);
     }
-    return say(OUTCOME_BEHIND, "%" PRIu64 " ticks behind%s (%.1f s)", missing,
-               missing > tick_rate ? ": playing in the past" : "",
+    return say(OUTCOME_BEHIND, "%" PRIu64 " ticks behind, %.1f s in the past", missing,
                (double)missing / (double)tick_rate);
 }
 

@@ -1,6 +1,8 @@
 #include "tools/instep/launch/table.h"
 
+#include <instep/timestep.h>
 #include <inttypes.h>
+#include <string.h>
 
 #include "cli/link_options.h"
 #include "tools/instep/launch/outcome.h"
@@ -67,6 +69,16 @@ static const char *const kind_words[OUTCOME_KINDS] = {
     "in sync",        "on other machines",     "left early", "behind",
     "without report", "desynced and repaired", "desynced"};
 
+// A faulty loop is the cause of what happened, so it is named.
+static outcome with_loop(outcome fate, const cJSON *summary) {
+    const char *loop = json_text(summary, "loop");
+    if (loop && !value_is(loop, instep_loop_name(INSTEP_LOOP_FIXED))) {
+        const size_t used = strlen(fate.words);
+        snprintf(fate.words + used, sizeof fate.words - used, " (%s loop)", loop);
+    }
+    return fate;
+}
+
 // Prints the players' rows, and counts each kind of outcome.
 static void print_players(const plan *p, const results *r, uint32_t counts[OUTCOME_KINDS]) {
     row rest[OUTCOME_KINDS] = {0};
@@ -82,7 +94,7 @@ static void print_players(const plan *p, const results *r, uint32_t counts[OUTCO
             row_add(&own, p, r, seat);
             cell who;
             snprintf(who.text, sizeof who.text, "seat %u", seat);
-            row_print(&own, who.text, fate.words);
+            row_print(&own, who.text, with_loop(fate, own.summary).words);
         } else {
             row_add(&rest[fate.kind], p, r, seat);
         }
@@ -112,6 +124,9 @@ static void print_verdict(const results *r, const uint32_t counts[OUTCOME_KINDS]
         report_line("Verdict: the server left no report to compare with.");
     } else if (counts[OUTCOME_IN_SYNC] == players) {
         report_line("Verdict: in sync; every player ended on the server's hash.");
+    } else if (counts[OUTCOME_IN_SYNC] + counts[OUTCOME_ELSEWHERE] + counts[OUTCOME_LEFT] ==
+               players) {
+        report_line("Verdict: nobody desynced; %s.", list);
     } else {
         report_line("Verdict: %s.", list);
     }
