@@ -31,7 +31,9 @@ void draw_name_tag(canvas *c, const camera *cam, const scene *s, const arena_shi
     if (cam->scale < 0.3F && state->ships_count > 12 && !ours) {
         return;
     }
-    const float top = pixel.y + ship_radius(cam) * 1.5F + 5;
+    const float gap = ship_radius(cam) * 1.5F + 5;
+    const bool below = pixel.y + gap + 16 < cam->area.y + cam->area.h;
+    const float top = below ? pixel.y + gap : pixel.y - gap - 16;
     if (ship->hull < ARENA_FULL_HULL) {
         const float share = (float)ship->hull / ARENA_FULL_HULL;
         draw_box(c, (box){pixel.x - 14, top, 28, 2}, COLOUR_EDGE);
@@ -103,7 +105,7 @@ static void draw_radar(canvas *c, const camera *cam, const scene *s) {
     const float side = clamped(lesser(s->area.w, s->area.h) * 0.18F, 64, 170);
     const box area = {s->area.x + 10, s->area.y + s->area.h - side - 10, side, side};
     const camera radar = {.area = box_inset(area, 4), .scale = (side - 8) / field};
-    draw_panel(c, area);
+    draw_round_box(c, area, 5, colour_faded(COLOUR_EDGE, 0.4F));
     const box clip = canvas_clip(c, radar.area);
     const point middle = camera_place(&radar, cam->centre);
     const point size = point_times((point){s->area.w, s->area.h}, radar.scale / cam->scale);

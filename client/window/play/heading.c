@@ -1,4 +1,6 @@
 // The bar along the top: who we are, which loop runs, and how it fares.
+#include <inttypes.h>
+
 #include "client/window/chrome.h"
 #include "client/window/play/play.h"
 
@@ -43,7 +45,7 @@ static void draw_identity(canvas *c, box *row, const play *p) {
     } else if (SDL_strcmp(p->desk.options.label, status->seats[status->seat].name) != 0) {
         draw_word(c, row, 13, colour_of_seat(status->seat), status->seats[status->seat].name);
     }
-    draw_word(c, row, 12, COLOUR_DIM, p->match.bot ? "played by a bot" : "");
+    draw_word(c, row, 12, COLOUR_DIM, p->match.bot && !*p->desk.options.label ? "played by a bot" : "");
 }
 
 // Large enough to compare across three small windows at a glance.
@@ -53,12 +55,13 @@ static void draw_lesson(canvas *c, box *area, const play *p) {
     box_cut_top(&bar, 4);
     box row = box_cut_top(&bar, 28);
     draw_word(c, &row, 20, COLOUR_TEXT, loops[p->status->loop].title);
+    draw_word(c, &row, 12, COLOUR_DIM, play_is_steered(p) ? "you play" : "");
     draw_label(c, row, (pen){narrow ? 16 : 20, COLOUR_ACCENT, ALIGN_RIGHT}, "%u fps",
                p->desk.options.fps);
     draw_label(c, box_cut_top(&bar, 17), (pen){narrow ? 11 : 12, COLOUR_DIM, ALIGN_LEFT}, "%s",
                loops[p->status->loop].method);
     draw_verdict(c, &bar, narrow ? 13 : 16, p);
-    draw_word(c, &bar, 12, COLOUR_DIM, !p->status->game ? "" : p->match.bot ? "bot" : "you play");
+    draw_label(c, bar, (pen){narrow ? 12 : 16, COLOUR_TEXT, ALIGN_LEFT}, "tick %" PRIu64, p->status->tick);
 }
 
 void draw_heading(canvas *c, box *area, const play *p) {

@@ -31,9 +31,11 @@ static void draw_figures(canvas *c, box *area, const play *p, float gap) {
     draw_reading(c, area, "simulated link", COLOUR_ACCENT, "%s", link_label(&p->match.link).text);
     draw_reading(c, area, "loss up, down", COLOUR_TEXT, "%.0f%%, %.0f%%", (double)s->loss_up * 100,
                  (double)s->loss_down * 100);
+    if (s->seat != INSTEP_NO_SEAT) {
     draw_reading(c, area, "input delay", COLOUR_TEXT, "%u ms", (s->input_delay_us + MS / 2) / MS);
     draw_reading(c, area, s->predict ? "felt, predicted" : "felt delay",
                  s->predict ? COLOUR_GOOD : COLOUR_TEXT, "%u ms", (s->felt_delay_us + MS / 2) / MS);
+}
     draw_rule(c, area, gap);
     draw_rate(c, area, "up", COLOUR_TEXT, p->meter.bytes_up_per_s);
     draw_rate(c, area, "down", COLOUR_TEXT, p->meter.bytes_down_per_s);
