@@ -85,6 +85,20 @@ TEST(a_respawned_ship_does_not_sweep_across_the_field) {
     studio_destroy(s);
 }
 
+TEST(a_respawned_ship_leaves_no_trail_from_its_wreck) {
+    studio *s = studio_create(1, 300);
+    s->current.ships[0] = (arena_ship){.pos = {INSTEP_FIX(-200), 0}};
+    s->view.tick += 5;
+    draw_next(s);
+    uint32_t before[340];
+    const uint32_t *row = s->canvas->pixels + 240 * 480;
+    memcpy(before, row, sizeof before);
+    s->current = s->previous;
+    arena_painter.draw(s->picture, s->canvas, &s->scene);
+    assert_memory_equal(row, before, sizeof before);
+    studio_destroy(s);
+}
+
 // How far from the truth the ship is drawn, in pixels, `frames` after it jumped 60 units.
 static float lag_after_jump(uint32_t rollback_ticks, int frames) {
     studio *s = studio_create(1, 300);
@@ -157,6 +171,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ship_is_drawn_between_its_last_two_places),
         cmocka_unit_test(a_respawned_ship_does_not_sweep_across_the_field),
+        cmocka_unit_test(a_respawned_ship_leaves_no_trail_from_its_wreck),
         cmocka_unit_test(a_correction_slides_into_place_and_other_jumps_do_not),
         cmocka_unit_test(the_camera_keeps_our_ship_in_sight_among_256),
         cmocka_unit_test(a_path_without_a_place_is_not_located),

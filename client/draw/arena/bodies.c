@@ -17,8 +17,8 @@ static pose pose_of(const arena_ship *ship) {
 
 void craft_follow(craft *k, const arena_ship *before, const arena_ship *ship, passage passed,
                   float tick_s) {
-    if (k->deaths != ship->deaths || ship->hull == 0) {
-        *k = (craft){.deaths = ship->deaths};
+    if (k->deaths != ship->deaths || !k->whole || ship->hull == 0) {
+        *k = (craft){.deaths = ship->deaths, .whole = ship->hull > 0};
     }
     const bool jumped = !before || before->deaths != ship->deaths || before->hull == 0;
     k->pose = smoother_follow(&k->smoother, pose_of(jumped ? ship : before), pose_of(ship), passed,

@@ -55,6 +55,7 @@ typedef struct craft {
     smoother smoother;
     pose pose;
     uint16_t deaths;
+    bool whole;                // not a wreck
     point trail[TRAIL_POINTS]; // newest first
     uint32_t trail_count;
     float trail_age_s;

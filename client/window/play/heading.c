@@ -45,7 +45,8 @@ static void draw_identity(canvas *c, box *row, const play *p) {
     } else if (SDL_strcmp(p->desk.options.label, status->seats[status->seat].name) != 0) {
         draw_word(c, row, 13, colour_of_seat(status->seat), status->seats[status->seat].name);
     }
-    draw_word(c, row, 12, COLOUR_DIM, p->match.bot && !*p->desk.options.label ? "played by a bot" : "");
+    draw_word(c, row, 12, COLOUR_DIM,
+              p->match.bot && !*p->desk.options.label ? "played by a bot" : "");
 }
 
 // Large enough to compare across three small windows at a glance.
@@ -61,7 +62,8 @@ static void draw_lesson(canvas *c, box *area, const play *p) {
     draw_label(c, box_cut_top(&bar, 17), (pen){narrow ? 11 : 12, COLOUR_DIM, ALIGN_LEFT}, "%s",
                loops[p->status->loop].method);
     draw_verdict(c, &bar, narrow ? 13 : 16, p);
-    draw_label(c, bar, (pen){narrow ? 12 : 16, COLOUR_TEXT, ALIGN_LEFT}, "tick %" PRIu64, p->status->tick);
+    draw_label(c, bar, (pen){narrow ? 12 : 16, COLOUR_TEXT, ALIGN_LEFT}, "tick %" PRIu64,
+               p->status->tick);
 }
 
 void draw_heading(canvas *c, box *area, const play *p) {

@@ -41,7 +41,9 @@ static const key_help *game_keys(const play *p) {
 }
 
 void draw_play_keys(canvas *c, box *area, const play *p) {
-    if (p->desk.options.lesson) {
+    if (instep_phase_is_over(p->status->phase)) {
+        draw_key_bar(c, area, desk_keys, no_keys);
+    } else if (p->desk.options.lesson) {
         draw_key_bar(c, area, lesson_keys, game_keys(p));
     } else {
         draw_key_bar(c, area, game_keys(p), bar_keys);

@@ -32,10 +32,12 @@ static void draw_figures(canvas *c, box *area, const play *p, float gap) {
     draw_reading(c, area, "loss up, down", COLOUR_TEXT, "%.0f%%, %.0f%%", (double)s->loss_up * 100,
                  (double)s->loss_down * 100);
     if (s->seat != INSTEP_NO_SEAT) {
-    draw_reading(c, area, "input delay", COLOUR_TEXT, "%u ms", (s->input_delay_us + MS / 2) / MS);
-    draw_reading(c, area, s->predict ? "felt, predicted" : "felt delay",
-                 s->predict ? COLOUR_GOOD : COLOUR_TEXT, "%u ms", (s->felt_delay_us + MS / 2) / MS);
-}
+        draw_reading(c, area, "input delay", COLOUR_TEXT, "%u ms",
+                     (s->input_delay_us + MS / 2) / MS);
+        draw_reading(c, area, s->predict ? "felt, predicted" : "felt delay",
+                     s->predict ? COLOUR_GOOD : COLOUR_TEXT, "%u ms",
+                     (s->felt_delay_us + MS / 2) / MS);
+    }
     draw_rule(c, area, gap);
     draw_rate(c, area, "up", COLOUR_TEXT, p->meter.bytes_up_per_s);
     draw_rate(c, area, "down", COLOUR_TEXT, p->meter.bytes_down_per_s);
@@ -43,6 +45,8 @@ static void draw_figures(canvas *c, box *area, const play *p, float gap) {
               (float)p->encoded.size * (float)s->setup.tick_rate);
     draw_rule(c, area, gap);
 }
+
+static const char ticks[] = " ticks";
 
 typedef struct trace {
     const char *name, *unit;
@@ -54,7 +58,8 @@ typedef struct trace {
 } trace;
 
 static void draw_trace(canvas *c, box area, const trace *t) {
-    draw_reading(c, &area, t->name, t->ink, "%" PRIu64 "%s", t->value, t->unit);
+    draw_reading(c, &area, t->name, t->ink, "%" PRIu64 "%s", t->value,
+                 t->value == 1 && t->unit == ticks ? " tick" : t->unit);
     box_cut_bottom(&area, area.h > 30 ? 7 : 2);
     if (area.h < 6) {
         return;
@@ -76,11 +81,11 @@ void draw_overlay(canvas *c, box *area, const play *p) {
     draw_figures(c, &column, p, column.h < 460 ? 1 : 6);
     const trace traces[GRAPHS] = {
         {"round trip", " ms", (s->rtt_us + MS / 2) / MS, &m->rtt_ms, 50, COLOUR_ACCENT, draw_graph},
-        {"buffer", " ticks", s->buffered_ticks, &m->buffered_ticks, 5, COLOUR_GOOD, draw_graph},
+        {"buffer", ticks, s->buffered_ticks, &m->buffered_ticks, 5, COLOUR_GOOD, draw_graph},
         {"stalls", "", s->stalls, &m->stalls, 5, COLOUR_BAD, draw_graph_bars},
         {"late inputs", "", s->late_inputs, &m->late_inputs, 5, COLOUR_WARN, draw_graph_bars},
-        {"rollback depth", " ticks", (uint64_t)graph_peak(&m->rollback_ticks), &m->rollback_ticks,
-         5, 0xffb18cffU, draw_graph_bars},
+        {"rollback depth", ticks, (uint64_t)graph_peak(&m->rollback_ticks), &m->rollback_ticks, 5,
+         0xffb18cffU, draw_graph_bars},
     };
     const float height = floorf(clamped((column.h + 6) / GRAPHS, text_line_height(12), 110));
     for (size_t i = 0; i < GRAPHS; i++) {

@@ -8,7 +8,7 @@ void play_start(play *p, const desk *d, const window_match *match, uint64_t now_
                 .status = instep_client_info(match->client),
                 .start_us = now_us,
                 .now_us = now_us,
-                .overlay = !d->options.lesson};
+                .overlay = !d->options.lesson && d->options.width >= 600};
 }
 
 void play_finish(play *p) {
