@@ -22,6 +22,8 @@ static bool start_video(instep_error *error) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    // Unset, it makes Wayland's library print an error when SDL tries it for want of a display.
+    SDL_setenv("XDG_RUNTIME_DIR", "/", 0);
     const char *asked = SDL_getenv("SDL_VIDEODRIVER");
     const char *driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : NULL;
     // With no display SDL falls back to a driver that shows nothing.

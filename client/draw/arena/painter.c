@@ -117,7 +117,7 @@ static void draw(void *self, canvas *c, const scene *s) {
     draw_bolts(p, c, s->view);
     draw_ships(p, c, s);
     draw_bursts(c, &p->camera, &p->bursts, passed.seconds);
-    if (!s->bare) {
+    if (!s->bare && !s->no_panels) {
         draw_hud(c, &p->camera, s);
     }
 }

@@ -47,25 +47,29 @@ static void draw_summary(canvas *c, box *area, const viewer *v) {
     draw_note(c, area, COLOUR_DIM, text);
 }
 
-static void draw_legend(canvas *c, box *area, const viewer *v) {
+static void draw_footnote(canvas *c, box *area, const char *text) {
     const pen style = {12, COLOUR_DIM, ALIGN_LEFT};
-    const char *text = "Click a field to go back to the bad tick.";
-    if (recording_at_desync(&v->recording)) {
-        text = stage_paints(&v->stage)
-                   ? "The server's world is solid, and the client's outlined in red.\n"
-                     "'instep desync LOG' says which side went wrong."
-                   : "'instep desync LOG' says which side went wrong.";
-    }
     draw_paragraph(c, box_cut_bottom(area, draw_paragraph(NULL, *area, style, text)), style, text);
-    box_cut_bottom(area, 6);
+    box_cut_bottom(area, 8);
 }
 
-static void draw_builds(canvas *c, box *area, const desync_record *record) {
-    box rows = box_cut_bottom(area, 2 * text_line_height(12) + 12);
-    draw_reading(c, &rows, "server", COLOUR_DIM, "%s, %s", record->server_build.compiler,
-                 record->server_build.processor);
-    draw_reading(c, &rows, "client", COLOUR_DIM, "%s, %s", record->client_build.compiler,
-                 record->client_build.processor);
+// From the bottom up.
+static void draw_legend(canvas *c, box *area, const viewer *v) {
+    const build_info *server = &v->recording.file->desync.server_build;
+    const build_info *client = &v->recording.file->desync.client_build;
+    draw_footnote(c, area, "'instep desync LOG' says which side went wrong.");
+    if (strcmp(server->compiler, client->compiler) != 0 ||
+        strcmp(server->processor, client->processor) != 0) {
+        char text[256];
+        snprintf(text, sizeof text, "The builds differ.\nserver: %s, %s\nclient: %s, %s",
+                 server->processor, server->compiler, client->processor, client->compiler);
+        draw_footnote(c, area, text);
+    }
+    if (!recording_at_desync(&v->recording)) {
+        draw_footnote(c, area, "Click a field to go back to the bad tick.");
+    } else if (stage_paints(&v->stage)) {
+        draw_footnote(c, area, "The server's world is solid, and the client's is outlined in red.");
+    }
 }
 
 void draw_differences(canvas *c, box *area, viewer *v) {
@@ -75,7 +79,6 @@ void draw_differences(canvas *c, box *area, viewer *v) {
     draw_summary(c, &column, v);
     if (column.h > 300) {
         draw_legend(c, &column, v);
-        draw_builds(c, &column, &v->recording.file->desync);
     }
     const uint32_t room = (uint32_t)greater(column.h / DIFFERENCE_HEIGHT, 1);
     v->first_listed = SDL_min(v->first_listed, diff->count - SDL_min(room, diff->count));
@@ -94,6 +97,7 @@ static bool draw_ring_round(canvas *c, const viewer *v, const world *w, const ch
     if (!v->stage.painter->locate(v->stage.picture, world_state(w), path, ring)) {
         return false;
     }
+    draw_ring(c, ring->centre, ring->radius + 2, 1.5F, COLOUR_WHITE); // picks it out of a crowd
     ring->radius += clamped(ring->radius * 2, 8, 32);
     draw_ring(c, ring->centre, ring->radius, 1.8F, ink);
     return true;

@@ -62,7 +62,8 @@ scene viewer_scene(viewer *v) {
     return (scene){.view = recording_view(&v->recording, (float)v->blend),
                    .seat = INSTEP_NO_SEAT,
                    .area = v->stage_area,
-                   .now_us = v->now_us};
+                   .now_us = v->now_us,
+                   .no_panels = recording_at_desync(&v->recording)};
 }
 
 static void seek(viewer *v, uint64_t tick) {
