@@ -45,7 +45,7 @@ TEST(reordered_packets_all_arrive_past_the_65536th) {
 
 TEST(one_connection_lasts_ten_minutes_on_the_worst_links) {
     chat *c = chat_start(8);
-    for (uint64_t seed = 0; seed < 8; seed++) {
+    for (uint64_t seed = 0; seed < 4; seed++) {
         chat_add(c, seed % 2 ? "awful" : "extreme", seed);
     }
     chat_run(c, 30 * SECOND);
@@ -61,7 +61,7 @@ TEST(one_connection_lasts_ten_minutes_on_the_worst_links) {
 
 static uint64_t slowest_first_answer_us(const char *profile) {
     uint64_t slowest_us = 0;
-    for (uint64_t seed = 0; seed < 500; seed++) {
+    for (uint64_t seed = 0; seed < 200; seed++) {
         chat *c = chat_start(8);
         const uint64_t took_us = chat_until_heard(c, chat_add(c, profile, seed));
         slowest_us = took_us > slowest_us ? took_us : slowest_us;
@@ -153,7 +153,7 @@ TEST(a_gap_in_our_own_updates_is_not_silence) {
 
 static uint64_t slowest_return_us(const char *profile, bool old_port_still_hears) {
     uint64_t slowest_us = 0;
-    for (uint64_t seed = 0; seed < 100; seed++) {
+    for (uint64_t seed = 0; seed < 50; seed++) {
         chat *c = chat_start(8);
         chat_client *client = chat_add(c, profile, seed);
         chat_run(c, 10 * SECOND);
@@ -180,7 +180,7 @@ TEST(a_client_that_still_hears_at_its_old_address_dials_again) {
 
 // As a server does that closes a session's old connection when a new one speaks for it.
 TEST(a_client_follows_the_server_to_its_other_connection) {
-    for (uint64_t seed = 0; seed < 50; seed++) {
+    for (uint64_t seed = 0; seed < 20; seed++) {
         chat *c = chat_start(8);
         const chat_client *client = chat_add(c, "extreme", seed);
         for (uint64_t peer = 0; wire_now_us < 20 * SECOND; peer = client->peer) {

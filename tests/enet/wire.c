@@ -163,8 +163,11 @@ ssize_t wire_sendmsg(int descriptor, const struct msghdr *message, int flags) {
     uint8_t bytes[ENET_PROTOCOL_MAXIMUM_MTU];
     span datagram = {bytes, 0};
     for (size_t i = 0; i < message->msg_iovlen; i++) {
-        memcpy(bytes + datagram.size, message->msg_iov[i].iov_base, message->msg_iov[i].iov_len);
-        datagram.size += message->msg_iov[i].iov_len;
+        const struct iovec *part = &message->msg_iov[i];
+        if (part->iov_len > 0) {
+            memcpy(bytes + datagram.size, part->iov_base, part->iov_len);
+            datagram.size += part->iov_len;
+        }
     }
     wire_socket *from = &sockets[descriptor], *to = socket_at(message->msg_name);
     if (to && to->unreachable) {
