@@ -9,6 +9,7 @@ enum {
     BLOCK_SAMPLES = 4,
     NEIGHBOURS = 7,
     OUTAGE_US = 70 * MS,
+    CHANCE_US = 18 * MS, // samples come in steps of a render frame
     LEVEL_BLOCKS = 8,
     DRIFT_LAG_BLOCKS = 4,
     LEAST_DRIFT_PPM = 2000, // less than this cannot be told from jitter, and costs little
@@ -16,6 +17,8 @@ enum {
     MARGIN_US = 2 * MS,
     FIRST_MARGIN_US = 20 * MS
 };
+
+static const int64_t HOUR_US = INT64_C(3600) * SECOND;
 
 // The value that `rank` others are above. Sorts the array, largest first.
 static int64_t ranked(int64_t *values, uint32_t count, uint32_t rank) {
@@ -45,24 +48,45 @@ static void forget_oldest(transit *t, uint32_t count) {
     memmove(t->blocks, t->blocks + count, t->block_count * sizeof t->blocks[0]);
 }
 
+static int64_t carried_forward(const transit *t, int64_t value_us, int64_t passed_us) {
+    return value_us + t->drift_ppm * clamp_i64(passed_us, -HOUR_US, HOUR_US) / SECOND;
+}
+
+// The level that a block is measured from: the mean of those around it that agree with it. If the
+// route changed within it, it is the higher of the two levels.
+static int64_t level_around(const transit *t, uint32_t index, int64_t chance_us) {
+    const transit_block *block = &t->blocks[index];
+    int64_t sum_us = block->mean_us;
+    int64_t count = 1;
+    int64_t higher_us = INT64_MIN;
+    for (uint32_t i = (uint32_t)excess_u64(index, NEIGHBOURS / 2);
+         i <= index + NEIGHBOURS / 2 && i < t->block_count; i++) {
+        const transit_block *other = &t->blocks[i];
+        const int64_t mean_us = carried_forward(t, other->mean_us, block->at_us - other->at_us);
+        if (i == index || other->outage) {
+            continue;
+        }
+        if (abs_i64(mean_us - block->mean_us) <= chance_us) {
+            sum_us += mean_us;
+            count++;
+        } else if (i + 1 == index || i == index + 1) {
+            higher_us = max_i64(higher_us, mean_us);
+        }
+    }
+    return max_i64(sum_us / count, higher_us);
+}
+
 // Looks again at the newest blocks, now that they have another neighbour. Returns by how much two
 // blocks' levels may differ by chance.
 static int64_t review(transit *t) {
     const uint32_t count = t->block_count;
     const uint32_t first = (uint32_t)excess_u64(count, NEIGHBOURS);
     const int64_t usual_us = ranked_excess(t, first, count, (count - first) / 2);
-    const int64_t chance_us = usual_us / 2 + 10 * MS;
-    for (uint32_t i = (uint32_t)excess_u64(count, NEIGHBOURS / 2 + 1); i < count; i++) {
+    const int64_t chance_us = usual_us / 4 + CHANCE_US;
+    for (uint32_t i = count; i-- > excess_u64(count, NEIGHBOURS / 2 + 1);) {
         transit_block *block = &t->blocks[i];
-        // A block in which the route changed is measured from the higher of the two levels.
-        int64_t level_us = block->mean_us;
-        for (uint32_t j = (uint32_t)excess_u64(i, 1); j <= i + 1 && j < count; j++) {
-            if (!t->blocks[j].outage && t->blocks[j].mean_us > block->mean_us + chance_us) {
-                level_us = max_i64(level_us, t->blocks[j].mean_us);
-            }
-        }
-        block->excess_us = max_i64(0, block->most_us - level_us);
         block->outage = block->most_us - block->mean_us > 3 * usual_us + OUTAGE_US;
+        block->excess_us = max_i64(0, block->most_us - level_around(t, i, chance_us));
     }
     return chance_us;
 }
@@ -103,10 +127,6 @@ static int64_t measure_drift_ppm(const transit *t) {
     return agreed && abs_i64(median) >= LEAST_DRIFT_PPM
                ? clamp_i64(median, -MOST_DRIFT_PPM, MOST_DRIFT_PPM)
                : 0;
-}
-
-static int64_t carried_forward(const transit *t, int64_t value_us, int64_t passed_us) {
-    return value_us + t->drift_ppm * clamp_i64(passed_us, 0, 3600LL * SECOND) / SECOND;
 }
 
 // The mean of the newest blocks that agree with each other. False if all are outages.
@@ -175,6 +195,9 @@ void transit_add(transit *t, int64_t sample_us, int64_t at_us) {
         t->open_sum_us = 0;
         t->open_most_us = sample_us;
     }
+    for (uint32_t i = 0; i < (t->known ? 1 : TRANSIT_LATEST); i++) {
+        t->latest_us[t->latest_at++ % TRANSIT_LATEST] = sample_us;
+    }
     t->open_samples++;
     t->open_sum_us += sample_us;
     t->open_most_us = max_i64(t->open_most_us, sample_us);
@@ -189,5 +212,9 @@ void transit_add(transit *t, int64_t sample_us, int64_t at_us) {
 }
 
 int64_t transit_allow_us(const transit *t, int64_t now_us) {
-    return carried_forward(t, t->answer_us, now_us - t->answer_at_us);
+    int64_t least_us = t->latest_us[0];
+    for (uint32_t i = 1; i < TRANSIT_LATEST; i++) {
+        least_us = min_i64(least_us, t->latest_us[i]);
+    }
+    return max_i64(carried_forward(t, t->answer_us, now_us - t->answer_at_us), least_us + MARGIN_US);
 }

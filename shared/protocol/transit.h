@@ -8,7 +8,7 @@
 // Samples are gathered in half-second blocks. The answer is the level of the newest blocks, which
 // follows a changed route or a drifting clock at once, plus a high rank of how far each block of
 // the last half minute rose above its own level. A block far worse than its neighbours is an
-// outage, and is left out.
+// outage, and is left out. Nor is the answer ever below all of the last few samples.
 #ifndef PROTOCOL_TRANSIT_H
 #define PROTOCOL_TRANSIT_H
 
@@ -16,7 +16,8 @@
 #include <stdint.h>
 
 enum {
-    TRANSIT_BLOCKS = 64
+    TRANSIT_BLOCKS = 64,
+    TRANSIT_LATEST = 4
 };
 
 typedef struct transit_block {
@@ -35,6 +36,8 @@ typedef struct transit {
     uint32_t block_count;
     int64_t open_since_us, open_sum_us, open_most_us;
     uint32_t open_samples;
+    int64_t latest_us[TRANSIT_LATEST];
+    uint32_t latest_at;
 
     bool known;
     int64_t answer_us, answer_at_us;

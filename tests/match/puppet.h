@@ -1,0 +1,37 @@
+// A client that is worked by hand, to say things that a real one never would.
+#ifndef TESTS_MATCH_PUPPET_H
+#define TESTS_MATCH_PUPPET_H
+
+#include "protocol/handshake.h"
+#include "protocol/messages.h"
+#include "tests/match/stage.h"
+
+typedef struct puppet {
+    rig *rig;
+    instep_transport *transport;
+    wire wire;
+    channel channel;
+    password_key password;
+    handshake join;
+    bool challenged, dismissed;
+    bool deaf; // takes in no data, so acknowledges none
+    instep_error farewell;
+} puppet;
+
+puppet puppet_dial(rig *r, const char *password);
+void puppet_free(puppet *p);
+
+void puppet_say(puppet *p, const handshake *packet);
+// Runs the rig, receiving and sending once a tick, and at least once.
+void puppet_run(puppet *p, uint64_t duration_us);
+// Gets a challenge, and makes `join` ready to say.
+void puppet_greet(puppet *p);
+// The whole handshake. True if it is let in.
+bool puppet_join(puppet *p);
+
+// Where to append messages.
+static inline buffer *puppet_stream(puppet *p, lane on) {
+    return lane_of(&p->channel, on);
+}
+
+#endif
