@@ -3,7 +3,9 @@ project(instep VERSION 1.0.0 LANGUAGES C
         DESCRIPTION "Deterministic lockstep multiplayer for C games")
 
 option(INSTEP_PROGRAMS "Build the four programs (needs SDL2, popt, cJSON)" ${PROJECT_IS_TOP_LEVEL})
-option(INSTEP_TESTS "Build the tests (needs the programs and cmocka)" ${INSTEP_PROGRAMS})
+include(CMakeDependentOption)
+cmake_dependent_option(INSTEP_TESTS "Build the tests (needs cmocka)" ${PROJECT_IS_TOP_LEVEL}
+                       INSTEP_PROGRAMS OFF)
 option(INSTEP_WERROR "Treat compiler warnings as errors" OFF)
 set(INSTEP_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 

@@ -122,7 +122,7 @@ static inline int64_t seal_us_of(const instep_client *client, uint64_t tick) {
 
 // Whether our loop means to stay in time and in sync, and so takes a snapshot when it is neither.
 static inline bool loop_is_exact(const instep_client *client) {
-    return plan_steps(client->info.loop, 0, 0, 0).exact;
+    return plan_steps(client->info.loop, (step_demand){0}).exact;
 }
 
 static inline bool is_active(const instep_client *client) {

@@ -90,7 +90,7 @@ void recovery_begin(instep_client *client) {
     r->opened_us = client->awake_us;
     keep_evidence(client);
     send_report(client);
-    log_desync_mark(client->recorder.log, info->tick, info->seat);
+    recorder_mark_desync(&client->recorder, info->tick, info->seat);
     events_add(&client->events, own_event(client, INSTEP_EVENT_DESYNC),
                "desync on tick %" PRIu64 ": our state is not the server's", info->tick);
 }

@@ -185,6 +185,16 @@ static uint32_t frames_due(const instep_client *client, uint32_t most) {
     return due;
 }
 
+static step_demand demand_now(const instep_client *client) {
+    const uint32_t rate = client->info.setup.tick_rate;
+    const uint64_t now_us = (uint64_t)client->clock.now_us;
+    const uint64_t passed_us = (uint64_t)client->clock.passed_us;
+    return (step_demand){.due = frames_due(client, CATCH_UP_S * rate),
+                         .fresh = ticks_in(now_us, rate) - ticks_in(now_us - passed_us, rate),
+                         .passed_us = passed_us,
+                         .max_steps = CATCH_UP_S * rate};
+}
+
 static void count_stalls(instep_client *client) {
     confirmed *c = &client->confirmed;
     const uint64_t missing = client->info.tick + 1;
@@ -222,7 +232,8 @@ static void make_steps(instep_client *client, const step_plan *plan) {
 static void play(instep_client *client, const step_plan *plan) {
     const feed *f = &client->feed;
     const bool dry = client->info.tick == received_tick(client);
-    const bool standing = dry && (f->paused || f->ended || client->info.tick == 0);
+    const bool standing =
+        (dry && (f->paused || f->ended)) || client->info.tick + plan->ticks_per_step == 0;
     // A loop that does not keep up stops where the end finds it.
     if (!standing && (plan->exact || !f->ended)) {
         make_steps(client, plan);
@@ -241,9 +252,7 @@ void stepping_update(instep_client *client) {
     const instep_client_status *info = &client->info;
     const bool flowing =
         is_active(client) && client->pacing.running && !client->feed.snapshot_coming;
-    const uint32_t most = CATCH_UP_S * info->setup.tick_rate;
-    const step_plan plan = plan_steps(info->loop, flowing ? frames_due(client, most) : 0, most,
-                                      (uint64_t)client->clock.passed_us);
+    const step_plan plan = plan_steps(info->loop, flowing ? demand_now(client) : (step_demand){0});
     if (flowing) {
         play(client, &plan);
     }

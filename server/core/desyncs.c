@@ -101,7 +101,7 @@ void desync_report(instep_server *server, session *s, reader *report) {
     }
     s->next_report_tick = tick + 1;
     server->info.desyncs++;
-    log_desync_mark(server->recorder.log, tick, s->seat);
+    recorder_mark_desync(&server->recorder, tick, s->seat);
     session_event(server, s, INSTEP_EVENT_DESYNC, tick, "desynced on tick %" PRIu64, tick);
 
     desync_close(server, s);

@@ -16,6 +16,15 @@ void recorder_keyframe(recorder *r, const snapshot *state) {
     }
     r->opened = true;
     log_keyframe(r->log, state);
+    if (r->init_differed) {
+        r->init_differed = false;
+        log_desync_mark(r->log, 0, r->header.seat);
+    }
+}
+
+void recorder_mark_desync(recorder *r, uint64_t tick, uint32_t seat) {
+    r->init_differed = !r->opened;
+    log_desync_mark(r->log, tick, seat);
 }
 
 void recorder_update(recorder *r, uint64_t tick, int64_t now_us) {

@@ -15,11 +15,13 @@ typedef struct recorder {
 
     log_writer *log; // for log_frame and the like; NULL if there is none
     bool opened;
+    bool init_differed; // a desync on tick 0 comes before the first state that can open the log
     int64_t flushed_us;
 } recorder;
 
 // Records a state of the server's, opening the match's log if this is the first.
 void recorder_keyframe(recorder *r, const snapshot *state);
+void recorder_mark_desync(recorder *r, uint64_t tick, uint32_t seat);
 // Writes what has gathered, if that was last done a second ago.
 void recorder_update(recorder *r, uint64_t tick, int64_t now_us);
 void recorder_close(recorder *r, uint64_t tick, uint64_t hash);

@@ -14,6 +14,7 @@ enum {
     BULK_LEAST_RATE = 2 * 1024,
     BULK_MOST_RATE = 2 * 1024 * 1024,
     BULK_QUEUE_US = 40 * MS,
+    BULK_EASE_US = 150 * MS,
     BULK_TAIL_BYTES = 16 * STREAM_PIECE_BYTES, // short enough to repeat, which saves round trips
     BULK_REPORT_US = 45 * MS
 };
@@ -183,7 +184,11 @@ static int send_live(channel *c, wire *w, uint64_t peer, bool bulk_report, int64
 static void send_bulk(channel *c, wire *w, uint64_t peer, int64_t passed_us, int64_t now_us) {
     outbox *out = &c->out[LANE_BULK];
     outbox_cut(out, copies_for(c, LANE_BULK, now_us));
-    c->bulk_credit = min_i64(c->bulk_credit, 0) + c->bulk_rate * passed_us / SECOND;
+    // A queue slows the lane at once, and in proportion; the rate itself moves slowly.
+    const int64_t queue_us = max_i64(0, round_trip_queue_us(&c->trip) - BULK_QUEUE_US);
+    const int64_t ease_us = BULK_EASE_US + c->trip.empty_us;
+    const int64_t rate = c->bulk_rate * ease_us / (ease_us + queue_us);
+    c->bulk_credit = min_i64(c->bulk_credit, 0) + rate * passed_us / SECOND;
     size_t cursor = 0;
     while (c->bulk_credit > 0 && outbox_has_due(out, &cursor)) {
         begin_packet(c, &w->packet, false, false, now_us);
@@ -194,8 +199,8 @@ static void send_bulk(channel *c, wire *w, uint64_t peer, int64_t passed_us, int
     // Changes take effect over a few round trips, since that is how long their result takes to
     // show.
     const int64_t change = c->bulk_rate * passed_us / (500 * MS + 2 * c->trip.empty_us);
-    if (round_trip_queue_us(&c->trip) > BULK_QUEUE_US) {
-        c->bulk_rate = max_i64(c->bulk_rate - 2 * change, BULK_LEAST_RATE);
+    if (queue_us > 0) {
+        c->bulk_rate = max_i64(c->bulk_rate - change / 2, BULK_LEAST_RATE);
     } else if (c->bulk_credit <= 0) {
         c->bulk_rate = min_i64(c->bulk_rate + change / 2, BULK_MOST_RATE);
     }

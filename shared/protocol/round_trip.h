@@ -13,7 +13,7 @@ typedef struct round_trip {
     int64_t empty_us; // the mean while nothing was queueing
     int64_t sampled_us;
     int64_t queueing_for_us;
-    int64_t lean_until_us;
+    int64_t lean_us, lean_until_us;
 } round_trip;
 
 void round_trip_add(round_trip *trip, int64_t sample_us, int64_t now_us);

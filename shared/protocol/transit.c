@@ -97,7 +97,7 @@ static void forget_rough_past(transit *t) {
         return;
     }
     const uint32_t old = t->block_count - LEVEL_BLOCKS;
-    const int64_t calm_us = 2 * ranked_excess(t, old, t->block_count, 0) + 20 * MS;
+    const int64_t calm_us = 2 * ranked_excess(t, old, t->block_count, 0) + 10 * MS;
     uint32_t rougher = 0;
     for (uint32_t i = old - LEVEL_BLOCKS; i < old; i++) {
         rougher += t->blocks[i].excess_us > calm_us;
@@ -216,5 +216,6 @@ int64_t transit_allow_us(const transit *t, int64_t now_us) {
     for (uint32_t i = 1; i < TRANSIT_LATEST; i++) {
         least_us = min_i64(least_us, t->latest_us[i]);
     }
-    return max_i64(carried_forward(t, t->answer_us, now_us - t->answer_at_us), least_us + MARGIN_US);
+    return max_i64(carried_forward(t, t->answer_us, now_us - t->answer_at_us),
+                   least_us + MARGIN_US);
 }

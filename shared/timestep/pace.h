@@ -27,7 +27,14 @@ typedef struct step_plan {
     bool exact;              // whether the loop means to stay both in time and in sync
 } step_plan;
 
-// What a loop does in a render frame that finds `due` ticks waiting, `passed_us` after the last.
-step_plan plan_steps(instep_loop loop, uint64_t due, uint32_t max_steps, uint64_t passed_us);
+// What a render frame finds.
+typedef struct step_demand {
+    uint64_t due;       // ticks that are waiting
+    uint64_t fresh;     // tick periods that have ended since the last render frame
+    uint64_t passed_us; // since the last render frame
+    uint32_t max_steps;
+} step_demand;
+
+step_plan plan_steps(instep_loop loop, step_demand demand);
 
 #endif

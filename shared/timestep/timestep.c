@@ -4,17 +4,19 @@ static uint32_t at_most(uint64_t value, uint32_t most) {
     return value < most ? (uint32_t)value : most;
 }
 
-step_plan plan_steps(instep_loop loop, uint64_t due, uint32_t max_steps, uint64_t passed_us) {
+step_plan plan_steps(instep_loop loop, step_demand demand) {
     switch (loop) {
     case INSTEP_LOOP_DO_NOTHING:
-        return (step_plan){.steps = at_most(due, 1), .ticks_per_step = 1};
+        return (step_plan){.steps = demand.due > 0 && demand.fresh > 0, .ticks_per_step = 1};
     case INSTEP_LOOP_DELTA:
-        return (step_plan){.steps = at_most(passed_us, 1),
-                           .ticks_per_step = at_most(due, max_steps),
-                           .dt_us = at_most(passed_us, UINT32_MAX)};
+        return (step_plan){.steps = at_most(demand.passed_us, 1),
+                           .ticks_per_step = at_most(demand.due, demand.max_steps),
+                           .dt_us = at_most(demand.passed_us, UINT32_MAX)};
     default:
-        return (step_plan){
-            .steps = at_most(due, max_steps), .ticks_per_step = 1, .blends = true, .exact = true};
+        return (step_plan){.steps = at_most(demand.due, demand.max_steps),
+                           .ticks_per_step = 1,
+                           .blends = true,
+                           .exact = true};
     }
 }
 
@@ -28,7 +30,8 @@ instep_steps instep_timestep_advance(instep_timestep *timestep, uint64_t elapsed
     const uint64_t now_us = elapsed_us > timestep->elapsed_us ? elapsed_us : timestep->elapsed_us;
     const uint64_t due = ticks_in(now_us, rate) - timestep->ticks;
     const step_plan plan =
-        plan_steps(timestep->loop, due, timestep->max_steps, now_us - timestep->elapsed_us);
+        plan_steps(timestep->loop,
+                   (step_demand){due, due, now_us - timestep->elapsed_us, timestep->max_steps});
 
     timestep->elapsed_us = now_us;
     timestep->ticks += due;

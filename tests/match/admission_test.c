@@ -124,7 +124,9 @@ TEST(a_classroom_behind_one_address_joins_together) {
 }
 
 TEST(unjoined_connections_are_limited_per_address_and_in_time_and_shut_nobody_else_out) {
-    enum { CROWD = 200 };
+    enum {
+        CROWD = 200
+    };
     static puppet crowd[CROWD];
     rig *r = stage_open(stage_config(1, 8));
     for (int i = 0; i < CROWD; i++) {
@@ -156,7 +158,8 @@ int main(void) {
         cmocka_unit_test(another_protocol_version_is_refused_with_both_numbers),
         cmocka_unit_test(a_taken_seat_a_full_match_and_a_full_gallery_are_refused),
         cmocka_unit_test(a_classroom_behind_one_address_joins_together),
-        cmocka_unit_test(unjoined_connections_are_limited_per_address_and_in_time_and_shut_nobody_else_out),
+        cmocka_unit_test(
+            unjoined_connections_are_limited_per_address_and_in_time_and_shut_nobody_else_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

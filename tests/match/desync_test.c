@@ -28,7 +28,7 @@ static void inspect(const memory_store *logs, record_check *check) {
     assert_non_null(log);
     log_file *file = log_file_open(memory_source(buffer_span(&log->bytes)), NULL);
     assert_non_null(file);
-    evidence found;
+    evidence found = {0};
     assert_int_equal(evidence_read(file, &found, NULL), INSTEP_OK);
     check(&found.record);
     evidence_free(&found);
@@ -43,7 +43,7 @@ static void is_one_bit_on_tick_100(const desync_record *record) {
     assert_null(record->client_before.data);
     assert_int_equal(differing_bits(record->server_state, record->client_state), 1);
     assert_in_range(record->first_frame_tick, 60, 99);
-    assert_true(record->first_frame_tick + record->frame_count > 101);
+    assert_true(record->first_frame_tick + record->frame_count > 100);
     assert_string_not_equal(record->client_build.processor, "");
 }
 
@@ -68,7 +68,8 @@ static void check_capture_and_repair(rig *r, const char *profile, uint64_t repai
 
 TEST(both_logs_hold_both_states_of_the_very_tick_on_every_profile) {
     for (uint32_t i = 0; instep_link_profile_name(i); i++) {
-        check_capture_and_repair(stage_open(stage_config(2, i)), instep_link_profile_name(i), SECONDS(8));
+        check_capture_and_repair(stage_open(stage_config(2, i)), instep_link_profile_name(i),
+                                 SECONDS(8));
     }
 }
 

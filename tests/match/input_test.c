@@ -66,7 +66,8 @@ TEST(a_burst_of_commands_larger_than_a_packet_stalls_nobody) {
         rig_run(r, serial % 10 == 9 ? SECONDS(3) : 0);
     }
     assert_int_equal(book_of(r)->seats[0].commands, 40);
-    assert_in_range(status_of(r->clients[0])->stalls + status_of(r->clients[1])->stalls - stalls, 0, 1);
+    assert_in_range(status_of(r->clients[0])->stalls + status_of(r->clients[1])->stalls - stalls, 0,
+                    1);
     stage_close(r);
 }
 
@@ -175,15 +176,18 @@ TEST(under_wait_a_player_who_is_away_is_not_waited_for_until_caught_up) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(commands_land_exactly_once_and_in_order_through_loss_bursts_and_duplicates),
+        cmocka_unit_test(
+            commands_land_exactly_once_and_in_order_through_loss_bursts_and_duplicates),
         cmocka_unit_test(late_command_lands_exactly_once_on_the_next_frame),
         cmocka_unit_test(held_input_stands_for_500_ms_without_a_packet_then_lapses_then_returns),
         cmocka_unit_test(a_burst_of_commands_larger_than_a_packet_stalls_nobody),
         cmocka_unit_test(commands_past_a_limit_are_refused_and_none_that_was_taken_is_lost),
         cmocka_unit_test(a_client_that_sends_all_it_is_allowed_is_never_dropped),
         cmocka_unit_test(a_fixed_delay_is_kept_to_the_tick),
-        cmocka_unit_test(under_wait_no_input_is_late_and_the_time_lost_is_neither_made_up_nor_taken_for_lag),
-        cmocka_unit_test(under_wait_play_resumes_unaided_when_the_last_input_and_its_receipt_are_both_lost),
+        cmocka_unit_test(
+            under_wait_no_input_is_late_and_the_time_lost_is_neither_made_up_nor_taken_for_lag),
+        cmocka_unit_test(
+            under_wait_play_resumes_unaided_when_the_last_input_and_its_receipt_are_both_lost),
         cmocka_unit_test(under_wait_a_player_who_is_away_is_not_waited_for_until_caught_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,14 +4,19 @@
 
 #include <instep/game.h>
 
-enum { LEDGER_SEATS = 40, LEDGER_BALLAST = 125000, LEDGER_FILLER = 8400 };
+enum {
+    LEDGER_SEATS = 40,
+    LEDGER_BALLAST = 125000,
+    LEDGER_FILLER = 8400
+};
 
 #define LEDGER_HELD(FIELD, ARRAY, LIST) FIELD(instep_u32, value)
 INSTEP_STRUCT(ledger_held, LEDGER_HELD)
 
 // A seat numbers its commands from 0. Each makes an effect.
 #define LEDGER_COMMAND(FIELD, ARRAY, LIST)                                                         \
-    FIELD(instep_u32, serial) LIST(instep_u8, filler, LEDGER_FILLER)
+    FIELD(instep_u32, serial)                                                                      \
+    LIST(instep_u8, filler, LEDGER_FILLER)
 INSTEP_STRUCT(ledger_command, LEDGER_COMMAND)
 
 #define LEDGER_SEAT(FIELD, ARRAY, LIST)                                                            \

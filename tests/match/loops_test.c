@@ -28,6 +28,17 @@ TEST(do_nothing_at_20_fps_falls_40_ticks_behind_each_second_and_stops_there) {
     rig_destroy(r);
 }
 
+TEST(do_nothing_keeps_up_on_a_fast_machine_but_never_makes_up_a_hitch) {
+    rig *r = with_loop(INSTEP_LATE_PROCEED, INSTEP_LOOP_DO_NOTHING, 144);
+    const instep_client_status *fast = status_of(r->clients[0]);
+    rig_run(r, SECONDS(10));
+    assert_in_range(fast->behind_ticks, 0, 6);
+    r->clients[0]->frozen_until_us = r->now_us + 500 * MS;
+    rig_run(r, SECONDS(10));
+    assert_in_range(fast->behind_ticks, 29, 36);
+    rig_destroy(r);
+}
+
 TEST(under_wait_do_nothing_drags_everyone_into_slow_motion_and_a_fixed_step_does_not) {
     for (instep_loop loop = INSTEP_LOOP_FIXED; loop <= INSTEP_LOOP_DO_NOTHING; loop++) {
         rig *r = with_loop(INSTEP_LATE_WAIT, loop, 20);
@@ -77,7 +88,9 @@ TEST(going_back_to_a_fixed_step_catches_up_and_repairs) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(do_nothing_at_20_fps_falls_40_ticks_behind_each_second_and_stops_there),
-        cmocka_unit_test(under_wait_do_nothing_drags_everyone_into_slow_motion_and_a_fixed_step_does_not),
+        cmocka_unit_test(do_nothing_keeps_up_on_a_fast_machine_but_never_makes_up_a_hitch),
+        cmocka_unit_test(
+            under_wait_do_nothing_drags_everyone_into_slow_motion_and_a_fixed_step_does_not),
         cmocka_unit_test(delta_keeps_time_and_every_command_but_parts_from_the_server_for_good),
         cmocka_unit_test(going_back_to_a_fixed_step_catches_up_and_repairs),
     };

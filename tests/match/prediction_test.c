@@ -19,7 +19,8 @@ TEST(own_input_shows_in_full_within_two_ticks_up_to_mobile) {
         for (uint32_t value = 1; value < 20; value++) {
             hold(c, value);
             rig_run(r, 3 * TICK_US); // up to one until it is sampled
-            assert_int_equal(((const ledger *)instep_client_view(c->client)->previous)->seats[0].held, value);
+            assert_int_equal(
+                ((const ledger *)instep_client_view(c->client)->previous)->seats[0].held, value);
         }
         assert_in_range(status_of(c)->felt_delay_us, 1, 2 * TICK_US);
         stage_close(r);

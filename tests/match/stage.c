@@ -137,7 +137,8 @@ uint64_t replay_hash(const memory_store *logs) {
     assert_non_null(log);
     instep_replay_config config = instep_replay_config_default();
     config.game = &ledger_game;
-    instep_replay *replay = instep_replay_open(memory_source(buffer_span(&log->bytes)), &config, NULL);
+    instep_replay *replay =
+        instep_replay_open(memory_source(buffer_span(&log->bytes)), &config, NULL);
     assert_non_null(replay);
     assert_int_equal(instep_replay_verify(replay, UINT64_MAX, NULL), INSTEP_OK);
     assert_false(instep_replay_info(replay)->truncated);

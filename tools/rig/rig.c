@@ -120,9 +120,9 @@ void rig_destroy(rig *r) {
 
 instep_link rig_link(const char *profile) {
     instep_link link = instep_link_default();
-    if (instep_link_profile(&link, profile, NULL) != INSTEP_OK) {
-        assert(!"no such profile");
-    }
+    const instep_status status = instep_link_profile(&link, profile, NULL);
+    assert(status == INSTEP_OK);
+    (void)status;
     return link;
 }
 
