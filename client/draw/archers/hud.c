@@ -54,8 +54,8 @@ static void draw_armies(canvas *c, const scene *s, uint32_t selected) {
     }
 }
 
-box map_area(const lens *l, const archers_state *state) {
-    if (!l->manual || l->scale < 1.2F * lens_on_field(l->area, state).scale) {
+box map_area(const lens *l) {
+    if (!l->manual || !l->misses_some) {
         return (box){0};
     }
     const float side = clamped(lesser(l->area.w, l->area.h) * 0.22F, 64, 190);
@@ -63,7 +63,7 @@ box map_area(const lens *l, const archers_state *state) {
 }
 
 static void draw_map(canvas *c, const lens *l, const archers_state *state) {
-    const lens map = lens_on_field(map_area(l, state), state);
+    const lens map = lens_on_field(map_area(l), state);
     if (map.area.w == 0) {
         return;
     }

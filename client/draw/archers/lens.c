@@ -18,8 +18,7 @@ static point within_field(point centre, const archers_state *state, float share_
     return (point){clamped(centre.x, -room, room), clamped(centre.y, -room, room)};
 }
 
-static void frame_the_living(lens *l, const scene *s) {
-    const archers_state *state = s->view->current;
+static box around_the_living(const archers_state *state) {
     point low = {INFINITY, INFINITY};
     point high = {-INFINITY, -INFINITY};
     for (const archers_unit *u = state->units; u < state->units + state->units_count; u++) {
@@ -29,17 +28,21 @@ static void frame_the_living(lens *l, const scene *s) {
             high = (point){greater(high.x, pos.x), greater(high.y, pos.y)};
         }
     }
-    if (low.x <= high.x) {
-        const float margin = 160;
-        l->wanted_centre = point_mixed(low, high, 0.5F);
-        l->wanted_scale = 0.9F * lesser(s->area.w / (high.x - low.x + margin),
-                                        s->area.h / (high.y - low.y + margin));
-    }
+    return low.x <= high.x ? (box){low.x, low.y, high.x - low.x, high.y - low.y} : (box){0};
+}
+
+static bool sees_all_of(const lens *l, box on_field) {
+    const point far_corner = {on_field.x + on_field.w, on_field.y + on_field.h};
+    return box_holds(l->area, lens_pixel(l, (point){on_field.x, on_field.y})) &&
+           box_holds(l->area, lens_pixel(l, far_corner));
 }
 
 void lens_follow(lens *l, const scene *s, float seconds) {
+    const box battle = around_the_living(s->view->current);
     if (!l->manual) {
-        frame_the_living(l, s);
+        const box framed = box_inset(battle, -80);
+        l->wanted_centre = box_centre(framed);
+        l->wanted_scale = 0.9F * lesser(s->area.w / framed.w, s->area.h / framed.h);
     }
     const float whole = lens_on_field(s->area, s->view->current).scale;
     const bool zoomed = !s->bare && l->wanted_scale > whole;
@@ -57,6 +60,7 @@ void lens_follow(lens *l, const scene *s, float seconds) {
     l->area = s->area;
     l->centre = point_mixed(l->centre, l->wanted_centre, share);
     l->scale = 1 / mixed(1 / greater(l->scale, 1e-3F), 1 / scale, share);
+    l->misses_some = !sees_all_of(l, battle);
 }
 
 // Stops it where it is.

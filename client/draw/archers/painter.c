@@ -91,7 +91,7 @@ static void look_at(void *self, const void *state, const char *path) {
 
 // Returns whether the event was a press or a drag on the map, which moves the view there.
 static bool steer_by_map(battle_picture *p, const SDL_Event *event, const archers_state *state) {
-    const lens map = lens_on_field(map_area(&p->lens, state), state);
+    const lens map = lens_on_field(map_area(&p->lens), state);
     point pixel;
     if (event->type == SDL_MOUSEBUTTONDOWN && event->button.button == SDL_BUTTON_LEFT) {
         pixel = (point){(float)event->button.x, (float)event->button.y};
@@ -101,7 +101,7 @@ static bool steer_by_map(battle_picture *p, const SDL_Event *event, const archer
     } else {
         return false;
     }
-    if (p->steering_map) {
+    if (p->steering_map && map.area.w > 0) {
         p->lens.manual = true;
         p->lens.wanted_centre = lens_point(&map, pixel);
     }

@@ -15,6 +15,7 @@ typedef struct lens {
     point wanted_centre;
     float wanted_scale;
     bool manual;       // the user has taken over, so it does not move by itself
+    bool misses_some;  // of the living
     bool keys_down[4]; // left, right, up, down
 } lens;
 
@@ -74,8 +75,8 @@ void draw_troops(canvas *c, const lens *l, const scene *s, const bool *chosen, p
 void draw_dot(canvas *c, point centre, float radius, colour ink);
 
 // hud.c
-// Where the map is, or an empty box while all of the battle is sure to be in sight.
-box map_area(const lens *l, const archers_state *state);
+// Where the map is, or an empty box while the whole battle is in sight.
+box map_area(const lens *l);
 void draw_battle_hud(canvas *c, const lens *l, const scene *s, uint32_t selected);
 
 #endif

@@ -2,7 +2,6 @@
 #include "client/draw/archers/parts.h"
 #include "client/draw/pixels.h"
 
-#define FIGURE_SCALE 2.4F // from which units are drawn in detail
 #define COLOUR_WOOD 0xffe8d9b0U
 #define COLOUR_SHADOW 0x58000000U
 
@@ -17,6 +16,7 @@ typedef struct muster {
     float blend;
     colour shades[ARCHERS_MAX_ARMIES][SHADES];
     box in_sight;
+    bool figures; // or else dots
 } muster;
 
 static void dab(uint32_t *pixel, colour ink, float weight) {
@@ -36,7 +36,7 @@ void draw_dot(canvas *c, point centre, float radius, colour ink) {
     }
     const float right = at.x - (float)(int)at.x;
     const float down = at.y - (float)(int)at.y;
-    const float weight = (float)weight_of(ink) * greater(3.14F * radius * radius, 1.5F);
+    const float weight = (float)weight_of(ink) * greater(3.14F * radius * radius, 2.2F);
     uint32_t *pixel = pixel_row(c, (int)at.y) + (int)at.x;
     dab(pixel, ink, weight * (1 - right) * (1 - down));
     dab(pixel + 1, ink, weight * right * (1 - down));
@@ -45,7 +45,10 @@ void draw_dot(canvas *c, point centre, float radius, colour ink) {
 }
 
 static muster muster_for(const lens *l, const instep_view *view) {
-    muster m = {l, view->previous, view->current, view->blend, {{0}}, box_inset(l->area, -40)};
+    muster m = {l,     view->previous,          view->current, view->blend,
+                {{0}}, box_inset(l->area, -40), false};
+    // A figure costs far more than a dot, so a large battle needs a closer look to show them.
+    m.figures = l->scale >= (m.state->units_count <= 3000 ? 1.2F : 2.4F);
     if (m.before->round != m.state->round || m.before->units_count != m.state->units_count) {
         m.before = m.state;
     }
@@ -78,7 +81,7 @@ static void draw_fallen(canvas *c, const muster *m) {
         if (unit->health > 0 || !box_holds(m->in_sight, at)) {
             continue;
         }
-        if (m->lens->scale < FIGURE_SCALE) {
+        if (!m->figures) {
             draw_dot(c, at, 0.85F * radius, shade_of(m, unit));
         } else {
             const point along = point_polar((float)i * 2.4F, 0.7F * radius);
@@ -134,7 +137,7 @@ static void draw_living(canvas *c, const muster *m, const bool *chosen, point *f
             continue;
         }
         const colour ink = before->health > unit->health ? COLOUR_WHITE : shade_of(m, unit);
-        if (m->lens->scale < FIGURE_SCALE) {
+        if (!m->figures) {
             draw_dot(c, at, radius,
                      chosen[i] ? pixel_mixed(ink, COLOUR_WHITE, 170) | 0xff000000U : ink);
             continue;
@@ -171,12 +174,12 @@ static void draw_arrows(canvas *c, const muster *m, point *facings) {
             continue;
         }
         if (l->scale < 0.5F) {
-            draw_dot(c, tip, 0.5F, colour_faded(COLOUR_WOOD, 0.2F + l->scale));
+            draw_dot(c, tip, 0.5F, colour_faded(COLOUR_WOOD, 0.1F + 0.7F * l->scale));
             continue;
         }
         const point back = direction_of(point_minus(arrow_at(from, to, share - 0.02F), tip));
         const float width = clamped(0.3F * l->scale, 0.6F, 1.6F);
-        if (l->scale >= FIGURE_SCALE) {
+        if (m->figures) {
             const point under = point_mixed(from, to, share);
             const point flat = point_times(direction_of(point_minus(from, to)), 5 * l->scale);
             draw_line(c, under, point_plus(under, flat), width, COLOUR_SHADOW);
