@@ -164,6 +164,7 @@ SCRIPT
     has run.out "^seat 0 +lan .* $(json out/server/summary.json final_hash)  in sync"
     has run.out '^seat 1 .* no report'
     refused 2 'cannot run ./missing' instep launch --headless --client ./missing
+    refused 3 'seat 0 exited with status 1 before' instep launch --headless --players 1 --client false
 }
 
 test_a_remote_seat_is_left_for_the_printed_command() {
@@ -188,6 +189,13 @@ test_play_goes_on_in_a_folder_that_cannot_be_written() {
     touch file
     run 0 instep launch --headless --players 1 --seconds 0.5 --out file/out
     has run.err 'warning: .*file'
+    has run.out '^Verdict: in sync'
+}
+
+test_play_goes_on_when_the_disk_fills() {
+    # Only the launch's own processes are limited, to files of 1 KiB.
+    (ulimit -f 1 && instep launch --headless --players 1 --seconds 2.5 --out out) 2>&1 | cat >run.out
+    has run.out 'warning: .*match.instep'
     has run.out '^Verdict: in sync'
 }
 

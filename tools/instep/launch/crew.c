@@ -27,6 +27,7 @@ typedef struct member {
     uint32_t seat, count; // those that it plays, or is the proxy for
     bool listening;       // a server or proxy has said where
     bool signalled;
+    bool complained; // its last words on standard error were one of our error messages
 } member;
 
 // Each stage lasts until the players' processes have ended, or until its time is up.
@@ -217,6 +218,7 @@ static void listen_to(crew *c, uint32_t index) {
     }
     for (const char *text; (text = child_read_line(c->children[index], CHILD_ERRORS));) {
         const bool named = strncmp(text, "instep", 6) == 0 && strstr(text, ": ");
+        who->complained = named && !strstr(text, ": warning: ");
         progress_clear(&c->shown);
         report_failure(EXIT_FINE, "%s: %s", name_of(who).text,
                        named ? strstr(text, ": ") + 2 : text);
@@ -241,33 +243,41 @@ static bool ends_the_match(const crew *c, const member *who) {
            (p->remote == 0 && !any_running(c, ROLE_CLIENT));
 }
 
-static void note_end(crew *c, const member *who, child_exit how) {
-    if (who->job == ROLE_SERVER) {
-        c->heard->server.exit = how;
+static bool is_failure(const crew *c, const member *who, child_exit how) {
+    if (who->signalled && how.signal != 0) {
+        return c->at == STAGE_KILLED;
     }
-    for (uint32_t i = 0; i < who->count; i++) {
-        c->heard->seats[who->seat + i].exit = how;
-    }
-    const bool as_asked = who->signalled && how.signal != 0 && c->at != STAGE_KILLED;
-    if (how.status <= EXIT_DESYNC || as_asked) {
-        if (ends_the_match(c, who)) {
-            move_to(c, STAGE_ENDING);
-        }
-        if (who->job == ROLE_SERVER && c->at == STAGE_ENDING) {
-            c->deadline_us = instep_now_us() + patience_us(c);
-        }
-        return;
-    }
+    // Before the match there is no desync to report, and only a window can have been closed.
+    const bool early = who->job == ROLE_CLIENT && !c->heard->started && c->at == STAGE_RUNNING;
+    return how.status > EXIT_DESYNC ||
+           (early && (how.status != EXIT_FINE || !c->asked->seats[who->seat].window));
+}
+
+static void note_failure(crew *c, const member *who, child_exit how) {
     progress_clear(&c->shown);
     if (how.signal != 0) {
         report_failure(EXIT_CONNECTION, "%s died (%s); ending the match", name_of(who).text,
                        child_signal_name(how.signal));
-    } else if (c->asked->client && who->job == ROLE_CLIENT) { // ours have said why
-        report_failure(EXIT_CONNECTION, "%s exited with status %d; ending the match",
-                       name_of(who).text, how.status);
+    } else if (!who->complained) {
+        report_failure(EXIT_CONNECTION, "%s exited with status %d%s", name_of(who).text, how.status,
+                       c->heard->started ? "; ending the match" : " before the match began");
     }
     fail(c, how.status == EXIT_USAGE ? EXIT_USAGE : EXIT_CONNECTION,
          who->job == ROLE_CLIENT ? STAGE_ENDING : STAGE_LEAVING);
+}
+
+static void note_end(crew *c, const member *who, child_exit how) {
+    for (uint32_t i = 0; i < who->count; i++) {
+        c->heard->seats[who->seat + i].exit = how;
+    }
+    if (is_failure(c, who, how)) {
+        note_failure(c, who, how);
+    } else if (ends_the_match(c, who)) {
+        move_to(c, STAGE_ENDING);
+    }
+    if (who->job == ROLE_SERVER && c->at == STAGE_ENDING) {
+        c->deadline_us = instep_now_us() + patience_us(c);
+    }
 }
 
 static void attend(crew *c, uint32_t index) {

@@ -11,7 +11,7 @@
 typedef struct result {
     cJSON *summary;   // as in summary.json, or NULL if there is no report
     char *desync_log; // the first that it wrote, or NULL
-    child_exit exit;
+    child_exit exit;  // of a seat's client
     // Of a seat, as the server saw it.
     bool joined, desynced;
     uint64_t desync_tick;
