@@ -36,7 +36,7 @@ static void draw(void *self, canvas *c, const scene *s) {
 
     draw_ground(c, &p->lens, &p->turf, state);
     draw_troops(c, &p->lens, s, p->captain.chosen, p->facings);
-    if (!s->bare) {
+    if (!s->bare && !s->no_panels) {
         draw_gestures(c, &p->lens, &p->captain, s->now_us);
         draw_battle_hud(c, &p->lens, s, captain_count(&p->captain, state));
     }
