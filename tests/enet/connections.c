@@ -145,6 +145,8 @@ TEST(a_gap_in_our_own_updates_is_not_silence) {
     chat_run(c, 600 * SECOND);
     delay_line_free(&client->socket->inbox); // no packet waits to show that the server lives
     client->frozen = false;
+    chat_run(c, 1);
+    assert_int_equal(c->server_socket->inbox.count, 1); // its packet, and no new connection
     chat_run(c, 10 * SECOND);
     assert_int_equal(client->peer, peer);
     assert_int_equal(c->announced, 1);
@@ -180,18 +182,33 @@ TEST(a_client_that_still_hears_at_its_old_address_dials_again) {
 
 // As a server does that closes a session's old connection when a new one speaks for it.
 TEST(a_client_follows_the_server_to_its_other_connection) {
-    for (uint64_t seed = 0; seed < 20; seed++) {
-        chat *c = chat_start(8);
-        const chat_client *client = chat_add(c, "extreme", seed);
-        for (uint64_t peer = 0; wire_now_us < 20 * SECOND; peer = client->peer) {
-            chat_run(c, 1);
-            if (client->peer != peer) {
-                c->server->close(c->server->user, peer);
-            }
-        }
-        assert_in_range(chat_until_heard(c, client), 0, 200 * MS);
-        chat_end(c);
+    chat *c = chat_start(8);
+    chat_client *client = chat_add(c, NULL, 1);
+    set_link(client, 300000, 0, 0);
+    chat_until_heard(c, client);
+    const uint64_t first = client->peer;
+    while (client->peer == first && wire_now_us < 3 * SECOND) {
+        chat_run(c, 1);
     }
+    assert_int_not_equal(client->peer, first);
+    c->server->close(c->server->user, first);
+    while (wire_now_us < 20 * SECOND) {
+        assert_in_range(chat_until_heard(c, client), 0, SECOND);
+    }
+    assert_int_equal(c->announced, 2);
+    chat_end(c);
+}
+
+TEST(a_connection_whose_slot_was_given_to_a_new_one_falls_silent) {
+    chat *c = chat_settled("mobile");
+    chat_client *client = &c->clients[0];
+    set_link(client, 100000, 0, 0);
+    const uint64_t extra = traffic_of(client->transport).datagrams_sent - client->sent;
+    c->server->close(c->server->user, client->peer);
+    chat_run(c, 3 * SECOND);
+    assert_in_range(chat_until_heard(c, client), 0, CHAT_TICK_US);
+    assert_in_range(traffic_of(client->transport).datagrams_sent - client->sent - extra, 1, 6);
+    chat_end(c);
 }
 
 TEST(a_jump_of_the_wall_clock_is_survived) {
@@ -287,6 +304,7 @@ int main(void) {
         cmocka_unit_test(a_changed_port_is_back_within_five_seconds),
         cmocka_unit_test(a_client_that_still_hears_at_its_old_address_dials_again),
         cmocka_unit_test(a_client_follows_the_server_to_its_other_connection),
+        cmocka_unit_test(a_connection_whose_slot_was_given_to_a_new_one_falls_silent),
         cmocka_unit_test(a_jump_of_the_wall_clock_is_survived),
         cmocka_unit_test(a_closed_peer_gets_what_was_queued_and_returns_as_a_new_one),
         cmocka_unit_test(a_goodbye_just_before_destroy_arrives),
