@@ -137,6 +137,11 @@ TEST(ten_minutes_of_loss_in_one_direction_are_recovered_from) {
     }
 }
 
+static bool fail_on_dialling(span datagram) {
+    assert_int_not_equal(datagram.data[1], ENET_PROTOCOL_MAXIMUM_PEER_ID & 0xff);
+    return false;
+}
+
 TEST(a_gap_in_our_own_updates_is_not_silence) {
     chat *c = chat_settled("broadband");
     chat_client *client = &c->clients[0];
@@ -145,8 +150,7 @@ TEST(a_gap_in_our_own_updates_is_not_silence) {
     chat_run(c, 600 * SECOND);
     delay_line_free(&client->socket->inbox); // no packet waits to show that the server lives
     client->frozen = false;
-    chat_run(c, 1);
-    assert_int_equal(c->server_socket->inbox.count, 1); // its packet, and no new connection
+    client->socket->drops = fail_on_dialling;
     chat_run(c, 10 * SECOND);
     assert_int_equal(client->peer, peer);
     assert_int_equal(c->announced, 1);
