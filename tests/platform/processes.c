@@ -114,6 +114,19 @@ TEST(a_child_is_asked_to_stop_when_its_parent_is_killed) {
     folder_remove(folder.text);
 }
 
+TEST(a_signal_that_comes_twice_at_once_is_one_request) {
+    stop_signals_catch();
+    const uint64_t start_us = instep_now_us();
+    raise(SIGTERM);
+    raise(SIGTERM);
+    const int first = stop_requests();
+    assert_true(first == 1 || instep_now_us() - start_us >= 200000);
+    instep_sleep_us(200000);
+    raise(SIGTERM);
+    raise(SIGINT);
+    assert_int_equal(stop_requests(), first + 2);
+}
+
 TEST(programs_are_found_on_the_path_and_beside_us) {
     file_path found;
     assert_true(program_find("sh", &found));
@@ -149,6 +162,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_child_hears_a_nudge_once_and_stops_even_if_suspended),
         cmocka_unit_test(a_child_is_asked_to_stop_when_its_parent_is_killed),
         cmocka_unit_test(programs_are_found_on_the_path_and_beside_us),
+        cmocka_unit_test(a_signal_that_comes_twice_at_once_is_one_request),
     };
     return argc > 1 ? play_child(argv[1], argv[2]) : cmocka_run_group_tests(tests, NULL, NULL);
 }

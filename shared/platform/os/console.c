@@ -4,12 +4,29 @@
 
 #include "platform/os/console.h"
 
+enum {
+    ECHO_US = 200000
+};
+
 static volatile sig_atomic_t requests, nudged;
+
+// `timeout` signals its child and then the child's whole group, so one request can come twice.
+static bool is_echo(int signal) {
+    static int last_signal; // only the handler touches these, with every signal blocked
+    static uint64_t last_us;
+    const uint64_t now_us = posix_clock_us(CLOCK_MONOTONIC);
+    if (signal == last_signal && now_us - last_us < ECHO_US) {
+        return true;
+    }
+    last_signal = signal;
+    last_us = now_us;
+    return false;
+}
 
 static void note_signal(int signal) {
     if (signal == SIGUSR1) {
         nudged = 1;
-    } else {
+    } else if (!is_echo(signal)) {
         requests = requests + 1;
     }
 }

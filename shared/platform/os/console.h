@@ -9,7 +9,7 @@
 // closed pipe or a file size limit becomes a failed write, not the end of the program.
 void stop_signals_catch(void);
 
-// How many requests to stop have come.
+// How many requests to stop have come. The same signal again within 200 ms is the same request.
 int stop_requests(void);
 
 bool is_terminal(FILE *stream);
