@@ -28,7 +28,7 @@ changed() {
 }
 
 test_keys_fly_a_ship() {
-    start display Xvfb -displayfd 1 -screen 0 1280x720x24 -nolisten tcp
+    start display Xvfb -displayfd 1 -screen 0 1280x720x24 -nolisten tcp -noreset
     await display.out '^[0-9]+$'
     DISPLAY=:$(<display.out)
     export DISPLAY

@@ -43,8 +43,8 @@ static void draw_burst(canvas *c, const camera *cam, const burst *b, float age) 
         return;
     }
     if (b->effect.kind == ARENA_EFFECT_EXPLOSION) {
-        draw_glow(c, centre, l->flash * cam->scale, colour_faded(0xffff7a30U, left));
-        draw_glow(c, centre, l->flash * cam->scale * 0.4F, colour_faded(0xfffff0c8U, left));
+        draw_glow(c, centre, l->flash * cam->scale, colour_faded(ink, 0.6F * left));
+        draw_glow(c, centre, l->flash * cam->scale * 0.3F, colour_faded(0xfffff0c8U, left * left));
         draw_ring(c, centre, l->reach * cam->scale * (1 - left * left) * 0.8F, 1 + 3 * left,
                   colour_faded(ink, left));
     } else if (b->effect.kind == ARENA_EFFECT_SPAWN) {

@@ -129,8 +129,9 @@ void draw_hud(canvas *c, const camera *cam, const scene *s) {
     draw_radar(c, cam, s);
     const arena_ship *ours = arena_find_ship(s->view->current, s->seat);
     if (ours && ours->hull == 0) {
-        draw_textf(c, (point){box_centre(s->area).x, s->area.y + s->area.h * 0.72F},
-                   (pen){16, COLOUR_TEXT, ALIGN_CENTRE}, "Destroyed. Back in %.1f s",
+        const box sign = {box_centre(s->area).x - 112, s->area.y + s->area.h * 0.75F, 224, 30};
+        draw_panel(c, sign);
+        draw_label(c, sign, (pen){13, COLOUR_TEXT, ALIGN_CENTRE}, "Destroyed. Back in %.1f s",
                    (double)greater(float_of_fix(ours->respawn), 0));
     }
 }

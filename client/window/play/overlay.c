@@ -85,7 +85,7 @@ void draw_overlay(canvas *c, box *area, const play *p) {
         {"stalls", "", s->stalls, &m->stalls, 5, COLOUR_BAD, draw_graph_bars},
         {"late inputs", "", s->late_inputs, &m->late_inputs, 5, COLOUR_WARN, draw_graph_bars},
         {"rollback depth", ticks, (uint64_t)graph_peak(&m->rollback_ticks), &m->rollback_ticks, 5,
-         0xffb18cffU, draw_graph_bars},
+         0xffb18cffU, draw_graph},
     };
     const float height = floorf(clamped((column.h + 6) / GRAPHS, text_line_height(12), 110));
     for (size_t i = 0; i < GRAPHS; i++) {

@@ -26,11 +26,13 @@ static void hold(void *user, const void *held) {
     instep_client_hold(((play *)user)->match.client, held);
 }
 
+// Being busy needs no toast: the match is ending, or the window says that the link is down.
 static void command(void *user, const void *order) {
     play *p = user;
     instep_error error;
     if (play_is_steered(p) && p->status->phase == INSTEP_PHASE_PLAYING &&
-        instep_client_command(p->match.client, order, &error) != INSTEP_OK) {
+        instep_client_command(p->match.client, order, &error) != INSTEP_OK &&
+        error.status != INSTEP_ERROR_BUSY) {
         toasts_add(&p->desk.toasts, COLOUR_WARN, "Not sent: %s", error.message);
     }
 }
