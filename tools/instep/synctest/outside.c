@@ -51,7 +51,7 @@ static double draw_fraction(void) {
 static void *take_block(size_t size) {
     const size_t class = size / BLOCK_GRAIN;
     if (!check_is_in(outside.checks, CHECK_ADDRESSES) || class >= BLOCK_CLASSES) {
-        return malloc(size);
+        return malloc(size > 0 ? size : 1);
     }
     void **choices = outside.blocks[class];
     for (size_t i = 0; i < BLOCK_CHOICES; i++) {
