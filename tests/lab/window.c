@@ -4,6 +4,7 @@
 
 enum {
     FAST_DO_NOTHING = 0,
+    SLOW_DO_NOTHING = 1,
     FAST_FIXED = 4,
     SLOW_FIXED = 5
 };
@@ -63,12 +64,13 @@ TEST(pause_stops_time_and_a_step_is_one_tick) {
     close_lab();
 }
 
-TEST(fixed_steps_catch_up_after_a_hitch) {
+TEST(after_a_hitch_fixed_steps_catch_up_and_do_nothing_never_does) {
     lab_open(&shown, &match_experiment);
     lab_advance(&shown, 2 * SECOND);
     assert_false(is_late(FAST_DO_NOTHING));
     press(SDLK_h);
     lab_advance(&shown, 20 * SECOND);
+    assert_true(is_late(FAST_DO_NOTHING));
     assert_false(is_late(SLOW_FIXED));
     assert_true(shown.match->panes->items[FAST_FIXED].behind_s < 0.15);
     close_lab();
@@ -101,7 +103,10 @@ TEST(fixed_steps_hold_at_the_lowest_frame_rate) {
 
 TEST(the_match_starts_again_when_its_plots_are_full) {
     lab_open(&shown, &match_experiment);
-    lab_advance(&shown, (PANES_LENGTH_S + 1) * SECOND);
+    lab_advance(&shown, PANES_LENGTH_S * SECOND);
+    const double behind_s = shown.match->panes->items[SLOW_DO_NOTHING].behind_s;
+    assert_in_range(behind_s * TICK_RATE, PANES_LENGTH_S * 40 - 10, PANES_LENGTH_S * 40 + 10);
+    lab_advance(&shown, SECOND);
     assert_int_equal(server_tick(), 1);
     close_lab();
 }
@@ -139,7 +144,7 @@ TEST(every_page_takes_every_key_at_the_extremes_of_frame_rate_and_size) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pause_stops_time_and_a_step_is_one_tick),
-        cmocka_unit_test(fixed_steps_catch_up_after_a_hitch),
+        cmocka_unit_test(after_a_hitch_fixed_steps_catch_up_and_do_nothing_never_does),
         cmocka_unit_test(lag_and_loss_delay_fixed_steps_and_leave_them_in_sync),
         cmocka_unit_test(fixed_steps_hold_at_the_lowest_frame_rate),
         cmocka_unit_test(the_match_starts_again_when_its_plots_are_full),
