@@ -21,6 +21,7 @@ typedef struct demo {
     vector (*exact)(double at_s); // optional: where the body should be
     vector landmark;              // a target or a sun...
     double landmark_radius;       // ...if this is not 0
+    bool stacks_repeats;          // pictures that show no movement pile up
 } demo;
 
 typedef struct experiment {

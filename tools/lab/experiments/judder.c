@@ -61,13 +61,15 @@ static void measure(findings *f) {
                       raw[0], blended[0], blended[2], raw[2]);
 }
 
-static const demo judder_demo = {.caption = "Red skips a step or stands still; green is even.",
-                                 .runner_count = 2 * COUNT_OF(displays_hz),
-                                 .start = start,
-                                 .length_ms = 400,
-                                 .slowdown = 15,
-                                 .high = {0.4, 0},
-                                 .exact = exact_coasting};
+static const demo judder_demo = {
+    .caption = "A gap is a skipped step, and a pile is the same picture again.",
+    .runner_count = 2 * COUNT_OF(displays_hz),
+    .start = start,
+    .length_ms = 400,
+    .slowdown = 15,
+    .high = {0.4, 0},
+    .exact = exact_coasting,
+    .stacks_repeats = true};
 
 const experiment judder_experiment = {
     "judder", "Fixed steps judder unless drawing interpolates",

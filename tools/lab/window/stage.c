@@ -7,6 +7,7 @@ enum {
     LABEL_SIZE = 13
 };
 #define LABEL_WIDTH 200.0F
+#define LANE_DOT_RADIUS 2.2F
 #define BODY_RADIUS 7.0F
 
 uint32_t stage_slowdown(const demo *d) {
@@ -126,6 +127,15 @@ static void draw_performer(canvas *c, const lens *view, const performer *p, bool
     draw_disc(c, last, BODY_RADIUS, ink);
 }
 
+static void draw_repeats(canvas *c, const lens *view, const performer *p) {
+    float height = 0;
+    for (uint32_t i = 1; i < p->pictures && i < TRAIL_DOTS; i++) {
+        height = p->trail[i].x == p->trail[i - 1].x ? height + 6 : 0;
+        draw_disc(c, point_minus(pixel_of(view, p->trail[i]), (point){0, height}), LANE_DOT_RADIUS,
+                  p->runner.ink);
+    }
+}
+
 static void draw_lanes(const stage *s, canvas *c, box area) {
     const float height = area.h / (float)s->demo->runner_count;
     for (uint32_t i = 0; i < s->demo->runner_count; i++) {
@@ -137,7 +147,10 @@ static void draw_lanes(const stage *s, canvas *c, box area) {
         const lens view = lens_on(s->demo, (box){lane.x + 14, lane.y, lane.w - 28, lane.h});
         draw_box(c, (box){lane.x, view.centre.y, lane.w, 1}, COLOUR_EDGE);
         draw_landmark(c, &view, s->demo);
-        draw_performer(c, &view, p, false, 2.2F);
+        draw_performer(c, &view, p, false, LANE_DOT_RADIUS);
+        if (s->demo->stacks_repeats) {
+            draw_repeats(c, &view, p);
+        }
         draw_exact(c, &view, s);
         canvas_unclip(c, clip);
     }
