@@ -71,10 +71,11 @@ static void take_report(channel *c, lane on, const data_packet *packet, int64_t 
     outbox_repair(out, &held, settled_us, copies_for(c, on, now_us));
 }
 
-static void take_newest(channel *c, const packet_header *header, int64_t echo_us, int64_t now_us) {
-    c->heard = true;
-    c->heard_us = now_us;
-    c->to_send = header->wanted;
+// Round trips are timed by whichever packet came last. Going by the newest would favour fast ones.
+static void take_times(channel *c, const packet_header *header, int64_t echo_us, int64_t now_us) {
+    c->to_echo = header->time;
+    c->to_echo_us = now_us;
+
     if (header->hold != NO_HOLD) {
         c->trip_sample_us = max_i64(0, now_us - echo_us - header->hold * WIRE_TIME_US);
     }
@@ -96,9 +97,12 @@ reception channel_receive(channel *c, span bytes, int64_t now_us) {
     const int64_t echo_us = now_us - (int64_t)echo_age * WIRE_TIME_US;
     const bool is_newest = !c->heard || peer_us > c->peer_us;
     if (is_newest) {
+        c->heard = true;
+        c->heard_us = now_us;
         c->peer_us = peer_us;
-        take_newest(c, header, echo_us, now_us);
+        c->to_send = header->wanted;
     }
+    take_times(c, header, echo_us, now_us);
     loss_count(&c->loss, header->sequence, is_newest);
 
     outbox_acknowledge(&c->out[LANE_LIVE], whole);
@@ -137,11 +141,11 @@ bool channel_may_send(const channel *c, int64_t now_us) {
 
 static void begin_packet(channel *c, buffer *out, bool live_report, bool bulk_report,
                          int64_t now_us) {
-    const int64_t hold = (now_us - c->heard_us) / WIRE_TIME_US;
+    const int64_t hold = (now_us - c->to_echo_us) / WIRE_TIME_US;
     const packet_header header = {.tag = c->tag,
                                   .sequence = c->sequence++,
                                   .time = (uint32_t)(now_us / WIRE_TIME_US),
-                                  .echo = (uint32_t)(c->peer_us / WIRE_TIME_US),
+                                  .echo = c->to_echo,
                                   .hold = (uint16_t)(c->heard ? min_i64(hold, NO_HOLD) : NO_HOLD),
                                   .whole = (uint32_t)c->in[LANE_LIVE].whole,
                                   .wanted = c->loss.wanted,

@@ -18,6 +18,9 @@ typedef struct channel {
     int64_t heard_us; // ours when that arrived
     int64_t sent_us;  // ours at the last round
 
+    uint32_t to_echo;   // the time in the packet that came last...
+    int64_t to_echo_us; // ...and when
+
     loss_meter loss;    // of what comes in
     redundancy to_send; // as the peer asks
     round_trip trip;

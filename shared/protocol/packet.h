@@ -23,7 +23,7 @@ typedef struct packet_header {
     uint8_t tag; // tells this session's packets from strays
     uint16_t sequence;
     uint32_t time;               // the sender's clock
-    uint32_t echo;               // the low 24 bits of the newest `time` that it has received...
+    uint32_t echo;               // the low 24 bits of the `time` that it last received...
     uint16_t hold;               // ...this long ago, or NO_HOLD
     uint32_t whole;              // the low 24 bits of how much of the live stream it has
     redundancy wanted;           // of the packets sent to it

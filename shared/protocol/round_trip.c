@@ -4,6 +4,7 @@
 
 enum {
     NARROW_QUEUE_US = 200 * MS,
+    PROOF_US = 1 * SECOND, // the packets of an outage, let go at once, look like a queue for less
     TRIAL_US = 2 * SECOND, // for sending less to show that it helps
     // Each time that sending more fills the queue again, the next try waits twice as long.
     FIRST_LEAN_US = 10 * SECOND,
@@ -23,13 +24,16 @@ static void watch_queue(round_trip *trip, int64_t passed_us, int64_t now_us) {
         trip->queueing_for_us = 0;
         return;
     }
+    trip->queueing_for_us += passed_us;
     if (!round_trip_is_lean(trip, now_us)) {
+        if (trip->queueing_for_us < PROOF_US + trip->empty_us) {
+            return;
+        }
         const bool relapse = now_us - trip->lean_until_us < FIRST_LEAN_US;
         trip->lean_us = clamp_i64(relapse ? 2 * trip->lean_us : 0, FIRST_LEAN_US, LONGEST_LEAN_US);
     }
-    trip->queueing_for_us += passed_us;
     trip->lean_until_us = now_us + trip->lean_us;
-    if (trip->queueing_for_us > TRIAL_US + trip->mean_us) {
+    if (trip->queueing_for_us > PROOF_US + TRIAL_US + trip->empty_us + trip->mean_us) {
         trip->empty_us = trip->mean_us;
         trip->lean_until_us = now_us;
         trip->lean_us = 0;

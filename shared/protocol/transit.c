@@ -43,6 +43,16 @@ static int64_t ranked_excess(const transit *t, uint32_t first, uint32_t end, uin
     return ranked(values, count, rank);
 }
 
+// The median of the newest blocks.
+static int64_t usual_excess(const transit *t, uint32_t blocks) {
+    const uint32_t first = (uint32_t)excess_u64(t->block_count, blocks);
+    return ranked_excess(t, first, t->block_count, (t->block_count - first) / 2);
+}
+
+static int64_t outage_above_us(int64_t usual_us) {
+    return 3 * usual_us + OUTAGE_US;
+}
+
 static void forget_oldest(transit *t, uint32_t count) {
     t->block_count -= count;
     memmove(t->blocks, t->blocks + count, t->block_count * sizeof t->blocks[0]);
@@ -80,12 +90,11 @@ static int64_t level_around(const transit *t, uint32_t index, int64_t chance_us)
 // blocks' levels may differ by chance.
 static int64_t review(transit *t) {
     const uint32_t count = t->block_count;
-    const uint32_t first = (uint32_t)excess_u64(count, NEIGHBOURS);
-    const int64_t usual_us = ranked_excess(t, first, count, (count - first) / 2);
+    const int64_t usual_us = usual_excess(t, NEIGHBOURS);
     const int64_t chance_us = usual_us / 4 + CHANCE_US;
     for (uint32_t i = count; i-- > excess_u64(count, NEIGHBOURS / 2 + 1);) {
         transit_block *block = &t->blocks[i];
-        block->outage = block->most_us - block->mean_us > 3 * usual_us + OUTAGE_US;
+        block->outage = block->most_us - block->mean_us > outage_above_us(usual_us);
         block->excess_us = max_i64(0, block->most_us - level_around(t, i, chance_us));
     }
     return chance_us;
@@ -149,12 +158,27 @@ static bool measure_level(const transit *t, int64_t chance_us, int64_t now_us, i
     return count > 0;
 }
 
+// Both ends send sparingly until they hear from each other again, which is not the link's fault.
+static bool in_wake_of_outage(const transit *t, uint32_t index) {
+    enum {
+        WAKE_BLOCKS = 2
+    };
+    bool outage = false;
+    for (uint32_t i = (uint32_t)excess_u64(index, WAKE_BLOCKS); i <= index; i++) {
+        outage |= t->blocks[i].outage;
+    }
+    return outage;
+}
+
+// A rough spell that is over, and was far worse than the link is now, counts as an outage too.
 static int64_t measure_excess(const transit *t) {
+    const int64_t worst_us = outage_above_us(usual_excess(t, 2 * LEVEL_BLOCKS));
+    const int64_t worst_now_us = outage_above_us(usual_excess(t, NEIGHBOURS));
     int64_t values[TRANSIT_BLOCKS];
     uint32_t count = 0;
     int64_t samples = 0;
     for (uint32_t i = 0; i < t->block_count; i++) {
-        if (!t->blocks[i].outage) {
+        if (!in_wake_of_outage(t, i) && t->blocks[i].excess_us <= max_i64(worst_us, worst_now_us)) {
             values[count++] = t->blocks[i].excess_us;
             samples += t->blocks[i].samples;
         }

@@ -57,7 +57,7 @@ TEST(delay_follows_a_route_that_gets_longer_and_then_shorter) {
         assert_in_range(before.stalls, 0, 15);
         assert_in_range(mean_delay_us(c, 10), usual_us + 120 * MS, usual_us + 190 * MS);
         assert_in_range(status_of(c)->late_inputs - before.late_inputs, 0, 2);
-        assert_in_range(status_of(c)->rtt_us, 260 * MS, 350 * MS);
+        assert_in_range(status_of(c)->rtt_us, 270 * MS, 350 * MS);
 
         set_link(c, rig_link("lan"));
         rig_run(r, SECONDS(15));

@@ -1,0 +1,108 @@
+// instep soak
+#include <inttypes.h>
+
+#include "cli/game_options.h"
+#include "cli/shell.h"
+#include "platform/os/console.h"
+#include "tools/instep/command.h"
+#include "tools/instep/soak/soak.h"
+
+enum {
+    MOST_FAILURES = 10
+};
+
+typedef struct request {
+    const char *game;
+    game_settings settings;
+    uint64_t seed, seeds;
+    uint64_t trouble_us;
+    bool seconds_given;
+    bool one_seed;
+} request;
+
+static void parse(request *asked, int argc, char **argv) {
+    options parser = {
+        .program = "instep soak",
+        .about =
+            "Plays seeded matches in virtual time, with random links, outages, frame rates,\n"
+            "freezes, clock drift, joins, leaves, reconnects and pauses. Throughout it checks "
+            "that\n"
+            "hashes agree, that each command lands exactly once and in order, and that memory is\n"
+            "bounded; then it heals the network and demands progress.",
+        .examples = "  instep soak --seeds 200\n"
+                    "  instep soak --game ./pong.so --seed 17\n"};
+    options_text(&parser, "game", "NAME|PATH", &asked->game, "a built-in game or a module (arena)");
+    game_settings_add(&parser, &asked->settings);
+    options_u64(&parser, "seeds", "N", &asked->seeds, 1, UINT32_MAX,
+                "how many matches to play (100)");
+    options_u64(&parser, "seed", "N", &asked->seed, 0, UINT64_MAX,
+                "play this one match and tell its story; with --seeds, the first to play (1)");
+    options_duration(&parser, "seconds", IN_SECONDS, &asked->trouble_us, SECOND,
+                     UINT64_C(3600) * SECOND, "how long the faults go on in each match (45)");
+    options_parse(&parser, argc, argv);
+    asked->seconds_given = options_given(&parser, "seconds") != NULL;
+    asked->one_seed = options_given(&parser, "seed") && !options_given(&parser, "seeds");
+    asked->seeds = asked->one_seed ? 1 : asked->seeds;
+}
+
+static void print_failure(const request *asked, uint64_t seed, const instep_error *failure) {
+    report_line("seed %" PRIu64 " failed: %s", seed, failure->message);
+    command_line line = command_line_of("instep");
+    command_line_add(&line, "soak");
+    command_line_add(&line, "--game");
+    command_line_add(&line, "%s", asked->game);
+    for (uint32_t i = 0; i < asked->settings.given_count; i++) {
+        command_line_add(&line, "--set");
+        command_line_add(&line, "%s", asked->settings.given[i]);
+    }
+    if (asked->seconds_given) {
+        command_line_add(&line, "--seconds");
+        command_line_add(&line, "%.6f", (double)asked->trouble_us / SECOND);
+    }
+    command_line_add(&line, "--seed");
+    command_line_add(&line, "%" PRIu64, seed);
+    command_line_print(&line, "  To repeat it: ", stdout);
+    command_line_free(&line);
+}
+
+static int run_seeds(const request *asked, const instep_game *game) {
+    const soak_options how = {game, asked->settings.values, asked->settings.count,
+                              asked->trouble_us, asked->one_seed};
+    const bool shows_progress = !asked->one_seed && is_terminal(stderr);
+    soak_totals totals = {0};
+    uint64_t played = 0;
+    uint64_t failures = 0;
+    for (; played < asked->seeds && failures < MOST_FAILURES; played++) {
+        if (shows_progress) {
+            fprintf(stderr, "%" PRIu64 " of %" PRIu64 "\r", played, asked->seeds);
+        }
+        instep_error failure;
+        const instep_status status = soak_run(&how, asked->seed + played, &totals, &failure);
+        if (status == INSTEP_ERROR_DESYNC) {
+            print_failure(asked, asked->seed + played, &failure);
+            failures++;
+        } else if (status != INSTEP_OK) {
+            return report_error(&failure);
+        }
+    }
+    report_line("%s: %" PRIu64 " ticks, %" PRIu64 " commands, %" PRIu64 " faults, %" PRIu64
+                " resyncs",
+                game->name, totals.ticks, totals.commands, totals.faults, totals.resyncs);
+    report_line("%" PRIu64 " passed, %" PRIu64 " failed", played - failures, failures);
+    return failures == 0 ? EXIT_FINE : EXIT_DESYNC;
+}
+
+static int run(int argc, char **argv) {
+    request asked = {.game = "arena", .seed = 1, .seeds = 100, .trouble_us = 45 * SECOND};
+    parse(&asked, argc, argv);
+    chosen_game chosen;
+    instep_error error;
+    const bool ready = game_choose(asked.game, &chosen, &error) == INSTEP_OK &&
+                       game_settings_resolve(&asked.settings, chosen.game, &error) == INSTEP_OK;
+    const int status = ready ? run_seeds(&asked, chosen.game) : report_error(&error);
+    game_release(&chosen);
+    return status;
+}
+
+const command soak_command = {"soak", "play seeded matches under random faults, in virtual time",
+                              run};
