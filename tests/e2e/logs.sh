@@ -97,6 +97,24 @@ test_desync_names_the_tick_seat_field_and_side() {
     same "$(json run.out final_hash)" "$(json m/server/summary.json final_hash)"
 }
 
+test_desync_takes_from_a_second_log_what_the_first_lacks() {
+    play_corrupted
+    local whole=m/client-1/desync-100-seat1.instep size
+    size=$(wc -c <$whole)
+    run 1 instep desync $whole --json
+    until [[ $(json run.out cause) == not-rerun ]]; do # until the agreed state is cut
+        size=$((size - 200))
+        head -c $size $whole >cut.instep
+        run 1 instep desync cut.instep --json
+    done
+    has run.err 'ends early'
+    local other
+    for other in m/server/desync-100-seat1.instep m/client-0/match.instep; do
+        run 1 instep desync cut.instep $other --json
+        same "$(json run.out diverged) $(json run.out fields 0 path)" 'client ships[1].pos.x'
+    done
+}
+
 test_desync_finds_where_two_logs_part() {
     play_corrupted
     run 1 instep desync m/client-0/match.instep m/client-1/match.instep --json

@@ -126,7 +126,7 @@ static recording *ending_with(int kind, span body) {
     recording_play(r, 30);
     buffer *bytes = &r->store.first->bytes;
     const size_t start = chunk_begin(bytes, (chunk_kind)kind);
-    put_bytes(bytes, body.data, body.size);
+    put_bytes(bytes, body.data, body.data ? body.size : 0);
     chunk_end(bytes, start);
     return r;
 }

@@ -2,7 +2,7 @@
 
 static void assert_same_state(span got, span wanted) {
     assert_int_equal(got.data == NULL, wanted.data == NULL);
-    assert_true(span_equal(got, wanted));
+    assert_true(!got.data || !wanted.data || span_equal(got, wanted));
 }
 
 static void assert_comes_back(recording *r, const desync_record *wanted) {
