@@ -30,6 +30,8 @@ void canvas_destroy(canvas *c) {
 }
 
 bool canvas_resize(canvas *c, int width, int height) {
+    width = SDL_max(width, 1);
+    height = SDL_max(height, 1);
     if (width != c->width || height != c->height) {
         uint32_t *pixels = calloc((size_t)width * (size_t)height, sizeof *pixels);
         if (!pixels) {

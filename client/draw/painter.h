@@ -15,7 +15,7 @@ typedef struct scene {
     uint64_t now_us; // for cameras and animation; any clock that never runs backwards
     bool bare;       // the whole field from a fixed camera, with no names or scores
     bool overview;   // the whole field if it can be made out, to compare with other windows
-    bool no_panels;  // leave out scores and maps, which a ghost would be drawn over
+    bool no_panels;  // for inspection: no scores or maps, which a ghost would be drawn over
 } scene;
 
 // Where a player's input goes. A spectator's or a bot's goes nowhere.

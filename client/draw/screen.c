@@ -103,7 +103,7 @@ canvas *screen_canvas(screen *s) {
     int width = 0;
     int height = 0;
     SDL_GetWindowSize(s->window, &width, &height);
-    canvas_resize(s->canvas, SDL_max(width, 1), SDL_max(height, 1));
+    canvas_resize(s->canvas, width, height);
     return s->canvas;
 }
 

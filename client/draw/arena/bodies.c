@@ -84,7 +84,7 @@ void draw_ship(canvas *c, const camera *cam, const arena_ship *ship, pose at, fl
     const axes a = axes_of(cam, at);
     const float radius = ship_radius(cam);
     const colour ink = colour_of_seat(ship->seat);
-    if (ship->away) {
+    if (!arena_ship_flies(ship)) {
         draw_ship_outline(c, cam, at, colour_faded(ink, 0.45F));
         return;
     }

@@ -41,7 +41,10 @@ void draw_name_tag(canvas *c, const camera *cam, const scene *s, const arena_shi
     }
     draw_textf(c, (point){pixel.x, top + 2},
                (pen){11, ours ? COLOUR_TEXT : colour_faded(ink, 0.85F), ALIGN_CENTRE}, "%s%s",
-               name_of(s, ship->seat), ship->away ? " (away)" : "");
+               name_of(s, ship->seat),
+               ship->away        ? " (away)"
+               : ship->hull == 0 ? " (wreck)"
+                                 : "");
 }
 
 static int by_score(const void *a, const void *b) {

@@ -95,7 +95,7 @@ static void draw_ships(arena_picture *p, canvas *c, const scene *s) {
     for (uint32_t i = 0; i < state->ships_count; i++) {
         const arena_ship *ship = &state->ships[i];
         const craft *k = craft_of(p, ship);
-        if (ship->hull == 0) {
+        if (ship->hull == 0 && !s->no_panels) { // under inspection, even a wreck must be seen
             continue;
         }
         if (camera_sees(&p->camera, camera_place(&p->camera, k->pose.pos), 400)) {
