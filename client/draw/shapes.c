@@ -211,7 +211,8 @@ static inline uint32_t glow_weight(float distance_squared, float inverse, float 
 }
 
 void draw_glow(canvas *c, point centre, float radius, colour ink) {
-    const float inverse = 1 / greater(radius * radius, 0.25F);
+    radius = clamped(radius, 0.5F, 1e6F);
+    const float inverse = 1 / (radius * radius);
     const float peak = (float)weight_of(ink);
     const extent rows = rows_touched(c, centre.y - radius, centre.y + radius);
     for (int y = rows.first; y < rows.end; y++) {
