@@ -162,6 +162,6 @@ const char *options_given(const options *parser, const char *name) {
             return parser->items[i].given;
         }
     }
-    assert(!"the option is declared");
+    assert(false && "the option is declared");
     return NULL;
 }

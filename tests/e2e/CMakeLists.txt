@@ -1,5 +1,5 @@
 # Each function test_NAME of these scripts is a test of its own, so that CTest can overlap them.
-foreach(topic usage launch hosting)
+foreach(topic usage launch hosting logs)
     set(script ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
     file(STRINGS ${script} cases REGEX "^test_[a-z0-9_]+\\(\\)")

@@ -82,9 +82,15 @@ until_true() {
     done
 }
 
-# await FILE PATTERN
+# await FILE PATTERN: fails early if FILE is the output of something that has ended.
 await() {
-    until_true grep -qsE -- "$2" "$1"
+    until_true has_come "$@"
+}
+
+has_come() {
+    local writer=${pids[${1%.out}]:-$$}
+    kill -0 "$writer" 2>/dev/null || has "$@"
+    grep -qsE -- "$2" "$1"
 }
 
 # json FILE KEY...
