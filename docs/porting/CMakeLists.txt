@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.21)
+project(orchard LANGUAGES C)
+
+find_package(instep 1.0 REQUIRED)
+find_package(SDL2 REQUIRED)
+
+# Floats need this on every file that the rules use, in the module and in the program alike.
+add_compile_options(-ffp-contract=off)
+
+add_library(orchard MODULE orchard.c rules.c)
+target_link_libraries(orchard PRIVATE instep::game m)
+set_target_properties(orchard PROPERTIES PREFIX "")
+
+add_executable(orchard-client main.c orchard.c rules.c)
+target_link_libraries(orchard-client PRIVATE instep::instep SDL2::SDL2 m)
+
+include(steps/steps.cmake)

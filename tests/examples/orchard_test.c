@@ -1,0 +1,57 @@
+// Orchard's own rules, which hold before the port and after it. Built once against each.
+#include "tests/unit.h"
+
+#include <stdlib.h>
+
+#include "orchard.h"
+
+static void play(orchard *game, int left_move, int right_move, int frames) {
+    const int moves[2] = {left_move, right_move};
+    for (int frame = 0; frame < frames; frame++) {
+        orchard_update(game, moves, 1.0f / 60);
+    }
+}
+
+static void hang_apple(orchard *game, float x, int golden) {
+    apple *hung = malloc(sizeof *hung);
+    assert_non_null(hung);
+    *hung = (apple){game->apples, x, ORCHARD_HEIGHT - 1, 100, golden};
+    game->apples = hung;
+}
+
+TEST(baskets_stop_at_the_edges) {
+    orchard *game = orchard_new(1);
+    play(game, -1, 127, 60);
+    assert_true(game->baskets[0] == 0 && game->baskets[1] == ORCHARD_WIDTH);
+    orchard_free(game);
+}
+
+TEST(an_apple_counts_for_the_basket_under_it_and_a_golden_one_five_times) {
+    orchard *game = orchard_new(1);
+    hang_apple(game, game->baskets[0], 0);
+    hang_apple(game, game->baskets[1], 1);
+    hang_apple(game, 300, 1);
+    play(game, 0, 0, 2);
+    assert_int_equal(game->scores[0], 1);
+    assert_int_equal(game->scores[1], 5);
+    orchard_free(game);
+}
+
+TEST(apples_keep_coming_and_go_when_they_land) {
+    orchard *game = orchard_new(1);
+    play(game, 0, 0, 3600);
+    int count = 0;
+    for (const apple *each = game->apples; each; each = each->next) {
+        count++;
+    }
+    assert_in_range(count, 4, 9);
+    orchard_free(game);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(baskets_stop_at_the_edges),
+        cmocka_unit_test(an_apple_counts_for_the_basket_under_it_and_a_golden_one_five_times),
+        cmocka_unit_test(apples_keep_coming_and_go_when_they_land)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
