@@ -117,6 +117,7 @@ int main(int argc, char **argv) {
         instep_client_update(client, instep_now_us());
         for (const instep_event *event; (event = instep_client_next_event(client));) {
             puts(event->text);
+            fflush(stdout);
         }
         if (screen) {
             draw(screen, client);

@@ -69,7 +69,7 @@ test_each_window_steers_its_own_paddle() {
     done
     for seat in 0 1; do
         await "player$seat.out" 'playing from'
-        until_true xdotool search --onlyvisible --pid "${pids[player$seat]}" windowfocus --sync
+        xdotool windowfocus --sync "$(xdotool search --all --onlyvisible --pid "${pids[player$seat]}" --name Pong)"
         until_true press_until_there "${keys[seat]}" "$seat" "${ends[seat]}"
         xdotool keyup "${keys[seat]}"
     done

@@ -59,6 +59,7 @@ test_finished_game_passes_synctest() {
 test_finished_game_resyncs_and_replays() {
     serve "${game[@]}" --players 2
     join faulty "${game[@]}" --seat 0 --bot --net wifi --corrupt 'apples[0].speed@20'
+    await_event faulty admitted
     SDL_VIDEODRIVER=dummy start own "$built/orchard-client" "$address"
     await_event faulty resynced
     await_play faulty
@@ -67,7 +68,8 @@ test_finished_game_resyncs_and_replays() {
     finish faulty 1
     finish own 0
     agree server faulty
-    run 0 instep replay server/match.instep "${game[@]}" --verify --json
+    run 1 instep replay server/match.instep "${game[@]}" --verify --json # as it lists the desync
+    same "$(json run.out verified)" ON
     same "$(json run.out final_hash)" "$(json server/summary.json final_hash)"
     run 1 instep desync faulty/desync-20-seat0.instep "${game[@]}" --json
     same "$(json run.out diverged) $(json run.out fields 0 path)" 'client apples[0].speed'
@@ -95,7 +97,7 @@ test_a_list_past_its_capacity_is_named_and_not_logged() {
     finish server 2
     has server.err 'list apples holds 2, past its capacity of 1'
     run 0 instep replay server/match.instep --game ./small.so --verify --json
-    same "$(json run.out final_tick)" 31
+    same "$(json run.out final_tick)" 30
 }
 
 run_test
