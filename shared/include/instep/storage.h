@@ -13,7 +13,7 @@ typedef struct instep_sink {
     void *user;
     // Appends the bytes so that they outlive the process, or fills in `error`, which is never NULL.
     instep_status (*write)(void *user, const void *data, size_t size, instep_error *error);
-    void (*close)(void *user); // optional
+    void (*close)(void *user);        // optional
     char path[INSTEP_MAX_PATH_BYTES]; // what to call it when speaking to the player
 } instep_sink;
 
