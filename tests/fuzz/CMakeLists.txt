@@ -16,6 +16,11 @@ foreach(part rig games server client net protocol log timestep sim)
     endif()
 endforeach()
 
+add_library(fuzz_actor STATIC actor.c ../match/ledger.c)
+instep_settings(fuzz_actor)
+target_link_libraries(fuzz_actor PUBLIC ${parts})
+list(PREPEND parts fuzz_actor)
+
 add_custom_target(fuzzers)
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_fuzz.c)
 foreach(source IN LISTS sources)

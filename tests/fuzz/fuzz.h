@@ -13,6 +13,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 // Has the product make inputs to start from, and hands each to `add`.
 void fuzz_seeds(void (*add)(span input));
 
+// For fuzz_seeds: an input that is written out byte by byte.
+#define SCRIPT(...) ((span){(const uint8_t[]){__VA_ARGS__}, sizeof((const uint8_t[]){__VA_ARGS__})})
+
 // Like assert, in every build type.
 #define REQUIRE(condition) fuzz_require(condition, #condition, __LINE__)
 

@@ -1,0 +1,221 @@
+#include "tests/fuzz/actor.h"
+
+#include "sim/text.h"
+#include "tests/match/ledger.h"
+
+instep_game small_ledger(void) {
+    static const instep_setting settings[] = {{"ballast", "words of ballast", 0, 1020, 0},
+                                              {"overflow", "tick of overflow", 0, INT32_MAX, 0}};
+    instep_game game = ledger_game;
+    game.settings = settings;
+    return game;
+}
+
+void require_plain(const char *text) {
+    REQUIRE(text_is_plain((span){(const uint8_t *)text, strlen(text)}));
+}
+
+void require_sound_event(const instep_event *event, uint32_t seat_count) {
+    REQUIRE(event->kind <= INSTEP_EVENT_FAILED && event->text[0] != '\0');
+    REQUIRE(event->seat == INSTEP_NO_SEAT || event->seat < seat_count);
+    require_plain(event->text);
+    require_plain(event->name);
+    require_plain(event->path);
+}
+
+void require_sound_seats(const instep_seat *seats, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        REQUIRE(seats[i].status <= INSTEP_SEAT_AWAY);
+        REQUIRE(memchr(seats[i].name, '\0', sizeof seats[i].name));
+        require_plain(seats[i].name);
+    }
+}
+
+static bool loses_next(uint8_t *pattern) {
+    *pattern = (uint8_t)(*pattern >> 1 | *pattern << 7);
+    return *pattern >> 7;
+}
+
+static bool receive(void *user, uint64_t now_us, instep_packet *packet) {
+    actor *a = user;
+    while (a->link->receive(a->link->user, now_us, packet)) {
+        REQUIRE(packet->size <= INSTEP_MAX_PACKET_BYTES);
+        a->peer = packet->peer;
+        if (!loses_next(&a->lose_in)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void transmit(actor *a, span bytes) {
+    if (bytes.size > 0 && bytes.size <= INSTEP_MAX_PACKET_BYTES) {
+        a->link->send(a->link->user, a->peer, bytes.data, bytes.size);
+        a->link->flush(a->link->user);
+    }
+}
+
+static void send(void *user, uint64_t peer, const uint8_t *data, size_t size) {
+    actor *a = user;
+    (void)peer;
+    buffer_clear(&a->last_packet);
+    put_bytes(&a->last_packet, data, size);
+    if (!loses_next(&a->lose_out)) {
+        transmit(a, (span){data, size});
+    }
+}
+
+void actor_open(actor *a, instep_transport *link) {
+    *a = (actor){.link = link, .budget = 20000};
+    const instep_transport lossy = {
+        .size = sizeof lossy, .user = a, .receive = receive, .send = send};
+    REQUIRE(link && wire_open(&a->wire, &lossy, NULL) == INSTEP_OK);
+    channel_open(&a->channel, 0, 0);
+}
+
+void actor_close(actor *a) {
+    channel_close(&a->channel);
+    wire_close(&a->wire);
+    buffer_free(&a->last_packet);
+    instep_transport_destroy(a->link);
+}
+
+void actor_restart(actor *a, const nonce *instance, int64_t now_us) {
+    channel_close(&a->channel);
+    channel_open(&a->channel, tag_of(instance), now_us);
+}
+
+void actor_say(actor *a, const handshake *packet) {
+    handshake_put(&a->wire.packet, packet);
+    wire_send(&a->wire, a->peer);
+}
+
+void actor_send(actor *a, int64_t now_us) {
+    channel_send(&a->channel, &a->wire, a->peer, now_us);
+}
+
+bool actor_hear(actor *a, handshake *packet, int64_t now_us) {
+    instep_packet got;
+    while (wire_receive(&a->wire, (uint64_t)now_us, &got)) {
+        const span bytes = {got.data, got.size};
+        if (packet_is_data(bytes)) {
+            channel_receive(&a->channel, bytes, now_us);
+        } else if (bytes.size > 0) {
+            REQUIRE(handshake_read(bytes, packet));
+            return true;
+        }
+    }
+    for (lane on = LANE_LIVE; on < LANE_COUNT; on++) {
+        inbox_consume(&a->channel.in[on], inbox_unread(&a->channel.in[on]).size);
+    }
+    return false;
+}
+
+static lane get_lane(reader *script) {
+    return get_byte(script) % 2 ? LANE_BULK : LANE_LIVE;
+}
+
+static uint32_t get_square(reader *script) {
+    const uint32_t root = get_byte(script);
+    return root * root;
+}
+
+static void put_numbers(actor *a, reader *script) {
+    const unsigned kind = get_byte(script) % 16;
+    const size_t count = get_byte(script) % 4;
+    uint64_t numbers[3];
+    for (size_t i = 0; i < count; i++) {
+        numbers[i] = get_varint(script);
+    }
+    message_put_numbers(lane_of(&a->channel, LANE_LIVE), kind, count, numbers);
+}
+
+static void flood(actor *a, reader *script) {
+    buffer *out = lane_of(&a->channel, get_lane(script));
+    const uint32_t times = get_square(script);
+    const span bytes = get_span(script);
+    // The far end may have to handle each as a message, so short ones are charged for too.
+    const int64_t cost = 1 + (int64_t)(times * (bytes.size + 256) / 1024);
+    if (cost <= a->budget) {
+        a->budget -= cost;
+        for (uint32_t i = 0; i < times && out->size < 2 * STREAM_WINDOW_BYTES; i++) {
+            put_bytes(out, bytes.data, bytes.size);
+        }
+    }
+}
+
+static void mangle(actor *a, reader *script) {
+    buffer *last = &a->last_packet;
+    const uint8_t position = get_byte(script);
+    const uint8_t bits = get_byte(script);
+    last->size = (size_t)excess_u64(last->size, get_byte(script));
+    if (last->size > 0) {
+        last->data[position % last->size] ^= bits;
+    }
+    for (uint32_t times = get_square(script); times > 0 && a->budget > 0; times--, a->budget--) {
+        transmit(a, buffer_span(last));
+    }
+}
+
+// Its numbers are given as differences from the true ones, so that small operands are nearly right.
+// Each repeat moves the clock and the section on by the same amounts again.
+static void forge(actor *a, reader *script, int64_t now_us) {
+    channel *c = &a->channel;
+    const uint8_t flags = get_byte(script);
+    const uint32_t times = 1 + 4 * (uint32_t)get_byte(script);
+    const uint64_t time_step = get_varint(script);
+    const uint64_t offset_step = get_varint(script);
+    packet_header header = {.tag = c->tag,
+                            .time = (uint32_t)(now_us / WIRE_TIME_US),
+                            .wanted = {MIN_COPIES + flags % 8, (flags & 8) != 0, 0},
+                            .reports_on = {(flags & 16) != 0, (flags & 32) != 0}};
+    header.echo = (uint32_t)((uint64_t)c->peer_us / WIRE_TIME_US - get_varint(script));
+    header.hold = (uint16_t)get_varint(script);
+    header.whole = (uint32_t)((uint64_t)c->in[LANE_LIVE].whole + get_varint(script));
+    const lane on = flags & 64 ? LANE_BULK : LANE_LIVE;
+    const bool is_receipt = (flags & 128) != 0;
+    uint64_t offset = (uint64_t)(is_receipt ? c->in[on].whole : c->out[on].cut);
+    const span bytes = get_span(script);
+    for (uint32_t i = 0; i < times && a->budget > 0; i++, a->budget--) {
+        header.sequence = c->sequence++;
+        header.time += (uint32_t)time_step;
+        offset += offset_step;
+        packet_put_header(&a->wire.packet, &header);
+        put_varint(&a->wire.packet, bytes.size << 2 | (is_receipt ? 2u : 0u) | (unsigned)on);
+        put_uint(&a->wire.packet, offset, STREAM_OFFSET_BYTES);
+        put_bytes(&a->wire.packet, bytes.data, bytes.size);
+        wire_send(&a->wire, a->peer);
+    }
+}
+
+void actor_do(actor *a, act operation, reader *script, int64_t now_us) {
+    switch (operation) {
+    case ACT_MESSAGE: {
+        buffer *out = lane_of(&a->channel, get_lane(script));
+        const unsigned kind = get_byte(script) % 16;
+        message_put(out, kind, get_span(script));
+        break;
+    }
+    case ACT_NUMBERS:
+        put_numbers(a, script);
+        break;
+    case ACT_FLOOD:
+        flood(a, script);
+        break;
+    case ACT_PACKET:
+        transmit(a, get_span(script));
+        break;
+    case ACT_MANGLE:
+        mangle(a, script);
+        break;
+    case ACT_FORGE:
+        forge(a, script, now_us);
+        break;
+    case ACT_LOSE:
+        a->lose_in = get_byte(script);
+        a->lose_out = get_byte(script);
+        break;
+    default:
+        actor_send(a, now_us);
+    }
+}

@@ -1,0 +1,55 @@
+// One end of a session, worked by a fuzzer's input. An input is a script: operations of one byte,
+// each followed by its operands. These are the operations that suit either end.
+#ifndef TESTS_FUZZ_ACTOR_H
+#define TESTS_FUZZ_ACTOR_H
+
+#include "protocol/handshake.h"
+#include "protocol/messages.h"
+#include "tests/fuzz/fuzz.h"
+
+// An operand is one byte, unless it is a span or a varint.
+typedef enum act {
+    ACT_MESSAGE, // lane, kind, span
+    ACT_NUMBERS, // kind, count, varints
+    ACT_FLOOD,   // lane, the root of how many times, span: as it is, into the stream
+    ACT_PACKET,  // span
+    ACT_MANGLE, // position, bits to flip, bytes to cut, the root of how many times: the last packet
+    ACT_FORGE,  // a data packet with a good tag and any contents: see `forge`
+    ACT_LOSE,   // which of every 8 packets coming in, and which going out
+    ACT_SEND,   // a round of packets
+    ACT_COUNT
+} act;
+
+typedef struct actor {
+    instep_transport *link;
+    wire wire; // to `link`, less what is lost
+    uint64_t peer;
+    channel channel;
+    buffer last_packet;
+    uint8_t lose_in, lose_out;
+    int64_t budget; // of packets and kilobytes for floods, which keeps a script short
+} actor;
+
+static inline uint8_t get_byte(reader *script) {
+    return (uint8_t)get_uint(script, 1);
+}
+
+// The ledger, with a limit on its ballast that keeps a step quick.
+instep_game small_ledger(void);
+void require_plain(const char *text);
+void require_sound_event(const instep_event *event, uint32_t seat_count);
+void require_sound_seats(const instep_seat *seats, uint32_t count);
+
+// It must stay where it is, and owns `link`.
+void actor_open(actor *a, instep_transport *link);
+void actor_close(actor *a);
+// Begins a session's streams anew.
+void actor_restart(actor *a, const nonce *instance, int64_t now_us);
+
+void actor_do(actor *a, act operation, reader *script, int64_t now_us);
+void actor_say(actor *a, const handshake *packet);
+void actor_send(actor *a, int64_t now_us);
+// Takes data packets into the channel, until a handshake packet comes or there are no more.
+bool actor_hear(actor *a, handshake *packet, int64_t now_us);
+
+#endif

@@ -1,0 +1,455 @@
+// A real client, and a server that does whatever the script says. That server keeps a real world,
+// so its frames and snapshots are right unless the script spoils them. The client may play or fail,
+// but what it shows must be safe, and once the server has gone it must come to an end.
+#include <instep/instep.h>
+
+#include "log/memory_store.h"
+#include "log/pack.h"
+#include "tests/fuzz/actor.h"
+#include "tests/match/ledger.h"
+
+enum {
+    SEATS = 3,
+    MOST_UPDATES = 1200,
+    MOST_FRAMES = 1500,
+    MOST_OPERATIONS = 400,
+    LONGEST_GOODBYE_S = 120
+};
+
+// A script starts with the tick rate and the ballast, then a byte of these, and the client's loop,
+// delay and tick to corrupt.
+enum {
+    WITH_PREDICTION = 1,
+    WITH_BOT = 2,
+    WITH_SPECTATING = 4,
+    WITH_GAME_LIST = 8,
+    WITH_LITTLE_TIME = 16,
+    WITH_SMALL_DISK = 32,
+    WITH_PATIENCE = 64,
+    WITH_WRAPPING_CLOCK = 128
+};
+
+enum {
+    CHALLENGE = ACT_COUNT, // bits to flip in the game's name
+    WHO,
+    FAREWELL, // status, span: the text
+    WELCOME,  // WELCOME_ flags, seat + 1, last tick, position, bits to flip
+    START,    // bits to flip in the check
+    CLOCK,    // varint: how far it is off
+    RECORD,   // kind, seat, value: for the next frame
+    FRAMES,   // count, bits to flip in each check
+    FROM,     // varint: ticks to skip, commands landed
+    STATE,    // STATE_ flags, position, bits to flip
+    RUN,      // updates
+    PLAY,     // ticks, each with a frame and an update
+    JUMP,     // the logarithm of the time; past 63, backwards
+    CALL,     // which function of the client, its argument
+    OPERATIONS
+};
+
+enum {
+    WELCOME_UNDER_WAY = 1,
+    WELCOME_WAITING = 2,
+    WELCOME_NO_PAUSING = 4
+};
+
+enum {
+    STATE_AS_EVIDENCE = 1,
+    STATE_MISSING = 2,
+    STATE_SPOIL_ROSTER = 4,
+    STATE_SPOIL_MESSAGE = 8
+};
+
+typedef struct trial {
+    instep_network *network;
+    instep_transport *transport;
+    instep_client *client;
+    memory_store logs;
+    int64_t now_us;
+    uint64_t clock_us, stopwatch_us; // the client's
+    uint64_t observed_tick, desync_tick;
+    uint32_t updates, frames;
+
+    actor actor;
+    rules *rules;
+    world *world;
+    instep_setup setup;
+    buffer frame, roster, state, body;
+} trial;
+
+static void same_bytes(void *user, void *bytes, size_t size) {
+    (void)user;
+    memset(bytes, 7, size);
+}
+
+static uint64_t read_stopwatch(void *user) {
+    return ((trial *)user)->stopwatch_us += 100;
+}
+
+static buffer *live(trial *t) {
+    return lane_of(&t->actor.channel, LANE_LIVE);
+}
+
+// Invariants ----------------------------------------------------------------------------------
+
+static void check_state(const ledger *book) {
+    REQUIRE(book->seats_count <= LEDGER_SEATS && book->ballast_count <= LEDGER_BALLAST);
+}
+
+static void observe(void *user, const instep_tick *tick, const void *state, uint64_t hash) {
+    trial *t = user;
+    (void)hash;
+    check_state(state);
+    REQUIRE(tick->number >= t->observed_tick);
+    t->observed_tick = tick->number;
+}
+
+static void check_view(const instep_view *view, const instep_client_status *info) {
+    check_state(view->previous);
+    check_state(view->confirmed);
+    // A guess may run past the tick on which the game breaks.
+    REQUIRE(info->setup.settings[1] != 0 ||
+            ((const ledger *)view->current)->ballast_count <= LEDGER_BALLAST);
+    REQUIRE(view->blend >= 0.0f && view->blend <= 1.0f);
+    REQUIRE(view->confirmed_tick == info->tick && view->tick - info->tick <= 24);
+    require_sound_seats(view->seats, view->seat_count);
+}
+
+static void check(trial *t) {
+    const instep_client_status *info = instep_client_info(t->client);
+    const uint32_t seat_count = info->game ? info->setup.seat_count : 0;
+    for (const instep_event *event; (event = instep_client_next_event(t->client));) {
+        require_sound_event(event, seat_count);
+        t->desync_tick = event->kind == INSTEP_EVENT_DESYNC ? event->tick : t->desync_tick;
+    }
+    while (instep_client_next_effect(t->client)) {
+    }
+    require_sound_seats(info->seats, seat_count);
+    REQUIRE(info->players <= seat_count && info->progress >= 0.0f && info->progress <= 1.0f);
+    REQUIRE(info->paused_by == INSTEP_NO_SEAT || info->paused_by < seat_count);
+    REQUIRE(info->waiting_for == INSTEP_NO_SEAT || info->waiting_for < seat_count);
+    if (info->phase == INSTEP_PHASE_FAILED) {
+        REQUIRE(info->error.status != INSTEP_OK && info->error.message[0] != '\0');
+        require_plain(info->error.message);
+    }
+    const instep_view *view = instep_client_view(t->client);
+    REQUIRE(view || (info->phase != INSTEP_PHASE_PLAYING && info->phase != INSTEP_PHASE_PAUSED));
+    if (view) {
+        check_view(view, info);
+    }
+}
+
+// Time ----------------------------------------------------------------------------------------
+
+static void update(trial *t, int64_t passed_us) {
+    t->now_us += passed_us;
+    t->clock_us += (uint64_t)passed_us;
+    instep_network_advance(t->network, (uint64_t)t->now_us);
+    instep_client_update(t->client, t->clock_us);
+    check(t);
+}
+
+static void run(trial *t, uint32_t updates) {
+    for (; updates > 0 && t->updates < MOST_UPDATES; updates--, t->updates++) {
+        handshake packet;
+        while (actor_hear(&t->actor, &packet, t->now_us)) {
+        }
+        actor_send(&t->actor, t->now_us);
+        update(t, SECOND / t->setup.tick_rate);
+    }
+}
+
+static void jump(trial *t, uint8_t logarithm) {
+    if (logarithm % 128 < 40) {
+        update(t, INT64_C(1) << logarithm % 128);
+    } else {
+        t->clock_us += logarithm % 128 < 64 ? UINT64_C(1) << logarithm % 64
+                                            : 0 - (UINT64_C(1) << logarithm % 64);
+    }
+}
+
+// What the server says ------------------------------------------------------------------------
+
+static void spoil(buffer *bytes, reader *script) {
+    const uint8_t position = get_byte(script);
+    const uint8_t bits = get_byte(script);
+    if (bytes->size > 0) {
+        bytes->data[position % bytes->size] ^= bits;
+    }
+}
+
+static void say_challenge(trial *t, uint8_t bits) {
+    handshake packet = {.kind = HANDSHAKE_CHALLENGE, .game = t->rules->identity};
+    packet.game.name[0] = (char)(packet.game.name[0] ^ bits);
+    actor_say(&t->actor, &packet);
+}
+
+static void say_farewell(trial *t, reader *script) {
+    handshake packet = {.kind = HANDSHAKE_FAREWELL};
+    packet.reason.status = (instep_status)get_byte(script);
+    const span text = get_span(script);
+    memcpy(packet.reason.message, text.data,
+           (size_t)min_u64(text.size, sizeof packet.reason.message - 1));
+    actor_say(&t->actor, &packet);
+}
+
+static void send_welcome(trial *t, reader *script) {
+    const uint8_t flags = get_byte(script);
+    welcome greeting = {.setup = t->setup,
+                        .late = flags & WELCOME_WAITING ? INSTEP_LATE_WAIT : INSTEP_LATE_PROCEED,
+                        .may_pause = !(flags & WELCOME_NO_PAUSING),
+                        .under_way = (flags & WELCOME_UNDER_WAY) != 0};
+    greeting.seat = (uint32_t)get_byte(script) - 1;
+    greeting.last_tick = get_byte(script);
+    buffer_clear(&t->body);
+    welcome_put(&t->body, &greeting);
+    spoil(&t->body, script);
+    message_put(live(t), DOWN_WELCOME, buffer_span(&t->body));
+}
+
+static uint32_t check_of_world(trial *t) {
+    REQUIRE(world_encode(t->world, &t->state, NULL) == INSTEP_OK);
+    return (uint32_t)hash_bytes(buffer_span(&t->state));
+}
+
+static void add_record(trial *t, reader *script) {
+    frame_record record = {.kind = (record_kind)(get_byte(script) % 3)};
+    record.seat = get_byte(script) % (SEATS + 1);
+    const uint8_t bytes[8] = {get_byte(script)};
+    record.change = (instep_seat_change)(bytes[0] % 4);
+    record.bytes = record.kind == RECORD_SEAT ? (span){(const uint8_t *)"ann", 3}
+                                              : (span){bytes, record.kind == RECORD_HELD ? 4 : 8};
+    frame_put(&t->frame, &record);
+}
+
+// Our world stands still from the first frame that makes no sense.
+static void send_frames(trial *t, uint32_t count, uint8_t bits) {
+    for (; count > 0 && t->frames < MOST_FRAMES; count--, t->frames++) {
+        const span body = buffer_span(&t->frame);
+        if (world_feed(t->world, body, NULL) == INSTEP_OK) {
+            world_step(t->world, 0);
+        } else {
+            t->frames = MOST_FRAMES;
+        }
+        message_begin(live(t), DOWN_FRAME, 4 + body.size);
+        put_uint(live(t), check_of_world(t) ^ bits, 4);
+        put_bytes(live(t), body.data, body.size);
+        buffer_clear(&t->frame);
+    }
+}
+
+static void send_from(trial *t, reader *script) {
+    const uint64_t tick = world_tick(t->world) + get_varint(script);
+    message_put_numbers(live(t), DOWN_FROM, 2, (uint64_t[]){tick, get_byte(script)});
+    check_of_world(t);
+    world_encode_roster(t->world, &t->roster);
+    world_load(t->world, &(snapshot){tick, buffer_span(&t->roster), buffer_span(&t->state)}, NULL);
+}
+
+static void send_state(trial *t, reader *script) {
+    const uint8_t flags = get_byte(script);
+    check_of_world(t);
+    world_encode_roster(t->world, &t->roster);
+    if (!(flags & STATE_SPOIL_MESSAGE)) {
+        spoil(flags & STATE_SPOIL_ROSTER ? &t->roster : &t->state, script);
+    }
+    buffer_clear(&t->body);
+    put_varint(&t->body, flags & STATE_AS_EVIDENCE ? t->desync_tick : world_tick(t->world));
+    pack_put(&t->body, buffer_span(&t->roster));
+    pack_put(&t->body, flags & STATE_MISSING ? (span){0} : buffer_span(&t->state));
+    if (flags & STATE_SPOIL_MESSAGE) {
+        spoil(&t->body, script);
+    }
+    message_put(lane_of(&t->actor.channel, LANE_BULK),
+                flags & STATE_AS_EVIDENCE ? DOWN_EVIDENCE : DOWN_SNAPSHOT, buffer_span(&t->body));
+    t->actor.budget -= 500;
+}
+
+static void call(instep_client *client, reader *script) {
+    static ledger_command command;
+    const uint8_t which = get_byte(script) % 6;
+    const uint8_t argument = get_byte(script);
+    if (which == 0) {
+        instep_client_hold(client, &(ledger_held){argument});
+    } else if (which == 1) {
+        command.filler_count = argument * 33u;
+        instep_client_command(client, &command, NULL);
+    } else if (which == 2) {
+        instep_client_pause(client, argument % 2, NULL);
+    } else if (which == 3) {
+        instep_client_set_predict(client, argument % 2);
+    } else if (which == 4) {
+        instep_client_set_loop(client, (instep_loop)(argument % 4));
+    } else if (argument == UINT8_MAX) {
+        instep_client_leave(client);
+    }
+}
+
+static void operate(trial *t, reader *script) {
+    const unsigned operation = get_byte(script) % OPERATIONS;
+    switch (operation) {
+    case CHALLENGE:
+        say_challenge(t, get_byte(script));
+        break;
+    case WHO:
+        actor_say(&t->actor, &(handshake){.kind = HANDSHAKE_WHO});
+        break;
+    case FAREWELL:
+        say_farewell(t, script);
+        break;
+    case WELCOME:
+        send_welcome(t, script);
+        break;
+    case START:
+        message_put_numbers(live(t), DOWN_START, 1,
+                            (uint64_t[]){check_of_world(t) ^ get_byte(script)});
+        break;
+    case CLOCK:
+        message_begin(live(t), DOWN_CLOCK, 4);
+        put_uint(live(t), (uint64_t)t->now_us / WIRE_TIME_US + get_varint(script), 4);
+        break;
+    case RECORD:
+        add_record(t, script);
+        break;
+    case FRAMES: {
+        const uint8_t count = get_byte(script);
+        send_frames(t, count, get_byte(script));
+        break;
+    }
+    case FROM:
+        send_from(t, script);
+        break;
+    case STATE:
+        send_state(t, script);
+        break;
+    case RUN:
+        run(t, get_byte(script));
+        break;
+    case PLAY:
+        for (uint32_t ticks = get_byte(script); ticks > 0; ticks--) {
+            send_frames(t, 1, 0);
+            run(t, 1);
+        }
+        break;
+    case JUMP:
+        jump(t, get_byte(script));
+        break;
+    case CALL:
+        call(t->client, script);
+        break;
+    default:
+        actor_do(&t->actor, (act)operation, script, t->now_us);
+    }
+}
+
+// A whole trial -------------------------------------------------------------------------------
+
+static void make_client(trial *t, const instep_game *const *games, reader *script) {
+    const uint8_t with = get_byte(script);
+    instep_client_config config = instep_client_config_default();
+    config.game = with & WITH_GAME_LIST ? NULL : games[0];
+    config.games = games;
+    config.transport = t->transport = instep_network_connect(t->network, NULL, NULL);
+    config.logs = memory_store_use(&t->logs);
+    config.predict = (with & WITH_PREDICTION) != 0;
+    config.bot = (with & WITH_BOT) != 0;
+    config.spectate = (with & WITH_SPECTATING) != 0;
+    config.max_work_us = with & WITH_LITTLE_TIME ? 800 : config.max_work_us;
+    config.give_up_s = with & WITH_PATIENCE ? 70 : 3;
+    config.loop = (instep_loop)(get_byte(script) % 3);
+    config.delay_ticks = get_byte(script);
+    config.corrupt_tick = get_byte(script);
+    config.corrupt_field = config.corrupt_tick > 0 ? "ballast[3]" : NULL;
+    config.observer = (instep_observer){t, observe};
+    config.machine = (instep_machine){t, same_bytes, read_stopwatch};
+    t->logs = (memory_store){.discard = true, .room = with & WITH_SMALL_DISK ? 2000 : 0};
+    t->clock_us = with & WITH_WRAPPING_CLOCK ? UINT64_MAX - 2 * SECOND : 0;
+    t->client = instep_client_create(&config, NULL);
+    REQUIRE(t->client);
+}
+
+static void make_server(trial *t, const instep_game *game, reader *script) {
+    static const uint32_t rates[] = {20, 60, 1, 5, INSTEP_MAX_TICK_RATE};
+    t->setup = (instep_setup){.seed = 1, .players = 1, .seat_count = SEATS};
+    t->setup.tick_rate = rates[get_byte(script) % 5];
+    t->setup.settings[0] = 4 * get_byte(script);
+    t->rules = rules_create(game, NULL);
+    t->world = world_create(t->rules, &t->setup, NULL);
+    REQUIRE(t->world);
+    actor_open(&t->actor, instep_network_listen(t->network, NULL));
+    nonce instance;
+    same_bytes(NULL, &instance, sizeof instance);
+    actor_restart(&t->actor, &instance, 0);
+}
+
+static void end(trial *t) {
+    run(t, 2);
+    for (int i = 0; !instep_phase_is_over(instep_client_info(t->client)->phase); i++) {
+        REQUIRE(i < LONGEST_GOODBYE_S + (int)instep_client_info(t->client)->buffered_ticks);
+        update(t, SECOND);
+    }
+    instep_client_destroy(t->client);
+    instep_transport_destroy(t->transport);
+    actor_close(&t->actor);
+    instep_network_destroy(t->network);
+    memory_store_free(&t->logs);
+    world_destroy(t->world);
+    rules_destroy(t->rules);
+    buffer_free(&t->frame);
+    buffer_free(&t->roster);
+    buffer_free(&t->state);
+    buffer_free(&t->body);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (size == 0) {
+        return 0;
+    }
+    const instep_game game = small_ledger();
+    const instep_game *const games[] = {&game, NULL};
+    reader script = reader_of((span){data, size});
+    trial t = {.network = instep_network_create()};
+    REQUIRE(t.network);
+    make_server(&t, &game, &script);
+    make_client(&t, games, &script);
+    update(&t, 0);
+    run(&t, 1);
+    for (int i = 0; i < MOST_OPERATIONS && script.left > 0 && t.actor.budget > 0; i++) {
+        operate(&t, &script);
+    }
+    end(&t);
+    return 0;
+}
+
+#define MATCH(with, loop) 0, 10, with, loop, 0, 0
+#define ADMIT(flags) CHALLENGE, 0, WELCOME, flags, 1, 0, 0, 0, RUN, 2
+#define BEGIN START, 0, CLOCK, 0, RECORD, RECORD_SEAT, 0, INSTEP_SEAT_JOINED, PLAY, 15
+#define FINISH ACT_NUMBERS, DOWN_END, 0, RUN, 10
+
+void fuzz_seeds(void (*add)(span input)) {
+    add(SCRIPT(MATCH(0, 0), ADMIT(0), ACT_MESSAGE, 0, DOWN_LOBBY, 3, 1, 0, 'b', BEGIN, CALL, 0, 5,
+               CALL, 1, 2, PLAY, 3, RECORD, RECORD_COMMAND, 0, 0, PLAY, 20, FINISH, FAREWELL, 0,
+               0));
+    add(SCRIPT(MATCH(WITH_PREDICTION | WITH_LITTLE_TIME, 0), ADMIT(0), BEGIN, CALL, 0, 1, CALL, 1,
+               0, PLAY, 9, RECORD, RECORD_HELD, 0, 2, PLAY, 9, RUN, 9, FRAMES, 9, 0, FINISH));
+    add(SCRIPT(MATCH(WITH_BOT | WITH_GAME_LIST, 0), ADMIT(WELCOME_UNDER_WAY | WELCOME_WAITING),
+               FROM, 99, 0, CLOCK, 0, STATE, 0, 0, 0, PLAY, 20, FROM, 5, 1, RUN, 2, STATE, 0, 0, 0,
+               RUN, 4));
+    add(SCRIPT(0, 10, 0, 0, 3, 5, ADMIT(0), BEGIN, STATE, STATE_AS_EVIDENCE, 0, 0, PLAY, 5, STATE,
+               STATE_AS_EVIDENCE | STATE_MISSING, 0, 0, PLAY, 30, FROM, 0, 0, STATE, 0, 0, 0, RUN,
+               3));
+    add(SCRIPT(MATCH(WITH_SMALL_DISK, INSTEP_LOOP_DELTA), ADMIT(0), BEGIN, JUMP, 19, FRAMES, 9, 0,
+               RUN, 3, STATE, STATE_AS_EVIDENCE, 0, 0, CALL, 4, INSTEP_LOOP_FIXED, PLAY, 9,
+               FINISH));
+    add(SCRIPT(MATCH(WITH_WRAPPING_CLOCK, INSTEP_LOOP_DO_NOTHING), ADMIT(0), BEGIN, CALL, 2, 1,
+               ACT_NUMBERS, DOWN_PAUSE, 2, 1, 1, RUN, 20, ACT_NUMBERS, DOWN_PAUSE, 2, 0, 0,
+               ACT_NUMBERS, DOWN_WAITING, 1, 2, ACT_NUMBERS, DOWN_LATE, 1, 2, PLAY, 9, CALL, 5,
+               255));
+    add(SCRIPT(MATCH(WITH_PATIENCE, 0), ADMIT(0), BEGIN, ACT_LOSE, 255, 255, PLAY, 40, ACT_LOSE,
+               0x11, 0x55, WHO, PLAY, 200, FRAMES, 255, 0, FRAMES, 255, 0, RUN, 3));
+    add(SCRIPT(MATCH(WITH_SPECTATING, 0), CHALLENGE, 0, WELCOME, 0, 0, 0, 0, 0, START, 1, RUN, 2,
+               ACT_FORGE, 16, 9, 1, 2, 0, 0, 0, 1, 0, ACT_MANGLE, 3, 1, 0, 1, ACT_FLOOD, 0, 4, 1,
+               9));
+    add(SCRIPT(MATCH(WITH_GAME_LIST, 0), CHALLENGE, 1, ACT_PACKET, 1, 2));
+    add(SCRIPT(MATCH(0, 0), FAREWELL, INSTEP_ERROR_FULL, 2, 'n', 'o'));
+}
