@@ -1,9 +1,9 @@
 #include "protocol/input_queue.h"
 
-// Followed by the input's bytes, so it may be unaligned.
+// Comes before the input's bytes, so it may be unaligned. Ticks never fall along the queue.
 typedef struct entry {
     uint64_t tick;
-    uint64_t size;
+    uint32_t size, size_before; // of this input and the one ahead of it
 } entry;
 
 void input_queue_free(input_queue *queue) {
@@ -12,7 +12,7 @@ void input_queue_free(input_queue *queue) {
 }
 
 bool input_queue_push(input_queue *queue, span bytes) {
-    const entry head = {UNLABELLED, bytes.size};
+    const entry head = {UNLABELLED, (uint32_t)bytes.size, queue->newest_size};
     if (!buffer_grow(&queue->entries.bytes, sizeof head + bytes.size)) {
         return false;
     }
@@ -20,7 +20,7 @@ bool input_queue_push(input_queue *queue, span bytes) {
     put_bytes(&queue->entries.bytes, bytes.data, bytes.size);
     queue->count++;
     queue->bytes += bytes.size;
-    queue->latest_tick = UNLABELLED;
+    queue->newest_size = head.size;
     return true;
 }
 
@@ -31,22 +31,23 @@ bool input_queue_next(const input_queue *queue, size_t *cursor, queued_input *in
     const uint8_t *at = queue->entries.bytes.data + queue->entries.head + *cursor;
     entry head;
     memcpy(&head, at, sizeof head);
-    *input = (queued_input){head.tick, {at + sizeof head, (size_t)head.size}};
+    *input = (queued_input){head.tick, {at + sizeof head, head.size}};
     *cursor += sizeof head + input->bytes.size;
     return true;
 }
 
+// From the newest back, so that a long queue costs nothing but the entries that change.
 void input_queue_label(input_queue *queue, uint64_t tick) {
-    if (queue->latest_tick <= tick) {
-        return;
-    }
-    queued_input input;
-    for (size_t at = 0, next = 0; input_queue_next(queue, &next, &input); at = next) {
-        if (input.tick > tick) {
-            memcpy(queue->entries.bytes.data + queue->entries.head + at, &tick, sizeof tick);
+    entry head = {.size_before = queue->newest_size};
+    for (size_t at = fifo_size(&queue->entries); at > 0;) {
+        at -= sizeof head + head.size_before;
+        uint8_t *place = queue->entries.bytes.data + queue->entries.head + at;
+        memcpy(&head, place, sizeof head);
+        if (head.tick <= tick) {
+            return;
         }
+        memcpy(place, &tick, sizeof tick);
     }
-    queue->latest_tick = tick;
 }
 
 bool input_queue_due(const input_queue *queue, uint64_t tick, queued_input *input) {

@@ -12,8 +12,8 @@
 typedef struct input_queue {
     fifo entries;
     uint32_t count;
-    size_t bytes;         // of the inputs alone
-    uint64_t latest_tick; // no entry is for a later one
+    size_t bytes; // of the inputs alone
+    uint32_t newest_size;
 } input_queue;
 
 typedef struct queued_input {
