@@ -19,6 +19,9 @@ enum {
     BULK_REPORT_US = 45 * MS
 };
 
+// Over a century. A peer that wound its clock on without limit would overflow our sums.
+static const int64_t LATEST_PEER_US = INT64_C(1) << 52;
+
 void channel_open(channel *c, uint8_t tag, int64_t now_us) {
     *c = (channel){.tag = tag,
                    .heard_us = now_us,
@@ -93,6 +96,9 @@ reception channel_receive(channel *c, span bytes, int64_t now_us) {
     }
     const int64_t near = c->heard ? c->peer_us / WIRE_TIME_US : header->time;
     const int64_t peer_us = widen(header->time, 32, near) * WIRE_TIME_US;
+    if (peer_us > LATEST_PEER_US) {
+        return RECEIVED_NOTHING;
+    }
     const uint64_t echo_age = ((uint64_t)now_us / WIRE_TIME_US - header->echo) % (1u << ECHO_BITS);
     const int64_t echo_us = now_us - (int64_t)echo_age * WIRE_TIME_US;
     const bool is_newest = !c->heard || peer_us > c->peer_us;
