@@ -91,6 +91,8 @@ static void take_farewell(instep_client *client, const instep_error *reason) {
     instep_error why = *reason;
     if (reason->status == INSTEP_OK) {
         error_set(&why, INSTEP_ERROR_SERVER_LOST, "the server closed the session");
+    } else if (reason->message[0] == '\0') {
+        error_set(&why, reason->status, "the server sent us away, and gave no reason");
     } else if (!client->contact.welcomed) {
         error_set(&why, reason->status, "the server refused us: %s", reason->message);
     }

@@ -6,7 +6,7 @@
 enum {
     // A longer gap between updates means that we were suspended, which is not the server's silence.
     SUSPENDED_US = 1100 * MS,
-    // How long the end of the match may wait for a snapshot or for evidence.
+    // How long the end of the match may wait for a snapshot, evidence or the last steps.
     LONGEST_ENDING_US = 40 * SECOND,
     ENDING_SILENCE_US = 5 * SECOND
 };
@@ -45,12 +45,19 @@ static void leave_when_done(instep_client *client) {
     const bool settled = !f->snapshot_coming && !client->recovery.open &&
                          (client->info.in_sync || !loop_is_exact(client)) &&
                          outbox_backlog(&client->channel.out[LANE_BULK]) == 0;
-    const bool hopeless = client->awake_us - f->ended_us > LONGEST_ENDING_US ||
-                          client->awake_us - client->contact.heard_us > ENDING_SILENCE_US;
+    const bool overdue = client->awake_us - f->ended_us > LONGEST_ENDING_US;
+    const bool hopeless =
+        overdue || client->awake_us - client->contact.heard_us > ENDING_SILENCE_US;
+    instep_error why;
     if (f->snapshot_coming && hopeless) {
-        instep_error why;
         error_set(&why, INSTEP_ERROR_SERVER_LOST,
                   "the match ended before its state had reached us");
+        contact_leave(client, &why);
+    } else if (!stepped && overdue) {
+        error_set(&why, INSTEP_ERROR_SERVER_LOST,
+                  "the match ended on tick %" PRIu64
+                  ", and %d s later we were still on tick %" PRIu64,
+                  received_tick(client), LONGEST_ENDING_US / SECOND, client->info.tick);
         contact_leave(client, &why);
     } else if (stepped && (settled || hopeless)) {
         contact_leave(client, NULL);

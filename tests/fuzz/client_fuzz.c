@@ -385,7 +385,7 @@ static void make_server(trial *t, const instep_game *game, reader *script) {
 static void end(trial *t) {
     run(t, 2);
     for (int i = 0; !instep_phase_is_over(instep_client_info(t->client)->phase); i++) {
-        REQUIRE(i < LONGEST_GOODBYE_S + (int)instep_client_info(t->client)->buffered_ticks);
+        REQUIRE(i < LONGEST_GOODBYE_S);
         update(t, SECOND);
     }
     instep_client_destroy(t->client);

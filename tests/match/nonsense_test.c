@@ -1,0 +1,82 @@
+// A server that makes no sense, worked by hand, ends in a message and never in a hang.
+#include "tests/fuzz/actor.h"
+#include "tests/match/stage.h"
+
+typedef struct charade {
+    rig *rig;
+    rig_client *client;
+    actor server;
+} charade;
+
+static void run(charade *c, uint64_t duration_us) {
+    for (uint64_t done_us = 0; done_us < duration_us; done_us += TICK_US) {
+        handshake packet;
+        while (actor_hear(&c->server, &packet, (int64_t)c->rig->now_us)) {
+            c->server.channel.tag = tag_of(&packet.instance);
+        }
+        actor_send(&c->server, (int64_t)c->rig->now_us);
+        rig_run(c->rig, TICK_US);
+    }
+}
+
+static buffer *stream(charade *c) {
+    return lane_of(&c->server.channel, LANE_LIVE);
+}
+
+// Takes the place of the rig's server, and starts a match with one client.
+static void begin(charade *c) {
+    c->rig = stage_open(stage_config(1, 1));
+    const instep_server_status real = *server_of(c->rig);
+    rig_kill_server(c->rig);
+    actor_open(&c->server, instep_network_listen(c->rig->network, NULL));
+    c->client = stage_join(c->rig, "lan", instep_client_config_default());
+    run(c, 100 * MS);
+    rules *game = rules_create(&ledger_game, NULL);
+    actor_say(&c->server, &(handshake){.kind = HANDSHAKE_CHALLENGE, .game = game->identity});
+    rules_destroy(game);
+    run(c, 100 * MS);
+
+    buffer body = {0};
+    welcome_put(&body, &(welcome){.setup = real.setup});
+    message_put(stream(c), DOWN_WELCOME, buffer_span(&body));
+    buffer_free(&body);
+    message_put_numbers(stream(c), DOWN_START, 1, (uint64_t[]){(uint32_t)real.hash});
+    run(c, 500 * MS);
+    assert_int_equal(status_of(c->client)->phase, INSTEP_PHASE_PLAYING);
+}
+
+static void end(charade *c) {
+    actor_close(&c->server);
+    rig_destroy(c->rig);
+}
+
+TEST(a_farewell_without_words_still_gets_a_message) {
+    charade c;
+    begin(&c);
+    actor_say(&c.server,
+              &(handshake){.kind = HANDSHAKE_FAREWELL, .reason.status = INSTEP_ERROR_LIMIT});
+    run(&c, 100 * MS);
+    assert_failed(c.client, INSTEP_ERROR_LIMIT, "no reason");
+    end(&c);
+}
+
+TEST(a_last_frame_dated_tomorrow_is_not_waited_for) {
+    charade c;
+    begin(&c);
+    message_put(stream(&c), DOWN_FRAME, (span){(const uint8_t[4]){0}, 4});
+    message_begin(stream(&c), DOWN_CLOCK, 4);
+    put_uint(stream(&c), SECONDS(24 * 3600) / WIRE_TIME_US, 4);
+    message_put(stream(&c), DOWN_FRAME, (span){(const uint8_t[4]){0}, 4});
+    message_begin(stream(&c), DOWN_END, 0);
+    run(&c, SECONDS(45));
+    assert_failed(c.client, INSTEP_ERROR_SERVER_LOST, "the match ended on tick 2");
+    end(&c);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_farewell_without_words_still_gets_a_message),
+        cmocka_unit_test(a_last_frame_dated_tomorrow_is_not_waited_for),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
