@@ -195,6 +195,9 @@ static void update_client(rig_client *c) {
 }
 
 static void update_server(rig *r) {
+    if (r->before_server_update) {
+        r->before_server_update(r);
+    }
     const uint64_t idle_us = instep_server_update(r->server, r->config.clock_start_us + r->now_us);
     r->server_next_us = r->now_us + max_u64(idle_us, 1);
     if (r->after_server_update) {

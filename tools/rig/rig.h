@@ -61,6 +61,7 @@ struct rig {
 
     uint64_t server_frozen_until_us;
     void *user;
+    void (*before_server_update)(rig *self);
     void (*after_server_update)(rig *self);
 
     // The rig's own.

@@ -1,0 +1,1 @@
+target_link_libraries(instep_bench_command PRIVATE m)

@@ -1,0 +1,65 @@
+// How many seats one core carries. The sockets are real, but time is virtual, since the clients
+// would need more cores than the server does; the server's own processor time is what is measured.
+#include <inttypes.h>
+
+#include "platform/os/host.h"
+#include "tools/instep/bench/benchmark.h"
+#include "tools/instep/bench/kit/loopback.h"
+#include "tools/instep/bench/kit/workload.h"
+
+enum {
+    SETTLE_S = 3,
+    PLAY_S = 2,
+    READ_US = 2 * MS // how often a crowded server wakes to read its socket
+};
+
+typedef struct watch {
+    uint64_t began_us, spent_us;
+} watch;
+
+static void begin_update(rig *r) {
+    ((watch *)r->user)->began_us = thread_cpu_us();
+}
+
+static void end_update(rig *r) {
+    watch *w = r->user;
+    w->spent_us += thread_cpu_us() - w->began_us;
+    r->server_next_us = min_u64(r->server_next_us, r->now_us + READ_US);
+}
+
+static void measure(sheet *s, uint32_t seats) {
+    loopback sockets = {.clients = seats};
+    rig_config config = rig_config_default(&workload_game, seats, 1);
+    config.wires = loopback_wires(&sockets);
+    watch w = {0};
+    rig *r = workload_match(&config, "broadband");
+    r->user = &w;
+    r->before_server_update = begin_update;
+    r->after_server_update = end_update;
+    rig_run(r, SECONDS(SETTLE_S));
+    w.spent_us = 0;
+    const flow sent = match_run_flow(r, PLAY_S);
+    match_close(r);
+    loopback_close(&sockets);
+
+    char on[32];
+    snprintf(on, sizeof on, "%" PRIu32 " seats", seats);
+    const double core = (double)w.spent_us / PLAY_S / SECOND;
+    sheet_add(s, (row){on, "of one core", "%", 0, is(100 * core), .target = is(100)});
+    sheet_add(
+        s, (row){on, "a client-tick", "us", 1, .ours = is(core * SECOND / WORKLOAD_RATE / seats)});
+    sheet_add(s, (row){on, "datagrams down, a client-tick", "", 2,
+                       .ours = is(sent.down_datagrams / WORKLOAD_RATE)});
+    sheet_add(s, (row){on, "download a player", "kB/s", 0, .ours = is(sent.down_bytes / 1000)});
+    sheet_add(s, (row){on, "the server sends", "Mbit/s", 0,
+                       .ours = is(sent.down_bytes * seats * 8 / 1e6)});
+}
+
+static void run(sheet *s) {
+    measure(s, 250);
+    measure(s, 500);
+    measure(s, 1000);
+}
+
+const benchmark scale_benchmark = {"scale", "one core's load on the way to 1,000 seats",
+                                   .run = run};

@@ -1,0 +1,228 @@
+// The server's processor time, against a bare ENet loop that moves packets of the same sizes. Each
+// runs in real time on a thread of its own, while this one plays the clients and their links.
+
+#include <stdatomic.h>
+
+#include "net/udp/outlet.h"
+#include "platform/os/files.h"
+#include "platform/os/host.h"
+#include "platform/thread.h"
+#include "tools/instep/bench/benchmark.h"
+#include "tools/instep/bench/kit/loopback.h"
+#include "tools/instep/bench/kit/workload.h"
+
+enum {
+    PLAYERS = 256,
+    SETTLE_TICKS = 4 * WORKLOAD_RATE,
+    MEASURED_TICKS = 3 * WORKLOAD_RATE,
+    ROUNDS = 2,
+    PATIENCE_S = 60,
+    HEADER_BYTES = 28 + 10 // of IP and UDP, and of ENet
+};
+
+// What both kinds of run share. Until `done`, the rest is the server's thread's.
+typedef struct trial {
+    loopback sockets;
+    atomic_bool done;
+    uint64_t give_up_us;
+    uint64_t first_tick, first_cpu_us;
+    double client_tick_us; // 0 if it gave up
+} trial;
+
+// The server's thread calls this as it goes. Returns whether there is more to do.
+static bool carry_on(trial *t, uint64_t tick) {
+    if (t->first_tick == 0 && tick >= SETTLE_TICKS) {
+        t->first_tick = tick;
+        t->first_cpu_us = thread_cpu_us();
+    } else if (t->first_tick > 0 && tick >= t->first_tick + MEASURED_TICKS) {
+        t->client_tick_us =
+            (double)(thread_cpu_us() - t->first_cpu_us) / (double)(tick - t->first_tick) / PLAYERS;
+    }
+    atomic_store(&t->done, t->client_tick_us > 0 || instep_now_us() > t->give_up_us);
+    return !atomic_load(&t->done);
+}
+
+// Gives each client one turn a tick, evenly spread, for as long as the server runs.
+static void play(trial *t, void (*serve)(void *user), void (*turn)(void *user, uint32_t client),
+                 void *user) {
+    const uint64_t began_us = instep_now_us();
+    t->give_up_us = began_us + SECONDS(PATIENCE_S);
+    thread *server = or_out_of_memory(thread_start(serve, user));
+    for (uint64_t turns = 0; !atomic_load(&t->done); instep_sleep_us(MS / 2)) {
+        const uint64_t due = ticks_in(instep_now_us() - began_us, WORKLOAD_RATE * PLAYERS);
+        for (turns = max_u64(turns, excess_u64(due, PLAYERS)); turns < due; turns++) {
+            turn(user, (uint32_t)(turns % PLAYERS));
+            loopback_pump(&t->sockets, instep_now_us() - began_us);
+        }
+    }
+    thread_join(server);
+    loopback_close(&t->sockets);
+    insist_that(t->client_tick_us > 0, "%d clients were not all playing after %d s", PLAYERS,
+                PATIENCE_S);
+}
+
+// Instep ---------------------------------------------------------------------------------------
+
+typedef struct packet_sizes {
+    size_t up, down;
+} packet_sizes;
+
+typedef struct ours {
+    trial trial;
+    instep_transport *listener, *lines[PLAYERS];
+    instep_server *server;
+    instep_client *clients[PLAYERS];
+    instep_rng rng;
+    instep_traffic settled;
+} ours;
+
+static void our_server(void *user) {
+    ours *o = user;
+    const instep_server_status *info = instep_server_info(o->server);
+    do {
+        o->settled = o->trial.first_tick == 0 ? info->traffic : o->settled;
+        instep_transport_wait(o->listener, instep_server_update(o->server, instep_now_us()));
+        while (instep_server_next_event(o->server)) {
+        }
+    } while (carry_on(&o->trial, info->tick));
+}
+
+static void our_turn(void *user, uint32_t client) {
+    ours *o = user;
+    workload_held held;
+    workload_play(o->clients[client], &o->rng, &held);
+    instep_client_update(o->clients[client], instep_now_us());
+}
+
+static size_t mean_payload(uint64_t bytes, uint64_t datagrams) {
+    return (size_t)min_u64(bytes / datagrams - HEADER_BYTES, INSTEP_MAX_PACKET_BYTES);
+}
+
+static void open_ours(ours *o, const char *log_folder) {
+    instep_error error;
+    instep_server_config config = rig_config_default(&workload_game, PLAYERS, 1).server;
+    config.transport = o->listener = loopback_listen(&o->trial.sockets);
+    config.logs = instep_store_folder(log_folder);
+    o->server = instep_server_create(&config, &error);
+    insist(o->server, &error);
+    for (uint32_t i = 0; i < PLAYERS; i++) {
+        instep_client_config player = instep_client_config_default();
+        player.game = &workload_game;
+        player.transport = o->lines[i] = loopback_connect(&o->trial.sockets);
+        o->clients[i] = instep_client_create(&player, &error);
+        insist(o->clients[i], &error);
+    }
+}
+
+static double time_ours_us(packet_sizes *sizes) {
+    file_path folder;
+    instep_error error;
+    insist(folder_make_temporary(&folder, &error) == INSTEP_OK, &error);
+    ours o = {.trial.sockets.clients = PLAYERS};
+    open_ours(&o, folder.text);
+    play(&o.trial, our_server, our_turn, &o);
+
+    const instep_server_status *info = instep_server_info(o.server);
+    const instep_traffic *now = &info->traffic, *then = &o.settled;
+    insist_that(info->desyncs == 0 && info->players == PLAYERS, "the match lost a player");
+    *sizes = (packet_sizes){mean_payload(now->bytes_received - then->bytes_received,
+                                         now->datagrams_received - then->datagrams_received),
+                            mean_payload(now->bytes_sent - then->bytes_sent,
+                                         now->datagrams_sent - then->datagrams_sent)};
+    for (uint32_t i = 0; i < PLAYERS; i++) {
+        instep_client_destroy(o.clients[i]);
+        instep_transport_destroy(o.lines[i]);
+    }
+    instep_server_destroy(o.server);
+    instep_transport_destroy(o.listener);
+    folder_remove(folder.text);
+    return o.trial.client_tick_us;
+}
+
+// Bare ENet ------------------------------------------------------------------------------------
+
+typedef struct bare {
+    trial trial;
+    packet_sizes sizes;
+    ENetHost *server, *clients[PLAYERS];
+} bare;
+
+// Reads all that has come, then sends each peer one packet.
+static void bare_tick(ENetHost *host, size_t size) {
+    static const uint8_t payload[INSTEP_MAX_PACKET_BYTES];
+    for (ENetEvent event; enet_host_service(host, &event, 0) > 0;) {
+        if (event.type == ENET_EVENT_TYPE_RECEIVE) {
+            enet_packet_destroy(event.packet);
+        } else if (event.type == ENET_EVENT_TYPE_CONNECT) {
+            outlet_adopt(event.peer); // or it would throttle some packets away, and send pings
+        }
+    }
+    for (ENetPeer *peer = host->peers; peer < host->peers + host->peerCount; peer++) {
+        if (peer->state == ENET_PEER_STATE_CONNECTED) {
+            enet_peer_send(peer, 0,
+                           enet_packet_create(payload, size, ENET_PACKET_FLAG_UNSEQUENCED));
+        }
+    }
+    enet_host_flush(host);
+}
+
+// It wakes once a tick, which is the least that a server can do.
+static void bare_server(void *user) {
+    bare *b = user;
+    const uint64_t began_us = instep_now_us();
+    uint64_t ticks = 0, full_ticks = 0;
+    do {
+        const uint64_t due_us = began_us + time_of_ticks(++ticks, WORKLOAD_RATE);
+        instep_sleep_us(excess_u64(due_us, instep_now_us()));
+        bare_tick(b->server, b->sizes.down);
+        full_ticks += b->server->connectedPeers == PLAYERS;
+    } while (carry_on(&b->trial, full_ticks));
+}
+
+static void bare_turn(void *user, uint32_t client) {
+    bare *b = user;
+    bare_tick(b->clients[client], b->sizes.up);
+}
+
+static ENetHost *bare_host(size_t peers) {
+    const ENetAddress here = {.host = ADDRESS_LOOPBACK};
+    ENetHost *host = enet_host_create(&here, peers, 1, 0, 0);
+    insist_that(host, "ENet could not open a socket on 127.0.0.1");
+    return host;
+}
+
+static double time_bare_us(packet_sizes sizes) {
+    enet_initialize();
+    bare b = {.trial.sockets.clients = PLAYERS, .sizes = sizes, .server = bare_host(PLAYERS)};
+    enet_socket_set_option(b.server->socket, ENET_SOCKOPT_RCVBUF, 4 << 20);
+    loopback_open(&b.trial.sockets, b.server->address.port);
+    const ENetAddress relayed = relay_address(b.trial.sockets.relay);
+    for (uint32_t i = 0; i < PLAYERS; i++) {
+        b.clients[i] = bare_host(1);
+        enet_host_connect(b.clients[i], &relayed, 1, 0);
+    }
+    play(&b.trial, bare_server, bare_turn, &b);
+    for (uint32_t i = 0; i < PLAYERS; i++) {
+        enet_host_destroy(b.clients[i]);
+    }
+    enet_host_destroy(b.server);
+    enet_deinitialize();
+    return b.trial.client_tick_us;
+}
+
+static void run(sheet *s) {
+    packet_sizes sizes;
+    double ours_us = 0, bare_us = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        ours_us += time_ours_us(&sizes) / ROUNDS;
+        bare_us += time_bare_us(sizes) / ROUNDS;
+    }
+    const char *on = "256 players";
+    sheet_add(s, (row){on, "a client-tick", "us", 2, .ours = is(ours_us)});
+    sheet_add(s, (row){on, "the same for bare ENet", "us", 2, .ours = is(bare_us)});
+    sheet_add(s, (row){on, "ratio", "x", 2, is(ours_us / bare_us), .target = is(1.5)});
+    sheet_note(s, "Packets held %zu bytes going up and %zu coming down.", sizes.up, sizes.down);
+}
+
+const benchmark server_benchmark = {"server", "the server's processor time, against bare ENet",
+                                    .run = run};
