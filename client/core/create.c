@@ -70,6 +70,8 @@ instep_status client_take_welcome(instep_client *client, const welcome *greeting
     info->seat = greeting->seat;
     const instep_status status = make_worlds(client, error);
     if (status != INSTEP_OK) {
+        info->setup = (instep_setup){0}; // there are no `seats` for these to index
+        info->seat = INSTEP_NO_SEAT;
         return status;
     }
     info->game = client->config.game;

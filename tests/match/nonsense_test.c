@@ -24,9 +24,10 @@ static buffer *stream(charade *c) {
 }
 
 // Takes the place of the rig's server, and starts a match with one client.
-static void begin(charade *c) {
+static void begin(charade *c, int64_t ballast) {
     c->rig = stage_open(stage_config(1, 1));
-    const instep_server_status real = *server_of(c->rig);
+    instep_server_status real = *server_of(c->rig);
+    real.setup.settings[0] = ballast;
     rig_kill_server(c->rig);
     actor_open(&c->server, instep_network_listen(c->rig->network, NULL));
     c->client = stage_join(c->rig, "lan", instep_client_config_default());
@@ -42,7 +43,6 @@ static void begin(charade *c) {
     buffer_free(&body);
     message_put_numbers(stream(c), DOWN_START, 1, (uint64_t[]){(uint32_t)real.hash});
     run(c, 500 * MS);
-    assert_int_equal(status_of(c->client)->phase, INSTEP_PHASE_PLAYING);
 }
 
 static void end(charade *c) {
@@ -52,7 +52,7 @@ static void end(charade *c) {
 
 TEST(a_farewell_without_words_still_gets_a_message) {
     charade c;
-    begin(&c);
+    begin(&c, 0);
     actor_say(&c.server,
               &(handshake){.kind = HANDSHAKE_FAREWELL, .reason.status = INSTEP_ERROR_LIMIT});
     run(&c, 100 * MS);
@@ -62,7 +62,7 @@ TEST(a_farewell_without_words_still_gets_a_message) {
 
 TEST(a_last_frame_dated_tomorrow_is_not_waited_for) {
     charade c;
-    begin(&c);
+    begin(&c, 0);
     message_put(stream(&c), DOWN_FRAME, (span){(const uint8_t[4]){0}, 4});
     message_begin(stream(&c), DOWN_CLOCK, 4);
     put_uint(stream(&c), SECONDS(24 * 3600) / WIRE_TIME_US, 4);
@@ -73,10 +73,21 @@ TEST(a_last_frame_dated_tomorrow_is_not_waited_for) {
     end(&c);
 }
 
+TEST(a_welcome_that_the_game_cannot_play_leaves_no_seat_to_look_up) {
+    charade c;
+    begin(&c, -1);
+    run(&c, SECONDS(1));
+    assert_says(status_of(c.client)->error.message, "ballast");
+    assert_int_equal(status_of(c.client)->setup.seat_count, 0);
+    assert_int_equal(client_event(c.client, INSTEP_EVENT_FAILED)->seat, INSTEP_NO_SEAT);
+    end(&c);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_farewell_without_words_still_gets_a_message),
         cmocka_unit_test(a_last_frame_dated_tomorrow_is_not_waited_for),
+        cmocka_unit_test(a_welcome_that_the_game_cannot_play_leaves_no_seat_to_look_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
