@@ -3,6 +3,7 @@
 #include "protocol/arithmetic.h"
 
 enum {
+    MEAN_SAMPLES = 8,
     NARROW_QUEUE_US = 200 * MS,
     PROOF_US = 1 * SECOND, // the packets of an outage, let go at once, look like a queue for less
     TRIAL_US = 2 * SECOND, // for sending less to show that it helps
@@ -42,11 +43,16 @@ static void watch_queue(round_trip *trip, int64_t passed_us, int64_t now_us) {
 
 void round_trip_add(round_trip *trip, int64_t sample_us, int64_t now_us) {
     if (!trip->known) {
-        *trip = (round_trip){.known = true, .mean_us = sample_us, .empty_us = sample_us};
+        *trip = (round_trip){.known = true, .mean_us = sample_us, .first_us = now_us};
     }
     // One packet that sat out an outage should not look like a slow link.
     const int64_t error_us = min_i64(sample_us, 2 * trip->mean_us + 100 * MS) - trip->mean_us;
-    trip->mean_us += error_us / 8;
+    // What comes back in the first round trip was sent before any state, and shows the empty link.
+    // One sample would not do: a quick one makes jitter look like a queue for a minute.
+    const bool early = now_us - trip->first_us <= trip->mean_us;
+    trip->samples += trip->samples < MEAN_SAMPLES;
+    trip->mean_us += error_us / trip->samples;
+    trip->empty_us = early ? trip->mean_us : trip->empty_us;
     trip->deviation_us += (abs_i64(error_us) - trip->deviation_us) / 16;
     watch_queue(trip, min_i64(now_us - trip->sampled_us, 250 * MS), now_us);
     trip->sampled_us = now_us;

@@ -10,8 +10,9 @@
 typedef struct round_trip {
     bool known;
     int64_t mean_us, deviation_us;
-    int64_t empty_us; // the mean while nothing was queueing
-    int64_t sampled_us;
+    int64_t empty_us;             // the mean while nothing was queueing
+    int64_t first_us, sampled_us; // when the first sample came, and the last
+    int64_t samples;              // that the mean is over
     int64_t queueing_for_us;
     int64_t lean_us, lean_until_us;
 } round_trip;

@@ -4,7 +4,7 @@
 
 enum {
     BALLAST_WORDS = 500000 / 8,
-    SEEDS = 10
+    SEEDS = 30
 };
 
 // Random, so that compression is no help.
@@ -43,7 +43,7 @@ static void note(times *t, uint64_t time_us) {
 }
 
 static void play(uint64_t seed, times *joins, times *resyncs) {
-    const uint64_t corrupt_tick = 30 * 60;
+    const uint64_t corrupt_tick = 20 * 60;
     const rig_config config = rig_config_default(&heavy_game, 1, seed);
     rig *r = match_open(&config);
     instep_server_start(r->server);
@@ -67,7 +67,7 @@ static void report(sheet *s, const char *what, times t) {
     sheet_add(s, (row){what, "mean time until in play", "s", 1,
                        .ours = is((double)t.sum_us / SEEDS / SECOND)});
     sheet_add(
-        s, (row){what, "longest of 10", "s", 1, is((double)t.most_us / SECOND), .target = is(15)});
+        s, (row){what, "longest of 30", "s", 1, is((double)t.most_us / SECOND), .target = is(15)});
 }
 
 static void run(sheet *s) {
