@@ -1,0 +1,204 @@
+// The bytes of packets: they read back as written, and nothing less or more passes for them.
+#include <instep/random.h>
+
+#include "protocol/handshake.h"
+#include "protocol/messages.h"
+#include "tests/unit.h"
+
+static const packet_header HEADER = {.tag = 0xa1,
+                                     .sequence = 0xb2b1,
+                                     .time = 0xc4c3c2c1,
+                                     .echo = 0xd3d2d1,
+                                     .hold = 0xe2e1,
+                                     .whole = 0xf3f2f1,
+                                     .wanted = {5, true, 1.0f},
+                                     .reports_on = {true, false}};
+
+TEST(a_data_packet_has_these_bytes_and_reads_back) {
+    static const uint8_t expected[] = {0xb5, 0xa1, 0xff, 0xb1, 0xb2, 0xc1, 0xc2, 0xc3,
+                                       0xc4, 0xd1, 0xd2, 0xd3, 0xe1, 0xe2, 0xf1, 0xf2,
+                                       0xf3, 0x09, 0x01, 0x02, 0x03, 'h',  'i'};
+    buffer out = {0};
+    packet_put_header(&out, &HEADER);
+    packet_put_segment(&out, LANE_BULK, &(segment){0x04030201, {(const uint8_t *)"hi", 2}});
+    assert_true(span_equal(buffer_span(&out), (span){expected, sizeof expected}));
+
+    data_packet packet;
+    assert_true(packet_read((span){expected, sizeof expected}, &packet));
+    assert_int_equal(packet.section_count, 1);
+    const section *only = packet.sections;
+    buffer_clear(&out);
+    packet_put_header(&out, &packet.header);
+    packet_put_segment(&out, only->lane, &(segment){only->offset, only->bytes});
+    assert_true(span_equal(buffer_span(&out), (span){expected, sizeof expected}));
+    for (size_t size = 0; size < sizeof expected; size++) {
+        assert_int_equal(packet_read((span){expected, size}, &packet), size == 17);
+    }
+    buffer_free(&out);
+}
+
+static bool is_readable(uint8_t copies, size_t sections, size_t section_bytes) {
+    static const uint8_t zeros[INSTEP_MAX_PACKET_BYTES];
+    buffer out = {0};
+    packet_put_header(&out, &(packet_header){.wanted.copies = copies});
+    for (size_t i = 0; i < sections; i++) {
+        packet_put_segment(&out, LANE_LIVE, &(segment){0, {zeros, section_bytes}});
+    }
+    data_packet packet;
+    const bool readable = packet_read(buffer_span(&out), &packet);
+    buffer_free(&out);
+    return readable;
+}
+
+TEST(a_data_packet_is_refused_just_past_each_limit) {
+    const size_t room = INSTEP_MAX_PACKET_BYTES - 17 - SECTION_OVERHEAD_BYTES;
+    assert_true(is_readable(MIN_COPIES, MAX_SECTIONS, 1));
+    assert_true(is_readable(MAX_COPIES, 1, room));
+    assert_false(is_readable(MIN_COPIES - 1, 1, 1));
+    assert_false(is_readable(MAX_COPIES + 1, 1, 1));
+    assert_false(is_readable(MIN_COPIES, MAX_SECTIONS + 1, 1));
+    assert_false(is_readable(MIN_COPIES, 1, room + 1));
+}
+
+TEST(a_receipt_names_the_first_ranges_and_says_if_there_are_more) {
+    static const uint8_t zeros[300];
+    for (uint32_t count = 0; count <= STREAM_REPORTED_RANGES + 1; count++) {
+        const int64_t start = (INT64_C(1) << 32) - 100;
+        inbox in = {.read = start, .whole = start};
+        for (int64_t i = 1; i <= count; i++) {
+            inbox_put(&in, start + i * (STREAM_WINDOW_BYTES / (count + 1)), (span){zeros, 300});
+        }
+        buffer out = {0};
+        packet_put_header(&out, &HEADER);
+        packet_put_receipt(&out, LANE_BULK, &in);
+        data_packet packet;
+        receipt held;
+        assert_true(packet_read(buffer_span(&out), &packet) && packet.sections[0].is_receipt);
+        assert_true(packet_read_receipt(packet.sections, start + 5000, &held));
+        assert_int_equal(held.whole, start);
+        assert_int_equal(held.more, count > STREAM_REPORTED_RANGES);
+        assert_int_equal(held.range_count, count - held.more);
+        assert_memory_equal(held.ranges, inbox_ranges(&in),
+                            held.range_count * sizeof(stream_range));
+        buffer_free(&out);
+        inbox_free(&in);
+    }
+}
+
+static handshake full_handshake(handshake_kind kind) {
+    return (handshake){.kind = kind,
+                       .version = 300,
+                       .reason = {INSTEP_ERROR_FULL, "no room"},
+                       .game = {"game", 2, UINT64_MAX},
+                       .challenge = {{1, 2}},
+                       .instance = {{3, 4}},
+                       .token = {{5, 6}},
+                       .name = "Zo\xc3\xab",
+                       .seat = INSTEP_MAX_SEATS - 1,
+                       .has_proof = true,
+                       .proof = {7, 8},
+                       .build = {"1.0", "cc", "cpu", "0a"}};
+}
+
+TEST(every_handshake_reads_back_whole_and_not_at_all_when_cut) {
+    for (handshake_kind kind = HANDSHAKE_HELLO; kind <= HANDSHAKE_RESUME; kind++) {
+        handshake packet = full_handshake(kind);
+        buffer out = {0};
+        buffer again = {0};
+        handshake_put(&out, &packet);
+        assert_false(packet_is_data(buffer_span(&out)));
+        assert_true(handshake_read(buffer_span(&out), &packet));
+        handshake_put(&again, &packet);
+        assert_true(span_equal(buffer_span(&out), buffer_span(&again)));
+        for (size_t size = 0; size < out.size; size++) {
+            assert_false(handshake_read((span){out.data, size}, &packet));
+        }
+        put_uint(&out, 0, 1); // only a hello may grow, in a later version
+        assert_int_equal(handshake_read(buffer_span(&out), &packet), kind == HANDSHAKE_HELLO);
+        buffer_free(&out);
+        buffer_free(&again);
+    }
+}
+
+TEST(a_hello_and_a_farewell_keep_their_bytes_in_every_version) {
+    handshake packet;
+    assert_true(handshake_read((span){(const uint8_t *)"\1instep\7", 8}, &packet));
+    assert_int_equal(packet.version, 7);
+    assert_true(handshake_read((span){(const uint8_t *)"\2instep\x7f\2no", 11}, &packet));
+    assert_int_equal(packet.reason.status, INSTEP_ERROR_REFUSED); // for one that we do not know
+    assert_string_equal(packet.reason.message, "no");
+}
+
+TEST(a_name_that_is_not_plain_text_is_no_join) {
+    static const char *const names[] = {"a\x1b[2J", "two\nlines", "\xc3", "\xff"};
+    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+        handshake join = full_handshake(HANDSHAKE_JOIN);
+        memcpy(join.name, names[i], strlen(names[i]) + 1);
+        buffer out = {0};
+        handshake_put(&out, &join);
+        assert_false(handshake_read(buffer_span(&out), &join));
+        buffer_free(&out);
+    }
+}
+
+TEST(a_proof_is_good_for_one_password_challenge_and_instance) {
+    const password_key key = password_key_of("secret");
+    const password_key other = password_key_of("Secret");
+    const password_key none = password_key_of("");
+    handshake join = full_handshake(HANDSHAKE_JOIN);
+    password_prove(&key, &join);
+    assert_true(password_is_proven(&key, &join));
+    assert_true(password_is_proven(&none, &join));
+    assert_false(password_is_proven(&other, &join));
+    join.challenge.bytes[15] ^= 1;
+    assert_false(password_is_proven(&key, &join));
+    join.challenge.bytes[15] ^= 1;
+    join.instance.bytes[15] ^= 1;
+    assert_false(password_is_proven(&key, &join));
+}
+
+static bool welcome_is_readable(span bytes) {
+    reader in = reader_of(bytes);
+    welcome_get(&in);
+    return reader_done(&in);
+}
+
+TEST(a_welcome_must_be_whole_and_name_a_seat_of_the_match) {
+    welcome greeting = {.setup = {.tick_rate = 60, .players = 2, .seat_count = 4}, .seat = 3};
+    buffer out = {0};
+    welcome_put(&out, &greeting);
+    for (size_t size = 0; size <= out.size; size++) {
+        assert_int_equal(welcome_is_readable((span){out.data, size}), size == out.size);
+    }
+    greeting.seat = 4;
+    buffer_clear(&out);
+    welcome_put(&out, &greeting);
+    assert_false(welcome_is_readable(buffer_span(&out)));
+    buffer_free(&out);
+}
+
+TEST(low_bits_widen_to_the_nearest_number) {
+    instep_rng rng = instep_rng_seed(1);
+    for (int i = 0; i < 10000; i++) {
+        const unsigned bits = 16 + 8 * instep_rng_below(&rng, 3);
+        const uint64_t range = UINT64_C(1) << bits;
+        const int64_t near = (int64_t)(instep_rng_u64(&rng) >> (12 + i % 52));
+        const int64_t number = near + (int64_t)(instep_rng_u64(&rng) % range) - (int64_t)range / 2;
+        assert_int_equal(widen((uint64_t)number % range, bits, near), number);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_data_packet_has_these_bytes_and_reads_back),
+        cmocka_unit_test(a_data_packet_is_refused_just_past_each_limit),
+        cmocka_unit_test(a_receipt_names_the_first_ranges_and_says_if_there_are_more),
+        cmocka_unit_test(every_handshake_reads_back_whole_and_not_at_all_when_cut),
+        cmocka_unit_test(a_hello_and_a_farewell_keep_their_bytes_in_every_version),
+        cmocka_unit_test(a_name_that_is_not_plain_text_is_no_join),
+        cmocka_unit_test(a_proof_is_good_for_one_password_challenge_and_instance),
+        cmocka_unit_test(a_welcome_must_be_whole_and_name_a_seat_of_the_match),
+        cmocka_unit_test(low_bits_widen_to_the_nearest_number),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
