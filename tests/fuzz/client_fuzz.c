@@ -425,6 +425,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 #define ADMIT(flags) CHALLENGE, 0, WELCOME, flags, 1, 0, 0, 0, RUN, 2
 #define BEGIN START, 0, CLOCK, 0, RECORD, RECORD_SEAT, 0, INSTEP_SEAT_JOINED, PLAY, 15
 #define FINISH ACT_NUMBERS, DOWN_END, 0, RUN, 10
+#define RELAPSE                                                                                    \
+    FRAMES, 1, 1, RUN, 9, STATE, STATE_AS_EVIDENCE | STATE_MISSING, 0, 0, RUN, 25, FROM, 0, 0,     \
+        CLOCK, 0, STATE, 0, 0, 0, RUN, 2
 
 void fuzz_seeds(void (*add)(span input)) {
     add(SCRIPT(MATCH(0, 0), ADMIT(0), ACT_MESSAGE, 0, DOWN_LOBBY, 3, 1, 0, 'b', BEGIN, CALL, 0, 5,
@@ -450,6 +453,7 @@ void fuzz_seeds(void (*add)(span input)) {
     add(SCRIPT(MATCH(WITH_SPECTATING, 0), CHALLENGE, 0, WELCOME, 0, 0, 0, 0, 0, START, 1, RUN, 2,
                ACT_FORGE, 16, 9, 1, 2, 0, 0, 0, 1, 0, ACT_MANGLE, 3, 1, 0, 1, ACT_FLOOD, 0, 4, 1,
                9));
+    add(SCRIPT(MATCH(0, 0), ADMIT(0), BEGIN, RELAPSE, RELAPSE, RELAPSE, RELAPSE, RELAPSE, RELAPSE));
     add(SCRIPT(MATCH(WITH_GAME_LIST, 0), CHALLENGE, 1, ACT_PACKET, 1, 2));
     add(SCRIPT(MATCH(0, 0), FAREWELL, INSTEP_ERROR_FULL, 2, 'n', 'o'));
 }
