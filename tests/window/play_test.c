@@ -148,6 +148,19 @@ TEST(connecting_and_the_lobby_say_where_and_who) {
     get_up(s);
 }
 
+TEST(a_late_join_shows_its_progress) {
+    sitting *s = sit_down(rig_config_default(&arena_game, 1, 1), named("ann", 0));
+    s->us->frozen_until_us = 5 * SECOND;
+    rig_add(s->rig, named("bob", 1), NULL, NULL);
+    while (s->play.status->phase != INSTEP_PHASE_LOADING && s->rig->now_us < 10 * SECOND) {
+        rig_run(s->rig, MS);
+    }
+    assert_true(shows(s, 13, "Fetching the state of the match"));
+    rig_run(s->rig, 2 * SECOND);
+    assert_true(shows(s, 13, "in time and in sync"));
+    get_up(s);
+}
+
 TEST(p_resumes_and_pauses_and_the_window_says_who_paused) {
     sitting *s = play_alone();
     rig_client *other = rig_add(s->rig, named("bob", 1), NULL, NULL);
@@ -283,6 +296,7 @@ int main(void) {
         cmocka_unit_test(taps_of_5_ms_count_once_at_20_and_240_fps),
         cmocka_unit_test(a_held_fire_key_repeats_at_the_guns_rate_not_the_keyboards),
         cmocka_unit_test(connecting_and_the_lobby_say_where_and_who),
+        cmocka_unit_test(a_late_join_shows_its_progress),
         cmocka_unit_test(p_resumes_and_pauses_and_the_window_says_who_paused),
         cmocka_unit_test(classic_lockstep_says_whom_it_waits_for),
         cmocka_unit_test(a_dead_server_shows_as_reconnecting_and_then_as_lost),
