@@ -41,7 +41,7 @@ static inline const queued_frame *frame_queue_entry(const frame_queue *queue, ui
 // The body lasts until the queue changes.
 static inline sealed_frame frame_queue_at(const frame_queue *queue, uint64_t tick) {
     const queued_frame *entry = frame_queue_entry(queue, tick);
-    const uint8_t *bodies = fifo_front(&queue->bodies);
+    const uint8_t *bodies = queue->bodies.bytes.data + queue->bodies.head;
     return (sealed_frame){{bodies + (entry->offset - queue->dropped_bytes), entry->size},
                           entry->check};
 }
