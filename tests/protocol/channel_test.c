@@ -179,6 +179,20 @@ TEST(a_message_larger_than_the_window_arrives_on_either_lane) {
     }
 }
 
+TEST(half_a_megabyte_crosses_an_awful_link_in_15_s) {
+    for (uint64_t seed = 1; seed <= 10; seed++) {
+        pair p;
+        open_pair(&p, link_of("awful", seed), 0);
+        run(&p, 2 * SECOND);
+        write_to(&p.far, LANE_BULK, 500000);
+        for (int64_t end_us = p.now_us + 15 * SECOND; p.now_us < end_us;) {
+            run(&p, 1);
+        }
+        assert_int_equal(p.near.channel.in[LANE_BULK].read, 500000);
+        close_pair(&p);
+    }
+}
+
 TEST(a_dead_link_is_sent_a_bounded_number_of_copies_and_then_recovers) {
     pair p;
     const instep_link good = link_of("broadband", 1);
@@ -248,6 +262,7 @@ int main(void) {
         cmocka_unit_test(
             any_link_delivers_exactly_the_bytes_while_offsets_sequences_and_clocks_wrap),
         cmocka_unit_test(a_message_larger_than_the_window_arrives_on_either_lane),
+        cmocka_unit_test(half_a_megabyte_crosses_an_awful_link_in_15_s),
         cmocka_unit_test(a_dead_link_is_sent_a_bounded_number_of_copies_and_then_recovers),
         cmocka_unit_test(the_round_trip_is_the_links_and_not_the_wait_for_a_reply),
         cmocka_unit_test(strays_are_told_from_old_packets_and_new_ones),
