@@ -7,6 +7,7 @@ enum {
     EASE_PERCENT = 5,
     SETTLE_US = 2 * SECOND, // the time constant with which needless delay is given up
     JUMP_US = 120 * MS,     // easing would take too long to close a wider gap
+    LEAST_EASE_US = 4 * MS, // a few percent of much less would round to nothing
     LONGEST_RENDER_US = 1500 * MS
 };
 
@@ -62,7 +63,8 @@ void pacing_update(pacing *p, const own_clock *clock, int64_t round_trip_us) {
     p->render_us += passed_us > p->render_us ? min_i64(passed_us - p->render_us, p->render_us) / 4
                                              : (passed_us - p->render_us) / 32;
     p->arrived = false;
-    if (!p->down.known) {
+    p->uneased_us = min_i64(p->uneased_us + passed_us, LONGEST_RENDER_US);
+    if (!p->down.known || (p->running && p->uneased_us < LEAST_EASE_US)) {
         return;
     }
     // The newest arrivals cover a slower route until its first block is in.
@@ -75,8 +77,9 @@ void pacing_update(pacing *p, const own_clock *clock, int64_t round_trip_us) {
     // Input goes in the last update that is early enough for its tick.
     const int64_t lead_us = up_us + min_i64(p->render_us, p->tick_us);
 
-    p->playout_us = ease(p, p->playout_us, playout_us, p->down.drift_ppm, passed_us);
-    p->lead_us = ease(p, p->lead_us, lead_us, p->up.drift_ppm, passed_us);
+    p->playout_us = ease(p, p->playout_us, playout_us, p->down.drift_ppm, p->uneased_us);
+    p->lead_us = ease(p, p->lead_us, lead_us, p->up.drift_ppm, p->uneased_us);
+    p->uneased_us = 0;
     p->running = true;
 }
 

@@ -15,6 +15,7 @@ typedef struct pacing {
     int64_t playout_us; // a frame is stepped when our clock reads its seal time plus this
     int64_t lead_us;    // input sampled now is for the frame sealed at our clock plus this
     int64_t render_us;  // a long, but not freak, gap between updates
+    int64_t uneased_us; // since the offsets last moved
     bool running;       // both offsets are set
 
     transit down, up;
