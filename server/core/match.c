@@ -71,9 +71,13 @@ static bool lobby_is_ready(const instep_server *server) {
     return present >= server->config.players;
 }
 
+// One who has fallen silent may well be gone for good, so joins only on coming back.
 static void start(instep_server *server) {
+    uint32_t present = 0;
     for (uint32_t i = 0; i < server->info.setup.seat_count; i++) {
-        server->seats[i].ready = server->seats[i].awaited = server->seats[i].taken;
+        seat *place = &server->seats[i];
+        place->ready = place->awaited = place->taken && silence_us(server, place->owner) <= AWAY_US;
+        present += place->ready;
     }
     server->begun = true;
     server->info.phase = INSTEP_PHASE_PLAYING;
@@ -82,8 +86,7 @@ static void start(instep_server *server) {
     tell_clock(server);
     events_add(&server->events,
                (instep_event){.kind = INSTEP_EVENT_STARTED, .seat = INSTEP_NO_SEAT},
-               "the match starts with %" PRIu32 " player%s", server->info.players,
-               server->info.players == 1 ? "" : "s");
+               "the match starts with %" PRIu32 " player%s", present, present == 1 ? "" : "s");
 }
 
 void match_pause(instep_server *server, bool paused, const session *by) {
