@@ -113,9 +113,8 @@ pkg_config() {
         printed "^Instep $(pkg-config --modversion instep) counted 100 ticks"
     done
     read -ra flags <<<"$(pkg-config --cflags instep)"
-    expect 0 cc -shared -fPIC "${flags[@]}" "$source_dir/tests/install/user/counter.c" \
-        -ffunction-sections -fvisibility=hidden -Wl,--gc-sections -o counter.so
-    plays "$prefix" --game ./counter.so --seconds 1
+    expect 0 cc -shared -fPIC "${flags[@]}" "$source_dir/docs/tutorial/pong.c" -o pong.so
+    plays "$prefix" --game ./pong.so --seconds 1
 }
 
 # A repository of the files as they are now, committed or not.
