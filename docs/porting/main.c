@@ -85,6 +85,7 @@ int main(int argc, char **argv) {
         return 2;
     }
     const int status = play(screen, argc > 1 ? argv[1] : "127.0.0.1");
+    SDL_DestroyRenderer(screen);
     SDL_Quit();
     return status;
 }

@@ -37,16 +37,19 @@ static void drop_apple(orchard *game, float x, float speed) {
     if (!dropped) {
         abort();
     }
-    *dropped = (apple){.next = game->apples, .x = x, .speed = speed, .golden = speed > 110};
+    *dropped = (apple){.next = game->apples, .x = x, .speed = speed};
     game->apples = dropped;
 }
 
 static void fall(apple *falling, float wind, float dt) {
     const instep_fix angle = (instep_fix)(falling->y / 32 * INSTEP_FIX_ONE);
-    const float sway = (float)instep_fix_sin(angle) / INSTEP_FIX_ONE;
-    falling->x = inside(falling->x + (wind + 50 * sway) * dt);
+    falling->sway = (float)instep_fix_sin(angle) / INSTEP_FIX_ONE;
+    falling->x = inside(falling->x + (wind + 50 * falling->sway) * dt);
     falling->speed += 30 * dt;
     falling->y += falling->speed * dt;
+    if (falling->speed > 170) {
+        falling->golden = 1;
+    }
 }
 
 static void land(orchard *game, const apple *landed) {

@@ -14,6 +14,7 @@ typedef struct apple {
     struct apple *next;
     float x, y;
     float speed;
+    float sway; // from -1 to 1
     int golden; // worth five
 } apple;
 

@@ -13,6 +13,7 @@ enum {
     FIELD(instep_f32, x)                                                                           \
     FIELD(instep_f32, y)                                                                           \
     FIELD(instep_f32, speed)                                                                       \
+    FIELD(instep_f32, sway)                                                                        \
     FIELD(instep_i32, golden)
 INSTEP_STRUCT(saved_apple, SAVED_APPLE)
 
@@ -56,7 +57,8 @@ static size_t save(const void *state, void *bytes, size_t capacity) {
     saved->apples_count = 0;
     for (const apple *a = game->apples; a; a = a->next, saved->apples_count++) {
         if (saved->apples_count < MOST_APPLES) {
-            saved->apples[saved->apples_count] = (saved_apple){a->x, a->y, a->speed, a->golden};
+            saved->apples[saved->apples_count] =
+                (saved_apple){a->x, a->y, a->speed, a->sway, a->golden};
         }
     }
     return sizeof *saved;
@@ -80,7 +82,7 @@ static bool load_apples(orchard *game, const saved_orchard *saved) {
         if (!loaded) {
             return false;
         }
-        *loaded = (apple){game->apples, a->x, a->y, a->speed, a->golden};
+        *loaded = (apple){game->apples, a->x, a->y, a->speed, a->sway, a->golden};
         game->apples = loaded;
     }
     return true;

@@ -128,6 +128,9 @@ int main(int argc, char **argv) {
     const int status = info->desyncs > 0 ? 1 : info->phase == INSTEP_PHASE_FAILED ? 3 : 0;
     instep_client_destroy(client);
     instep_transport_destroy(config.transport);
+    if (screen) {
+        SDL_DestroyRenderer(screen);
+    }
     SDL_Quit();
     return status;
 }

@@ -15,7 +15,8 @@ static void play(orchard *game, int left_move, int right_move, int frames) {
 static void hang_apple(orchard *game, float x, int golden) {
     apple *hung = malloc(sizeof *hung);
     assert_non_null(hung);
-    *hung = (apple){game->apples, x, ORCHARD_HEIGHT - 1, 100, golden};
+    *hung = (apple){
+        .next = game->apples, .x = x, .y = ORCHARD_HEIGHT - 1, .speed = 100, .golden = golden};
     game->apples = hung;
 }
 

@@ -58,10 +58,12 @@ test_launch_runs_its_own_client() {
 
 test_each_window_steers_its_own_paddle() {
     hash Xvfb xdotool || exit 77
-    start display Xvfb -displayfd 1 -screen 0 1280x500x24 -nolisten tcp
+    start display Xvfb -displayfd 1 -noreset -screen 0 1280x500x24 -nolisten tcp
     await display.out '^[0-9]+$'
     DISPLAY=:$(<display.out)
-    export DISPLAY SDL_FRAMEBUFFER_ACCELERATION=0
+    export DISPLAY SDL_FRAMEBUFFER_ACCELERATION=0 SDL_RENDER_DRIVER=software
+    echo leak:libdbus >leaks.txt # which SDL starts
+    export LSAN_OPTIONS=suppressions=$PWD/leaks.txt:print_suppressions=0
     serve "${game[@]}"
     local keys=(Up Down) ends=(-164 164) seat
     for seat in 0 1; do

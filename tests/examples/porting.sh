@@ -11,7 +11,7 @@ needs_the_steps() {
     [[ -d $built/step-0 ]] || exit 77
 }
 
-# caught STEP CHECK FIELD, and the page quotes that.
+# caught STEP CHECK FIELD, and the page says so.
 caught() {
     run 1 instep synctest --game "$built/step-$1.so" --json
     same "$(json run.out check) $(json run.out fields 0 path)" "$2 $3"
@@ -22,9 +22,9 @@ test_synctest_finds_the_fault_that_each_step_leaves() {
     needs_the_steps
     caught 1 clock 'apples[0].x'
     caught 2 random 'apples[0].x'
-    caught 3 unset-memory 'apples[0].golden'
-    caught 4 restore rng.state
-    caught 5 maths 'apples[0].x'
+    caught 3 maths 'apples[0].sway'
+    caught 4 unset-memory 'apples[0].golden'
+    caught 5 restore rng.state
     run 0 instep synctest --game "$built/step-6.so"
 }
 

@@ -10,7 +10,7 @@ foreach(program instep instep-server instep-client instep-lab)
         install(TARGETS ${program})
     endif()
 endforeach()
-install(FILES README.md LICENSE TYPE DOC OPTIONAL)
+install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC REGEX "/docs/[^/]+/(build[^/]*|instep-logs)$" EXCLUDE)
 
 # The headers need no other library's, so the exported targets are the whole CMake package.
