@@ -1,7 +1,5 @@
-set(parts)
-foreach(part cli rig games server client net log protocol os timestep sim)
-    list(APPEND parts $<TARGET_NAME_IF_EXISTS:instep_${part}>)
-endforeach()
+set(parts cli rig games server client net log protocol os timestep sim)
+list(TRANSFORM parts PREPEND instep_)
 
 # Each folder is a subcommand: see command.h.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
