@@ -21,15 +21,5 @@ if(TARGET orchard-original)
     orchard_test(orchard_original ${CMAKE_CURRENT_BINARY_DIR}/porting/step-0)
 endif()
 
-# Each function test_NAME of these scripts is a test of its own.
-foreach(topic pong porting)
-    set(script ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
-    file(STRINGS ${script} cases REGEX "^test_[a-z0-9_]+\\(\\)")
-    list(TRANSFORM cases REPLACE "^test_([a-z0-9_]+).*" "\\1")
-    foreach(case IN LISTS cases)
-        add_test(NAME ${topic}_${case} COMMAND bash ${script} ${PROJECT_BINARY_DIR}/bin test_${case})
-        set_tests_properties(${topic}_${case} PROPERTIES
-            TIMEOUT 400 SKIP_RETURN_CODE 77 ENVIRONMENT CMAKE=${CMAKE_COMMAND})
-    endforeach()
-endforeach()
+instep_script_tests(pong pong.sh)
+instep_script_tests(porting porting.sh)
