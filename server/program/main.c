@@ -4,12 +4,10 @@
 #include "cli/output.h"
 #include "cli/server_options.h"
 #include "platform/os/console.h"
+#include "protocol/arithmetic.h"
 #include "server/program/roster.h"
 
 enum {
-    // Past this many clients, packets are left to gather for a moment and read together.
-    CROWD = 16,
-    GATHER_US = 2000,
     // The terminal is polled, so no wait is longer than this.
     MAX_WAIT_US = 100000
 };
@@ -119,16 +117,6 @@ static void show_progress(host *h, const instep_server_status *info) {
     }
 }
 
-static void wait_until(const host *h, const instep_server_status *info, uint64_t due_us) {
-    const uint64_t now_us = instep_now_us();
-    const uint64_t left_us = due_us > now_us ? due_us - now_us : 0;
-    if (info->players + info->spectators > CROWD) {
-        instep_sleep_us(left_us < GATHER_US ? left_us : GATHER_US);
-    } else {
-        instep_transport_wait(h->transport, left_us);
-    }
-}
-
 // The first signal ends the match for everyone; a second does not wait for them to hear.
 static void serve(host *h) {
     const instep_server_status *info = instep_server_info(h->server);
@@ -145,7 +133,8 @@ static void serve(host *h) {
         const uint64_t idle_us = instep_server_update(h->server, now_us);
         show_events(h);
         show_progress(h, info);
-        wait_until(h, info, now_us + (idle_us < MAX_WAIT_US ? idle_us : MAX_WAIT_US));
+        const uint64_t spent_us = instep_now_us() - now_us;
+        instep_transport_wait(h->transport, excess_u64(min_u64(idle_us, MAX_WAIT_US), spent_us));
     }
 }
 
