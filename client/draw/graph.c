@@ -12,10 +12,6 @@ void graph_add(graph *g, float value) {
     g->samples[g->count++ % GRAPH_SAMPLES] = value;
 }
 
-float graph_latest(const graph *g) {
-    return g->count ? sample(g, 0) : 0;
-}
-
 float graph_peak(const graph *g) {
     float peak = 0;
     for (uint32_t age = 0; age < shown(g); age++) {

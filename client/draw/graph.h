@@ -15,7 +15,6 @@ typedef struct graph {
 } graph;
 
 void graph_add(graph *g, float value);
-float graph_latest(const graph *g);
 // The largest sample that is still shown.
 float graph_peak(const graph *g);
 // A round number for the top of the plot: at least `least`, and no less than the peak.

@@ -4,7 +4,7 @@
 
 #include "games/games.h"
 
-const instep_game *game_builtin(const char *name) {
+static const instep_game *game_builtin(const char *name) {
     for (const instep_game *const *game = builtin_games; *game; game++) {
         if (value_is(name, (*game)->name)) {
             return *game;

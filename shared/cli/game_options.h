@@ -11,9 +11,6 @@ typedef struct chosen_game {
     instep_module *module; // NULL for a built-in game
 } chosen_game;
 
-// The built-in game of this name, in any case, or NULL. Safe with a name from a log or a packet.
-const instep_game *game_builtin(const char *name);
-
 // A built-in game, or else a module, checked with instep_game_check. A module's code is run, so the
 // text must come from the user. On failure `chosen` is left all zero.
 instep_status game_choose(const char *name_or_path, chosen_game *chosen, instep_error *error);

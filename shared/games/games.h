@@ -7,7 +7,4 @@
 // Ends with NULL. The first is the default.
 extern const instep_game *const builtin_games[];
 
-// NULL if no built-in game has that name.
-const instep_game *builtin_game_named(const char *name);
-
 #endif

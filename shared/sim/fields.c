@@ -59,21 +59,6 @@ instep_status fields_walk(const schema *s, span encoded, field_visitor *visitor,
     return status;
 }
 
-instep_status fields_find(const schema *s, span encoded, const char *path, field_value *value,
-                          instep_error *error) {
-    field_place place;
-    const instep_status status = schema_locate_encoded(s, path, encoded, &place, error);
-    if (status != INSTEP_OK) {
-        return status;
-    }
-    if (place.kind == INSTEP_KIND_STRUCT) {
-        return error_set(error, INSTEP_ERROR_ARGUMENT, "\"%.100s\" names no single value", path);
-    }
-    reader in = reader_of((span){encoded.data + place.offset, place.size});
-    *value = value_get(&in, place.kind);
-    return INSTEP_OK;
-}
-
 typedef struct line {
     char *text;
     size_t size, capacity;

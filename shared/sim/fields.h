@@ -31,10 +31,6 @@ typedef bool field_visitor(void *user, const field_visit *visit);
 instep_status fields_walk(const schema *s, span encoded, field_visitor *visitor, void *user,
                           instep_error *error);
 
-// The scalar at `path`; fails as schema_locate does.
-instep_status fields_find(const schema *s, span encoded, const char *path, field_value *value,
-                          instep_error *error);
-
 // One line for a person, such as "turn -1, target {x 4.5, y 2}, units [7, 9]", ending in "..." if
 // it does not fit. Bytes that do not fit the schema give "(damaged)". `capacity` is at least 16.
 void fields_line(const schema *s, span encoded, char *text, size_t capacity);

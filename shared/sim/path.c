@@ -205,42 +205,6 @@ instep_status schema_locate_scalar(const schema *s, const char *path, const void
     return follow_in_struct(&r, object, place, error);
 }
 
-static instep_status follow_in_encoding(const route *r, const schema_node *parent, span encoded,
-                                        field_place *place, instep_error *error) {
-    reader in = reader_of(encoded);
-    for (const path_step *step = r->steps; step < r->steps + r->count; step++) {
-        for (const schema_node *earlier = parent->fields; earlier < step->field; earlier++) {
-            skip_elements(earlier, get_element_count(earlier, &in), &in);
-        }
-        parent = step->field;
-        if (step->target == TARGET_COUNT) {
-            *place = (field_place){encoded.size - in.left, COUNT_BYTES, INSTEP_KIND_U32};
-            break;
-        }
-        const uint32_t count = get_element_count(parent, &in);
-        if (check_live(r, step, count, error) != INSTEP_OK) {
-            return INSTEP_ERROR_ARGUMENT;
-        }
-        skip_elements(parent, step->index, &in);
-        const bool whole = step->target == TARGET_WHOLE;
-        reader end = in;
-        skip_elements(parent, whole ? count : 1, &end);
-        *place = (field_place){encoded.size - in.left, in.left - end.left,
-                               whole ? INSTEP_KIND_STRUCT : parent->kind};
-    }
-    return INSTEP_OK;
-}
-
-instep_status schema_locate_encoded(const schema *s, const char *path, span encoded,
-                                    field_place *place, instep_error *error) {
-    route r;
-    instep_status status = route_read(&r, s, path, error);
-    if (status == INSTEP_OK) {
-        status = schema_check(s, encoded, error);
-    }
-    return status != INSTEP_OK ? status : follow_in_encoding(&r, s->nodes, encoded, place, error);
-}
-
 instep_status path_read_byte(const char *path, size_t *offset, instep_error *error) {
     static const char word[] = "byte";
     const char *rest = skip_spaces(path);

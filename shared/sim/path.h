@@ -38,10 +38,6 @@ instep_status schema_locate(const schema *s, const char *path, const void *objec
 instep_status schema_locate_scalar(const schema *s, const char *path, const void *object,
                                    field_place *place, instep_error *error);
 
-// Where `path` is in an encoding, which is checked first. Any schema will do.
-instep_status schema_locate_encoded(const schema *s, const char *path, span encoded,
-                                    field_place *place, instep_error *error);
-
 // Reads "byte N", the path into a state that has no description.
 instep_status path_read_byte(const char *path, size_t *offset, instep_error *error);
 

@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "games/games.h"
+#include "games/archers/archers.h"
+#include "games/arena/arena.h"
 #include "sim/bot.h"
 #include "sim/world.h"
 #include "tests/games/samples.h"
@@ -16,7 +17,7 @@ enum {
 };
 
 typedef struct golden_match {
-    const char *game;
+    const instep_game *game;
     uint32_t players, tick_rate, seconds;
     int64_t units; // for archers
     uint64_t hash; // of the hashes of all its ticks
@@ -25,10 +26,10 @@ typedef struct golden_match {
 static const uint64_t kit_hash = 0x6167c55747f7fba7;
 
 static const golden_match matches[] = {
-    {"arena", 8, 60, 600, 0, 0x8568191c5c8be397},
-    {"arena", 256, 30, 20, 0, 0xcecce06413ab4960},
-    {"archers", 3, 20, 150, 1000, 0xbff333fbc5f3b349},
-    {"archers", 2, 5, 30, 20000, 0x3cae28e6ec4e4b7c},
+    {&arena_game, 8, 60, 600, 0, 0x8568191c5c8be397},
+    {&arena_game, 256, 30, 20, 0, 0xcecce06413ab4960},
+    {&archers_game, 3, 20, 150, 1000, 0xbff333fbc5f3b349},
+    {&archers_game, 2, 5, 30, 20000, 0x3cae28e6ec4e4b7c},
 };
 
 static void require(bool condition, const char *what) {
@@ -137,7 +138,7 @@ static uint64_t play(const golden_match *match, const rules *r, world *w, bot *c
 }
 
 static uint64_t hash_match(const golden_match *match) {
-    rules *r = rules_create(builtin_game_named(match->game), NULL);
+    rules *r = rules_create(match->game, NULL);
     require(r, "read the game's description");
     instep_setup setup = {1, match->tick_rate, match->players, match->players, {0}};
     const instep_setting_value units = {"units", match->units};
@@ -171,7 +172,7 @@ static bool report(const char *name, uint64_t got, uint64_t pinned) {
 int main(void) {
     bool equal = report("kit", hash_kit(), kit_hash);
     for (size_t i = 0; i < sizeof matches / sizeof matches[0]; i++) {
-        equal = report(matches[i].game, hash_match(&matches[i]), matches[i].hash) && equal;
+        equal = report(matches[i].game->name, hash_match(&matches[i]), matches[i].hash) && equal;
     }
     return equal ? 0 : 1;
 }

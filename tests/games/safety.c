@@ -131,10 +131,7 @@ TEST(a_damaged_state_is_refused_or_safe_to_play_on) {
     }
 }
 
-TEST(built_in_games_are_found_by_name_and_fit_their_budgets) {
-    assert_ptr_equal(builtin_game_named("archers"), &archers_game);
-    assert_ptr_equal(builtin_game_named("arena"), builtin_games[0]);
-    assert_null(builtin_game_named("chess"));
+TEST(the_largest_battle_and_order_fit_their_budgets) {
     rules *r = rules_create(&archers_game, NULL);
     assert_true(schema_max_encoded_size(r->state) <= 500000);
     assert_true(schema_max_encoded_size(r->command) <= INSTEP_MAX_COMMAND_BYTES);
@@ -145,7 +142,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_input_and_any_dt_leave_a_valid_state),
         cmocka_unit_test(a_damaged_state_is_refused_or_safe_to_play_on),
-        cmocka_unit_test(built_in_games_are_found_by_name_and_fit_their_budgets),
+        cmocka_unit_test(the_largest_battle_and_order_fit_their_budgets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -177,20 +177,6 @@ TEST(the_clock_counts_a_sleep) {
     assert_true(instep_now_us() - start_us >= 1500);
 }
 
-TEST(resident_memory_counts_what_is_touched) {
-    enum {
-        SIZE = 64 << 20
-    };
-    const uint64_t before = process_resident_bytes();
-    volatile char *bytes = malloc(SIZE);
-    for (size_t i = 0; bytes && i < SIZE; i += 1024) {
-        bytes[i] = 1;
-    }
-    const uint64_t after = process_resident_bytes();
-    free((void *)bytes);
-    assert_in_range(after - before, SIZE / 2, 2 * SIZE);
-}
-
 typedef struct counter {
     mutex *lock;
     uint32_t value;
@@ -227,7 +213,6 @@ int main(void) {
         cmocka_unit_test(a_build_is_that_of_the_file_that_holds_the_step),
         cmocka_unit_test(entropy_fills_every_byte_afresh),
         cmocka_unit_test(the_clock_counts_a_sleep),
-        cmocka_unit_test(resident_memory_counts_what_is_touched),
         cmocka_unit_test(a_mutex_keeps_threads_apart),
     };
     if (folder_make_temporary(&scratch, NULL) != INSTEP_OK || chdir(scratch.text) != 0) {

@@ -73,14 +73,12 @@ typedef struct chosen_field {
     instep_rng *rng;
     uint32_t seen;
     char path[PATH_BYTES];
-    field_value value;
 } chosen_field;
 
 static bool choose_field(void *user, const field_visit *visit) {
     chosen_field *c = user;
     if (visit->kind == VISIT_VALUE && instep_rng_below(c->rng, ++c->seen) == 0) {
         memcpy(c->path, visit->path, strlen(visit->path) + 1);
-        c->value = visit->value;
     }
     return true;
 }
@@ -92,10 +90,7 @@ static void check_paths(trial *t) {
     if (c.seen == 0) {
         return;
     }
-    field_value found;
     field_place place;
-    assert_ok(fields_find(t->loaded, encoded, c.path, &found, NULL));
-    assert_int_equal(found.bits, c.value.bits);
     assert_ok(schema_locate(t->schema, c.path, t->object, &place, NULL));
     t->object[place.offset] = t->object[place.offset] == 0;
 

@@ -120,7 +120,6 @@ TEST(a_graph_forgets_what_has_scrolled_away) {
     assert_float_equal(graph_ceiling(&g, 1), 200, 0.01);
     graph_add(&g, 4);
     assert_float_equal(graph_ceiling(&g, 1), 5, 0.01);
-    assert_float_equal(graph_latest(&g), 4, 0);
 }
 
 TEST(a_saved_picture_holds_the_pixels) {

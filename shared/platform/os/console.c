@@ -1,7 +1,5 @@
 #include "platform/posix.h"
 
-#include <sys/ioctl.h>
-
 #include "platform/os/console.h"
 
 enum {
@@ -52,11 +50,6 @@ int stop_requests(void) {
 
 bool is_terminal(FILE *stream) {
     return isatty(fileno(stream)) == 1;
-}
-
-unsigned terminal_columns(void) {
-    struct winsize size = {0};
-    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
 bool enter_was_pressed(void) {

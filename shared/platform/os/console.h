@@ -14,9 +14,6 @@ int stop_requests(void);
 
 bool is_terminal(FILE *stream);
 
-// The width of the terminal on standard output, or 0 if there is none.
-unsigned terminal_columns(void);
-
 // Whether Enter has been pressed at our terminal since the last call. Never blocks, and is false if
 // standard input is no terminal or we run in the background. After stop_signals_catch, SIGUSR1
 // counts as a press.

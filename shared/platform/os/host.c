@@ -32,23 +32,8 @@ uint32_t host_processors(void) {
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
 }
 
-uint64_t process_cpu_us(void) {
-    return posix_clock_us(CLOCK_PROCESS_CPUTIME_ID);
-}
-
 uint64_t thread_cpu_us(void) {
     return posix_clock_us(CLOCK_THREAD_CPUTIME_ID);
-}
-
-uint64_t process_resident_bytes(void) {
-    char line[128] = "";
-    FILE *file = fopen("/proc/self/statm", "re");
-    if (!file) {
-        return 0;
-    }
-    const char *pages = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
-    fclose(file);
-    return pages ? strtoull(pages, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
 }
 
 uint64_t process_heap_bytes(void) {

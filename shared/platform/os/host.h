@@ -15,12 +15,8 @@ size_t host_addresses(host_address *addresses, size_t capacity);
 // How many processors this process may run on; at least 1.
 uint32_t host_processors(void);
 
-// Processor time, user and system, of the whole process and of the calling thread.
-uint64_t process_cpu_us(void);
+// Processor time, user and system, of the calling thread.
 uint64_t thread_cpu_us(void);
-
-// Memory in RAM now; 0 if unknown.
-uint64_t process_resident_bytes(void);
 
 // Memory that malloc has handed out and not got back; 0 under a sanitizer.
 uint64_t process_heap_bytes(void);
