@@ -154,16 +154,10 @@ void player_hear(player *p, const instep_event *event) {
 static cJSON *summarise(const player *p, const instep_client_status *info, bool played) {
     cJSON *summary = or_out_of_memory(cJSON_CreateObject());
     json_add_count(summary, "final_tick", info->tick);
-    if (played) {
-        json_add_hash(summary, "final_hash", info->hash);
-    } else {
-        cJSON_AddNullToObject(summary, "final_hash");
-    }
+    json_add_hash_if(summary, "final_hash", played, info->hash);
     json_add_count(summary, "desyncs", info->desyncs);
     json_add_seat(summary, "seat", info->game ? info->seat : INSTEP_NO_SEAT);
-    cJSON_AddItemToObject(summary, "first_desync_tick",
-                          info->desyncs > 0 ? cJSON_CreateNumber((double)info->first_desync_tick)
-                                            : cJSON_CreateNull());
+    json_add_count_if(summary, "first_desync_tick", info->desyncs > 0, info->first_desync_tick);
     json_add_count(summary, "resyncs", info->resyncs);
     json_add_count(summary, "reconnects", info->reconnects);
     cJSON_AddBoolToObject(summary, "in_sync", info->in_sync);

@@ -22,9 +22,21 @@ void json_add_count(cJSON *object, const char *key, uint64_t count) {
     cJSON_AddNumberToObject(object, key, (double)count);
 }
 
-void json_add_seat(cJSON *object, const char *key, uint32_t seat) {
+void json_add_hash_if(cJSON *object, const char *key, bool known, uint64_t hash) {
+    if (known) {
+        json_add_hash(object, key, hash);
+    } else {
+        cJSON_AddNullToObject(object, key);
+    }
+}
+
+void json_add_count_if(cJSON *object, const char *key, bool known, uint64_t count) {
     cJSON_AddItemToObject(object, key,
-                          seat == INSTEP_NO_SEAT ? cJSON_CreateNull() : cJSON_CreateNumber(seat));
+                          known ? cJSON_CreateNumber((double)count) : cJSON_CreateNull());
+}
+
+void json_add_seat(cJSON *object, const char *key, uint32_t seat) {
+    json_add_count_if(object, key, seat != INSTEP_NO_SEAT, seat);
 }
 
 void json_add_measure(cJSON *object, const char *key, double value) {

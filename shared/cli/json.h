@@ -11,6 +11,9 @@
 void json_add_hash(cJSON *object, const char *key, uint64_t hash); // 16 hex digits
 void json_add_seed(cJSON *object, const char *key, uint64_t seed); // decimal digits
 void json_add_count(cJSON *object, const char *key, uint64_t count);
+// The same, or null unless it is `known`.
+void json_add_hash_if(cJSON *object, const char *key, bool known, uint64_t hash);
+void json_add_count_if(cJSON *object, const char *key, bool known, uint64_t count);
 
 // A seat's number, or null for INSTEP_NO_SEAT.
 void json_add_seat(cJSON *object, const char *key, uint32_t seat);

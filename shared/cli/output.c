@@ -123,6 +123,15 @@ cJSON *event_json(const instep_event *event) {
     return line;
 }
 
+bool json_is_notice(const cJSON *line, const char *kind) {
+    const char *found = json_text(line, "event");
+    return found && strcmp(found, kind) == 0;
+}
+
+bool json_is_event(const cJSON *line, instep_event_kind kind) {
+    return json_is_notice(line, instep_event_name(kind));
+}
+
 void event_print(const instep_event *event, const char *who) {
     if (event->kind == INSTEP_EVENT_WARNING) {
         report_warning("%s", event->text);

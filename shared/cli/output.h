@@ -40,6 +40,9 @@ cJSON *output_read_json(const char *path, instep_error *error);
 // What --json prints for an event, and the start of such an object for anything else.
 cJSON *event_json(const instep_event *event);
 cJSON *notice_json(const char *kind);
+// Whether such an object, read back, is of this kind.
+bool json_is_event(const cJSON *line, instep_event_kind kind);
+bool json_is_notice(const cJSON *line, const char *kind);
 
 // The same for a person: the time of day, the tick and the text, after `who` unless that is NULL.
 // A warning goes to standard error, and a failure is left to the caller.

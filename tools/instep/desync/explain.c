@@ -242,10 +242,6 @@ cJSON *explain_json(const inquiry *q, const verdict *v) {
     cJSON_AddItemToObject(object, "inputs", inputs_of_tick(q->logs[0].file, record));
     cJSON_AddItemToObject(object, "server_build", build_json(&record->server_build));
     cJSON_AddItemToObject(object, "client_build", build_json(&record->client_build));
-    if (q->source.text[0]) {
-        json_add_text(object, "desync_log", q->source.text);
-    } else {
-        cJSON_AddNullToObject(object, "desync_log");
-    }
+    json_add_text(object, "desync_log", q->source.text[0] ? q->source.text : NULL);
     return object;
 }

@@ -19,7 +19,7 @@ typedef struct listing {
 
 static void add_input(listing *l, uint32_t seat, const char *kind, const char *text) {
     cJSON *input = json_append_object(l->list);
-    cJSON_AddNumberToObject(input, "seat", seat);
+    json_add_seat(input, "seat", seat);
     json_add_text(input, "name", l->seating.seats[seat].name);
     json_add_text(input, "kind", kind);
     json_add_text(input, "text", text);
@@ -80,26 +80,22 @@ cJSON *inputs_of_tick(const log_file *file, const desync_record *record) {
     return list;
 }
 
-static const char *text_of(const cJSON *input, const char *key) {
-    return cJSON_GetStringValue(cJSON_GetObjectItem(input, key));
-}
-
 static uint32_t seat_of(const cJSON *input) {
-    return (uint32_t)cJSON_GetNumberValue(cJSON_GetObjectItem(input, "seat"));
+    return (uint32_t)json_count(input, "seat");
 }
 
 void inputs_print(const cJSON *inputs, uint32_t desynced_seat) {
     int width = 0, shown = 0;
     for (const cJSON *input = inputs->child; input; input = input->next) {
-        const int size = (int)strlen(seat_words(seat_of(input), text_of(input, "name")).text);
+        const int size = (int)strlen(seat_words(seat_of(input), json_text(input, "name")).text);
         width = size > width ? size : width;
     }
     for (const cJSON *input = inputs->child; input; input = input->next) {
         if (shown < (seat_of(input) == desynced_seat ? 2 * MOST_LINES : MOST_LINES)) {
             shown++;
             report_line("  %-*s  %-7s  %s", width,
-                        seat_words(seat_of(input), text_of(input, "name")).text,
-                        text_of(input, "kind"), text_of(input, "text"));
+                        seat_words(seat_of(input), json_text(input, "name")).text,
+                        json_text(input, "kind"), json_text(input, "text"));
         }
     }
     if (cJSON_GetArraySize(inputs) > shown) {

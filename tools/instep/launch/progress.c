@@ -3,15 +3,12 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "cli/output.h"
 #include "platform/os/console.h"
 
 enum {
     PLAIN_INTERVAL_S = 5
 };
-
-static bool is_event(const cJSON *line, instep_event_kind kind) {
-    return strcmp(json_text(line, "event"), instep_event_name(kind)) == 0;
-}
 
 void progress_clear(progress *shown) {
     if (shown->line_open) {
@@ -51,7 +48,7 @@ static void show_event(progress *shown, const char *who, const cJSON *line) {
         return;
     }
     progress_clear(shown);
-    if (is_event(line, INSTEP_EVENT_WARNING)) {
+    if (json_is_event(line, INSTEP_EVENT_WARNING)) {
         report_warning("%s%s", who, text);
     } else {
         report_line("  %s%s", who, text);
@@ -62,19 +59,20 @@ static void show_event(progress *shown, const char *who, const cJSON *line) {
 static bool is_routine(const progress *shown, const cJSON *line) {
     const bool ours = cJSON_IsNumber(cJSON_GetObjectItem(line, "seat")) &&
                       json_count(line, "seat") < shown->asked->local;
-    return (ours && is_event(line, INSTEP_EVENT_ADMITTED)) ||
-           (is_event(line, INSTEP_EVENT_JOINED) && json_count(line, "tick") <= 1) ||
-           is_event(line, INSTEP_EVENT_DESYNC_SAVED) || is_event(line, INSTEP_EVENT_FAILED);
+    return (ours && json_is_event(line, INSTEP_EVENT_ADMITTED)) ||
+           (json_is_event(line, INSTEP_EVENT_JOINED) && json_count(line, "tick") <= 1) ||
+           json_is_event(line, INSTEP_EVENT_DESYNC_SAVED) ||
+           json_is_event(line, INSTEP_EVENT_FAILED);
 }
 
 void progress_hear_server(progress *shown, const cJSON *line) {
     const uint32_t players = shown->asked->server.config.players;
-    if (strcmp(json_text(line, "event"), "progress") == 0) {
+    if (json_is_notice(line, "progress")) {
         show_second(shown, line);
     } else if (!is_routine(shown, line)) {
         show_event(shown, "", line);
     }
-    if (is_event(line, INSTEP_EVENT_ADMITTED) && ++shown->admitted < players) {
+    if (json_is_event(line, INSTEP_EVENT_ADMITTED) && ++shown->admitted < players) {
         char text[64];
         snprintf(text, sizeof text, "  %u of %u have joined", shown->admitted, players);
         show_status(shown, text, false);
@@ -82,7 +80,7 @@ void progress_hear_server(progress *shown, const cJSON *line) {
 }
 
 void progress_hear_client(progress *shown, uint32_t seat, const cJSON *line) {
-    if (is_event(line, INSTEP_EVENT_RESYNCED) || is_event(line, INSTEP_EVENT_WARNING)) {
+    if (json_is_event(line, INSTEP_EVENT_RESYNCED) || json_is_event(line, INSTEP_EVENT_WARNING)) {
         char who[32];
         snprintf(who, sizeof who, "seat %u: ", seat);
         show_event(shown, who, line);

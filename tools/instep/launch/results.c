@@ -8,36 +8,32 @@
 #include "platform/os/files.h"
 #include "tools/instep/launch/arguments.h"
 
-static bool is_kind(const cJSON *line, const char *kind) {
-    return strcmp(json_text(line, "event"), kind) == 0;
-}
-
 static void keep_first_path(char **kept, const cJSON *line) {
     const char *path = json_text(line, "path");
-    if (path && !*kept && is_kind(line, instep_event_name(INSTEP_EVENT_DESYNC_SAVED))) {
+    if (path && !*kept && json_is_event(line, INSTEP_EVENT_DESYNC_SAVED)) {
         const size_t size = strlen(path) + 1;
         *kept = memcpy(or_out_of_memory(malloc(size)), path, size);
     }
 }
 
 static void keep_summary(result *into, const cJSON *line) {
-    if (!into->summary && is_kind(line, "summary")) {
+    if (!into->summary && json_is_notice(line, "summary")) {
         into->summary = cJSON_Duplicate(cJSON_GetObjectItem(line, "summary"), true);
     }
 }
 
 void results_hear_server(results *r, const cJSON *line) {
     keep_summary(&r->server, line);
-    r->started = r->started || is_kind(line, instep_event_name(INSTEP_EVENT_STARTED)) ||
-                 json_count(line, "tick") > 0;
+    r->started =
+        r->started || json_is_event(line, INSTEP_EVENT_STARTED) || json_count(line, "tick") > 0;
     const uint64_t seat = json_count(line, "seat");
     if (!cJSON_IsNumber(cJSON_GetObjectItem(line, "seat")) || seat >= INSTEP_MAX_SEATS) {
         return;
     }
     result *about = &r->seats[seat];
-    about->joined = about->joined || is_kind(line, instep_event_name(INSTEP_EVENT_JOINED));
+    about->joined = about->joined || json_is_event(line, INSTEP_EVENT_JOINED);
     keep_first_path(&about->server_desync_log, line);
-    if (!about->desynced && is_kind(line, instep_event_name(INSTEP_EVENT_DESYNC))) {
+    if (!about->desynced && json_is_event(line, INSTEP_EVENT_DESYNC)) {
         about->desynced = true;
         about->desync_tick = json_count(line, "tick");
     }

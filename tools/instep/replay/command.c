@@ -39,14 +39,6 @@ static void verify_showing_progress(instep_replay *replay) {
     }
 }
 
-static void add_tick(cJSON *object, const char *key, bool known, uint64_t tick) {
-    if (known) {
-        json_add_count(object, key, tick);
-    } else {
-        cJSON_AddNullToObject(object, key);
-    }
-}
-
 static void print_verified(const opened_log *log, const instep_replay_status *info, bool verified,
                            bool json) {
     if (json) {
@@ -54,7 +46,7 @@ static void print_verified(const opened_log *log, const instep_replay_status *in
         json_add_count(object, "final_tick", info->tick);
         json_add_hash(object, "final_hash", info->hash);
         cJSON_AddBoolToObject(object, "verified", verified);
-        add_tick(object, "first_mismatch_tick", info->strayed, info->first_stray_tick);
+        json_add_count_if(object, "first_mismatch_tick", info->strayed, info->first_stray_tick);
         json_print(object, stdout);
         return;
     }
@@ -75,11 +67,8 @@ static int summarise(const opened_log *log, bool json) {
     if (json) {
         cJSON *object = summary_json(log);
         json_add_count(object, "final_tick", file->last_tick);
-        if (file->has_end_hash && file->end_tick == file->last_tick) {
-            json_add_hash(object, "final_hash", file->end_hash);
-        } else {
-            cJSON_AddNullToObject(object, "final_hash");
-        }
+        json_add_hash_if(object, "final_hash",
+                         file->has_end_hash && file->end_tick == file->last_tick, file->end_hash);
         cJSON_AddFalseToObject(object, "verified");
         json_print(object, stdout);
     } else {

@@ -126,14 +126,6 @@ void explain_in_words(const test_report *r) {
     }
 }
 
-static void add_text_or_null(cJSON *object, const char *key, const char *text) {
-    if (text && text[0] != '\0') {
-        json_add_text(object, key, text);
-    } else {
-        cJSON_AddNullToObject(object, key);
-    }
-}
-
 void explain_as_json(const test_report *r) {
     static const char *const results[] = {"passed", "desync", "error", "crash", "hang"};
     const finding *f = &r->verdict.finding;
@@ -145,14 +137,10 @@ void explain_as_json(const test_report *r) {
     json_add_seed(root, "seed", r->plan->setup.seed);
     json_add_count(root, "ticks", r->plan->ticks);
     json_add_text(root, "result", results[f->outcome]);
-    if (passed) {
-        cJSON_AddNullToObject(root, "tick");
-    } else {
-        json_add_count(root, "tick", f->tick);
-    }
-    add_text_or_null(root, "check", passed ? NULL : words.name);
-    add_text_or_null(root, "cause", passed ? NULL : words.cause);
-    add_text_or_null(root, "message", f->error.message);
+    json_add_count_if(root, "tick", !passed, f->tick);
+    json_add_text(root, "check", passed ? NULL : words.name);
+    json_add_text(root, "cause", !passed && words.cause[0] ? words.cause : NULL);
+    json_add_text(root, "message", f->error.message[0] ? f->error.message : NULL);
     cJSON_AddItemToObject(root, "fields", diff_json(&diff, "server", "client"));
     json_print(root, stdout);
     diff_free(&diff);
