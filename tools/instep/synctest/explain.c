@@ -139,7 +139,7 @@ void explain_as_json(const test_report *r) {
     json_add_text(root, "result", results[f->outcome]);
     json_add_count_if(root, "tick", !passed, f->tick);
     json_add_text(root, "check", passed ? NULL : words.name);
-    json_add_text(root, "cause", !passed && words.cause[0] ? words.cause : NULL);
+    json_add_text(root, "explanation", !passed && words.cause[0] ? words.cause : NULL);
     json_add_text(root, "message", f->error.message[0] ? f->error.message : NULL);
     cJSON_AddItemToObject(root, "fields", diff_json(&diff, "server", "client"));
     json_print(root, stdout);
