@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "sim/text.h"
 
@@ -71,6 +72,20 @@ void report_line(const char *format, ...) {
     text_make_plain(line);
     puts(line);
     fflush(stdout);
+}
+
+void report_paragraph(FILE *out, int indent, size_t columns, const char *text) {
+    while (*text) {
+        size_t size = strcspn(text, " ");
+        while (text[size] && size + 1 + strcspn(text + size + 1, " ") <= columns) {
+            size += 1 + strcspn(text + size + 1, " ");
+        }
+        char line[MAX_LINE_BYTES];
+        snprintf(line, sizeof line, "%.*s", (int)size, text);
+        text_make_plain(line);
+        fprintf(out, "%*s%s\n", indent, "", line);
+        text += size + (text[size] == ' ');
+    }
 }
 
 void *or_out_of_memory(void *pointer) {

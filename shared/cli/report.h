@@ -3,6 +3,8 @@
 #ifndef CLI_REPORT_H
 #define CLI_REPORT_H
 
+#include <stdio.h>
+
 #include "sim/error.h"
 
 enum {
@@ -27,6 +29,9 @@ PRINTF_LIKE(1, 2) void report_warning(const char *format, ...);
 
 // One line on standard output, made plain and flushed. For text that holds users' names or paths.
 PRINTF_LIKE(1, 2) void report_line(const char *format, ...);
+
+// Text made plain, in indented lines of at most `columns` bytes. A longer word stays whole.
+void report_paragraph(FILE *out, int indent, size_t columns, const char *text);
 
 // Returns `pointer`, or ends the program with a message if it is NULL for want of memory.
 void *or_out_of_memory(void *pointer);

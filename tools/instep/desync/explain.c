@@ -18,14 +18,7 @@ typedef struct paragraph {
 } paragraph;
 
 void print_paragraph(const char *text) {
-    while (*text) {
-        size_t size = strcspn(text, " ");
-        while (text[size] && size + 1 + strcspn(text + size + 1, " ") <= LINE_WIDTH) {
-            size += 1 + strcspn(text + size + 1, " ");
-        }
-        report_line("%.*s", (int)size, text);
-        text += size + (text[size] == ' ');
-    }
+    report_paragraph(stdout, 0, LINE_WIDTH, text);
 }
 
 static const char *why_not_rerun(const inquiry *q, const verdict *v) {

@@ -109,15 +109,3 @@ void table_line_text(const table *t, const row *r, char text[LINE_BYTES]) {
         append_cell(text, 0, r->remark);
     }
 }
-
-size_t line_break(const char *text, size_t columns) {
-    const size_t length = strlen(text);
-    if (length <= columns) {
-        return length;
-    }
-    size_t end = columns;
-    while (end > 0 && text[end] != ' ') {
-        end--;
-    }
-    return end > 0 ? end : columns;
-}

@@ -102,7 +102,4 @@ void table_cell_text(const table *t, const row *r, uint32_t index, char text[LAB
 // A row, or the headings if `r` is NULL, aligned for a fixed-width font.
 void table_line_text(const table *t, const row *r, char text[LINE_BYTES]);
 
-// How many bytes of `text` fit on a line of `columns`, breaking at a space where there is one.
-size_t line_break(const char *text, size_t columns);
-
 #endif

@@ -1,4 +1,5 @@
 // Findings for the terminal and for spreadsheets.
+#include "cli/report.h"
 #include "tools/lab/report/report.h"
 
 enum {
@@ -6,11 +7,7 @@ enum {
 };
 
 static void print_paragraph(FILE *out, const char *text) {
-    while (*text) {
-        const size_t length = line_break(text, TEXT_COLUMNS);
-        fprintf(out, "  %.*s\n", (int)length, text);
-        text += length + (text[length] == ' ');
-    }
+    report_paragraph(out, 2, TEXT_COLUMNS, text);
     fputc('\n', out);
 }
 
