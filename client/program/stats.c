@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#define SECOND_US 1000000u
+#include "timestep/pace.h"
 
 void stats_open(stats *table, output_folder *folder) {
     *table = (stats){0};
@@ -41,14 +41,14 @@ static void add_row(stats *table, uint64_t second, const instep_client_status *i
 }
 
 void stats_sample(stats *table, const instep_client_status *info) {
-    if (info->played_us / SECOND_US > table->second) {
+    if (info->played_us / SECOND > table->second) {
         table->behind_ticks = info->behind_ticks;
     }
-    add_row(table, info->played_us / SECOND_US, info);
+    add_row(table, info->played_us / SECOND, info);
 }
 
 void stats_close(stats *table, const instep_client_status *info) {
-    add_row(table, (info->played_us + SECOND_US / 2) / SECOND_US, info);
+    add_row(table, (info->played_us + SECOND / 2) / SECOND, info);
     output_finish(&table->file);
 }
 
@@ -60,7 +60,7 @@ void stats_summarise(const stats *table, const instep_client_status *info, cJSON
     // A fixed loop steps its backlog once the match is over, which would hide how it played.
     json_add_count(summary, "behind_ticks",
                    info->loop == INSTEP_LOOP_FIXED ? table->behind_ticks : info->behind_ticks);
-    json_add_measure(summary, "seconds", (double)info->played_us / SECOND_US);
+    json_add_measure(summary, "seconds", (double)info->played_us / SECOND);
     json_add_measure(summary, "rtt_ms", mean_ms(table->rtt, info->rtt_us));
     json_add_measure(summary, "input_delay_ms", mean_ms(table->input_delay, info->input_delay_us));
     json_add_measure(summary, "felt_delay_ms", mean_ms(table->felt_delay, info->felt_delay_us));

@@ -1,21 +1,18 @@
 #include "log/chunks.h"
+#include "protocol/arithmetic.h"
 
 enum {
     WINDOW_BYTES = 64 * 1024
 };
-
-static size_t at_most(uint64_t size, size_t most) {
-    return size < most ? (size_t)size : most;
-}
 
 span chunks_bytes(chunk_source *chunks, uint64_t offset, size_t size) {
     if (chunks->failed || offset >= chunks->source.size) {
         return (span){0};
     }
     const uint64_t left = chunks->source.size - offset;
-    size = at_most(left, size);
+    size = (size_t)min_u64(left, size);
     if (offset < chunks->window_at || offset + size > chunks->window_at + chunks->window.size) {
-        const size_t wanted = at_most(left, size > WINDOW_BYTES ? size : WINDOW_BYTES);
+        const size_t wanted = (size_t)min_u64(left, max_u64(size, WINDOW_BYTES));
         buffer_clear(&chunks->window);
         uint8_t *place = buffer_extend(&chunks->window, wanted);
         chunks->window_at = offset;

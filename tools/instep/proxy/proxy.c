@@ -7,10 +7,10 @@
 #include "net/udp/relay.h"
 #include "platform/os/console.h"
 #include "platform/os/host.h"
+#include "timestep/pace.h"
 #include "tools/instep/command.h"
 
-#define SECOND_US UINT64_C(1000000)
-#define DAY_US (86400 * SECOND_US)
+#define DAY_US (UINT64_C(86400) * SECOND)
 
 typedef struct request {
     const char *bind, *to;
@@ -110,9 +110,9 @@ static bool read_request(request *asked, int argc, char **argv) {
     options_text(&parser, "to", "HOST:PORT", &asked->to, "the server");
     options_text(&parser, "bind", "ADDRESS", &asked->bind,
                  "127.0.0.1 (the default) for this machine, 0.0.0.0 for everyone");
-    options_duration(&parser, "rebind", IN_SECONDS, &asked->relay.rebind_us, SECOND_US / 10, DAY_US,
+    options_duration(&parser, "rebind", IN_SECONDS, &asked->relay.rebind_us, SECOND / 10, DAY_US,
                      "give each client a new source port this often, as a router may");
-    options_duration(&parser, "idle", IN_SECONDS, &asked->relay.idle_us, SECOND_US / 10, DAY_US,
+    options_duration(&parser, "idle", IN_SECONDS, &asked->relay.idle_us, SECOND / 10, DAY_US,
                      "forget a client after this long without a datagram (60)");
     options_u32(&parser, "max-clients", "N", &asked->relay.most_clients, 1, RELAY_MOST_CLIENTS,
                 "how many to serve at once (1024)");
@@ -135,12 +135,11 @@ static relay *open_relay(request *asked, instep_error *error) {
 
 static int run(int argc, char **argv) {
     tally total = {0};
-    request asked = {.bind = "127.0.0.1",
-                     .link = instep_link_default(),
-                     .relay = {.most_clients = 1024,
-                               .idle_us = 60 * SECOND_US,
-                               .user = &total,
-                               .report = print_event}};
+    request asked = {
+        .bind = "127.0.0.1",
+        .link = instep_link_default(),
+        .relay = {
+            .most_clients = 1024, .idle_us = 60 * SECOND, .user = &total, .report = print_event}};
     if (!read_request(&asked, argc, argv)) {
         return report_failure(EXIT_USAGE, "both --listen PORT and --to HOST:PORT are needed");
     }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "cli/output.h"
 #include "games/games.h"
 #include "platform/os/files.h"
 
@@ -13,7 +14,7 @@ static instep_status resolve(const char *path, file_path *found, instep_error *e
     if (!path_is_folder(path)) {
         return INSTEP_OK;
     }
-    static const char *const names[] = {"match.instep", "server/match.instep"};
+    static const char *const names[] = {MATCH_LOG_NAME, "server/" MATCH_LOG_NAME};
     for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
         if (path_join(found, path, names[i], NULL) == INSTEP_OK && path_exists(found->text)) {
             return INSTEP_OK;

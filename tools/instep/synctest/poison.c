@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/report.h"
+#include "protocol/arithmetic.h"
 #include "sim/layout.h"
 
 enum {
@@ -52,10 +53,6 @@ static size_t padding_at(const poisoner *p, const schema_node *parent, size_t en
     return next - end < alignment ? next - end : 0;
 }
 
-static size_t larger(size_t a, size_t b) {
-    return a > b ? a : b;
-}
-
 static void study(const poisoner *p, const schema_node *node) {
     node_facts *facts = facts_of(p, node);
     facts->alignment = kind_width(node->kind);
@@ -63,7 +60,8 @@ static void study(const poisoner *p, const schema_node *node) {
         const schema_node *field = &node->fields[i];
         study(p, field);
         const size_t least = field->shape == INSTEP_SHAPE_LIST ? COUNT_BYTES : 1;
-        facts->alignment = larger(facts->alignment, larger(least, facts_of(p, field)->alignment));
+        facts->alignment =
+            (size_t)max_u64(facts->alignment, max_u64(least, facts_of(p, field)->alignment));
     }
     for (uint32_t i = 0; i < node->field_count; i++) {
         const schema_node *field = &node->fields[i];

@@ -2,14 +2,14 @@
 #include "cli/game_options.h"
 #include "platform/build_id.h"
 #include "platform/os/console.h"
+#include "protocol/arithmetic.h"
 #include "tools/instep/command.h"
 #include "tools/instep/synctest/explain.h"
 #include "tools/instep/synctest/subject.h"
 
 enum {
     USUAL_PLAYERS = 4,
-    USUAL_SEATS = 8,
-    SECOND_US = 1000000
+    USUAL_SEATS = 8
 };
 
 // The checks that work by standing in for a module's imports.
@@ -67,21 +67,18 @@ static void parse(request *r, int argc, char **argv) {
                 "ticks a second (60)");
     options_custom(&parser, "skip", "CHECK,...", read_skip, &plan->checks,
                    "leave out checks, by the names that a report gives them");
-    options_duration(&parser, "timeout", IN_SECONDS, &plan->patience_us, SECOND_US,
-                     UINT64_C(86400) * SECOND_US, "when one tick counts as a hang (30 s)");
+    options_duration(&parser, "timeout", IN_SECONDS, &plan->patience_us, SECOND,
+                     UINT64_C(86400) * SECOND, "when one tick counts as a hang (30 s)");
     options_flag(&parser, "json", &r->json, "report as JSON");
     options_parse(&parser, argc, argv);
 }
 
-static uint32_t smaller(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
 static instep_status settle_setup(request *r, const rules *game, instep_error *error) {
     instep_setup *setup = &r->plan.setup;
-    const uint32_t seats =
-        setup->seat_count > 0 ? setup->seat_count : smaller(USUAL_SEATS, game->game.max_players);
-    setup->players = setup->players > 0 ? setup->players : smaller(USUAL_PLAYERS, seats);
+    const uint32_t seats = setup->seat_count > 0
+                               ? setup->seat_count
+                               : (uint32_t)min_u64(USUAL_SEATS, game->game.max_players);
+    setup->players = setup->players > 0 ? setup->players : (uint32_t)min_u64(USUAL_PLAYERS, seats);
     setup->seat_count = seats > setup->players ? seats : setup->players;
     instep_status status = game_settings_resolve(&r->settings, &game->game, error);
     if (status == INSTEP_OK) {
@@ -134,7 +131,7 @@ static int run(int argc, char **argv) {
                           .setup = {.seed = 1, .tick_rate = 60},
                           .ticks = 1800,
                           .checks = check_bit(OPTIONAL_CHECK_COUNT) - 1,
-                          .patience_us = UINT64_C(30) * SECOND_US,
+                          .patience_us = UINT64_C(30) * SECOND,
                           .shows_progress = is_terminal(stderr)}};
     parse(&r, argc, argv);
     chosen_game chosen;

@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "protocol/arithmetic.h"
+
 static void coast(runner *r, double dt_s) {
     r->current.pos.x += r->current.vel.x * dt_s;
 }
@@ -36,12 +38,8 @@ void runner_unsettle(runner *r, uint64_t seed) {
     r->rng = instep_rng_seed(seed);
 }
 
-static uint64_t later(uint64_t a_us, uint64_t b_us) {
-    return a_us > b_us ? a_us : b_us;
-}
-
 bool runner_frame(runner *r, uint64_t until_us) {
-    const uint64_t now_us = later(r->next_us, r->frozen_until_us);
+    const uint64_t now_us = max_u64(r->next_us, r->frozen_until_us);
     if (now_us > until_us) {
         return false;
     }
@@ -58,7 +56,7 @@ bool runner_frame(runner *r, uint64_t until_us) {
         done_us += r->step_cost_us;
     }
     const uint64_t slot_us = time_of_ticks(ticks_in(now_us, r->fps) + 1, r->fps);
-    r->next_us = later(slot_us + instep_rng_below(&r->rng, r->jitter_us), done_us);
+    r->next_us = max_u64(slot_us + instep_rng_below(&r->rng, r->jitter_us), done_us);
     return true;
 }
 
