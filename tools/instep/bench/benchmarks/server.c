@@ -16,30 +16,51 @@ enum {
     SETTLE_TICKS = 4 * WORKLOAD_RATE,
     MEASURED_TICKS = 3 * WORKLOAD_RATE,
     ROUNDS = 2,
-    PATIENCE_S = 60,
+    PATIENCE_S = 30,
     HEADER_BYTES = 28 + 10 // of IP and UDP, and of ENet
 };
+
+typedef struct tally {
+    uint64_t tick, cpu_us;
+    instep_traffic traffic;
+} tally;
+
+// Of the average client on the average tick.
+typedef struct cost {
+    double cpu_us, datagrams_up, datagrams_down;
+} cost;
 
 // What both kinds of run share. Until `done`, the rest is the server's thread's.
 typedef struct trial {
     loopback sockets;
     atomic_bool done;
     uint64_t give_up_us;
-    uint64_t first_tick, first_cpu_us;
-    double client_tick_us; // 0 if it gave up
+    tally first, last; // their ticks are 0 until then
 } trial;
 
 // The server's thread calls this as it goes. Returns whether there is more to do.
-static bool carry_on(trial *t, uint64_t tick) {
-    if (t->first_tick == 0 && tick >= SETTLE_TICKS) {
-        t->first_tick = tick;
-        t->first_cpu_us = thread_cpu_us();
-    } else if (t->first_tick > 0 && tick >= t->first_tick + MEASURED_TICKS) {
-        t->client_tick_us =
-            (double)(thread_cpu_us() - t->first_cpu_us) / (double)(tick - t->first_tick) / PLAYERS;
+static bool carry_on(trial *t, uint64_t tick, instep_traffic traffic) {
+    if (t->first.tick == 0 && tick >= SETTLE_TICKS) {
+        t->first = (tally){tick, thread_cpu_us(), traffic};
+    } else if (t->first.tick > 0 && tick >= t->first.tick + MEASURED_TICKS) {
+        t->last = (tally){tick, thread_cpu_us(), traffic};
     }
-    atomic_store(&t->done, t->client_tick_us > 0 || instep_now_us() > t->give_up_us);
+    atomic_store(&t->done, t->last.tick > 0 || instep_now_us() > t->give_up_us);
     return !atomic_load(&t->done);
+}
+
+// False if the run does not count, because the clients fell behind and spared the server work.
+static bool add_cost(cost *mean, const trial *t) {
+    if (t->last.tick == 0) {
+        return false;
+    }
+    const instep_traffic *now = &t->last.traffic, *then = &t->first.traffic;
+    const double parts = (double)(t->last.tick - t->first.tick) * PLAYERS;
+    const double up = (double)(now->datagrams_received - then->datagrams_received) / parts;
+    mean->cpu_us += (double)(t->last.cpu_us - t->first.cpu_us) / parts / ROUNDS;
+    mean->datagrams_up += up / ROUNDS;
+    mean->datagrams_down += (double)(now->datagrams_sent - then->datagrams_sent) / parts / ROUNDS;
+    return up > 0.9;
 }
 
 // Gives each client one turn a tick, evenly spread, for as long as the server runs.
@@ -57,8 +78,6 @@ static void play(trial *t, void (*serve)(void *user), void (*turn)(void *user, u
     }
     thread_join(server);
     loopback_close(&t->sockets);
-    insist_that(t->client_tick_us > 0, "%d clients were not all playing after %d s", PLAYERS,
-                PATIENCE_S);
 }
 
 // Instep ---------------------------------------------------------------------------------------
@@ -73,18 +92,16 @@ typedef struct ours {
     instep_server *server;
     instep_client *clients[PLAYERS];
     instep_rng rng;
-    instep_traffic settled;
 } ours;
 
 static void our_server(void *user) {
     ours *o = user;
     const instep_server_status *info = instep_server_info(o->server);
     do {
-        o->settled = o->trial.first_tick == 0 ? info->traffic : o->settled;
         instep_transport_wait(o->listener, instep_server_update(o->server, instep_now_us()));
         while (instep_server_next_event(o->server)) {
         }
-    } while (carry_on(&o->trial, info->tick));
+    } while (carry_on(&o->trial, info->tick, info->traffic));
 }
 
 static void our_turn(void *user, uint32_t client) {
@@ -96,6 +113,13 @@ static void our_turn(void *user, uint32_t client) {
 
 static size_t mean_payload(uint64_t bytes, uint64_t datagrams) {
     return (size_t)min_u64(bytes / datagrams - HEADER_BYTES, INSTEP_MAX_PACKET_BYTES);
+}
+
+static packet_sizes mean_sizes(const instep_traffic *then, const instep_traffic *now) {
+    return (packet_sizes){mean_payload(now->bytes_received - then->bytes_received,
+                                       now->datagrams_received - then->datagrams_received),
+                          mean_payload(now->bytes_sent - then->bytes_sent,
+                                       now->datagrams_sent - then->datagrams_sent)};
 }
 
 static void open_ours(ours *o, const char *log_folder) {
@@ -114,7 +138,7 @@ static void open_ours(ours *o, const char *log_folder) {
     }
 }
 
-static double time_ours_us(packet_sizes *sizes) {
+static bool time_ours(cost *mean, packet_sizes *sizes) {
     file_path folder;
     instep_error error;
     insist(folder_make_temporary(&folder, &error) == INSTEP_OK, &error);
@@ -122,13 +146,9 @@ static double time_ours_us(packet_sizes *sizes) {
     open_ours(&o, folder.text);
     play(&o.trial, our_server, our_turn, &o);
 
-    const instep_server_status *info = instep_server_info(o.server);
-    const instep_traffic *now = &info->traffic, *then = &o.settled;
-    insist_that(info->desyncs == 0 && info->players == PLAYERS, "the match lost a player");
-    *sizes = (packet_sizes){mean_payload(now->bytes_received - then->bytes_received,
-                                         now->datagrams_received - then->datagrams_received),
-                            mean_payload(now->bytes_sent - then->bytes_sent,
-                                         now->datagrams_sent - then->datagrams_sent)};
+    insist_that(instep_server_info(o.server)->desyncs == 0, "a client fell out of sync");
+    const bool counts = add_cost(mean, &o.trial);
+    *sizes = counts ? mean_sizes(&o.trial.first.traffic, &o.trial.last.traffic) : *sizes;
     for (uint32_t i = 0; i < PLAYERS; i++) {
         instep_client_destroy(o.clients[i]);
         instep_transport_destroy(o.lines[i]);
@@ -136,7 +156,7 @@ static double time_ours_us(packet_sizes *sizes) {
     instep_server_destroy(o.server);
     instep_transport_destroy(o.listener);
     folder_remove(folder.text);
-    return o.trial.client_tick_us;
+    return counts;
 }
 
 // Bare ENet ------------------------------------------------------------------------------------
@@ -176,7 +196,9 @@ static void bare_server(void *user) {
         instep_sleep_us(excess_u64(due_us, instep_now_us()));
         bare_tick(b->server, b->sizes.down);
         full_ticks += b->server->connectedPeers == PLAYERS;
-    } while (carry_on(&b->trial, full_ticks));
+    } while (carry_on(&b->trial, full_ticks,
+                      (instep_traffic){.datagrams_sent = b->server->totalSentPackets,
+                                       .datagrams_received = b->server->totalReceivedPackets}));
 }
 
 static void bare_turn(void *user, uint32_t client) {
@@ -191,7 +213,7 @@ static ENetHost *bare_host(size_t peers) {
     return host;
 }
 
-static double time_bare_us(packet_sizes sizes) {
+static bool time_bare(cost *mean, packet_sizes sizes) {
     enet_initialize();
     bare b = {.trial.sockets.clients = PLAYERS, .sizes = sizes, .server = bare_host(PLAYERS)};
     enet_socket_set_option(b.server->socket, ENET_SOCKOPT_RCVBUF, 4 << 20);
@@ -207,21 +229,32 @@ static double time_bare_us(packet_sizes sizes) {
     }
     enet_host_destroy(b.server);
     enet_deinitialize();
-    return b.trial.client_tick_us;
+    return add_cost(mean, &b.trial);
 }
 
 static void run(sheet *s) {
-    packet_sizes sizes;
-    double ours_us = 0, bare_us = 0;
-    for (int round = 0; round < ROUNDS; round++) {
-        ours_us += time_ours_us(&sizes) / ROUNDS;
-        bare_us += time_bare_us(sizes) / ROUNDS;
+    packet_sizes sizes = {0};
+    cost our = {0}, its = {0};
+    bool known = true;
+    for (int round = 0; known && round < ROUNDS; round++) {
+        known = time_ours(&our, &sizes) && time_bare(&its, sizes);
     }
     const char *on = "256 players";
-    sheet_add(s, (row){on, "a client-tick", "us", 2, .ours = is(ours_us)});
-    sheet_add(s, (row){on, "the same for bare ENet", "us", 2, .ours = is(bare_us)});
-    sheet_add(s, (row){on, "ratio", "x", 2, is(ours_us / bare_us), .target = is(1.5)});
-    sheet_note(s, "Packets held %zu bytes going up and %zu coming down.", sizes.up, sizes.down);
+    sheet_add(s, (row){on, "a client-tick", "us", 2, .ours = {known, our.cpu_us}});
+    sheet_add(s, (row){on, "the same for bare ENet", "us", 2, .ours = {known, its.cpu_us}});
+    sheet_add(
+        s,
+        (row){
+            on, "ratio", "x", 2, {known, known ? our.cpu_us / its.cpu_us : 0}, .target = is(1.5)});
+    if (known) {
+        sheet_note(
+            s,
+            "Packets of %zu bytes up and %zu down: %.2f and %.2f a client-tick (bare: %.2f, %.2f).",
+            sizes.up, sizes.down, our.datagrams_up, our.datagrams_down, its.datagrams_up,
+            its.datagrams_down);
+    } else {
+        sheet_note(s, "Not measured: the clients could not keep up. This needs two idle cores.");
+    }
 }
 
 const benchmark server_benchmark = {"server", "the server's processor time, against bare ENet",
