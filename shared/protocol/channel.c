@@ -178,8 +178,7 @@ static void fill_packet(channel *c, lane on, size_t *cursor, buffer *out, int64_
     }
 }
 
-// Returns how many packets it took.
-static int send_live(channel *c, wire *w, uint64_t peer, bool bulk_report, int64_t now_us) {
+static void send_live(channel *c, wire *w, uint64_t peer, bool bulk_report, int64_t now_us) {
     const int most = round_trip_is_lean(&c->trip, now_us) ? LEAN_ROUND_PACKETS : ROUND_PACKETS;
     size_t cursor = 0;
     int packets = 0;
@@ -188,7 +187,6 @@ static int send_live(channel *c, wire *w, uint64_t peer, bool bulk_report, int64
         fill_packet(c, LANE_LIVE, &cursor, &w->packet, now_us);
         wire_send(w, peer);
     } while (++packets < most && outbox_has_due(&c->out[LANE_LIVE], &cursor));
-    return packets;
 }
 
 static void send_bulk(channel *c, wire *w, uint64_t peer, int64_t passed_us, int64_t now_us) {
@@ -226,14 +224,16 @@ bool channel_send(channel *c, wire *w, uint64_t peer, int64_t now_us) {
     const bool bulk_report = now_us - c->bulk_reported_us >= BULK_REPORT_US;
     c->bulk_reported_us = bulk_report ? now_us : c->bulk_reported_us;
 
+    const int64_t cut_before = c->out[LANE_LIVE].cut;
     outbox_cut(&c->out[LANE_LIVE], copies_for(c, LANE_LIVE, now_us));
-    const int packets = send_live(c, w, peer, bulk_report, now_us);
+    send_live(c, w, peer, bulk_report, now_us);
     const bool alive = now_us - c->heard_us <= QUIET_US;
     if (alive && outbox_backlog(&c->out[LANE_BULK]) > 0) {
         send_bulk(c, w, peer, passed_us, now_us);
     }
     // A frame spread over several packets is that much likelier to lose one.
-    return alive && (c->to_send.twin || packets > 1) && !round_trip_is_lean(&c->trip, now_us);
+    const bool spread = c->out[LANE_LIVE].cut - cut_before > STREAM_PIECE_BYTES;
+    return alive && (c->to_send.twin || spread) && !round_trip_is_lean(&c->trip, now_us);
 }
 
 void channel_send_twin(channel *c, wire *w, uint64_t peer, int64_t now_us) {

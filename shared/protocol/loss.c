@@ -73,6 +73,17 @@ static void judge(loss_meter *meter, bool arrived) {
     }
 }
 
+// A burst of packets can be shuffled further than we watch, which would pass for loss.
+static void forgive(loss_meter *meter) {
+    if (meter->run > 0) { // not yet charged
+        meter->run--;
+        return;
+    }
+    meter->recent.lost -= meter->recent.lost > 0;
+    meter->steady.lost -= meter->steady.lost > 0;
+    meter->longest_run -= meter->longest_run > 0;
+}
+
 void loss_count(loss_meter *meter, uint16_t sequence, bool is_newest) {
     const int64_t ahead = widen(sequence, 16, meter->newest) - meter->newest;
     if (meter->watched == 0 || (is_newest && abs_i64(ahead) > 2 * WATCHED_PACKETS)) {
@@ -81,6 +92,8 @@ void loss_count(loss_meter *meter, uint16_t sequence, bool is_newest) {
         meter->run = 0;
     } else if (ahead <= 0 && ahead > -WATCHED_PACKETS) {
         meter->seen |= 1u << -ahead;
+    } else if (ahead <= 0 && ahead > -4 * WATCHED_PACKETS) {
+        forgive(meter);
     } else if (ahead > 0 && ahead <= 2 * WATCHED_PACKETS) {
         for (int64_t i = 0; i < ahead; i++) {
             if (meter->watched >> (WATCHED_PACKETS - 1)) {

@@ -68,6 +68,20 @@ TEST(reordering_and_duplicates_are_not_loss) {
     assert_int_equal(f.meter.wanted.copies, MIN_COPIES);
 }
 
+TEST(a_long_burst_that_arrives_backwards_is_not_loss) {
+    for (int burst = 33; burst <= 48; burst++) {
+        flow f = flow_from(0, 1);
+        send_packets(&f, 100, 0);
+        for (int i = burst - 1; i >= 0; i--) {
+            loss_count(&f.meter, (uint16_t)(f.sequence + i), i == burst - 1);
+        }
+        f.sequence = (uint16_t)(f.sequence + burst);
+        send_packets(&f, 300, 0);
+        assert_int_equal(per_mille(&f), 0);
+        assert_int_equal(f.meter.wanted.copies, MIN_COPIES);
+    }
+}
+
 TEST(an_outage_of_any_length_is_not_loss) {
     for (uint32_t length = 17; length < 200000; length += length / 2) {
         flow f = flow_from(0, 1);
@@ -107,6 +121,7 @@ int main(void) {
         cmocka_unit_test(loss_is_measured_and_enough_copies_are_asked_for),
         cmocka_unit_test(the_wrap_of_the_sequence_changes_nothing),
         cmocka_unit_test(reordering_and_duplicates_are_not_loss),
+        cmocka_unit_test(a_long_burst_that_arrives_backwards_is_not_loss),
         cmocka_unit_test(an_outage_of_any_length_is_not_loss),
         cmocka_unit_test(copies_outlast_a_burst_until_it_is_forgotten),
         cmocka_unit_test(a_link_that_changes_is_followed_within_a_few_hundred_packets),
