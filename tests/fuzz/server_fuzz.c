@@ -198,13 +198,15 @@ static void say_join(trial *t, peer *p, reader *script) {
     actor_say(&p->actor, &join);
 }
 
-static void crowd(peer *p, reader *script) {
+// The server takes each hello at once, since a change of peer loses what is on its way.
+static void crowd(trial *t, peer *p, reader *script) {
     const uint32_t hosts = get_byte(script) % 8;
     const uint32_t each = get_byte(script) % 80;
     for (uint32_t i = 0; i < hosts * each && p->actor.budget > 0; i++, p->actor.budget -= 20) {
         network_change_peer(p->actor.link);
         network_set_host(p->actor.link, 1000 + i / each);
         say_hello(p, 0);
+        instep_server_update(t->rig->server, t->rig->config.clock_start_us + t->rig->now_us);
     }
 }
 
@@ -286,7 +288,7 @@ static void operate(trial *t, peer *p, reader *script) {
         network_set_host(p->actor.link, 1000 + get_byte(script) % 8);
         break;
     case CROWD:
-        crowd(p, script);
+        crowd(t, p, script);
         break;
     case INPUT:
         send_input(t, p, script);
@@ -390,6 +392,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 #define MATCH(with) with, 10, 0, 0
 #define PLAYER ENTER, 0, 0, 2, 'a', 'b', RUN, 20
 #define WATCHER ENTER, JOIN_WATCHING, 0, 0
+#define REDIAL MOVE, 0, RESUME, 0, RUN, 1
 
 void fuzz_seeds(void (*add)(span input)) {
     add(SCRIPT(MATCH(WITH_LOBBY), PLAYER, INPUT, 7, 3, 130, RUN, 5, INPUT, 8, 80, 120, RUN, 9));
@@ -414,6 +417,7 @@ void fuzz_seeds(void (*add)(span input)) {
     add(SCRIPT(MATCH(WITH_WRAPPING_CLOCK), PLAYER, ACT_FORGE, 16, 140, 1, 2, 0, 0, 0, 1, 0,
                ACT_FORGE, 240, 0, 1, 0, 0, 0, 0, 3, 0, 5, 5, ACT_PACKET, 2, 1, 'i', ACT_MESSAGE, 1,
                UP_EVIDENCE, 1, 0, ACT_SEND, RUN, 5));
+    add(SCRIPT(MATCH(0), PLAYER, REDIAL, REDIAL, REDIAL, REDIAL, REDIAL, REDIAL, REDIAL));
     add(SCRIPT(WITHOUT_PAUSING, 255, 30, 0, PLAYER, ACT_NUMBERS, UP_PAUSE, 1, 1, RUN, 70));
     add(SCRIPT(WITH_FAST_TICKS, 0, 0, 40, PLAYER, RUN, 30));
 }
