@@ -78,9 +78,10 @@ static void write_to(end *e, lane on, size_t size) {
 
 static void read_from(inbox *in) {
     const span unread = inbox_unread(in);
-    for (size_t i = 0; i < unread.size; i++) {
-        if (unread.data[i] != byte_at(in->read + (int64_t)i)) {
-            fail_msg("wrong byte at offset %lld", (long long)in->read + (long long)i);
+    reader bytes = reader_of(unread);
+    for (int64_t offset = in->read; bytes.left > 0; offset++) {
+        if (get_uint(&bytes, 1) != byte_at(offset)) {
+            fail_msg("wrong byte at offset %lld", (long long)offset);
         }
     }
     inbox_consume(in, unread.size);
