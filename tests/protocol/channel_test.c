@@ -79,7 +79,7 @@ static void write_to(end *e, lane on, size_t size) {
 static void read_from(inbox *in) {
     const span unread = inbox_unread(in);
     reader bytes = reader_of(unread);
-    for (int64_t offset = in->read; bytes.left > 0; offset++) {
+    for (int64_t offset = in->read; bytes.data && bytes.left > 0; offset++) {
         if (get_uint(&bytes, 1) != byte_at(offset)) {
             fail_msg("wrong byte at offset %lld", (long long)offset);
         }
