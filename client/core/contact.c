@@ -11,7 +11,8 @@ enum {
     NO_REPLY_US = 10 * SECOND,
     HANDSHAKE_US = 60 * SECOND,
     QUIET_US = 1200 * MS,
-    GOODBYE_US = 500 * MS // beyond two round trips
+    UNHEARD_US = 5 * SECOND, // beyond three round trips
+    GOODBYE_US = 500 * MS    // beyond two round trips
 };
 
 void contact_close_logs(instep_client *client) {
@@ -116,6 +117,17 @@ static void take_handshake(instep_client *client, span bytes) {
     }
 }
 
+// A server that we hear, but that has long acknowledged nothing, is as good as silent.
+static bool server_hears_us(instep_client *client) {
+    contact *c = &client->contact;
+    const outbox *live = &client->channel.out[LANE_LIVE];
+    if (live->acked != c->acked || live->acked == live->cut) {
+        c->acked = live->acked;
+        c->acked_us = client->awake_us;
+    }
+    return client->awake_us - c->acked_us < UNHEARD_US + 3 * client->channel.trip.mean_us;
+}
+
 static void take_data(instep_client *client, span bytes) {
     const int64_t now_us = client->clock.now_us;
     const reception got = channel_receive(&client->channel, bytes, now_us);
@@ -126,13 +138,16 @@ static void take_data(instep_client *client, span bytes) {
     if (got != RECEIVED_NEWEST) {
         return;
     }
-    client->contact.heard_us = client->awake_us;
     if (client->info.game) {
         pacing_note_receipt(&client->pacing, &client->channel, now_us);
         if (!client->feed.flowing || client->feed.paused) {
             pacing_note_arrival(&client->pacing, client->channel.peer_us, &client->clock);
         }
     }
+    if (!server_hears_us(client)) {
+        return;
+    }
+    client->contact.heard_us = client->awake_us;
     if (client->info.reconnecting) {
         client->info.reconnecting = false;
         client->info.reconnects++;
@@ -232,7 +247,7 @@ static instep_status check_silence(instep_client *client, instep_error *why) {
     }
     if (silence_us > (int64_t)client->config.give_up_s * SECOND && !client->feed.ended) {
         return error_set(why, INSTEP_ERROR_SERVER_LOST,
-                         "lost the server on tick %" PRIu64 ": nothing from it for %" PRIu32
+                         "lost the server on tick %" PRIu64 ": no answer from it for %" PRIu32
                          " s, so it has stopped or the link is down",
                          client->info.tick, client->config.give_up_s);
     }

@@ -23,6 +23,7 @@ typedef struct contact {
     bool welcomed;
     bool unknown; // the server has asked who we are
     int64_t heard_us, greeted_us;
+    int64_t acked, acked_us; // how much of our stream it has, and since when
     bool leaving;
     int64_t leaving_since_us;
 } contact;
@@ -35,6 +36,7 @@ typedef struct feed {
     bool paused, ended;
     int64_t ended_us;
     bool snapshot_asked;
+    uint64_t snapshots;    // announced so far
     bool snapshot_coming;  // of the tick before `frames.first`
     uint64_t load_backlog; // frames that piled up while the last one came, and are still waiting
 } feed;

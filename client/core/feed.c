@@ -76,6 +76,7 @@ static void take_from(instep_client *client, reader *in) {
     flow_from(client, tick);
     client->feed.snapshot_coming = true;
     client->feed.snapshot_asked = false;
+    client->feed.snapshots++;
     input_note_landed(client, landed);
 }
 
@@ -238,6 +239,7 @@ void feed_read(instep_client *client) {
 void feed_ask_for_snapshot(instep_client *client) {
     if (!client->feed.snapshot_asked && !client->feed.snapshot_coming) {
         client->feed.snapshot_asked = true;
-        message_begin(lane_of(&client->channel, LANE_LIVE), UP_SNAPSHOT, 0);
+        message_put_numbers(lane_of(&client->channel, LANE_LIVE), UP_SNAPSHOT, 1,
+                            &client->feed.snapshots);
     }
 }

@@ -91,7 +91,10 @@ static instep_status choose_seat(const instep_server *server, const handshake *j
     }
     if (server->info.players == count) {
         return error_set(why, INSTEP_ERROR_FULL,
-                         "the match is full: all %" PRIu32 " seats are taken", count);
+                         "the match is full: all %" PRIu32 " seats are taken%s", count,
+                         server->info.phase == INSTEP_PHASE_PAUSED
+                             ? ", and one given up during the pause is free only once play resumes"
+                             : "");
     }
     if (*chosen == INSTEP_NO_SEAT) {
         for (*chosen = 0; server->seats[*chosen].taken;) {
@@ -118,6 +121,11 @@ static session *admit(instep_server *server, const handshake *join, instep_error
     if (reclaims && !earlier) {
         error_set(why, INSTEP_ERROR_REFUSED,
                   "no seat is held for that token any more; join without it for a new seat");
+        return NULL;
+    }
+    if (earlier && join->spectate != (earlier->seat == INSTEP_NO_SEAT)) {
+        error_set(why, INSTEP_ERROR_REFUSED, "that token is a %s's; join without it to %s",
+                  join->spectate ? "player" : "spectator", join->spectate ? "watch" : "play");
         return NULL;
     }
     uint32_t seat_index = earlier ? earlier->seat : INSTEP_NO_SEAT;

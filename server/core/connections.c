@@ -55,16 +55,23 @@ connection *connections_find(const connections *table, uint64_t peer) {
     return *link_of(table, peer);
 }
 
-connection *connections_add(connections *table, const instep_packet *from, int64_t now_us) {
+connection *connections_add(connections *table, const instep_packet *from, wire *w,
+                            int64_t now_us) {
+    const connection *oldest = NULL;
     uint32_t unjoined = 0;
     uint32_t from_host = 0;
     EACH_CONNECTION(table, c) {
         unjoined += !c->session;
         from_host += !c->session && c->host == from->host;
+        oldest = !c->session && (!oldest || c->since_us < oldest->since_us) ? c : oldest;
     }
-    if (from_host >= table->unjoined_per_host ||
-        unjoined >= HOSTS_TO_FILL_THE_QUEUE * table->unjoined_per_host) {
+    if (from_host >= table->unjoined_per_host) {
         return NULL;
+    }
+    // Turning the newest away would let a few hosts shut out a player who is reconnecting.
+    if (oldest && unjoined >= HOSTS_TO_FILL_THE_QUEUE * table->unjoined_per_host) {
+        wire_hang_up(w, oldest->peer);
+        unlink_at(link_of(table, oldest->peer));
     }
     connection *added = malloc(sizeof *added);
     if (added) {

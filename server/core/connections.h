@@ -29,8 +29,9 @@ bool connections_open(connections *table, uint32_t most_clients);
 void connections_close(connections *table);
 
 connection *connections_find(const connections *table, uint64_t peer);
-// NULL if too many are waiting to join, from that host or in all.
-connection *connections_add(connections *table, const instep_packet *from, int64_t now_us);
+// NULL if too many from that host are waiting to join. If there are too many in all, the oldest
+// goes.
+connection *connections_add(connections *table, const instep_packet *from, wire *w, int64_t now_us);
 
 // Lets a connection speak for a session.
 void connections_bind(connections *table, connection *c, struct session *owner, wire *w);

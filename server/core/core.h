@@ -37,7 +37,8 @@ typedef struct session {
     uint32_t packets_heard;
     allowance packets, messages, pauses, states;
 
-    bool streaming; // gets frames; if not, it is owed a snapshot to carry on from
+    bool streaming;     // gets frames; if not, it is owed a snapshot to carry on from
+    uint64_t snapshots; // sent so far
     bool twin_due;
     int64_t commands_landed; // negative while an earlier owner's are still landing
     uint64_t late_inputs;    // that it has yet to be told of

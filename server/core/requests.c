@@ -85,7 +85,10 @@ static void obey(instep_server *server, session *s, message *m) {
     } else if (server->begun && m->kind == UP_DESYNC) {
         desync_report(server, s, &m->body);
     } else if (server->begun && m->kind == UP_SNAPSHOT) {
-        snapshot_owe(server, s);
+        // A request that crossed a snapshot on its way has been met already.
+        if (get_varint(&m->body) == s->snapshots) {
+            snapshot_owe(server, s);
+        }
     } else if (server->begun && s->seat != INSTEP_NO_SEAT) {
         obey_player(server, s, m);
     } else {

@@ -34,6 +34,7 @@ bool snapshot_serve(instep_server *server, session *s) {
     match_describe(server, s);
     snapshot_send(server, s, DOWN_SNAPSHOT, server->info.tick);
     s->streaming = true;
+    s->snapshots++;
     return true;
 }
 

@@ -16,7 +16,7 @@ static void receive(instep_server *server, uint64_t reading_us) {
     for (int i = 0; i < PACKETS_PER_UPDATE && wire_receive(&server->wire, reading_us, &packet);
          i++) {
         connection *c = connections_find(&server->connections, packet.peer);
-        c = c ? c : connections_add(&server->connections, &packet, server->awake_us);
+        c = c ? c : connections_add(&server->connections, &packet, &server->wire, server->awake_us);
         const span bytes = {packet.data, packet.size};
         if (!c) {
             wire_hang_up(&server->wire, packet.peer);

@@ -33,7 +33,7 @@ typedef enum up_kind {
     UP_COMMAND = 4,  // an encoded command
     UP_PAUSE = 5,    // paused
     UP_DESYNC = 6,   // tick, last agreed tick, loop
-    UP_SNAPSHOT = 7, // please send one
+    UP_SNAPSHOT = 7, // how many it has been told of: please send another
     UP_LEAVE = 8,
     UP_EVIDENCE = 9 // bulk: tick, its packed state, the packed state before it
 } up_kind;

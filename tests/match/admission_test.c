@@ -149,6 +149,26 @@ TEST(unjoined_connections_are_limited_per_address_and_in_time_and_shut_nobody_el
     stage_close(r);
 }
 
+TEST(a_full_queue_of_unjoined_connections_does_not_hold_up_a_reconnect) {
+    enum {
+        CROWD = 500
+    };
+    static puppet crowd[CROWD];
+    rig *r = stage_fill(stage_open(stage_config(1, 9)), "lan");
+    for (int i = 0; i < CROWD; i++) {
+        crowd[i] = puppet_dial(r, NULL);
+        puppet_say(&crowd[i], &(handshake){.kind = HANDSHAKE_HELLO, .version = PROTOCOL_VERSION});
+    }
+    rig_run(r, 100 * MS);
+    network_change_peer(r->clients[0]->transport);
+    rig_run(r, SECONDS(4));
+    assert_in_range(status_of(r->clients[0])->stalls, 0, 10);
+    for (int i = 0; i < CROWD; i++) {
+        puppet_free(&crowd[i]);
+    }
+    stage_close(r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrong_or_missing_password_is_refused_and_the_right_one_is_never_logged),
@@ -160,6 +180,7 @@ int main(void) {
         cmocka_unit_test(a_classroom_behind_one_address_joins_together),
         cmocka_unit_test(
             unjoined_connections_are_limited_per_address_and_in_time_and_shut_nobody_else_out),
+        cmocka_unit_test(a_full_queue_of_unjoined_connections_does_not_hold_up_a_reconnect),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -105,7 +105,7 @@ TEST(a_client_that_never_acknowledges_cannot_grow_the_server) {
     p.deaf = true;
     size_t bytes = 0;
     for (int second = 0; second < 600; second++) {
-        say(&p, UP_SNAPSHOT, 0, NULL);
+        say(&p, UP_SNAPSHOT, 1, (uint64_t[]){1});
         p.channel.heard_us = (int64_t)p.rig->now_us;
         puppet_run(&p, SECONDS(1));
         bytes = second == 120 ? process_heap_bytes() : bytes;

@@ -148,6 +148,42 @@ TEST(a_restarted_client_reclaims_its_seat_with_its_token_and_no_other) {
     stage_close(r);
 }
 
+TEST(a_dead_uplink_is_noticed_though_the_server_is_still_heard) {
+    rig *r = stage_fill(stage_open(stage_config(1, 10)), "wifi");
+    rig_client *c = r->clients[0];
+    instep_link link = rig_link("wifi");
+    link.up.loss = 1;
+    set_link(c, link);
+    rig_run(r, SECONDS(10));
+    assert_true(status_of(c)->reconnecting);
+    rig_run(r, SECONDS(30));
+    assert_failed(c, INSTEP_ERROR_SERVER_LOST, "no answer");
+    rig_destroy(r);
+}
+
+TEST(a_long_outage_costs_one_snapshot) {
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        rig *r = stage_fill(stage_open(stage_config(1, seed)), "mobile");
+        set_link(r->clients[0], dead_link());
+        rig_run(r, SECONDS(25));
+        set_link(r->clients[0], rig_link("mobile"));
+        rig_run(r, SECONDS(8));
+        assert_int_equal(status_of(r->clients[0])->resyncs, 1);
+        stage_close(r);
+    }
+}
+
+TEST(a_players_token_does_not_admit_a_spectator) {
+    rig *r = stage_fill(stage_open(stage_config(1, 11)), "lan");
+    instep_client_config config = spectator();
+    config.token = status_of(r->clients[0])->token;
+    rig_client *c = stage_join(r, "lan", config);
+    rig_run(r, SECONDS(1));
+    assert_failed(c, INSTEP_ERROR_REFUSED, "a player's");
+    rig_kill(c);
+    stage_close(r);
+}
+
 TEST(a_client_that_outstays_its_hold_is_told_so) {
     rig_config config = stage_config(1, 6);
     config.server.seat_hold_s = 2;
@@ -235,6 +271,9 @@ int main(void) {
         cmocka_unit_test(a_client_blocked_for_10_s_or_10_minutes_gets_its_seat_back_and_catches_up),
         cmocka_unit_test(commands_count_once_across_changes_of_address_and_a_long_outage),
         cmocka_unit_test(a_restarted_client_reclaims_its_seat_with_its_token_and_no_other),
+        cmocka_unit_test(a_dead_uplink_is_noticed_though_the_server_is_still_heard),
+        cmocka_unit_test(a_long_outage_costs_one_snapshot),
+        cmocka_unit_test(a_players_token_does_not_admit_a_spectator),
         cmocka_unit_test(a_client_that_outstays_its_hold_is_told_so),
         cmocka_unit_test(a_frozen_spectator_changes_nobodys_timing_even_under_wait),
         cmocka_unit_test(everyone_pauses_on_one_tick_knows_by_whom_and_can_join_meanwhile),

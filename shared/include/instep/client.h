@@ -132,14 +132,16 @@ INSTEP_API instep_client *instep_client_create(const instep_client_config *confi
 INSTEP_API void instep_client_destroy(instep_client *client);
 
 // Receives, steps the frames that are due, samples input and sends. Call it once a render frame, at
-// any rate. Its work is bounded and it never blocks. `now_us` is any monotonic clock.
+// any rate. Its work is bounded and it never blocks. Below two updates a second, the server
+// zeroes our held input between them. `now_us` is any monotonic clock.
 INSTEP_API void instep_client_update(instep_client *client, uint64_t now_us);
 
 // Sets our held input, the game's `held` struct, which stands until it is set again. Ignored for a
 // spectator or a bot, and while the game has yet to be picked from `games`.
 INSTEP_API void instep_client_hold(instep_client *client, const void *held);
 
-// Sends a command, the game's `command` struct. It lands exactly once, after those sent before it.
+// Sends a command, the game's `command` struct. It lands exactly once, after those sent before it,
+// unless the match ends first.
 // Fails with INSTEP_ERROR_BUSY (we are not in play, or 1,024 commands or 64 KiB have yet to land),
 // INSTEP_ERROR_LIMIT (too large) or INSTEP_ERROR_ARGUMENT (a spectator, or a game without
 // commands).

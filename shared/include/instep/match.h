@@ -48,7 +48,7 @@ typedef enum instep_event_kind {
     INSTEP_EVENT_RESUMED,      //
     INSTEP_EVENT_DESYNC,       // `seat` disagrees with the server about `tick`
     INSTEP_EVENT_DESYNC_SAVED, // its log is written, at `path`
-    INSTEP_EVENT_RESYNCED,     // client: took the server's state of `tick`
+    INSTEP_EVENT_RESYNCED,     // client: took the server's state of `tick`; see instep_observer
     INSTEP_EVENT_RECONNECTING, // client: the server has gone quiet
     INSTEP_EVENT_RECONNECTED,  //
     INSTEP_EVENT_WARNING,      // play goes on, but a log cannot be written, say
@@ -83,8 +83,9 @@ typedef struct instep_view {
     uint32_t seat_count;
 } instep_view;
 
-// Optional: sees each confirmed tick once, in order, just after it is stepped. It must not call the
-// server or client that is calling it.
+// Optional: sees each confirmed tick at most once, in order, just after it is stepped. A client
+// that joins late or resyncs may skip ticks, and their seat events with them: read `seats` afresh
+// then. It must not call the server or client that is calling it.
 typedef struct instep_observer {
     void *user;
     void (*tick)(void *user, const instep_tick *tick, const void *state, uint64_t hash);

@@ -96,7 +96,8 @@ INSTEP_API void instep_server_start(instep_server *server);
 // Pauses or resumes a match under way, whether or not players may.
 INSTEP_API void instep_server_pause(instep_server *server, bool paused);
 
-// Ends the match on the current tick. Keep updating until the phase is over, so that clients hear.
+// Ends the match on the current tick. Keep updating until the phase is over, so that clients hear:
+// that takes a round trip or two, 5 s if a client is silent, and 45 s at most.
 INSTEP_API void instep_server_stop(instep_server *server);
 
 INSTEP_END_C
