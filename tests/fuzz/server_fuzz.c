@@ -402,7 +402,7 @@ void fuzz_seeds(void (*add)(span input)) {
     add(SCRIPT(MATCH(WITH_FAST_TICKS), PLAYER, INPUT, 1, 1, 131, RUN, 2, ENTER, JOIN_WITH_TOKEN, 0,
                0, PLAY, 1, MOVE, 2, RUN, 25, RESUME, 0, RUN, 5));
     add(SCRIPT(MATCH(0), PLAYER, DESYNC, 1, 1, 0, EVIDENCE, 0, 2, 1, 2, 0, RUN, 5, ACT_NUMBERS,
-               UP_SNAPSHOT, 0, RUN, 5));
+               UP_SNAPSHOT, 1, 1, RUN, 5));
     add(SCRIPT(MATCH(WITH_SHORT_HISTORY | WITH_SMALL_DISK), WATCHER, RUN, 60, DESYNC, 20, 1, 2, RUN,
                30));
     add(SCRIPT(MATCH(0), PLAYER, ACT_NUMBERS, UP_PAUSE, 1, 1, PICK, 1, WATCHER, CALL, 0, SUSPEND,
