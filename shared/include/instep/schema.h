@@ -55,7 +55,7 @@ struct instep_type;
 // A description is reached through a function, so that it can live in a header. INSTEP_TYPE(ship)
 // names the function for `ship`.
 typedef const struct instep_type *(*instep_describe)(void);
-#define INSTEP_TYPE(type) type##_description
+#define INSTEP_TYPE(type) instep_type_of_##type
 
 typedef struct instep_field {
     const char *name;
