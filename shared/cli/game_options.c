@@ -37,7 +37,7 @@ instep_status game_choose(const char *name_or_path, chosen_game *chosen, instep_
     if (!chosen->module) {
         return error_set(error, cause.status, "%s", cause.message);
     }
-    chosen->game = instep_module_get(chosen->module);
+    chosen->game = instep_module_game(chosen->module);
     if (instep_game_check(chosen->game, &cause)) {
         game_release(chosen);
         return error_set(error, cause.status, "%s: %s", name_or_path, cause.message);

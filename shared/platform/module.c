@@ -41,7 +41,7 @@ static void *load(const char *path, instep_error *error) {
 
 static const instep_game *find_game(void *handle, const char *path, instep_error *error) {
     const instep_game *(*entry)(void) = NULL;
-    const void *symbol = dlsym(handle, "instep_module_game");
+    const void *symbol = dlsym(handle, "instep_module_entry");
     memcpy(&entry, &symbol, sizeof entry);
     const instep_game *game = entry ? entry() : NULL;
     if (!game) {
@@ -78,7 +78,7 @@ instep_module *instep_module_open(const char *path, instep_error *error) {
     return module;
 }
 
-const instep_game *instep_module_get(const instep_module *module) {
+const instep_game *instep_module_game(const instep_module *module) {
     return module->game;
 }
 

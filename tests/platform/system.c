@@ -123,7 +123,7 @@ TEST(a_module_path_without_a_slash_means_a_file) {
     assert_int_equal(symlink(GOOD_MODULE, "tiny.so"), 0);
     instep_module *module = instep_module_open("tiny.so", NULL);
     assert_non_null(module);
-    assert_string_equal(instep_module_get(module)->name, "tiny");
+    assert_string_equal(instep_module_game(module)->name, "tiny");
     instep_module_close(module);
     assert_null(instep_module_open("libm.so.6", NULL));
 }
@@ -148,7 +148,7 @@ static void own_step(void *state, const instep_tick *tick) {
 
 TEST(a_build_is_that_of_the_file_that_holds_the_step) {
     instep_module *module = instep_module_open(GOOD_MODULE, NULL);
-    const build_info theirs = build_of_game(instep_module_get(module));
+    const build_info theirs = build_of_game(instep_module_game(module));
     const build_info ours = build_of_game(&(instep_game){.step = own_step});
     instep_module_close(module);
     assert_in_range(strlen(theirs.id), 16, 40);

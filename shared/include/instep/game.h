@@ -143,8 +143,8 @@ typedef struct instep_game {
 // `--game PATH`. It exports the one entry point; the game's `api` field gives its version.
 #define INSTEP_MODULE(game)                                                                        \
     INSTEP_BEGIN_C                                                                                 \
-    INSTEP_API const instep_game *instep_module_game(void);                                        \
-    const instep_game *instep_module_game(void) {                                                  \
+    INSTEP_API const instep_game *instep_module_entry(void);                                       \
+    const instep_game *instep_module_entry(void) {                                                 \
         return &(game);                                                                            \
     }                                                                                              \
     INSTEP_END_C

@@ -43,7 +43,7 @@ typedef struct instep_module instep_module;
 INSTEP_API instep_module *instep_module_open(const char *path, instep_error *error);
 
 // The module's game, which lasts until the module is closed.
-INSTEP_API const instep_game *instep_module_get(const instep_module *module);
+INSTEP_API const instep_game *instep_module_game(const instep_module *module);
 
 // Unloads it. NULL is ignored.
 INSTEP_API void instep_module_close(instep_module *module);
