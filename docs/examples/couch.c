@@ -11,6 +11,7 @@
 
 enum {
     LOCAL_PLAYERS = 2,
+    SPECTATORS = 4,
     TICKS = 120
 };
 
@@ -32,7 +33,8 @@ static instep_server *host(instep_transport *transport, const char *log_folder) 
     instep_server_config config = instep_server_config_default();
     config.game = &pong_game;
     config.transport = transport;
-    config.players = 2;
+    config.players = LOCAL_PLAYERS;
+    config.max_spectators = SPECTATORS;
     config.last_tick = TICKS;
     if (log_folder) {
         config.logs = instep_store_folder(log_folder);
@@ -89,7 +91,8 @@ int main(int argc, char **argv) {
     // To let other machines in, listen on "0.0.0.0" at a port that they know.
     instep_error error;
     uint16_t port = 0;
-    instep_transport *listener = or_exit(instep_enet_listen("127.0.0.1", &port, 8, &error), &error);
+    instep_transport *listener =
+        or_exit(instep_enet_listen("127.0.0.1", &port, LOCAL_PLAYERS + SPECTATORS, &error), &error);
     instep_server *server = host(listener, argc > 1 ? argv[1] : NULL);
     player players[LOCAL_PLAYERS];
     for (uint32_t seat = 0; seat < LOCAL_PLAYERS; seat++) {

@@ -140,7 +140,10 @@ static uint64_t play(const golden_match *match, const rules *r, world *w, bot *c
 static uint64_t hash_match(const golden_match *match) {
     rules *r = rules_create(match->game, NULL);
     require(r, "read the game's description");
-    instep_setup setup = {1, match->tick_rate, match->players, match->players, {0}};
+    instep_setup setup = {.seed = 1,
+                          .tick_rate = match->tick_rate,
+                          .players = match->players,
+                          .seat_count = match->players};
     const instep_setting_value units = {"units", match->units};
     require(rules_apply_settings(r, &units, match->units ? 1 : 0, &setup, NULL) == INSTEP_OK,
             "apply the settings");

@@ -94,7 +94,8 @@ TEST(settings_keep_their_presets_and_their_ranges) {
 
 TEST(setup_survives_the_wire_and_is_checked) {
     rules *r = rules_create(&fleet_game, NULL);
-    instep_setup setup = {UINT64_MAX, 60, 2, 17, {10, -5}};
+    instep_setup setup = {
+        .seed = UINT64_MAX, .tick_rate = 60, .players = 2, .seat_count = 17, .settings = {10, -5}};
     buffer wire = {0};
     setup_put(&wire, &setup);
     reader in = reader_of(buffer_span(&wire));

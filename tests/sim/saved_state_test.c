@@ -11,7 +11,7 @@ typedef struct pair {
 
 // The first world is two ticks on, and the second five.
 static pair pair_open(const instep_game *game) {
-    const instep_setup setup = {10, 60, 1, 1, {0}};
+    const instep_setup setup = {.seed = 10, .tick_rate = 60, .players = 1, .seat_count = 1};
     pair p = {.rules = rules_create(game, NULL)};
     p.first = world_create(p.rules, &setup, NULL);
     p.second = world_create(p.rules, &setup, NULL);

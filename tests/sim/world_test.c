@@ -10,7 +10,8 @@ static world *w, *other;
 
 static int open_worlds(void **fixture) {
     (void)fixture;
-    const instep_setup setup = {1, 60, 2, 3, {10}};
+    const instep_setup setup = {
+        .seed = 1, .tick_rate = 60, .players = 2, .seat_count = 3, .settings = {10}};
     fleet_rules = rules_create(&fleet_game, NULL);
     w = world_create(fleet_rules, &setup, NULL);
     other = world_create(fleet_rules, &setup, NULL);

@@ -3,6 +3,11 @@
 // The library has no globals, never prints or exits, and writes files only through the log store
 // that it is given. An object may be used by one thread at a time; separate objects are
 // independent. Pointer arguments are read during the call and not kept, unless a comment says so.
+//
+// A later 1.x library may add values at the end of an enum, give a meaning to `reserved` members,
+// and add members at the end of two kinds of struct: those that start with `size` or `api`, and
+// those that it hands out one at a time by pointer, such as an event, a view or a tick. Never make
+// one of the second kind to give to the library. Every other struct is final.
 #ifndef INSTEP_BASE_H
 #define INSTEP_BASE_H
 
@@ -28,7 +33,7 @@ INSTEP_BEGIN_C
 
 #define INSTEP_VERSION "1.0.0"
 
-// Limits. Anything past one is refused with INSTEP_ERROR_LIMIT and a message that names it.
+// Limits. Anything past one is refused with a message that names it.
 #define INSTEP_MAX_SEATS 1024u
 #define INSTEP_MAX_TICK_RATE 1000u
 #define INSTEP_MAX_SETTINGS 16u

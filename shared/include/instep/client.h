@@ -29,6 +29,7 @@ typedef struct instep_token {
 #define INSTEP_DELAY_AUTO 0u
 #define INSTEP_MAX_DELAY_S 4u // the longest input delay, found or fixed
 
+// The `user` pointers of `logs`, `observer` and `machine` are kept, and must outlive the client.
 typedef struct instep_client_config {
     size_t size;
     // Required: the game, or in `games` a NULL-terminated list from which the server's is picked by

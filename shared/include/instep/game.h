@@ -24,6 +24,7 @@ typedef struct instep_setup {
     uint32_t players;                      // how many the server waits for
     uint32_t seat_count;                   // the most that can play at once
     int64_t settings[INSTEP_MAX_SETTINGS]; // in the order of instep_game.settings
+    uint64_t reserved[8];                  // zero
 } instep_setup;
 
 typedef enum instep_seat_status {
@@ -67,7 +68,7 @@ typedef struct instep_tick {
     uint64_t number; // of the tick being made; the first is 1
     const instep_setup *setup;
     instep_fix dt;  // seconds to simulate: 1 / tick rate, rounded, except in a delta-time loop
-    uint32_t dt_us; // the same in microseconds, rounded
+    uint32_t dt_us; // the same in microseconds; with floats, prefer 1.0f / tick rate
     const uint8_t *seats; // an instep_seat_status for each of setup->seat_count, after `events`
     const void *held;     // the game's held struct for each seat; all zero for an empty one
     const instep_seat_event *events;

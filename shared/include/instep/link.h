@@ -8,12 +8,13 @@ INSTEP_BEGIN_C
 
 // What happens to datagrams in one direction. All zero is a perfect wire.
 typedef struct instep_link_direction {
-    uint32_t delay_us;  // one way; at most 10 s
-    uint32_t jitter_us; // each datagram's delay varies evenly by plus or minus this; may reorder
-    double loss;        // 0 to 1
-    double burst;       // mean length of a run of losses; 0 for independent losses
-    double duplicate;   // 0 to 1
-    uint32_t rate_kbit; // 0 for no limit; counts 28 bytes of IP and UDP header a datagram
+    uint32_t delay_us;    // one way; at most 10 s
+    uint32_t jitter_us;   // each datagram's delay varies evenly by plus or minus this; may reorder
+    double loss;          // 0 to 1
+    double burst;         // mean length of a run of losses; 0 for independent losses
+    double duplicate;     // 0 to 1
+    uint32_t rate_kbit;   // 0 for no limit; counts 28 bytes of IP and UDP header a datagram
+    uint32_t reserved[3]; // leave zero
 } instep_link_direction;
 
 typedef struct instep_link {

@@ -31,6 +31,7 @@ static inline bool instep_phase_is_over(instep_phase phase) {
 typedef struct instep_seat {
     instep_seat_status status;
     char name[INSTEP_MAX_NAME_BYTES + 1]; // UTF-8 without control characters
+    uint32_t reserved[2];
 } instep_seat;
 
 // Later versions may add kinds: show the `text` of one that you do not know, or skip it.

@@ -21,7 +21,7 @@ typedef struct instep_replay instep_replay;
 typedef struct instep_replay_config {
     size_t size;
     // Required: the game, or in `games` a NULL-terminated list from which the log's is picked by
-    // name and rules version. Games must outlive the replay.
+    // name and rules version. Games must outlive the replay; the list need not.
     const instep_game *game;
     const instep_game *const *games;
 } instep_replay_config;

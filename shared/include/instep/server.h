@@ -21,6 +21,7 @@ typedef struct instep_setting_value {
     int64_t value;
 } instep_setting_value;
 
+// The `user` pointers of `logs`, `observer` and `machine` are kept, and must outlive the server.
 typedef struct instep_server_config {
     size_t size;
     const instep_game *game;     // required; must outlive the server
@@ -33,7 +34,7 @@ typedef struct instep_server_config {
     uint32_t setting_count;
     uint32_t players;        // the match starts when this many have joined; 2
     uint32_t max_players;    // 0 for 8, or the game's most if fewer; raised to `players`
-    uint32_t max_spectators; // 16
+    uint32_t max_spectators; // 16; at most 1,024
     uint64_t last_tick;      // the match ends after this tick; 0 for never
     instep_late late;        // INSTEP_LATE_PROCEED
 

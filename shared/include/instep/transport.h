@@ -65,9 +65,9 @@ INSTEP_API void instep_transport_destroy(instep_transport *transport);
 // ENet, over UDP and IPv4 ---------------------------------------------------------------------
 
 // Listens on `address` ("127.0.0.1" for this machine, "0.0.0.0" for everyone) with room for
-// `clients` players and spectators. If *port is 0 a free port is chosen and stored there. Returns
-// NULL with INSTEP_ERROR_NETWORK if the address is unknown or the port is taken,
-// INSTEP_ERROR_ARGUMENT if it can be no address, or INSTEP_ERROR_LIMIT.
+// `clients`, the sum of its server's seats and `max_spectators`. If *port is 0 a free port is
+// chosen and stored there. Returns NULL with INSTEP_ERROR_NETWORK if the address is unknown or the
+// port is taken, INSTEP_ERROR_ARGUMENT if it can be no address, or INSTEP_ERROR_LIMIT.
 INSTEP_API instep_transport *instep_enet_listen(const char *address, uint16_t *port,
                                                 uint32_t clients, instep_error *error);
 
