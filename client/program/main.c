@@ -21,12 +21,16 @@ static window_options window_options_of(const client_options *chosen) {
 }
 
 static int view(const client_options *chosen, const instep_game *const *games) {
+    instep_error warning = {0}, error;
+    file_path path;
+    if (output_find_log(chosen->replay, &path, &error) != INSTEP_OK) {
+        return report_error(&error);
+    }
     const window_options look = window_options_of(chosen);
-    const window_log log = {.path = chosen->replay,
+    const window_log log = {.path = path.text,
                             .games = games,
                             .has_start = chosen->has_start,
                             .start_tick = chosen->start_tick};
-    instep_error warning = {0}, error;
     const instep_status status = window_view(&look, &log, &warning, &error);
     if (warning.message[0]) {
         report_warning("%s", warning.message);

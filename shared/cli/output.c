@@ -103,6 +103,23 @@ cJSON *output_read_json(const char *path, instep_error *error) {
     return value;
 }
 
+instep_status output_find_log(const char *path, file_path *found, instep_error *error) {
+    if ((size_t)snprintf(found->text, sizeof found->text, "%s", path) >= sizeof found->text) {
+        return error_set(error, INSTEP_ERROR_FILE, "the log's path is too long");
+    }
+    if (!path_is_folder(path)) {
+        return INSTEP_OK;
+    }
+    static const char *const names[] = {MATCH_LOG_NAME, "server/" MATCH_LOG_NAME};
+    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+        if (path_join(found, path, names[i], NULL) == INSTEP_OK && path_exists(found->text)) {
+            return INSTEP_OK;
+        }
+    }
+    return error_set(error, INSTEP_ERROR_FILE,
+                     "%s is a folder without a match.instep; give the path of a log", path);
+}
+
 cJSON *notice_json(const char *kind) {
     const time_t now = time(NULL);
     char stamp[32];

@@ -37,6 +37,10 @@ void output_summary(output_folder *folder, cJSON *summary);
 // A small JSON file's contents, or NULL with INSTEP_ERROR_FILE.
 cJSON *output_read_json(const char *path, instep_error *error);
 
+// The log that a user means by `path`: that file, or the match's log in the folder of a server, a
+// client or a launch. Fails with INSTEP_ERROR_FILE.
+instep_status output_find_log(const char *path, file_path *found, instep_error *error);
+
 // What --json prints for an event, and the start of such an object for anything else.
 cJSON *event_json(const instep_event *event);
 cJSON *notice_json(const char *kind);

@@ -42,6 +42,8 @@ test_replay_summarises_verifies_and_dumps() {
     run 0 instep replay m/client-1/match.instep --dump --at 250
     cmp run.out server.json
     refused 2 'no tick 601; it holds ticks 0 to 600' instep replay m --dump --at 601
+    run 0 instep-client --replay m --at 250 --screenshot viewer.png
+    test -s viewer.png
     refused 2 'add --dump' instep replay m --at 5
     refused 2 'is for a desync log' instep replay m --dump --side client
 

@@ -6,24 +6,6 @@
 #include "games/games.h"
 #include "platform/os/files.h"
 
-// A program's own folder holds match.instep, and the folder of a launch holds the server's.
-static instep_status resolve(const char *path, file_path *found, instep_error *error) {
-    if ((size_t)snprintf(found->text, sizeof found->text, "%s", path) >= sizeof found->text) {
-        return error_set(error, INSTEP_ERROR_FILE, "the log's path is too long");
-    }
-    if (!path_is_folder(path)) {
-        return INSTEP_OK;
-    }
-    static const char *const names[] = {MATCH_LOG_NAME, "server/" MATCH_LOG_NAME};
-    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
-        if (path_join(found, path, names[i], NULL) == INSTEP_OK && path_exists(found->text)) {
-            return INSTEP_OK;
-        }
-    }
-    return error_set(error, INSTEP_ERROR_FILE,
-                     "%s is a folder without a match.instep; give the path of a log", path);
-}
-
 static log_file *open_file(const char *path, instep_error *error) {
     instep_source source;
     if (instep_source_file(path, &source, error) != INSTEP_OK) {
@@ -53,7 +35,7 @@ static void find_rules(opened_log *log) {
 instep_status opened_log_open(opened_log *log, const char *path, const char *game,
                               instep_error *error) {
     *log = (opened_log){.game_text = game};
-    if (resolve(path, &log->path, error) != INSTEP_OK) {
+    if (output_find_log(path, &log->path, error) != INSTEP_OK) {
         return error->status;
     }
     log->file = open_file(log->path.text, error);
