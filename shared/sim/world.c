@@ -7,6 +7,7 @@
 
 enum {
     MAX_EFFECTS = 1024,
+    MAX_SLACK_BYTES = 64 * 1024,
     SECOND_US = 1000000
 };
 
@@ -16,7 +17,10 @@ static bool make_state(world *w) {
         w->state = game->create(&w->setup);
         return w->state != NULL;
     }
-    w->state = calloc(1, schema_struct_size(w->rules->state));
+    // A `step` that overfills a list near the struct's end writes into the slack and not over the
+    // heap, so the process lives to name the list.
+    const size_t size = schema_struct_size(w->rules->state);
+    w->state = calloc(1, size + (size < MAX_SLACK_BYTES ? size : MAX_SLACK_BYTES));
     if (w->state && game->init) {
         game->init(w->state, &w->setup);
     }

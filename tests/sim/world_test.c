@@ -212,6 +212,30 @@ TEST(corrupt_flips_the_lowest_bit_of_any_field) {
     assert_refused(world_corrupt(w, "ships[5].id", &error), INSTEP_ERROR_ARGUMENT, "holds 3");
 }
 
+#define PILE(FIELD, ARRAY, LIST) LIST(instep_u64, stones, 32)
+INSTEP_STRUCT(pile, PILE)
+
+static void overfill(void *state, const instep_tick *tick) {
+    (void)tick;
+    pile *p = state;
+    p->stones_count = 40;
+    memset((uint8_t *)state + offsetof(pile, stones), 0xff, p->stones_count * sizeof *p->stones);
+}
+
+TEST(list_written_past_the_end_of_the_state_is_named_and_spares_the_heap) {
+    const instep_game game = {
+        .api = INSTEP_GAME_API, .name = "pile", .state = INSTEP_TYPE(pile), .step = overfill};
+    const instep_setup setup = {.tick_rate = 60, .players = 1, .seat_count = 1};
+    rules *r = rules_create(&game, NULL);
+    world *full = world_create(r, &setup, NULL);
+    world_step(full, 0);
+    buffer encoded = {0};
+    assert_refused(world_encode(full, &encoded, &error), INSTEP_ERROR_GAME, "stones holds 40");
+    buffer_free(&encoded);
+    world_destroy(full);
+    rules_destroy(r);
+}
+
 #define WORLD_TEST(name) cmocka_unit_test_setup_teardown(name, open_worlds, close_worlds)
 
 int main(void) {
@@ -227,6 +251,7 @@ int main(void) {
         WORLD_TEST(copy_over_longer_lists_behaves_like_a_load),
         WORLD_TEST(loaded_state_must_pass_validate),
         WORLD_TEST(corrupt_flips_the_lowest_bit_of_any_field),
+        cmocka_unit_test(list_written_past_the_end_of_the_state_is_named_and_spares_the_heap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
