@@ -32,12 +32,14 @@ instep_status error_set(instep_error *error, instep_status status, const char *f
 
 instep_status config_adopt(void *ours, size_t our_size, const void *theirs, const char *type,
                            instep_error *error) {
-    size_t size = 0;
-    if (theirs) {
-        memcpy(&size, theirs, sizeof size);
+    if (!theirs) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT, "the %s is missing", type);
     }
+    size_t size;
+    memcpy(&size, theirs, sizeof size);
     if (size <= sizeof size) {
-        return error_set(error, INSTEP_ERROR_ARGUMENT, "the %s is missing or its size is not set",
+        return error_set(error, INSTEP_ERROR_ARGUMENT,
+                         "the %s has no `size`; start every config from its _default() function",
                          type);
     }
     if (size > our_size) {

@@ -77,6 +77,9 @@ static instep_status check_numbers(const instep_game *game, instep_error *error)
     if (game->setting_count > 0 && !game->settings) {
         return error_set(error, INSTEP_ERROR_GAME, "the game has a setting_count but no settings");
     }
+    if (game->settings && game->setting_count == 0) {
+        return error_set(error, INSTEP_ERROR_GAME, "the game has settings but no setting_count");
+    }
     instep_status status = INSTEP_OK;
     for (uint32_t i = 0; status == INSTEP_OK && i < game->setting_count; i++) {
         status = check_setting(game, i, error);

@@ -62,7 +62,7 @@ synctest_catches(unset_heap 16 1 unset-memory tally "uninitialised")
 synctest_case(names_a_list_that_overflows 1 "--game ./broken.so --set fault=11"
               "tick 130: .*list motes holds 17, past its capacity of 16")
 synctest_case(reports_a_crash 1 "--game ./broken.so --set fault=12"
-              "tick 130: the game crashed in a child process: Abort")
+              "tick 130: the game crashed in a child process: Abort" "-fsanitize=undefined")
 synctest_case(reports_a_hang 1 "--game ./broken.so --set fault=13 --timeout 5"
               "tick 130: the game did not return")
 synctest_case(reports_a_game_that_refuses_its_own_state 1 "--game ./broken.so --set fault=17"

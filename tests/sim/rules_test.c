@@ -41,6 +41,7 @@ TEST(faulty_setting_is_refused_by_name) {
     assert_game_refused(settings, twins, INSTEP_ERROR_GAME, "two settings named a");
     assert_game_refused(settings, wild, INSTEP_ERROR_GAME, "setting b has the preset 2");
     assert_game_refused(settings, NULL, INSTEP_ERROR_GAME, "no settings");
+    assert_game_refused(setting_count, 0, INSTEP_ERROR_GAME, "no setting_count");
 }
 
 static instep_status compare_with_fleet(const instep_game *game, instep_error *error) {

@@ -109,6 +109,8 @@ static void print_finding(const test_report *r) {
     if (words.cause[0] != '\0') {
         report_line("Likely cause: %s.", words.cause);
         report_line("%s", words.remedy);
+    } else if (f->outcome == OUTCOME_CRASH && f->output.size == 0) {
+        report_line("A build with -fsanitize=undefined often names the line: test that one.");
     }
     diff_free(&diff);
 }
