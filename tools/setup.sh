@@ -50,10 +50,24 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Copies its input, and keeps the build tool's latest "[ 42%]" or "[12/300]" on the terminal.
+show_progress() {
+    local line mark='^\[[ 0-9/%]+\]'
+    while IFS= read -r line || [[ -n $line ]]; do
+        printf '%s\n' "$line"
+        if [[ -t 2 && $line =~ $mark ]]; then
+            printf '\r%s' "${BASH_REMATCH[0]}" >&2
+        fi
+    done
+    if [[ -t 2 ]]; then
+        printf '\r%12s\r' '' >&2
+    fi
+}
+
 # Runs a command, and shows its output only if it fails.
 quietly() {
     local output
-    if ! output=$("$@" 2>&1); then
+    if ! output=$(set -o pipefail && "$@" 2>&1 | show_progress); then
         say "$output"
         exit 2
     fi
