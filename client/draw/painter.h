@@ -13,6 +13,7 @@ typedef struct scene {
     uint32_t seat;   // whose side we are on, or INSTEP_NO_SEAT
     box area;        // in the canvas, and so in mouse coordinates
     uint64_t now_us; // for cameras and animation; any clock that never runs backwards
+    bool by_bot;     // a bot plays that seat, so nobody needs telling how to
     bool bare;       // the whole field from a fixed camera, with no names or scores
     bool overview;   // the whole field if it can be made out, to compare with other windows
     bool no_panels;  // for inspection: no scores or maps, which a ghost would be drawn over
@@ -38,6 +39,7 @@ typedef struct painter {
     const instep_game *game;
     const key_help *keys;         // for a player
     const key_help *watcher_keys; // for anyone else: the camera's only
+    const key_help *more_keys;    // a player's that only the full list shows, or NULL
     bool predicts;                // whether prediction is on unless the player says otherwise
 
     void *(*create)(const instep_setup *setup); // NULL if out of memory

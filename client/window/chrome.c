@@ -111,7 +111,8 @@ void draw_help(canvas *c, box area, const key_help *const *lists) {
     }
     const size_t rows = (count + 1) / 2;
     const int size = area.w < 600 ? 10 : area.w < 800 ? 11 : BODY;
-    const float row_height = text_line_height(size) + 5;
+    const float heading = 64;
+    const float row_height = lesser(text_line_height(size) + 5, (area.h - heading) / (float)rows);
     const box room =
         draw_card_of_width(c, area, (card){COLOUR_TEXT, "Keys", "", (float)rows * row_height},
                            text_advance(size) * 72);

@@ -22,7 +22,7 @@ static void draw_army(canvas *c, box row, int size, const scene *s, uint32_t arm
                    (pen){size, COLOUR_WARN, ALIGN_RIGHT}, "won %u", a->wins);
     }
     draw_label(c, line, (pen){size, a->alive > 0 ? ink : COLOUR_DIM, ALIGN_LEFT}, "%s%s",
-               commander_of(s, army), army == s->seat ? " (you)" : "");
+               commander_of(s, army), army == s->seat && !s->by_bot ? " (you)" : "");
     box bar = box_cut_top(&row, 4);
     draw_box(c, bar, COLOUR_EDGE);
     bar.w *= lesser((float)a->alive / (float)a->size, 1);
@@ -105,7 +105,7 @@ static void draw_banner(canvas *c, const scene *s) {
 // What a player most needs to be told, if anything.
 static const char *advice(const scene *s, uint32_t selected) {
     const archers_state *state = s->view->current;
-    if (s->seat >= ARCHERS_MAX_ARMIES) {
+    if (s->seat >= ARCHERS_MAX_ARMIES || s->by_bot) {
         return "";
     }
     if (state->armies[s->seat].size == 0) {

@@ -188,12 +188,14 @@ static void steer(void *self, const scene *s, const controls *out) {
 }
 
 static const key_help keys[] = {{"← →", "turn"}, {"↑", "thrust"}, {"Space", "fire"}, {NULL, NULL}};
+static const key_help more_keys[] = {{"+ -", "zoom"}, {NULL, NULL}};
 static const key_help watcher_keys[] = {{"C", "follow"}, {"+ -", "zoom"}, {NULL, NULL}};
 
 const painter arena_painter = {
     .game = &arena_game,
     .keys = keys,
     .watcher_keys = watcher_keys,
+    .more_keys = more_keys,
     .predicts = true,
     .create = create,
     .destroy = free,

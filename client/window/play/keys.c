@@ -17,7 +17,7 @@ static const key_help all_keys[] = {
     {"P", "pause or resume"},
     {"Tab", "network overlay"},
     {"R", "prediction on or off"},
-    {"G", "ghost of confirmed world"},
+    {"G", "confirmed outlines"},
     {"N", "next link profile"},
     {"1 2", "less or more lag"},
     {"3 4", "less or more jitter"},
@@ -25,7 +25,7 @@ static const key_help all_keys[] = {
     {"0", "perfect link"},
     {"L", "next game loop"},
     {"F", "next frame rate"},
-    {"Shift", "reverses N, L and F"},
+    {"Shift", "reverses N, L, F"},
     {NULL, NULL},
 };
 
@@ -51,7 +51,9 @@ void draw_play_keys(canvas *c, box *area, const play *p) {
 }
 
 void draw_play_help(canvas *c, box area, const play *p) {
-    draw_help(c, area, (const key_help *const[]){game_keys(p), all_keys, desk_keys, NULL});
+    const painter *art = p->stage.painter;
+    const key_help *more = art && art->more_keys && play_is_steered(p) ? art->more_keys : no_keys;
+    draw_help(c, area, (const key_help *const[]){game_keys(p), more, all_keys, desk_keys, NULL});
 }
 
 static bool change_link(play *p, const SDL_Keysym *key, bool backwards) {

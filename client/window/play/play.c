@@ -40,6 +40,7 @@ static void command(void *user, const void *order) {
 // Its view is NULL until there is something to show.
 static scene scene_of(const play *p) {
     return (scene){.view = p->rules ? instep_client_view(p->match.client) : NULL,
+                   .by_bot = p->match.bot,
                    .seat = p->status->seat,
                    .area = p->stage_area,
                    .now_us = p->now_us,

@@ -178,14 +178,18 @@ static void draw_field(const stage *s, canvas *c, box area) {
 void stage_draw(const stage *s, canvas *c, box area) {
     draw_panel(c, area);
     area = box_inset(area, GAP + 4);
-    const box top = box_cut_top(&area, 18), foot = box_cut_bottom(&area, 18);
+    box top = box_cut_top(&area, 18);
+    const box foot = box_cut_bottom(&area, 18);
+    const box corner =
+        box_cut_right(&top, text_width(12, stage_slowdown(s->demo) > 1 ? " 00.00 s, slowed 00 times"
+                                                                       : " 000.0 s"));
     draw_label(c, top, (pen){12, COLOUR_DIM, ALIGN_LEFT}, "A dot for each render frame%s",
                s->demo->exact ? "; the ring is where the body should be" : "");
     if (stage_slowdown(s->demo) > 1) {
-        draw_label(c, top, (pen){12, COLOUR_DIM, ALIGN_RIGHT}, "%.2f s, slowed %u times",
+        draw_label(c, corner, (pen){12, COLOUR_DIM, ALIGN_RIGHT}, "%.2f s, slowed %u times",
                    seconds(virtual_us(s)), stage_slowdown(s->demo));
     } else {
-        draw_label(c, top, (pen){12, COLOUR_DIM, ALIGN_RIGHT}, "%.1f s", seconds(virtual_us(s)));
+        draw_label(c, corner, (pen){12, COLOUR_DIM, ALIGN_RIGHT}, "%.1f s", seconds(virtual_us(s)));
     }
     draw_label(c, foot, (pen){14, COLOUR_TEXT, ALIGN_LEFT}, "%s", s->demo->caption);
     box_cut_top(&area, 4);
