@@ -33,6 +33,9 @@ TEST(a_desync_is_told_even_if_repaired) {
     assert_outcome("{\"final_tick\": 600, \"final_hash\": \"aa\", \"desyncs\": 1,"
                    "\"first_desync_tick\": 300}",
                    OUTCOME_REPAIRED, "desynced at tick 300, repaired");
+    assert_outcome("{\"final_tick\": 580, \"final_hash\": \"bb\", \"desyncs\": 1,"
+                   "\"first_desync_tick\": 300, \"in_sync\": true}",
+                   OUTCOME_REPAIRED, "desynced at tick 300, repaired; stopped before the end");
     assert_outcome("{\"final_tick\": 600, \"final_hash\": \"bb\", \"desyncs\": 2,"
                    "\"first_desync_tick\": 4, \"in_sync\": false}",
                    OUTCOME_DESYNCED, "desynced at tick 4 (2 times in all), not repaired");

@@ -31,7 +31,7 @@ static outcome unreported(const result *own, bool local) {
                : say(OUTCOME_UNKNOWN, "no report");
 }
 
-static outcome desynced(const result *own, bool agrees) {
+static outcome desynced(const result *own, bool agrees, bool early) {
     const uint64_t count = json_count(own->summary, "desyncs");
     const uint64_t tick =
         count > 0 ? json_count(own->summary, "first_desync_tick") : own->desync_tick;
@@ -44,8 +44,10 @@ static outcome desynced(const result *own, bool agrees) {
     if (count > 1) {
         snprintf(again, sizeof again, " (%" PRIu64 " times in all)", count);
     }
-    return say(repaired ? OUTCOME_REPAIRED : OUTCOME_DESYNCED, "desynced at tick %" PRIu64 "%s, %s",
-               tick, again, repaired ? "repaired" : "not repaired");
+    return say(repaired ? OUTCOME_REPAIRED : OUTCOME_DESYNCED,
+               "desynced at tick %" PRIu64 "%s, %s%s", tick, again,
+               repaired ? "repaired" : "not repaired",
+               repaired && early ? "; stopped before the end" : "");
 }
 
 // It is in sync as far as it got, which is not the end.
@@ -74,7 +76,7 @@ outcome outcome_of(const results *r, uint32_t seat, bool local) {
     const uint64_t tick_rate = json_count(server, "tick_rate");
     const bool agrees = tick == last_tick && texts_match(hash, json_text(server, "final_hash"));
     if (own->desynced || json_count(own->summary, "desyncs") > 0) {
-        return desynced(own, agrees);
+        return desynced(own, agrees, tick < last_tick);
     }
     if (!server) {
         return say(OUTCOME_UNKNOWN, "in sync until the server was lost");
