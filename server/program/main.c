@@ -28,6 +28,7 @@ typedef struct host {
 static void parse(host *h, int argc, char **argv) {
     options parser = {
         .program = "instep-server",
+        .hints = (const option_hint[]){{"password", PASSWORD_ADVICE}, {NULL, NULL}},
         .about = "Hosts one match. It starts when --players have joined, or on Enter; Ctrl-C or\n"
                  "SIGTERM ends it on an agreed tick. To ask for a password, set INSTEP_PASSWORD.",
         .examples = "  instep-server                                 two players on this machine\n"

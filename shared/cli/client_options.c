@@ -118,6 +118,12 @@ static void add_viewing(options *parser, client_options *client) {
 }
 
 void client_options_add(options *parser, client_options *client) {
+    static const option_hint hints[] = {
+        {"password", PASSWORD_ADVICE},
+        {"host", "give the address by itself, as in instep-client 192.168.1.20:7420"},
+        {"port", "put it after the host, as in instep-client 192.168.1.20:7420"},
+        {NULL, NULL}};
+    parser->hints = hints;
     *client =
         (client_options){.config = instep_client_config_default(), .link = instep_link_default()};
     client->give_up_us = client->config.give_up_s * (uint64_t)IN_SECONDS;
@@ -142,12 +148,19 @@ static instep_status check_pairs(const options *parser, instep_error *error) {
     return INSTEP_OK;
 }
 
+static bool names_a_log(const char *text) {
+    const char *extension = strrchr(text, '.');
+    return extension && strcmp(extension, ".instep") == 0;
+}
+
 static instep_status check_replay(const client_options *client, instep_error *error) {
     const char *fault = NULL;
     if (client->has_start && !client->replay) {
         fault = "--at needs --replay LOG";
     } else if (client->replay && client->address) {
         fault = "--replay shows a log, and takes no server's address";
+    } else if (client->address && names_a_log(client->address)) {
+        fault = "to view a log, put --replay before its path";
     } else if (client->replay && client->headless && !client->screenshot) {
         fault = "--replay with --headless shows nothing: add --screenshot FILE.png, or use "
                 "`instep replay`";

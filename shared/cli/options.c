@@ -87,13 +87,26 @@ static instep_status read_argument(options *parser, const char *text, instep_err
                      text ? text : "", parser->program);
 }
 
+static instep_status refuse_option(const options *parser, const char *word, int code,
+                                   instep_error *error) {
+    const char *name = word + strspn(word, "-");
+    const size_t length = strcspn(name, "=");
+    for (const option_hint *hint = parser->hints; hint && hint->name; hint++) {
+        if (strlen(hint->name) == length && strncmp(hint->name, name, length) == 0) {
+            return error_set(error, INSTEP_ERROR_ARGUMENT, "--%s: unknown option; %s", hint->name,
+                             hint->advice);
+        }
+    }
+    return error_set(error, INSTEP_ERROR_ARGUMENT, "%.200s: %s; see %s --help", word,
+                     poptStrerror(code), parser->program);
+}
+
 static instep_status read_all(options *parser, poptContext context, int argc, char **argv,
                               instep_error *error) {
     instep_status status = INSTEP_OK;
     for (int code; status == INSTEP_OK && (code = poptGetNextOpt(context)) != -1;) {
         if (code < 0) {
-            return error_set(error, INSTEP_ERROR_ARGUMENT, "%.200s: %s; see %s --help",
-                             poptBadOption(context, 0), poptStrerror(code), parser->program);
+            return refuse_option(parser, poptBadOption(context, 0), code, error);
         }
         if (code == CODE_HELP || code == CODE_VERSION) {
             *(code == CODE_HELP ? &parser->wants_help : &parser->wants_version) = true;

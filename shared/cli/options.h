@@ -37,11 +37,18 @@ struct option {
     const char *given; // the last value, "" for a flag, or NULL if it was not given
 };
 
+// What to do instead, for an option that people expect and the program does not have.
+typedef struct option_hint {
+    const char *name; // without dashes; NULL ends a list
+    const char *advice;
+} option_hint;
+
 typedef struct options {
-    const char *program;  // "instep replay"
-    const char *usage;    // what follows the program's name; NULL for "[OPTION...]"
-    const char *about;    // a sentence or a paragraph, already wrapped
-    const char *examples; // whole lines, indented by two spaces
+    const char *program;      // "instep replay"
+    const char *usage;        // what follows the program's name; NULL for "[OPTION...]"
+    const char *about;        // a sentence or a paragraph, already wrapped
+    const char *examples;     // whole lines, indented by two spaces
+    const option_hint *hints; // or NULL
 
     const char *heading; // set it to put the options declared next under a heading of the help
     option items[MAX_OPTIONS];

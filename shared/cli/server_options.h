@@ -5,6 +5,7 @@
 #include "cli/game_options.h"
 
 #define PASSWORD_VARIABLE "INSTEP_PASSWORD"
+#define PASSWORD_ADVICE "set the environment variable " PASSWORD_VARIABLE
 
 typedef struct server_options {
     const char *bind;

@@ -35,6 +35,16 @@ test_bad_values_are_refused_before_anything_is_written() {
     [[ ! -e instep-logs ]] || fail "a folder was left behind"
 }
 
+test_an_option_in_the_wrong_place_is_shown_its_own() {
+    refused 2 'set the environment variable INSTEP_PASSWORD' instep-server --password=hunter2
+    lacks run.err hunter2
+    refused 2 INSTEP_PASSWORD instep-client --password hunter2
+    refused 2 'after the host' instep-client 127.0.0.1 --port 7421
+    refused 2 'put --replay before' instep-client match.instep
+    refused 2 "write --player 'all:--fps 20'" instep launch --headless --fps 20
+    refused 2 'their number is --players' instep launch --headless --player 4
+}
+
 test_a_file_that_is_no_log_is_named() {
     echo "not a log at all, though longer than a header might be" >notes.txt
     refused 2 notes.txt instep replay notes.txt

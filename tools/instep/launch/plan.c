@@ -44,7 +44,8 @@ static instep_status read_player(const option *self, const char *text, instep_er
     const char **words = NULL;
     if (!rest || poptParseArgvString(rest, &count, &words) != 0) {
         return error_set(error, INSTEP_ERROR_ARGUMENT,
-                         "'%.200s' is not a seat, a colon and options, such as '1:--fps 20'", text);
+                         "'%.200s' is not a seat, a colon and options, such as '1:--fps 20'%s",
+                         text, rest ? "" : "; their number is --players");
     }
     player_option *read = &p->player_options[p->player_option_count++];
     read->text = text;
@@ -55,10 +56,22 @@ static instep_status read_player(const option *self, const char *text, instep_er
     return read_seats(seats, read, error);
 }
 
+static const option_hint hints[] = {
+    {"password", PASSWORD_ADVICE},
+    {"bots", "bots play every seat but yours, so give --players"},
+    {"fps", "it is a client's, so write --player 'all:--fps 20'"},
+    {"loop", "it is a client's, so write --player '1:--loop delta'"},
+    {"name", "it is a client's, so write --player '0:--name Red'"},
+    {"delay", "it is a client's, so write --player 'all:--delay 6'; lag is --rtt"},
+    {"predict", "it is a client's, so write --player '0:--predict off'"},
+    {"corrupt", "it is a client's, so write --player '1:--corrupt ships[1].pos.x@300'"},
+    {NULL, NULL}};
+
 static void declare(plan *p) {
     options *parser = &p->parser;
     *parser = (options){
         .program = "instep launch",
+        .hints = hints,
         .about = "Starts a server and its clients as separate processes, and ends with how each\n"
                  "player fared. You play seat 0; bots play the rest. Ctrl-C ends the match.",
         .examples =
