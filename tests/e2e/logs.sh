@@ -27,6 +27,17 @@ need_gdb() {
     gdb -nx -batch -ex run --args true 2>&1 | grep -q 'exited normally' || exit 77
 }
 
+test_a_match_log_on_its_own_asks_for_the_desync_log() {
+    play 1 --player '1:--corrupt ships[1].pos.x@100 --name Zoë'
+    cp m/server/match.instep alone.instep
+    run 1 instep desync alone.instep
+    has run.out '^  seat 0 \(bot 0\)  held'
+    has run.out '^  seat 1 \(Zoë\)    held'
+    tr '\n' ' ' <run.out >unwrapped
+    has unwrapped 'Give the desync log'
+    lacks unwrapped 'as --game'
+}
+
 test_replay_summarises_verifies_and_dumps() {
     play 0 --seed 9 --set rocks=50 --player '0:--name "a \"b"'
     run 0 instep replay m

@@ -62,6 +62,13 @@ static paragraph reason(const inquiry *q, const verdict *v) {
                  "on something outside the state (a global, a cache, the clock), or "
                  "other code wrote to the state.",
                  what, given, VERDICT_RUNS, other);
+    } else if (v->cause == CAUSE_DIFFERENT_BUILDS && !q->record.client_build.version[0]) {
+        snprintf(words.text, sizeof words.text,
+                 "Re-running %s gave the %s's state all %d times, but the server's match log holds "
+                 "neither "
+                 "the client's state nor its build. Give the desync log, which the client and the "
+                 "server each wrote in their own folder.",
+                 what, given, VERDICT_RUNS);
     } else if (v->cause == CAUSE_DIFFERENT_BUILDS) {
         snprintf(words.text, sizeof words.text,
                  "Re-running %s gave the %s's state all %d times, but the %s is not known to be "

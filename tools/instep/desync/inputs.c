@@ -84,17 +84,25 @@ static uint32_t seat_of(const cJSON *input) {
     return (uint32_t)json_count(input, "seat");
 }
 
+static int character_count(const char *utf8) {
+    int count = 0;
+    for (; *utf8; utf8++) {
+        count += ((unsigned char)*utf8 & 0xc0) != 0x80;
+    }
+    return count;
+}
+
 void inputs_print(const cJSON *inputs, uint32_t desynced_seat) {
     int width = 0, shown = 0;
     for (const cJSON *input = inputs->child; input; input = input->next) {
-        const int size = (int)strlen(seat_words(seat_of(input), json_text(input, "name")).text);
+        const int size = character_count(seat_words(seat_of(input), json_text(input, "name")).text);
         width = size > width ? size : width;
     }
     for (const cJSON *input = inputs->child; input; input = input->next) {
         if (shown < (seat_of(input) == desynced_seat ? 2 * MOST_LINES : MOST_LINES)) {
             shown++;
-            report_line("  %-*s  %-7s  %s", width,
-                        seat_words(seat_of(input), json_text(input, "name")).text,
+            const short_text who = seat_words(seat_of(input), json_text(input, "name"));
+            report_line("  %s%*s  %-7s  %s", who.text, width - character_count(who.text), "",
                         json_text(input, "kind"), json_text(input, "text"));
         }
     }
