@@ -95,7 +95,7 @@ TEST(list_that_overflows_ends_the_match_and_is_named) {
     assert_true(rig_run_to_end(r, 60 * SECOND));
     const instep_error *error = &instep_server_info(r->server)->error;
     assert_int_equal(error->status, INSTEP_ERROR_GAME);
-    assert_non_null(strstr(error->message, "list motes holds 17"));
+    assert_says(error->message, "list motes holds 17");
     rig_destroy(r);
 }
 

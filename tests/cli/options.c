@@ -36,9 +36,7 @@ static instep_status read_server(char **words) {
 
 static void assert_refused(instep_status status, const char *words) {
     assert_int_equal(exit_status_of(status), EXIT_USAGE);
-    if (!strstr(error.message, words)) {
-        fail_msg("'%s' lacks '%s'", error.message, words);
-    }
+    assert_says(error.message, words);
 }
 
 TEST(mistakes_name_the_option) {

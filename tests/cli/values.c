@@ -12,9 +12,7 @@ static instep_error error;
 
 static void assert_refused(instep_status status, const char *words) {
     assert_int_equal(status, INSTEP_ERROR_ARGUMENT);
-    if (!strstr(error.message, words)) {
-        fail_msg("'%s' lacks '%s'", error.message, words);
-    }
+    assert_says(error.message, words);
 }
 
 TEST(a_duration_reads_the_same_however_it_is_typed) {

@@ -40,9 +40,3 @@ double cell_at(const experiment *e, const char *label, uint32_t fps) {
     snprintf(heading, sizeof heading, "%u fps", fps);
     return cell(e, label, heading);
 }
-
-void check_near(double value, double wanted, double tolerance, const char *file, int line) {
-    if (!(fabs(value - wanted) <= tolerance)) {
-        fail_msg("%s:%d: %.12g is not within %g of %.12g", file, line, value, tolerance, wanted);
-    }
-}

@@ -13,8 +13,4 @@ double cell(const experiment *e, const char *label, const char *heading);
 // The same, in the column for a frame rate.
 double cell_at(const experiment *e, const char *label, uint32_t fps);
 
-void check_near(double value, double wanted, double tolerance, const char *file, int line);
-#define assert_near(value, wanted, tolerance)                                                      \
-    check_near(value, wanted, tolerance, __FILE__, __LINE__)
-
 #endif

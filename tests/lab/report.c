@@ -58,8 +58,8 @@ TEST(csv_quotes_text_and_holds_every_cell_and_point) {
 
 TEST(terminal_tables_line_up) {
     capture(report_text, awkward_result());
-    assert_non_null(strstr(written, "            x < y         n\n"
-                                    "  <script>    1.5  1.23e+05\n"));
+    assert_says(written, "            x < y         n\n"
+                         "  <script>    1.5  1.23e+05\n");
 }
 
 TEST(values_off_the_scale_are_drawn_at_its_edge) {
@@ -69,7 +69,7 @@ TEST(values_off_the_scale_are_drawn_at_its_edge) {
     series_add(&sample.plots[0].series[0], 3, INFINITY);
     capture(write_page, r);
     // 0 is on the bottom line of the grid and infinity on the top one.
-    assert_non_null(strstr(written, " 286.0,280.0 516.0,50.0\"/>"));
+    assert_says(written, " 286.0,280.0 516.0,50.0\"/>");
 }
 
 TEST(every_experiment_has_labelled_plots_a_table_and_a_whole_conclusion) {

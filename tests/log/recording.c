@@ -186,9 +186,3 @@ instep_error refusal_of(span bytes, const instep_game *game) {
     assert_null(open_replay(bytes, game, &error));
     return error;
 }
-
-void assert_says(const char *text, const char *part) {
-    if (!strstr(text, part)) {
-        fail_msg("\"%s\" lacks \"%s\"", text, part);
-    }
-}

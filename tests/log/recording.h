@@ -55,6 +55,4 @@ instep_replay *must_open_replay(span bytes);
 // Why the log does not open as a replay of `game`.
 instep_error refusal_of(span bytes, const instep_game *game);
 
-void assert_says(const char *text, const char *part);
-
 #endif

@@ -39,12 +39,6 @@ uint32_t commands_sent(const rig_client *c);
 const instep_event *server_event(rig *r, instep_event_kind kind);
 const instep_event *client_event(rig_client *c, instep_event_kind kind);
 void assert_failed(const rig_client *c, instep_status status, const char *words);
-#define assert_says(text, words)                                                                   \
-    do {                                                                                           \
-        if (!strstr(text, words)) {                                                                \
-            fail_msg("\"%s\" does not say \"%s\"", text, words);                                   \
-        }                                                                                          \
-    } while (0)
 
 // Replays a match log to its end, and returns the final hash.
 uint64_t replay_hash(const memory_store *logs);

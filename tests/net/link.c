@@ -57,8 +57,6 @@ static measured measure(const instep_link *link, link_way way, uint64_t gap_us) 
     return m;
 }
 
-#define assert_near(value, wanted, margin) assert_true(fabs((double)(value) - (wanted)) <= (margin))
-
 TEST(each_profile_has_its_stated_delay_jitter_and_loss) {
     static const struct {
         const char *name;
@@ -90,7 +88,7 @@ TEST(profiles_are_named_in_any_case_and_others_are_refused) {
     assert_int_equal(instep_link_profile(&link, "MoBile", NULL), INSTEP_OK);
     assert_int_equal(instep_link_profile(&link, NULL, NULL), INSTEP_ERROR_ARGUMENT);
     assert_int_equal(instep_link_profile(&link, "mobiles", &error), INSTEP_ERROR_ARGUMENT);
-    assert_non_null(strstr(error.message, "lan, broadband"));
+    assert_says(error.message, "lan, broadband");
     assert_int_equal(link.down.delay_us, 75000);
 }
 
@@ -188,7 +186,7 @@ TEST(values_out_of_range_are_named) {
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
         link.down = cases[i].direction;
         assert_int_equal(link_adopt(&ours, &link, &error), INSTEP_ERROR_ARGUMENT);
-        assert_non_null(strstr(error.message, cases[i].name));
+        assert_says(error.message, cases[i].name);
     }
     assert_int_equal(link_adopt(&ours, &(instep_link){0}, NULL), INSTEP_ERROR_ARGUMENT);
 }

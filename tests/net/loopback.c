@@ -124,7 +124,7 @@ TEST(a_server_that_cannot_listen_says_why) {
     instep_error error;
     assert_null(instep_enet_listen("127.0.0.1", &taken.address.port, 8, &error));
     assert_int_equal(error.status, INSTEP_ERROR_NETWORK);
-    assert_non_null(strstr(error.message, "in use"));
+    assert_says(error.message, "in use");
     assert_null(instep_enet_listen("127.0.0.1", &taken.address.port, 4001, &error));
     assert_int_equal(error.status, INSTEP_ERROR_LIMIT);
     assert_null(instep_enet_listen("127.0.0.1:80", &taken.address.port, 8, &error));
@@ -161,7 +161,7 @@ TEST(what_is_no_address_is_refused_with_the_reason) {
         ENetAddress address;
         instep_error error;
         assert_int_equal(address_to_dial(cases[i][0], &address, &error), INSTEP_ERROR_ARGUMENT);
-        assert_non_null(strstr(error.message, cases[i][1]));
+        assert_says(error.message, cases[i][1]);
     }
 }
 

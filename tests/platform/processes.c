@@ -77,7 +77,7 @@ TEST(a_program_that_cannot_run_is_an_error) {
         instep_error error;
         assert_null(child_start(&(child_config){.arguments = arguments}, &error));
         assert_int_equal(error.status, INSTEP_ERROR_FILE);
-        assert_non_null(strstr(error.message, cases[i][1]));
+        assert_says(error.message, cases[i][1]);
     }
 }
 

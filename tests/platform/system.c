@@ -16,7 +16,7 @@ static file_path scratch; // the working folder while the tests run
 
 static void assert_error(const instep_error *error, instep_status status, const char *part) {
     assert_int_equal(error->status, status);
-    assert_non_null(strstr(error->message, part));
+    assert_says(error->message, part);
 }
 
 static void write_log(const char *folder, const char *text, const char *expected_path) {
@@ -155,9 +155,9 @@ TEST(a_build_is_that_of_the_file_that_holds_the_step) {
     assert_string_not_equal(theirs.id, ours.id);
     assert_string_equal(theirs.compiler, ours.compiler);
 #ifdef __clang__
-    assert_non_null(strstr(ours.compiler, "clang"));
+    assert_says(ours.compiler, "clang");
 #else
-    assert_non_null(strstr(ours.compiler, "GCC"));
+    assert_says(ours.compiler, "GCC");
 #endif
 }
 

@@ -46,9 +46,7 @@ buffer encoding_of(const schema *s, const void *object);
 
 #define assert_error(error, expected_status, words)                                                \
     do {                                                                                           \
-        if (!strstr((error).message, words)) {                                                     \
-            fail_msg("\"%s\" lacks \"%s\"", (error).message, words);                               \
-        }                                                                                          \
+        assert_says((error).message, words);                                                       \
         assert_int_equal((error).status, expected_status);                                         \
     } while (0)
 

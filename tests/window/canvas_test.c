@@ -141,7 +141,7 @@ TEST(a_saved_picture_holds_the_pixels) {
     folder_remove(folder.text);
     instep_error error;
     assert_int_equal(canvas_save_png(c, path.text, &error), INSTEP_ERROR_FILE);
-    assert_non_null(strstr(error.message, path.text));
+    assert_says(error.message, path.text);
     canvas_destroy(c);
 }
 

@@ -167,7 +167,7 @@ TEST(another_rules_version_is_named_and_not_drawn) {
     instep_game newer = arena_game;
     newer.rules_version = 77;
     view("match", (const instep_game *const[]){&newer, NULL});
-    assert_non_null(strstr(v.recording.no_game.message, "77"));
+    assert_says(v.recording.no_game.message, "77");
     assert_true(shows(12, "half_size"));
     viewer_finish(&v);
 }
@@ -203,7 +203,7 @@ TEST(a_tick_that_the_log_lacks_is_refused_with_its_range) {
     instep_error error;
     const window_log log = {.games = builtin_games, .has_start = true, .start_tick = LAST_TICK + 1};
     assert_int_equal(open_log(log_named("match"), log, &error), INSTEP_ERROR_ARGUMENT);
-    assert_non_null(strstr(error.message, "from 0 to 900"));
+    assert_says(error.message, "from 0 to 900");
     viewer_finish(&v);
 }
 
@@ -226,7 +226,7 @@ TEST(a_screenshot_needs_no_display) {
     assert_true(path_exists(png.text));
     assert_int_equal(window_view(&(window_options){0}, &wanted, NULL, &error),
                      INSTEP_ERROR_ARGUMENT);
-    assert_non_null(strstr(error.message, "no display"));
+    assert_says(error.message, "no display");
     folder_remove(folder.text);
 }
 
