@@ -1,5 +1,7 @@
 // Whether keyframes and joiners make the server's ticks late. Time is virtual, but each update of
 // the server takes as much of it as it took of the processor.
+#include <math.h>
+
 #include "games/archers/archers.h"
 #include "platform/os/host.h"
 #include "tools/instep/bench/benchmark.h"
@@ -70,7 +72,7 @@ static void measure(sheet *s, const char *on, uint32_t tick_rate) {
     serve_joiners(r);
     match_close(r);
     sheet_add(s, (row){on, "longest update", "ms", 1, is((double)w.longest_us / MS),
-                       .target = is(1000.0 / tick_rate)});
+                       .target = is(floor(1000.0 / tick_rate))});
     sheet_add(s, (row){on, "latest tick", "ms", 1, is((double)w.latest_us / MS), .target = is(0)});
 }
 

@@ -27,7 +27,8 @@ static void end_update(rig *r) {
     r->server_next_us = min_u64(r->server_next_us, r->now_us + READ_US);
 }
 
-static void measure(sheet *s, uint32_t seats) {
+// Returns the share of a core that the server took.
+static double measure(sheet *s, uint32_t seats) {
     loopback sockets = {.clients = seats};
     rig_config config = rig_config_default(&workload_game, seats, 1);
     config.wires = loopback_wires(&sockets);
@@ -45,7 +46,7 @@ static void measure(sheet *s, uint32_t seats) {
     char on[32];
     snprintf(on, sizeof on, "%" PRIu32 " seats", seats);
     const double core = (double)w.spent_us / PLAY_S / SECOND;
-    sheet_add(s, (row){on, "of one core", "%", 0, is(100 * core), .target = is(100)});
+    sheet_add(s, (row){on, "of one core", "%", 0, .ours = is(100 * core)});
     sheet_add(
         s, (row){on, "a client-tick", "us", 1, .ours = is(core * SECOND / WORKLOAD_RATE / seats)});
     sheet_add(s, (row){on, "datagrams down, a client-tick", "", 2,
@@ -53,12 +54,21 @@ static void measure(sheet *s, uint32_t seats) {
     sheet_add(s, (row){on, "download a player", "kB/s", 0, .ours = is(sent.down_bytes / 1000)});
     sheet_add(s, (row){on, "the server sends", "Mbit/s", 0,
                        .ours = is(sent.down_bytes * seats * 8 / 1e6)});
+    return core;
 }
 
 static void run(sheet *s) {
-    measure(s, 250);
-    measure(s, 500);
-    measure(s, 1000);
+    double carried = 0, core_before = 0, seats_before = 0;
+    for (uint32_t seats = 250; seats <= 1000; seats *= 2) {
+        const double core = measure(s, seats);
+        if (core_before < 1) {
+            const double share = core <= 1 ? 1 : (1 - core_before) / (core - core_before);
+            carried = seats_before + share * (seats - seats_before);
+        }
+        core_before = core;
+        seats_before = seats;
+    }
+    sheet_add(s, (row){"one core", "carries, by interpolation", "seats", 0, .ours = is(carried)});
 }
 
 const benchmark scale_benchmark = {"scale", "one core's load on the way to 1,000 seats",
