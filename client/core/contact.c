@@ -21,7 +21,7 @@ void contact_close_logs(instep_client *client) {
 }
 
 static void finish(instep_client *client, const instep_error *why) {
-    instep_client_status *info = &client->info;
+    instep_client_info *info = &client->info;
     if (why && !client->contact.leaving) {
         info->error = *why;
     }

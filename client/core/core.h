@@ -87,7 +87,7 @@ typedef struct recovery {
 
 struct instep_client {
     instep_client_config config; // its strings are cleared
-    instep_client_status info;
+    instep_client_info info;
     instep_view view;
     char *corrupt_field;
     rules *rules;

@@ -56,7 +56,7 @@ static instep_status make_worlds(instep_client *client, instep_error *error) {
 
 instep_status client_take_welcome(instep_client *client, const welcome *greeting,
                                   instep_error *error) {
-    instep_client_status *info = &client->info;
+    instep_client_info *info = &client->info;
     const uint32_t longest_delay = INSTEP_MAX_DELAY_S * greeting->setup.tick_rate;
     client->contact.welcomed = true;
     client->contact.join.token = greeting->token;
@@ -135,12 +135,12 @@ static instep_status take_config(instep_client *client, instep_error *error) {
     client->contact.greeted_us = client->input.paused_us = -SECOND;
     channel_open(&client->channel, tag_of(&join->instance), 0);
     client->prediction.depth = config->max_predict_ticks;
-    client->info = (instep_client_status){.seat = INSTEP_NO_SEAT,
-                                          .paused_by = INSTEP_NO_SEAT,
-                                          .waiting_for = INSTEP_NO_SEAT,
-                                          .loop = config->loop,
-                                          .predict = config->predict,
-                                          .in_sync = true};
+    client->info = (instep_client_info){.seat = INSTEP_NO_SEAT,
+                                        .paused_by = INSTEP_NO_SEAT,
+                                        .waiting_for = INSTEP_NO_SEAT,
+                                        .loop = config->loop,
+                                        .predict = config->predict,
+                                        .in_sync = true};
     if (config->corrupt_field) {
         const size_t size = strlen(config->corrupt_field) + 1;
         client->corrupt_field = malloc(size);

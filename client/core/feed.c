@@ -39,10 +39,10 @@ static void take_lobby(instep_client *client, reader *in) {
         return;
     }
     instep_seat *who = &client->lobby[seat];
-    client->info.players -= who->status != INSTEP_SEAT_EMPTY;
+    client->info.seats_taken -= who->status != INSTEP_SEAT_EMPTY;
     *who = (instep_seat){.status = name.size > 0 ? INSTEP_SEAT_PLAYING : INSTEP_SEAT_EMPTY};
     memcpy(who->name, name.data, name.size);
-    client->info.players += who->status != INSTEP_SEAT_EMPTY;
+    client->info.seats_taken += who->status != INSTEP_SEAT_EMPTY;
 }
 
 static void flow_from(instep_client *client, uint64_t tick) {
@@ -112,7 +112,7 @@ static void take_frame(instep_client *client, reader *in) {
 
 // The messages of a match under way.
 static void take_play(instep_client *client, message *m) {
-    instep_client_status *info = &client->info;
+    instep_client_info *info = &client->info;
     switch (m->kind) {
     case DOWN_FRAME:
         take_frame(client, &m->body);

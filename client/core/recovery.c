@@ -79,7 +79,7 @@ static void send_report(instep_client *client) {
 
 void recovery_begin(instep_client *client) {
     recovery *r = &client->recovery;
-    instep_client_status *info = &client->info;
+    instep_client_info *info = &client->info;
     info->in_sync = false;
     info->first_desync_tick = info->desyncs++ == 0 ? info->tick : info->first_desync_tick;
     client->prediction.valid = false;

@@ -21,11 +21,11 @@ static bool survives(instep_client *client, instep_status status, const instep_e
 }
 
 static void count_players(instep_client *client) {
-    instep_client_status *info = &client->info;
+    instep_client_info *info = &client->info;
     info->seats = world_seats(client->confirmed.now);
-    info->players = 0;
+    info->seats_taken = 0;
     for (uint32_t i = 0; i < info->setup.seat_count; i++) {
-        info->players += info->seats[i].status != INSTEP_SEAT_EMPTY;
+        info->seats_taken += info->seats[i].status != INSTEP_SEAT_EMPTY;
     }
 }
 
@@ -125,7 +125,7 @@ bool stepping_load(instep_client *client, const snapshot *state) {
 // Tells the log and the program of ticks that are stepped for the first time.
 static void publish(instep_client *client, uint64_t first_tick) {
     const confirmed *c = &client->confirmed;
-    const instep_client_status *info = &client->info;
+    const instep_client_info *info = &client->info;
     for (uint64_t tick = first_tick; tick <= info->tick; tick++) {
         const sealed_frame frame = frame_queue_at(&client->feed.frames, tick);
         log_frame(client->recorder.log, frame,
@@ -249,7 +249,7 @@ static void play(instep_client *client, const step_plan *plan) {
 
 void stepping_update(instep_client *client) {
     const confirmed *c = &client->confirmed;
-    const instep_client_status *info = &client->info;
+    const instep_client_info *info = &client->info;
     const bool flowing =
         is_active(client) && client->pacing.running && !client->feed.snapshot_coming;
     const step_plan plan = plan_steps(info->loop, flowing ? demand_now(client) : (step_demand){0});

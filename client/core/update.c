@@ -78,7 +78,7 @@ static uint64_t estimate_server_tick(const instep_client *client) {
 }
 
 static void measure_play(instep_client *client) {
-    instep_client_status *info = &client->info;
+    instep_client_info *info = &client->info;
     own_input *input = &client->input;
     const int64_t now_us = client->clock.now_us;
     const uint64_t shown = excess_u64(client->view.tick, client->view.blend < 1.0f);
@@ -109,7 +109,7 @@ static void play(instep_client *client) {
 }
 
 void instep_client_update(instep_client *client, uint64_t now_us) {
-    instep_client_status *info = &client->info;
+    instep_client_info *info = &client->info;
     effects_begin(&client->effects);
     if (instep_phase_is_over(info->phase)) {
         return;
@@ -150,7 +150,7 @@ const instep_effect *instep_client_next_effect(instep_client *client) {
     return effects_next(&client->effects);
 }
 
-const instep_client_status *instep_client_info(const instep_client *client) {
+const instep_client_info *instep_client_get_info(const instep_client *client) {
     return &client->info;
 }
 

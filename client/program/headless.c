@@ -12,13 +12,13 @@ enum {
 
 static uint32_t fps_of(const player *p) {
     const uint32_t chosen = p->setup->options.fps;
-    const uint32_t tick_rate = instep_client_info(p->client)->setup.tick_rate;
+    const uint32_t tick_rate = instep_client_get_info(p->client)->setup.tick_rate;
     return chosen ? chosen : tick_rate > USUAL_FPS ? tick_rate : USUAL_FPS;
 }
 
 // One render frame, without the picture. Returns whether there will be more.
 static bool play_frame(player *p, bool leave) {
-    if (instep_phase_is_over(instep_client_info(p->client)->phase)) {
+    if (instep_phase_is_over(instep_client_get_info(p->client)->phase)) {
         return false;
     }
     if (leave) {
@@ -28,7 +28,7 @@ static bool play_frame(player *p, bool leave) {
     for (const instep_event *event; (event = instep_client_next_event(p->client));) {
         player_hear(p, event);
     }
-    return !instep_phase_is_over(instep_client_info(p->client)->phase);
+    return !instep_phase_is_over(instep_client_get_info(p->client)->phase);
 }
 
 static void play(player *players, uint32_t count) {

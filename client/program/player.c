@@ -99,7 +99,7 @@ static void print_rejoin_command(const player *p, const char *lead, FILE *out) {
     command_line_free(&line);
 }
 
-static void keep_token(player *p, const instep_client_status *info) {
+static void keep_token(player *p, const instep_client_info *info) {
     const client_options *chosen = &p->setup->options;
     saved_token saved = {.token = info->token};
     snprintf(saved.address, sizeof saved.address, "%s", chosen->address);
@@ -113,7 +113,7 @@ static void keep_token(player *p, const instep_client_status *info) {
 
 void player_update(player *p, uint64_t now_us) {
     instep_client_update(p->client, now_us);
-    const instep_client_status *info = instep_client_info(p->client);
+    const instep_client_info *info = instep_client_get_info(p->client);
     if (info->phase == INSTEP_PHASE_PLAYING) {
         stats_sample(&p->table, info);
     }
@@ -143,7 +143,7 @@ void player_hear(player *p, const instep_event *event) {
     } else {
         event_print(event, p->label[0] && !common ? p->label : NULL);
     }
-    const instep_client_status *info = instep_client_info(p->client);
+    const instep_client_info *info = instep_client_get_info(p->client);
     if (event->kind == INSTEP_EVENT_ADMITTED && info->seat != INSTEP_NO_SEAT && p->folder.usable) {
         keep_token(p, info);
     }
@@ -151,7 +151,7 @@ void player_hear(player *p, const instep_event *event) {
 
 // Closing -------------------------------------------------------------------------------------
 
-static cJSON *summarise(const player *p, const instep_client_status *info, bool played) {
+static cJSON *summarise(const player *p, const instep_client_info *info, bool played) {
     cJSON *summary = or_out_of_memory(cJSON_CreateObject());
     json_add_count(summary, "final_tick", info->tick);
     json_add_hash_if(summary, "final_hash", played, info->hash);
@@ -168,7 +168,7 @@ static cJSON *summarise(const player *p, const instep_client_status *info, bool 
     return summary;
 }
 
-static void print_ending(const player *p, const instep_client_status *info) {
+static void print_ending(const player *p, const instep_client_info *info) {
     char behind[48] = "";
     if (info->loop != INSTEP_LOOP_FIXED) {
         snprintf(behind, sizeof behind, ", %" PRIu64 " ticks behind", info->behind_ticks);
@@ -193,7 +193,7 @@ static int report_failed(const player *p, const instep_error *error) {
 }
 
 int player_close(player *p) {
-    const instep_client_status info = *instep_client_info(p->client);
+    const instep_client_info info = *instep_client_get_info(p->client);
     const bool played = info.tick > 0 || instep_client_view(p->client);
     stats_close(&p->table, &info);
     player_abandon(p);

@@ -17,7 +17,7 @@ static void sample(stats_mean *mean, uint32_t delay_us) {
     mean->count += delay_us > 0;
 }
 
-static void add_row(stats *table, uint64_t second, const instep_client_status *info) {
+static void add_row(stats *table, uint64_t second, const instep_client_info *info) {
     if (second <= table->second) {
         return;
     }
@@ -40,14 +40,14 @@ static void add_row(stats *table, uint64_t second, const instep_client_status *i
     sample(&table->felt_delay, info->felt_delay_us);
 }
 
-void stats_sample(stats *table, const instep_client_status *info) {
+void stats_sample(stats *table, const instep_client_info *info) {
     if (info->played_us / SECOND > table->second) {
         table->behind_ticks = info->behind_ticks;
     }
     add_row(table, info->played_us / SECOND, info);
 }
 
-void stats_close(stats *table, const instep_client_status *info) {
+void stats_close(stats *table, const instep_client_info *info) {
     add_row(table, (info->played_us + SECOND / 2) / SECOND, info);
     output_finish(&table->file);
 }
@@ -56,7 +56,7 @@ static double mean_ms(stats_mean mean, uint32_t present_us) {
     return (mean.count > 0 ? (double)mean.sum_us / (double)mean.count : present_us) / 1e3;
 }
 
-void stats_summarise(const stats *table, const instep_client_status *info, cJSON *summary) {
+void stats_summarise(const stats *table, const instep_client_info *info, cJSON *summary) {
     // A fixed loop steps its backlog once the match is over, which would hide how it played.
     json_add_count(summary, "behind_ticks",
                    info->loop == INSTEP_LOOP_FIXED ? table->behind_ticks : info->behind_ticks);

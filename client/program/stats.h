@@ -26,12 +26,12 @@ typedef struct stats {
 void stats_open(stats *table, output_folder *folder);
 
 // Call it after each update. Seconds in which the client did not run share the next row.
-void stats_sample(stats *table, const instep_client_status *info);
+void stats_sample(stats *table, const instep_client_info *info);
 
 // Writes a last second that is at least half played, and closes the file.
-void stats_close(stats *table, const instep_client_status *info);
+void stats_close(stats *table, const instep_client_info *info);
 
 // Adds how far behind it was at the end of play, the mean of each delay, and the totals.
-void stats_summarise(const stats *table, const instep_client_status *info, cJSON *summary);
+void stats_summarise(const stats *table, const instep_client_info *info, cJSON *summary);
 
 #endif

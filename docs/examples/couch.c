@@ -63,12 +63,13 @@ static void play(instep_server *server, const player *players) {
     for (bool over = false; !over; instep_sleep_us(4000)) {
         const uint64_t now_us = instep_now_us();
         instep_server_update(server, now_us);
-        over = instep_phase_is_over(instep_server_info(server)->phase);
+        over = instep_phase_is_over(instep_server_get_info(server)->phase);
         for (uint32_t seat = 0; seat < LOCAL_PLAYERS; seat++) {
             const pong_keys keys = read_controller(seat);
             instep_client_hold(players[seat].client, &keys);
             instep_client_update(players[seat].client, now_us);
-            over = over && instep_phase_is_over(instep_client_info(players[seat].client)->phase);
+            over =
+                over && instep_phase_is_over(instep_client_get_info(players[seat].client)->phase);
         }
         // And here it would draw instep_client_view(players[0].client), which shows everyone.
     }
@@ -76,7 +77,7 @@ static void play(instep_server *server, const player *players) {
 
 // Says how it ended for one player, and returns whether that agrees with the server.
 static bool report(const instep_client *client, const instep_server *server) {
-    const instep_client_status *info = instep_client_info(client);
+    const instep_client_info *info = instep_client_get_info(client);
     if (info->phase == INSTEP_PHASE_FAILED) {
         fprintf(stderr, "couch: %s\n", info->error.message);
         return false;
@@ -84,7 +85,7 @@ static bool report(const instep_client *client, const instep_server *server) {
     const pong_state *pong = instep_client_view(client)->confirmed;
     printf("seat %" PRIu32 ": paddle at %" PRId32 " on tick %" PRIu64 ", hash %016" PRIx64 "\n",
            info->seat, instep_fix_round(pong->paddle[info->seat]), info->tick, info->hash);
-    return info->hash == instep_server_info(server)->hash;
+    return info->hash == instep_server_get_info(server)->hash;
 }
 
 int main(int argc, char **argv) {

@@ -87,7 +87,7 @@ static void play(instep_server *server, instep_client *const *bots) {
         over = true;
         for (int i = 0; i < PLAYERS; i++) {
             instep_client_update(bots[i], now_us);
-            over = over && instep_phase_is_over(instep_client_info(bots[i])->phase);
+            over = over && instep_phase_is_over(instep_client_get_info(bots[i])->phase);
         }
     }
 }
@@ -118,9 +118,9 @@ int main(int argc, char **argv) {
 
     bool agreed = true;
     for (int i = 0; i < PLAYERS; i++) {
-        const instep_client_status *info = instep_client_info(bots[i]);
+        const instep_client_info *info = instep_client_get_info(bots[i]);
         printf("seat %d: tick %" PRIu64 ", hash %016" PRIx64 "\n", i, info->tick, info->hash);
-        agreed = agreed && info->hash == instep_server_info(server)->hash;
+        agreed = agreed && info->hash == instep_server_get_info(server)->hash;
         instep_client_destroy(bots[i]);
     }
     instep_server_destroy(server);

@@ -65,7 +65,7 @@ int main(int argc, char **argv) {
     instep_replay *replay = argc == 2 ? open_log(argv[1], &error) : NULL;
     int status = 2;
     if (replay && show_points(replay, &error) == INSTEP_ERROR_END) {
-        const instep_replay_status *info = instep_replay_info(replay);
+        const instep_replay_info *info = instep_replay_get_info(replay);
         printf("ended on tick %" PRIu64 ", hash %016" PRIx64 "\n", info->tick, info->hash);
         status = info->strayed ? 1 : 0;
     } else {

@@ -54,7 +54,7 @@ static int play(SDL_Renderer *screen, const char *address) {
         instep_transport_destroy(config.transport);
         return 3;
     }
-    const instep_client_status *info = instep_client_info(client);
+    const instep_client_info *info = instep_client_get_info(client);
     while (!instep_phase_is_over(info->phase)) {
         if (quit_was_asked()) {
             instep_client_leave(client);

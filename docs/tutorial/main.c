@@ -89,7 +89,7 @@ static void draw(SDL_Renderer *screen, const instep_client *client) {
     SDL_RenderClear(screen);
     const instep_view *view = instep_client_view(client);
     if (view) {
-        draw_court(screen, view, instep_client_info(client)->seat);
+        draw_court(screen, view, instep_client_get_info(client)->seat);
     }
     SDL_RenderPresent(screen);
 }
@@ -109,7 +109,7 @@ int main(int argc, char **argv) {
     }
     SDL_Renderer *screen = headless ? NULL : open_window(config.seat);
 
-    const instep_client_status *info = instep_client_info(client);
+    const instep_client_info *info = instep_client_get_info(client);
     while (!instep_phase_is_over(info->phase)) {
         if (screen) {
             read_keys(client);

@@ -89,7 +89,7 @@ static instep_status choose_seat(const instep_server *server, const handshake *j
                                "the match has room for only %" PRIu32 " spectators",
                                server->config.max_spectators);
     }
-    if (server->info.players == count) {
+    if (server->info.seats_taken == count) {
         return error_set(why, INSTEP_ERROR_FULL,
                          "the match is full: all %" PRIu32 " seats are taken%s", count,
                          server->info.phase == INSTEP_PHASE_PAUSED

@@ -62,7 +62,7 @@ typedef struct seat {
 
 struct instep_server {
     instep_server_config config; // its pointers to settings and password are cleared
-    instep_server_status info;
+    instep_server_info info;
     rules *rules;
     world *world;
     history history;

@@ -205,7 +205,7 @@ static void seal(instep_server *server) {
         match_fail(server, &error);
         return;
     }
-    instep_server_status *info = &server->info;
+    instep_server_info *info = &server->info;
     info->tick++;
     info->hash = history_at(&server->history, info->tick)->hash;
     info->seats = world_seats(server->world);

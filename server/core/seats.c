@@ -57,7 +57,7 @@ void seat_take(instep_server *server, session *s) {
         memcpy(s->name, who->name, sizeof s->name);
     } else {
         place->taken = true;
-        server->info.players++;
+        server->info.seats_taken++;
         who->status = INSTEP_SEAT_PLAYING;
         memcpy(who->name, s->name, sizeof s->name);
         announce(server, s->seat);
@@ -73,7 +73,7 @@ static void vacate(instep_server *server, uint32_t index) {
     input_queue_free(&server->seats[index].commands);
     server->seats[index] = (seat){0};
     server->lobby[index] = (instep_seat){0};
-    server->info.players--;
+    server->info.seats_taken--;
     announce(server, index);
 }
 

@@ -109,7 +109,7 @@ const instep_event *instep_server_next_event(instep_server *server) {
     return events_next(&server->events);
 }
 
-const instep_server_status *instep_server_info(const instep_server *server) {
+const instep_server_info *instep_server_get_info(const instep_server *server) {
     return &server->info;
 }
 

@@ -99,7 +99,7 @@ static void show_events(host *h) {
     }
 }
 
-static void show_progress(host *h, const instep_server_status *info) {
+static void show_progress(host *h, const instep_server_info *info) {
     const uint64_t second = info->tick / info->setup.tick_rate;
     if (!h->progress || info->phase != INSTEP_PHASE_PLAYING || second == h->reported_second) {
         return;
@@ -108,19 +108,19 @@ static void show_progress(host *h, const instep_server_status *info) {
     if (h->json) {
         cJSON *line = notice_json("progress");
         json_add_count(line, "tick", info->tick);
-        json_add_count(line, "players", info->players);
+        json_add_count(line, "players", info->seats_taken);
         json_add_count(line, "spectators", info->spectators);
         json_add_count(line, "desyncs", info->desyncs);
         json_print_line(line, stdout);
     } else {
         report_line("%" PRIu64 " s, tick %" PRIu64 ": %u playing, %u watching, %" PRIu64 " desyncs",
-                    second, info->tick, info->players, info->spectators, info->desyncs);
+                    second, info->tick, info->seats_taken, info->spectators, info->desyncs);
     }
 }
 
 // The first signal ends the match for everyone; a second does not wait for them to hear.
 static void serve(host *h) {
-    const instep_server_status *info = instep_server_info(h->server);
+    const instep_server_info *info = instep_server_get_info(h->server);
     bool stopping = false;
     while (!instep_phase_is_over(info->phase) && stop_requests() < 2) {
         if (stop_requests() > 0 && !stopping) {
@@ -139,7 +139,7 @@ static void serve(host *h) {
     }
 }
 
-static cJSON *summarise(host *h, const instep_server_status *info) {
+static cJSON *summarise(host *h, const instep_server_info *info) {
     cJSON *summary = or_out_of_memory(cJSON_CreateObject());
     json_add_count(summary, "final_tick", info->tick);
     json_add_hash(summary, "final_hash", info->hash);
@@ -157,7 +157,7 @@ static cJSON *summarise(host *h, const instep_server_status *info) {
 }
 
 static int close_match(host *h) {
-    const instep_server_status info = *instep_server_info(h->server);
+    const instep_server_info info = *instep_server_get_info(h->server);
     instep_server_destroy(h->server);
     cJSON *summary = summarise(h, &info);
     output_summary(&h->folder, summary);

@@ -13,7 +13,7 @@ enum {
 };
 
 struct instep_replay {
-    instep_replay_status status;
+    instep_replay_info status;
     log_file *file;
     bool owns_file;
     rules *rules;
@@ -28,7 +28,7 @@ struct instep_replay {
 };
 
 static void note_stray(instep_replay *replay, uint64_t tick) {
-    instep_replay_status *status = &replay->status;
+    instep_replay_info *status = &replay->status;
     if (!status->strayed || tick < status->first_stray_tick) {
         status->first_stray_tick = tick;
     }
@@ -229,7 +229,7 @@ const instep_tick *instep_replay_last_step(const instep_replay *replay) {
     return known ? world_last_step(replay->world) : NULL;
 }
 
-const instep_replay_status *instep_replay_info(const instep_replay *replay) {
+const instep_replay_info *instep_replay_get_info(const instep_replay *replay) {
     return &replay->status;
 }
 
@@ -265,12 +265,12 @@ instep_replay *replay_of_file(log_file *file, const instep_replay_config *config
         return NULL;
     }
     replay->file = replay->cursor.file = file;
-    replay->status = (instep_replay_status){.setup = file->header.setup,
-                                            .seat = file->header.seat,
-                                            .first_tick = file->first_tick,
-                                            .last_tick = file->last_tick,
-                                            .truncated = file->truncated,
-                                            .damage = file->damage};
+    replay->status = (instep_replay_info){.setup = file->header.setup,
+                                          .seat = file->header.seat,
+                                          .first_tick = file->first_tick,
+                                          .last_tick = file->last_tick,
+                                          .truncated = file->truncated,
+                                          .damage = file->damage};
     replay->status.game = log_pick_game(file, config, &replay->failure);
     if (replay->status.game) {
         replay->rules = log_rules(file, replay->status.game, &replay->failure);

@@ -32,9 +32,9 @@ static rig_client *join(rig *r, instep_client_config config) {
 
 static void assert_ends_in_sync(const rig_client *c, uint64_t desyncs) {
     assert_true(rig_run_to_end(c->rig, 60 * SECOND));
-    const instep_client_status *status = instep_client_info(c->client);
+    const instep_client_info *status = instep_client_get_info(c->client);
     assert_int_equal(status->tick, LAST_TICK);
-    assert_int_equal(status->hash, instep_server_info(c->rig->server)->hash);
+    assert_int_equal(status->hash, instep_server_get_info(c->rig->server)->hash);
     assert_int_equal(status->desyncs, desyncs);
 }
 
@@ -60,7 +60,7 @@ static void draw(rig_client *self) {
     uint64_t *drawn_tick = self->user;
     const instep_view *view = instep_client_view(self->client);
     if (view && view->tick >= DRAWN_TICK && *drawn_tick == 0) {
-        broken_draw(view->current, &instep_client_info(self->client)->setup, view->tick);
+        broken_draw(view->current, &instep_client_get_info(self->client)->setup, view->tick);
         *drawn_tick = view->tick;
     }
 }
@@ -93,7 +93,7 @@ TEST(list_that_overflows_ends_the_match_and_is_named) {
     rig *r = host(&broken_game, &fault, 1);
     join(r, instep_client_config_default());
     assert_true(rig_run_to_end(r, 60 * SECOND));
-    const instep_error *error = &instep_server_info(r->server)->error;
+    const instep_error *error = &instep_server_get_info(r->server)->error;
     assert_int_equal(error->status, INSTEP_ERROR_GAME);
     assert_says(error->message, "list motes holds 17");
     rig_destroy(r);

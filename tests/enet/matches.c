@@ -76,8 +76,8 @@ static rig *start_match(const char *profile, uint64_t seed, uint64_t seconds) {
     return r;
 }
 
-static const instep_client_status *status_of(const rig *r, uint32_t index) {
-    return instep_client_info(r->clients[index]->client);
+static const instep_client_info *status_of(const rig *r, uint32_t index) {
+    return instep_client_get_info(r->clients[index]->client);
 }
 
 typedef struct faults {
@@ -89,11 +89,11 @@ typedef struct faults {
 static faults finish_match(rig *r) {
     const uint64_t last_tick = r->config.server.last_tick;
     rig_run_to_end(r, (last_tick / TICK_RATE + 120) * SECOND);
-    const instep_server_status *server = instep_server_info(r->server);
+    const instep_server_info *server = instep_server_get_info(r->server);
     faults found = {.disconnects = server->state ? ((const tally *)server->state)->absences : 0,
                     .unfinished = server->phase != INSTEP_PHASE_ENDED};
     for (uint32_t i = 0; i < PLAYERS; i++) {
-        const instep_client_status *client = status_of(r, i);
+        const instep_client_info *client = status_of(r, i);
         found.disconnects += client->reconnects;
         found.desyncs += client->desyncs;
         found.unfinished += client->phase != INSTEP_PHASE_ENDED || client->tick != last_tick ||
@@ -148,7 +148,7 @@ TEST(a_changed_source_port_costs_at_most_five_seconds) {
         const uint32_t seat = status_of(r, 1)->seat;
         wire_change_port(wire_socket_of(r->clients[1]->transport));
         rig_run(r, 5 * SECOND);
-        const instep_server_status *server = instep_server_info(r->server);
+        const instep_server_info *server = instep_server_get_info(r->server);
         assert_int_equal(status_of(r, 1)->seat, seat);
         assert_int_equal(server->seats[seat].status, INSTEP_SEAT_PLAYING);
         assert_in_range(server->tick - status_of(r, 1)->tick, 0, TICK_RATE / 2);

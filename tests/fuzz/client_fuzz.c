@@ -104,7 +104,7 @@ static void observe(void *user, const instep_tick *tick, const void *state, uint
     t->observed_tick = tick->number;
 }
 
-static void check_view(const instep_view *view, const instep_client_status *info) {
+static void check_view(const instep_view *view, const instep_client_info *info) {
     check_state(view->previous);
     check_state(view->confirmed);
     // A guess may run past the tick on which the game breaks.
@@ -116,7 +116,7 @@ static void check_view(const instep_view *view, const instep_client_status *info
 }
 
 static void check(trial *t) {
-    const instep_client_status *info = instep_client_info(t->client);
+    const instep_client_info *info = instep_client_get_info(t->client);
     const uint32_t seat_count = info->game ? info->setup.seat_count : 0;
     for (const instep_event *event; (event = instep_client_next_event(t->client));) {
         require_sound_event(event, seat_count);
@@ -125,7 +125,7 @@ static void check(trial *t) {
     while (instep_client_next_effect(t->client)) {
     }
     require_sound_seats(info->seats, seat_count);
-    REQUIRE(info->players <= seat_count && info->progress >= 0.0f && info->progress <= 1.0f);
+    REQUIRE(info->seats_taken <= seat_count && info->progress >= 0.0f && info->progress <= 1.0f);
     REQUIRE(info->paused_by == INSTEP_NO_SEAT || info->paused_by < seat_count);
     REQUIRE(info->waiting_for == INSTEP_NO_SEAT || info->waiting_for < seat_count);
     if (info->phase == INSTEP_PHASE_FAILED) {
@@ -384,7 +384,7 @@ static void make_server(trial *t, const instep_game *game, reader *script) {
 
 static void end(trial *t) {
     run(t, 2);
-    for (int i = 0; !instep_phase_is_over(instep_client_info(t->client)->phase); i++) {
+    for (int i = 0; !instep_phase_is_over(instep_client_get_info(t->client)->phase); i++) {
         REQUIRE(i < LONGEST_GOODBYE_S);
         update(t, SECOND);
     }

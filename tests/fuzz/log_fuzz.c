@@ -69,7 +69,7 @@ static void play(log_file *file) {
     if (!replay) {
         return;
     }
-    const instep_replay_status *info = instep_replay_info(replay);
+    const instep_replay_info *info = instep_replay_get_info(replay);
     const uint64_t far = info->first_tick + MOST_TICKS;
     REQUIRE(instep_replay_verify(replay, far, NULL) != INSTEP_ERROR_END);
     const uint64_t ticks[] = {info->first_tick + 3, far, far - 1};

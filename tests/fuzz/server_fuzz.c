@@ -104,12 +104,12 @@ static void check_books(const instep_server *server) {
         REQUIRE(place->commands.bytes <= 2 * MAX_PENDING_COMMAND_BYTES);
         REQUIRE(place->helds.count <= 2 * MAX_PENDING_HELDS);
     }
-    REQUIRE(players == server->info.players);
+    REQUIRE(players == server->info.seats_taken);
     REQUIRE(spectators == server->info.spectators && spectators <= SPECTATORS);
 }
 
 static bool game_broke(const trial *t) {
-    const instep_server_status *info = instep_server_info(t->rig->server);
+    const instep_server_info *info = instep_server_get_info(t->rig->server);
     return info->error.status != INSTEP_OK && (int64_t)info->tick + 1 == info->setup.settings[1];
 }
 
@@ -122,7 +122,7 @@ static void check(trial *t) {
     if (!instep_phase_is_over(server->info.phase)) {
         check_books(server);
     }
-    const instep_client_status *honest = instep_client_info(t->honest->client);
+    const instep_client_info *honest = instep_client_get_info(t->honest->client);
     REQUIRE(honest->desyncs == 0);
     REQUIRE(game_broke(t) ||
             (honest->error.status == INSTEP_OK && server->info.error.status == INSTEP_OK));
@@ -346,7 +346,7 @@ static void begin(trial *t, const instep_game *game, reader *script) {
     for (peer *p = t->peers; p < t->peers + PEERS; p++) {
         actor_open(&p->actor, instep_network_connect(t->rig->network, NULL, NULL));
     }
-    while (!instep_client_info(t->honest->client)->game) {
+    while (!instep_client_get_info(t->honest->client)->game) {
         REQUIRE(t->beats < MOST_BEATS);
         run(t, 1);
     }
@@ -360,8 +360,8 @@ static void end(trial *t) {
     instep_server_stop(t->rig->server);
     REQUIRE(rig_run_to_end(t->rig, 60 * SECOND));
     check(t);
-    const instep_server_status *server = instep_server_info(t->rig->server);
-    const instep_client_status *honest = instep_client_info(t->honest->client);
+    const instep_server_info *server = instep_server_get_info(t->rig->server);
+    const instep_client_info *honest = instep_client_get_info(t->honest->client);
     if (server->tick > 0 && !game_broke(t)) {
         REQUIRE(honest->tick == server->tick && honest->hash == server->hash);
         const ledger_seat *own = &((const ledger *)server->state)->seats[honest->seat];

@@ -39,7 +39,7 @@ static void click(box target) {
 }
 
 static uint64_t server_tick(void) {
-    return instep_server_info(shown.match->panes->rig->server)->tick;
+    return instep_server_get_info(shown.match->panes->rig->server)->tick;
 }
 
 static bool is_late(uint32_t index) {
@@ -83,7 +83,7 @@ TEST(lag_and_loss_delay_fixed_steps_and_leave_them_in_sync) {
     lab_advance(&shown, 10 * SECOND);
     const pane *fixed = &shown.match->panes->items[FAST_FIXED];
     assert_true(fixed->behind_s >= 0.15);
-    assert_true(instep_client_info(fixed->machine->client)->loss_down > 0.1F);
+    assert_true(instep_client_get_info(fixed->machine->client)->loss_down > 0.1F);
     assert_true(pane_is_in_sync(fixed));
     press(SDLK_r);
     assert_int_equal(server_tick(), 1);

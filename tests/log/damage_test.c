@@ -30,7 +30,7 @@ TEST(a_log_cut_at_any_byte_plays_every_frame_before_the_cut) {
             continue;
         }
         instep_replay *replay = must_open_replay(cut);
-        const instep_replay_status *info = instep_replay_info(replay);
+        const instep_replay_info *info = instep_replay_get_info(replay);
         assert_int_equal(instep_replay_verify(replay, UINT64_MAX, NULL), INSTEP_OK);
         assert_true(info->truncated);
         assert_in_range(info->tick, reached, reached + 1);
@@ -79,7 +79,7 @@ static void assert_damage_is_placed(const recording *r, size_t offset) {
 
     log_file *before = must_open_file((span){recording_bytes(r).data, file->damage_offset});
     assert_int_equal(file->last_good_tick, before->last_tick);
-    const instep_replay_status *info = instep_replay_info(replay);
+    const instep_replay_info *info = instep_replay_get_info(replay);
     assert_int_equal(info->hash, recording_hash(r, info->tick));
     if (file->last_good_tick < 100) { // play takes up again at the next keyframe
         assert_int_equal(info->tick, 125);
@@ -137,7 +137,7 @@ TEST(a_chunk_from_a_later_version_is_skipped) {
     recording_close(r);
     instep_replay *replay = must_open_replay(recording_bytes(r));
     assert_int_equal(instep_replay_verify(replay, UINT64_MAX, NULL), INSTEP_OK);
-    assert_int_equal(instep_replay_info(replay)->tick, 50);
+    assert_int_equal(instep_replay_get_info(replay)->tick, 50);
     instep_replay_close(replay);
     recording_destroy(r);
 }
@@ -151,7 +151,7 @@ static void assert_is_damage(int kind, buffer *body, const char *why) {
     assert_says(error.message, why);
     assert_says(error.message, "last good tick is 30");
     assert_int_equal(instep_replay_seek(replay, 12, NULL), INSTEP_OK);
-    assert_int_equal(instep_replay_info(replay)->hash, recording_hash(r, 12));
+    assert_int_equal(instep_replay_get_info(replay)->hash, recording_hash(r, 12));
     instep_replay_close(replay);
     recording_destroy(r);
     buffer_free(body);

@@ -62,9 +62,9 @@ TEST(a_desync_log_plays_from_its_agreed_state) {
     evidence whole;
     recording_desync(r, 30, &whole);
     instep_replay *replay = must_open_replay(recording_write_desync(r, &whole.record));
-    assert_int_equal(instep_replay_info(replay)->tick, 29);
+    assert_int_equal(instep_replay_get_info(replay)->tick, 29);
     assert_int_equal(instep_replay_verify(replay, UINT64_MAX, NULL), INSTEP_OK);
-    assert_int_equal(instep_replay_info(replay)->hash, recording_hash(r, 32));
+    assert_int_equal(instep_replay_get_info(replay)->hash, recording_hash(r, 32));
     instep_replay_close(replay);
     evidence_free(&whole);
     recording_destroy(r);

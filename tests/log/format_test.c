@@ -43,7 +43,7 @@ static span from_hex(const char *hex) {
 
 TEST(a_version_1_match_log_still_plays) {
     instep_replay *replay = must_open_replay(from_hex(match_hex));
-    const instep_replay_status *info = instep_replay_info(replay);
+    const instep_replay_info *info = instep_replay_get_info(replay);
     assert_int_equal(instep_replay_verify(replay, UINT64_MAX, NULL), INSTEP_OK);
     assert_int_equal(info->tick, 21);
     assert_int_equal(info->hash, UINT64_C(0xd7d9d94cee6d71fa));

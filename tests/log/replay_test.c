@@ -2,7 +2,7 @@
 #include "tests/log/recording.h"
 
 static void assert_stands_on(instep_replay *replay, const recording *r, uint64_t tick) {
-    const instep_replay_status *info = instep_replay_info(replay);
+    const instep_replay_info *info = instep_replay_get_info(replay);
     assert_int_equal(info->tick, tick);
     assert_int_equal(info->hash, recording_hash(r, tick));
     assert_true(info->in_sync);
@@ -25,7 +25,7 @@ TEST(stepping_gives_every_tick_with_its_view_and_then_the_end) {
     }
     assert_int_equal(instep_replay_step(replay, NULL), INSTEP_ERROR_END);
     assert_stands_on(replay, r, 250);
-    assert_false(instep_replay_info(replay)->strayed);
+    assert_false(instep_replay_get_info(replay)->strayed);
     instep_replay_close(replay);
     recording_destroy(r);
 }
@@ -88,7 +88,7 @@ TEST(any_mix_of_seeks_and_steps_in_a_log_with_gaps_gives_the_servers_states) {
         recording *r = recording_create(seed, 0);
         record_rough_client(r, held, TICKS);
         instep_replay *replay = must_open_replay(recording_bytes(r));
-        const instep_replay_status *info = instep_replay_info(replay);
+        const instep_replay_info *info = instep_replay_get_info(replay);
         for (int move = 0; move < 100; move++) {
             uint64_t tick = instep_rng_below(&r->rng, TICKS);
             assert_int_equal(instep_replay_seek(replay, tick, NULL), INSTEP_OK);
@@ -117,9 +117,9 @@ TEST(a_game_that_has_changed_strays_on_its_first_bad_tick_and_recovers_at_a_keyf
     assert_int_equal(instep_replay_verify(replay, 129, &error), INSTEP_OK);
     assert_int_equal(instep_replay_verify(replay, 150, &error), INSTEP_ERROR_DESYNC);
     assert_says(error.message, "tick 130");
-    assert_false(instep_replay_info(replay)->in_sync);
+    assert_false(instep_replay_get_info(replay)->in_sync);
     assert_int_equal(instep_replay_verify(replay, UINT64_MAX, &error), INSTEP_ERROR_DESYNC);
-    assert_int_equal(instep_replay_info(replay)->first_stray_tick, 130);
+    assert_int_equal(instep_replay_get_info(replay)->first_stray_tick, 130);
     assert_stands_on(replay, r, 250);
     instep_replay_close(replay);
     recording_destroy(r);
@@ -149,7 +149,7 @@ TEST(the_game_is_picked_from_a_list_by_name_and_rules_version) {
 
     config.games = (const instep_game *[]){&other, &older, &tally_game, &newer, NULL};
     instep_replay *replay = instep_replay_open(memory_source(recording_bytes(r)), &config, NULL);
-    assert_ptr_equal(instep_replay_info(replay)->game, &tally_game);
+    assert_ptr_equal(instep_replay_get_info(replay)->game, &tally_game);
     instep_replay_close(replay);
 
     config.games = (const instep_game *[]){&other, NULL};

@@ -104,8 +104,8 @@ TEST(a_full_disk_is_reported_once_and_leaves_a_log_that_plays) {
 
     instep_replay *replay = must_open_replay(recording_bytes(r));
     assert_int_equal(instep_replay_verify(replay, UINT64_MAX, NULL), INSTEP_OK);
-    assert_int_equal(instep_replay_info(replay)->tick, 30);
-    assert_true(instep_replay_info(replay)->truncated);
+    assert_int_equal(instep_replay_get_info(replay)->tick, 30);
+    assert_true(instep_replay_get_info(replay)->truncated);
     instep_replay_close(replay);
     recording_destroy(r);
 }

@@ -53,7 +53,7 @@ TEST(delay_follows_a_route_that_gets_longer_and_then_shorter) {
         link.up.delay_us = link.down.delay_us = 150 * MS;
         set_link(c, link);
         rig_run(r, SECONDS(5));
-        const instep_client_status before = *status_of(c);
+        const instep_client_info before = *status_of(c);
         assert_in_range(before.stalls, 0, 15);
         assert_in_range(mean_delay_us(c, 10), usual_us + 120 * MS, usual_us + 190 * MS);
         assert_in_range(status_of(c)->late_inputs - before.late_inputs, 0, 2);

@@ -15,7 +15,7 @@ static rig *with_loop(instep_late late, instep_loop loop, uint32_t fps) {
 
 TEST(do_nothing_at_20_fps_falls_40_ticks_behind_each_second_and_stops_there) {
     rig *r = with_loop(INSTEP_LATE_PROCEED, INSTEP_LOOP_DO_NOTHING, 20);
-    const instep_client_status *slow = status_of(r->clients[0]);
+    const instep_client_info *slow = status_of(r->clients[0]);
     const uint64_t behind = slow->behind_ticks;
     rig_run(r, SECONDS(60));
     assert_in_range(slow->behind_ticks - behind, 2397, 2403);
@@ -30,7 +30,7 @@ TEST(do_nothing_at_20_fps_falls_40_ticks_behind_each_second_and_stops_there) {
 
 TEST(do_nothing_keeps_up_on_a_fast_machine_but_never_makes_up_a_hitch) {
     rig *r = with_loop(INSTEP_LATE_PROCEED, INSTEP_LOOP_DO_NOTHING, 144);
-    const instep_client_status *fast = status_of(r->clients[0]);
+    const instep_client_info *fast = status_of(r->clients[0]);
     rig_run(r, SECONDS(10));
     assert_in_range(fast->behind_ticks, 0, 6);
     r->clients[0]->frozen_until_us = r->now_us + 500 * MS;

@@ -26,7 +26,7 @@ static buffer *stream(charade *c) {
 // Takes the place of the rig's server, and starts a match with one client.
 static void begin(charade *c, int64_t ballast) {
     c->rig = stage_open(stage_config(1, 1));
-    instep_server_status real = *server_of(c->rig);
+    instep_server_info real = *server_of(c->rig);
     real.setup.settings[0] = ballast;
     rig_kill_server(c->rig);
     actor_open(&c->server, instep_network_listen(c->rig->network, NULL));

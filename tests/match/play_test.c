@@ -97,7 +97,7 @@ TEST(the_lobby_lists_who_waits_and_can_be_started_early) {
     instep_client_leave(second->client);
     rig_run(r, SECONDS(2));
     assert_int_equal(status_of(second)->phase, INSTEP_PHASE_ENDED);
-    assert_int_equal(status_of(first)->players, 1);
+    assert_int_equal(status_of(first)->seats_taken, 1);
     rig_kill(second);
     instep_server_start(r->server);
     rig_run(r, SECONDS(2));

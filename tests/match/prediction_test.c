@@ -46,7 +46,7 @@ TEST(it_steps_again_only_when_a_guess_was_wrong) {
     rig *r = predicting(2, "mobile", 2);
     rig_client *c = r->clients[0];
     c->before_update = fidget;
-    const instep_client_status before = *status_of(c);
+    const instep_client_info before = *status_of(c);
     rig_run(r, SECONDS(10));
     assert_int_equal(status_of(c)->late_inputs, before.late_inputs);
     assert_int_equal(status_of(c)->rollbacks, before.rollbacks);
@@ -64,7 +64,7 @@ TEST(past_its_depth_it_falls_back_to_delay) {
     const instep_view *view = instep_client_view(r->clients[0]->client);
     assert_int_equal(view->tick - view->confirmed_tick, 24);
     assert_int_equal(shown(r->clients[0])->elapsed_us, view->tick * (TICK_US + 1));
-    const instep_client_status *status = status_of(r->clients[0]);
+    const instep_client_info *status = status_of(r->clients[0]);
     assert_in_range(status->input_delay_us - status->felt_delay_us, 22 * TICK_US, 24 * TICK_US);
     stage_close(r);
 }

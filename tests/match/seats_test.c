@@ -208,7 +208,7 @@ TEST(a_frozen_spectator_changes_nobodys_timing_even_under_wait) {
     rig_run(r, SECONDS(40) + 1);
     assert_int_equal(server_of(r)->tick, 300 + 2400);
     assert_int_equal(status_of(player)->stalls, 0);
-    assert_int_equal(server_of(r)->players, 1);
+    assert_int_equal(server_of(r)->seats_taken, 1);
     stage_close(r);
 }
 

@@ -63,12 +63,12 @@ void stage_close(rig *r) {
     rig_destroy(r);
 }
 
-const instep_client_status *status_of(const rig_client *c) {
-    return instep_client_info(c->client);
+const instep_client_info *status_of(const rig_client *c) {
+    return instep_client_get_info(c->client);
 }
 
-const instep_server_status *server_of(const rig *r) {
-    return instep_server_info(r->server);
+const instep_server_info *server_of(const rig *r) {
+    return instep_server_get_info(r->server);
 }
 
 const ledger *book_of(const rig *r) {
@@ -141,8 +141,8 @@ uint64_t replay_hash(const memory_store *logs) {
         instep_replay_open(memory_source(buffer_span(&log->bytes)), &config, NULL);
     assert_non_null(replay);
     assert_int_equal(instep_replay_verify(replay, UINT64_MAX, NULL), INSTEP_OK);
-    assert_false(instep_replay_info(replay)->truncated);
-    const uint64_t hash = instep_replay_info(replay)->hash;
+    assert_false(instep_replay_get_info(replay)->truncated);
+    const uint64_t hash = instep_replay_get_info(replay)->hash;
     instep_replay_close(replay);
     return hash;
 }

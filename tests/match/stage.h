@@ -21,8 +21,8 @@ void stage_end(rig *r);
 // The same, then frees the rig.
 void stage_close(rig *r);
 
-const instep_client_status *status_of(const rig_client *c);
-const instep_server_status *server_of(const rig *r);
+const instep_client_info *status_of(const rig_client *c);
+const instep_server_info *server_of(const rig *r);
 const ledger *book_of(const rig *r);
 void set_link(rig_client *c, instep_link link);
 // Loses everything in both directions.

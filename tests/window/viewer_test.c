@@ -114,10 +114,10 @@ TEST(a_step_back_undoes_a_step_forward) {
     assert_int_equal(give(KEY_DOWN(END, END)), LAST_TICK);
     assert_int_equal(give(KEY_DOWN(RIGHT, RIGHT)), LAST_TICK);
     assert_int_equal(give(KEY_DOWN(LEFT, LEFT)), LAST_TICK - 1);
-    const uint64_t hash = instep_replay_info(v.recording.replay)->hash;
+    const uint64_t hash = instep_replay_get_info(v.recording.replay)->hash;
     assert_int_equal(give(KEY_DOWN(RIGHT, RIGHT)), LAST_TICK);
     give(KEY_DOWN(LEFT, LEFT));
-    assert_int_equal(instep_replay_info(v.recording.replay)->hash, hash);
+    assert_int_equal(instep_replay_get_info(v.recording.replay)->hash, hash);
     viewer_finish(&v);
 }
 

@@ -206,11 +206,11 @@ static void update_server(rig *r) {
 }
 
 static bool server_runs(const rig *r) {
-    return r->server && !instep_phase_is_over(instep_server_info(r->server)->phase);
+    return r->server && !instep_phase_is_over(instep_server_get_info(r->server)->phase);
 }
 
 static bool client_runs(const rig_client *c) {
-    return c->client && !instep_phase_is_over(instep_client_info(c->client)->phase);
+    return c->client && !instep_phase_is_over(instep_client_get_info(c->client)->phase);
 }
 
 // Runs the next update, unless it is at `end_us` or later.
@@ -247,9 +247,9 @@ void rig_run(rig *r, uint64_t duration_us) {
 
 bool rig_run_to_tick(rig *r, uint64_t tick, uint64_t limit_us) {
     const uint64_t end_us = r->now_us + limit_us;
-    while (r->server && instep_server_info(r->server)->tick < tick && run_one(r, end_us)) {
+    while (r->server && instep_server_get_info(r->server)->tick < tick && run_one(r, end_us)) {
     }
-    return r->server && instep_server_info(r->server)->tick >= tick;
+    return r->server && instep_server_get_info(r->server)->tick >= tick;
 }
 
 static bool anyone_runs(const rig *r) {

@@ -34,7 +34,7 @@ static void draw_verdict(canvas *c, box *row, int size, const play *p) {
 }
 
 static void draw_identity(canvas *c, box *row, const play *p) {
-    const instep_client_status *status = p->status;
+    const instep_client_info *status = p->status;
     draw_word(c, row, 13, COLOUR_TEXT, p->desk.options.label);
     if (!status->game) {
         draw_word(c, row, 13, COLOUR_DIM, "Instep");

@@ -12,7 +12,7 @@ enum {
 };
 
 static void set_title(const play *p) {
-    const instep_client_status *s = p->status;
+    const instep_client_info *s = p->status;
     const char *label = p->desk.options.label;
     if (!*label && s->game) {
         label = s->seat < s->setup.seat_count ? s->seats[s->seat].name : "spectator";

@@ -27,7 +27,7 @@ typedef struct meter {
 } meter;
 
 // Call it after every update. Returns whether a second has ended.
-bool meter_read(meter *m, const instep_client_status *status, uint32_t rollback_ticks,
+bool meter_read(meter *m, const instep_client_info *status, uint32_t rollback_ticks,
                 uint64_t now_us);
 
 typedef struct verdict {
@@ -36,6 +36,6 @@ typedef struct verdict {
 } verdict;
 
 // How this client is faring, such as "4.2 s behind, at 33% speed".
-verdict meter_verdict(const meter *m, const instep_client_status *status);
+verdict meter_verdict(const meter *m, const instep_client_info *status);
 
 #endif

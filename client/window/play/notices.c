@@ -47,7 +47,7 @@ static void draw_waiting(canvas *c, box area, const play *p, colour ink, const c
 }
 
 // Two to a row; the last place counts those who do not fit.
-static void draw_guests(canvas *c, box room, const instep_client_status *s, uint32_t places) {
+static void draw_guests(canvas *c, box room, const instep_client_info *s, uint32_t places) {
     uint32_t shown = 0;
     for (uint32_t seat = 0; seat < s->setup.seat_count && shown < places; seat++) {
         if (s->seats[seat].status == INSTEP_SEAT_EMPTY) {
@@ -57,9 +57,9 @@ static void draw_guests(canvas *c, box room, const instep_client_status *s, uint
         box cell = {room.x + (shown % 2 ? room.w / 2 : 0), room.y + (float)row * LOBBY_ROW,
                     room.w / 2 - 6, LOBBY_ROW};
         const point dot = box_centre(box_cut_left(&cell, 20));
-        if (++shown == places && s->players > places) {
+        if (++shown == places && s->seats_taken > places) {
             draw_label(c, cell, (pen){13, COLOUR_DIM, ALIGN_LEFT}, "and %u more",
-                       s->players - places + 1);
+                       s->seats_taken - places + 1);
         } else {
             draw_disc(c, dot, 4, colour_of_seat(seat));
             draw_label(c, cell, (pen){13, COLOUR_TEXT, ALIGN_LEFT}, "%s%s", s->seats[seat].name,
@@ -69,16 +69,16 @@ static void draw_guests(canvas *c, box room, const instep_client_status *s, uint
 }
 
 static void draw_lobby(canvas *c, box area, const play *p) {
-    const instep_client_status *s = p->status;
+    const instep_client_info *s = p->status;
     char body[400];
-    snprintf(body, sizeof body, "%u of %u are here for %s at %s", s->players, s->setup.players,
+    snprintf(body, sizeof body, "%u of %u are here for %s at %s", s->seats_taken, s->setup.players,
              s->game->name, p->match.address);
     const uint32_t most_rows = (uint32_t)clamped((area.h - 170) / LOBBY_ROW, 1, 8);
-    const uint32_t rows = SDL_min((s->players + 1) / 2, most_rows);
+    const uint32_t rows = SDL_min((s->seats_taken + 1) / 2, most_rows);
     box room = draw_card(
         c, area, (card){COLOUR_TEXT, "Waiting for players", body, 32 + (float)rows * LOBBY_ROW});
     draw_progress(c, box_inset(box_cut_top(&room, 32), 13),
-                  (float)s->players / greater((float)s->setup.players, 1), COLOUR_ACCENT);
+                  (float)s->seats_taken / greater((float)s->setup.players, 1), COLOUR_ACCENT);
     draw_guests(c, room, s, 2 * rows);
 }
 
@@ -106,7 +106,7 @@ static void draw_end(canvas *c, box area, const play *p) {
 }
 
 static void draw_hold_up(canvas *c, box area, const play *p) {
-    const instep_client_status *s = p->status;
+    const instep_client_info *s = p->status;
     if (s->reconnecting) {
         draw_waiting(c, area, p, COLOUR_WARN, "Reconnecting",
                      s->seat == INSTEP_NO_SEAT ? "The server has gone quiet."

@@ -23,7 +23,7 @@ static void draw_rate(canvas *c, box *area, const char *name, colour ink, float 
 }
 
 static void draw_figures(canvas *c, box *area, const play *p, float gap) {
-    const instep_client_status *s = p->status;
+    const instep_client_info *s = p->status;
     draw_reading(c, area, "tick", COLOUR_TEXT, "%" PRIu64, s->tick);
     draw_reading(c, area, "hash", s->in_sync ? COLOUR_GOOD : COLOUR_BAD, "%08" PRIx64 " %s",
                  s->hash >> 32, s->in_sync ? "agrees" : "differs");
@@ -74,7 +74,7 @@ static void draw_trace(canvas *c, box area, const trace *t) {
 }
 
 void draw_overlay(canvas *c, box *area, const play *p) {
-    const instep_client_status *s = p->status;
+    const instep_client_info *s = p->status;
     const meter *m = &p->meter;
     const box clip = canvas_clip(c, *area);
     box column = draw_side_bar(c, area, area->w < 1000 ? 228 : 264);

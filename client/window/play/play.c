@@ -5,7 +5,7 @@
 void play_start(play *p, const desk *d, const window_match *match, uint64_t now_us) {
     *p = (play){.desk = *d,
                 .match = *match,
-                .status = instep_client_info(match->client),
+                .status = instep_client_get_info(match->client),
                 .start_us = now_us,
                 .now_us = now_us,
                 .overlay = !d->options.lesson && d->options.width >= 600};

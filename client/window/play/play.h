@@ -12,7 +12,7 @@
 typedef struct play {
     desk desk;
     window_match match; // its link follows the keys
-    const instep_client_status *status;
+    const instep_client_info *status;
     uint64_t start_us, now_us;
 
     // From the lobby on.

@@ -56,7 +56,7 @@ static void draw_warnings(canvas *c, box *area, const recording *r) {
                     "Stored states only: %s. To see every tick, give the game with --game PATH.",
                     r->no_game.message);
     }
-    const instep_replay_status *status = r->replay ? instep_replay_info(r->replay) : NULL;
+    const instep_replay_info *status = r->replay ? instep_replay_get_info(r->replay) : NULL;
     if (status && !status->in_sync && !recording_at_desync(r)) {
         draw_banner(c, area, COLOUR_BAD,
                     "This is not what the server saw: the replay strayed at tick %" PRIu64 ".",

@@ -127,7 +127,7 @@ void recording_seek(recording *r, uint64_t tick) {
     } else if (instep_replay_seek(r->replay, r->tick, &error) != INSTEP_OK) {
         warn(r, &error);
     } else if (!recording_at_desync(r)) {
-        r->tick = instep_replay_info(r->replay)->tick;
+        r->tick = instep_replay_get_info(r->replay)->tick;
     }
 }
 
@@ -144,7 +144,7 @@ const instep_effects *recording_advance(recording *r) {
         recording_seek(r, error.status == INSTEP_ERROR_END ? r->last_tick : r->tick + 1);
         return NULL;
     }
-    r->tick = instep_replay_info(r->replay)->tick;
+    r->tick = instep_replay_get_info(r->replay)->tick;
     const instep_tick *step = instep_replay_last_step(r->replay);
     return step ? step->effects : NULL;
 }

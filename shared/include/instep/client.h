@@ -1,6 +1,6 @@
 // One player or spectator. You keep your own main loop:
 //
-//     while (!instep_phase_is_over(instep_client_info(client)->phase)) {
+//     while (!instep_phase_is_over(instep_client_get_info(client)->phase)) {
 //         instep_client_hold(client, &buttons);
 //         instep_client_update(client, instep_now_us());
 //         for (const instep_event *event; (event = instep_client_next_event(client));) ...
@@ -61,7 +61,7 @@ typedef struct instep_client_config {
     instep_machine machine; // instep_machine_default()
 } instep_client_config;
 
-typedef struct instep_client_status {
+typedef struct instep_client_info {
     instep_phase phase;
     instep_error error; // when the phase is INSTEP_PHASE_FAILED
 
@@ -73,7 +73,7 @@ typedef struct instep_client_status {
     uint32_t seat;      // INSTEP_NO_SEAT for a spectator
     instep_token token;
     const instep_seat *seats; // setup.seat_count of them; in the lobby, those who are waiting
-    uint32_t players;         // seats that are taken
+    uint32_t seats_taken;
     bool may_pause;
 
     float progress;       // 0 to 1, of a state that is being fetched
@@ -108,7 +108,7 @@ typedef struct instep_client_status {
     uint64_t rollbacks;       // wrong guesses corrected
     uint64_t predicted_ticks; // steps made for prediction, repeats included
     instep_traffic traffic;
-} instep_client_status;
+} instep_client_info;
 
 // Used by instep_client_config_default.
 INSTEP_API void instep_client_config_init(instep_client_config *config, size_t size);
@@ -144,8 +144,8 @@ INSTEP_API void instep_client_hold(instep_client *client, const void *held);
 // Sends a command, the game's `command` struct. It lands exactly once, after those sent before it,
 // unless the match ends first.
 // Fails with INSTEP_ERROR_BUSY (we are not in play, or 1,024 commands or 64 KiB have yet to land),
-// INSTEP_ERROR_LIMIT (too large) or INSTEP_ERROR_ARGUMENT (a spectator, or a game without
-// commands).
+// INSTEP_ERROR_LIMIT (too large), INSTEP_ERROR_GAME (a list's count is past its capacity) or
+// INSTEP_ERROR_ARGUMENT (a spectator, or a game without commands).
 INSTEP_API instep_status instep_client_command(instep_client *client, const void *command,
                                                instep_error *error);
 
@@ -160,7 +160,7 @@ INSTEP_API const instep_event *instep_client_next_event(instep_client *client);
 INSTEP_API const instep_effect *instep_client_next_effect(instep_client *client);
 
 // How things stand. The pointer lasts as long as the client; what it points to, until an update.
-INSTEP_API const instep_client_status *instep_client_info(const instep_client *client);
+INSTEP_API const instep_client_info *instep_client_get_info(const instep_client *client);
 
 // Asks the server to pause or resume. Any player may resume. Fails with INSTEP_ERROR_REFUSED if the
 // server forbids it or we are a spectator, or INSTEP_ERROR_BUSY if the match is not under way or we

@@ -26,7 +26,7 @@ typedef struct instep_replay_config {
     const instep_game *const *games;
 } instep_replay_config;
 
-typedef struct instep_replay_status {
+typedef struct instep_replay_info {
     const instep_game *game;
     instep_setup setup;
     uint32_t seat; // of the client that wrote the log; INSTEP_NO_SEAT for a server or spectator
@@ -40,7 +40,7 @@ typedef struct instep_replay_status {
     bool in_sync;  // whether that is the server's; a replay that strays recovers at a keyframe
     bool strayed;  // some tick did not come out as it did on the server...
     uint64_t first_stray_tick; // ...and this is the earliest seen
-} instep_replay_status;
+} instep_replay_info;
 
 // Used by instep_replay_config_default.
 INSTEP_API void instep_replay_config_init(instep_replay_config *config, size_t size);
@@ -64,7 +64,7 @@ instep_replay_open(instep_source source, const instep_replay_config *config, ins
 INSTEP_API void instep_replay_close(instep_replay *replay);
 
 // How things stand. The pointer lasts as long as the replay.
-INSTEP_API const instep_replay_status *instep_replay_info(const instep_replay *replay);
+INSTEP_API const instep_replay_info *instep_replay_get_info(const instep_replay *replay);
 
 // Moves to the next tick, or over a gap: a client's log lacks the frames that it skipped. Fails
 // with INSTEP_ERROR_END on the last tick. After any other failure (INSTEP_ERROR_FILE,

@@ -1,7 +1,7 @@
 // The server of one match. It owns the clock: each tick it seals everyone's input into a frame,
 // steps the game as referee, and sends the frame and the state's hash to every client.
 //
-//     while (!instep_phase_is_over(instep_server_info(server)->phase)) {
+//     while (!instep_phase_is_over(instep_server_get_info(server)->phase)) {
 //         instep_transport_wait(transport, instep_server_update(server, instep_now_us()));
 //         for (const instep_event *event; (event = instep_server_next_event(server));) ...
 //     }
@@ -47,7 +47,7 @@ typedef struct instep_server_config {
     instep_machine machine; // instep_machine_default()
 } instep_server_config;
 
-typedef struct instep_server_status {
+typedef struct instep_server_info {
     instep_phase phase;
     instep_error error; // when the phase is INSTEP_PHASE_FAILED
     instep_setup setup;
@@ -55,12 +55,12 @@ typedef struct instep_server_status {
     uint64_t hash;            // of the state of `tick`
     const void *state;        // the game's; never write to it
     const instep_seat *seats; // setup.seat_count of them; in the lobby, those who are waiting
-    uint32_t players;         // seats that are taken
+    uint32_t seats_taken;
     uint32_t spectators;
     uint64_t desyncs;   // reported by clients
     uint64_t waited_us; // for late input, under INSTEP_LATE_WAIT
     instep_traffic traffic;
-} instep_server_status;
+} instep_server_info;
 
 // Used by instep_server_config_default.
 INSTEP_API void instep_server_config_init(instep_server_config *config, size_t size);
@@ -89,7 +89,7 @@ INSTEP_API uint64_t instep_server_update(instep_server *server, uint64_t now_us)
 INSTEP_API const instep_event *instep_server_next_event(instep_server *server);
 
 // How things stand. The pointer lasts as long as the server; what it points to, until an update.
-INSTEP_API const instep_server_status *instep_server_info(const instep_server *server);
+INSTEP_API const instep_server_info *instep_server_get_info(const instep_server *server);
 
 // Starts the match at the next update with whoever has joined. Does nothing outside the lobby.
 INSTEP_API void instep_server_start(instep_server *server);

@@ -30,7 +30,7 @@ static void step(void *state, const instep_tick *tick) {
 }
 
 static uint32_t play(instep_network *network, instep_server *server, instep_client *client) {
-    const instep_client_status *info = instep_client_info(client);
+    const instep_client_info *info = instep_client_get_info(client);
     for (uint64_t now_us = 0; !instep_phase_is_over(info->phase); now_us += 5000) {
         instep_network_advance(network, now_us);
         instep_server_update(server, now_us);

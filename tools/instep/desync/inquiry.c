@@ -112,7 +112,7 @@ static void take_agreed(const opened_log *log, uint64_t tick, evidence *out) {
     instep_error error;
     instep_replay *replay = opened_log_replay(log, &error);
     if (replay && instep_replay_seek(replay, tick, NULL) == INSTEP_OK &&
-        instep_replay_info(replay)->tick == tick && instep_replay_info(replay)->in_sync) {
+        instep_replay_get_info(replay)->tick == tick && instep_replay_get_info(replay)->in_sync) {
         const span state = replay_encoded(replay);
         put_bytes(&out->agreed.state, state.data, state.size);
         world_encode_roster(replay_world(replay), &out->agreed.roster);

@@ -55,8 +55,8 @@ static cJSON *summary_of_log(const char *path, const instep_game *game) {
     cJSON *summary = NULL;
     if (replay && instep_replay_seek(replay, UINT64_MAX, NULL) == INSTEP_OK) {
         summary = cJSON_CreateObject();
-        json_add_count(summary, "final_tick", instep_replay_info(replay)->tick);
-        json_add_hash(summary, "final_hash", instep_replay_info(replay)->hash);
+        json_add_count(summary, "final_tick", instep_replay_get_info(replay)->tick);
+        json_add_hash(summary, "final_hash", instep_replay_get_info(replay)->hash);
     }
     instep_replay_close(replay);
     return summary;

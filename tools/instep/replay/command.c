@@ -21,7 +21,7 @@ typedef struct request {
 
 // Strays and damage do not stop it; a failure to step does.
 static void verify_showing_progress(instep_replay *replay) {
-    const instep_replay_status *info = instep_replay_info(replay);
+    const instep_replay_info *info = instep_replay_get_info(replay);
     uint64_t due_us = instep_now_us() + PROGRESS_EVERY_US;
     int width = 0;
     while (info->tick < info->last_tick && instep_replay_view(replay, 1)) {
@@ -39,7 +39,7 @@ static void verify_showing_progress(instep_replay *replay) {
     }
 }
 
-static void print_verified(const opened_log *log, const instep_replay_status *info, bool verified,
+static void print_verified(const opened_log *log, const instep_replay_info *info, bool verified,
                            bool json) {
     if (json) {
         cJSON *object = summary_json(log);
@@ -92,7 +92,7 @@ static int verify(const opened_log *log, bool json) {
         verify_showing_progress(replay);
     }
     const instep_status status = instep_replay_verify(replay, UINT64_MAX, &error);
-    print_verified(log, instep_replay_info(replay), status == INSTEP_OK, json);
+    print_verified(log, instep_replay_get_info(replay), status == INSTEP_OK, json);
     instep_replay_close(replay);
     if (status == INSTEP_ERROR_DESYNC) {
         status_of_log(log);

@@ -82,7 +82,7 @@ static instep_status dump_simulated(const opened_log *log, uint64_t tick, instep
     if (status == INSTEP_OK) {
         status = print_state(log->file, replay_encoded(replay), error);
     }
-    if (status == INSTEP_OK && !instep_replay_info(replay)->in_sync) {
+    if (status == INSTEP_OK && !instep_replay_get_info(replay)->in_sync) {
         status = error_set(error, INSTEP_ERROR_DESYNC,
                            "this is not the state that the server had on tick %" PRIu64
                            "; --verify finds where the replay strays",

@@ -65,7 +65,7 @@ static void give_input(rig_client *machine) {
     };
     actor *a = machine->user;
     soak *s = a->soak;
-    const instep_client_status *status = actor_status(a);
+    const instep_client_info *status = actor_status(a);
     const instep_view *view = instep_client_view(machine->client);
     if (!view || a->spectates || a->gone || !s->giving_input) {
         return;
@@ -122,7 +122,7 @@ void actor_add(soak *s, bool spectates, instep_token token) {
 }
 
 void actor_retire(actor *a) {
-    const instep_client_status *status = actor_status(a);
+    const instep_client_info *status = actor_status(a);
     a->gone = true;
     a->token = status->token;
     a->soak->totals.resyncs += status->resyncs;

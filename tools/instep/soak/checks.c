@@ -85,7 +85,7 @@ static void check_memory(soak *s) {
 }
 
 void check_health(soak *s) {
-    const instep_server_status *server = instep_server_info(s->rig->server);
+    const instep_server_info *server = instep_server_get_info(s->rig->server);
     for (const instep_event *event; (event = instep_server_next_event(s->rig->server));) {
         soak_note(s, "server: %s", event->text);
         if (event->kind == INSTEP_EVENT_DROPPED || event->kind == INSTEP_EVENT_FAILED) {
@@ -105,7 +105,7 @@ void check_health(soak *s) {
 }
 
 void check_progress(soak *s, uint64_t ticks, uint64_t duration_us) {
-    const instep_server_status *server = instep_server_info(s->rig->server);
+    const instep_server_info *server = instep_server_get_info(s->rig->server);
     const uint64_t due = ticks_in(duration_us, server->setup.tick_rate);
     // A delay fixed too short for the link slows a waiting server, by the user's own choice.
     const uint64_t least = s->rig->config.server.late == INSTEP_LATE_WAIT ? due / 5 : due - 1;
@@ -114,7 +114,7 @@ void check_progress(soak *s, uint64_t ticks, uint64_t duration_us) {
     }
     for (uint32_t i = 0; i < s->actor_count; i++) {
         const actor *a = &s->actors[i];
-        const instep_client_status *status = a->gone ? NULL : actor_status(a);
+        const instep_client_info *status = a->gone ? NULL : actor_status(a);
         if (!status) {
             continue;
         }
@@ -143,21 +143,22 @@ static void check_log(soak *s, const memory_store *store, const char *whose) {
         log ? instep_replay_open(memory_source(buffer_span(&log->bytes)), &config, &error) : NULL;
     if (!replay || instep_replay_verify(replay, UINT64_MAX, &error) != INSTEP_OK) {
         soak_fail(s, "%s log does not replay: %s", whose, error.message);
-    } else if (instep_replay_info(replay)->hash != instep_server_info(s->rig->server)->hash) {
+    } else if (instep_replay_get_info(replay)->hash !=
+               instep_server_get_info(s->rig->server)->hash) {
         soak_fail(s, "%s log ends on another state", whose);
     }
     instep_replay_close(replay);
 }
 
 void check_end(soak *s) {
-    const instep_server_status *server = instep_server_info(s->rig->server);
+    const instep_server_info *server = instep_server_get_info(s->rig->server);
     const actor *most_resynced = NULL;
     for (uint32_t i = 0; i < s->actor_count; i++) {
         const actor *a = &s->actors[i];
         if (a->gone) {
             continue;
         }
-        const instep_client_status *status = actor_status(a);
+        const instep_client_info *status = actor_status(a);
         if (status->tick != server->tick || status->hash != server->hash) {
             soak_fail(s,
                       "client %" PRIu32 " ended on tick %" PRIu64 ", and not on the server's state",

@@ -46,7 +46,7 @@ static void change_address(actor *a) {
 }
 
 static void toggle_pause(actor *a) {
-    const bool paused = instep_server_info(a->soak->rig->server)->phase == INSTEP_PHASE_PAUSED;
+    const bool paused = instep_server_get_info(a->soak->rig->server)->phase == INSTEP_PHASE_PAUSED;
     instep_client_pause(a->machine->client, !paused, NULL);
 }
 
@@ -87,17 +87,17 @@ static void restart_the_killed(soak *s) {
 }
 
 static void add_newcomer(soak *s) {
-    const instep_server_status *server = instep_server_info(s->rig->server);
+    const instep_server_info *server = instep_server_get_info(s->rig->server);
     const bool spectates = soak_chance(s, 3);
     const uint32_t room = spectates ? SOAK_SPECTATORS - server->spectators
-                                    : server->setup.seat_count - server->players;
+                                    : server->setup.seat_count - server->seats_taken;
     if (room > count_dialling(s) && s->actor_count < MAX_ACTORS) {
         actor_add(s, spectates, (instep_token){0});
     }
 }
 
 static void trouble_server(soak *s) {
-    if (instep_server_info(s->rig->server)->phase == INSTEP_PHASE_PAUSED) {
+    if (instep_server_get_info(s->rig->server)->phase == INSTEP_PHASE_PAUSED) {
         instep_server_pause(s->rig->server, false);
     } else if (soak_chance(s, 3) && count_dialling(s) == 0) {
         const uint64_t duration_us = soak_between(s, 10 * MS, 3 * SECOND);

@@ -96,7 +96,7 @@ static void start(soak *s) {
 }
 
 static void play(soak *s) {
-    const instep_server_status *server = instep_server_info(s->rig->server);
+    const instep_server_info *server = instep_server_get_info(s->rig->server);
     start(s);
     run_for(s, s->options->trouble_us, faults_inject);
     faults_heal(s);

@@ -85,8 +85,8 @@ static inline uint64_t soak_between(soak *s, uint64_t least, uint64_t most) {
     return least + instep_rng_below(&s->rng, (uint32_t)(most - least + 1));
 }
 
-static inline const instep_client_status *actor_status(const actor *a) {
-    return instep_client_info(a->machine->client);
+static inline const instep_client_info *actor_status(const actor *a) {
+    return instep_client_get_info(a->machine->client);
 }
 
 // actors.c: `token` is all zero for a newcomer.

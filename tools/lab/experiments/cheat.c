@@ -112,7 +112,7 @@ static void cheat(rig_client *self) {
         ((arena_state *)view->confirmed)->ships[CHEAT_SEAT].score = FORGED_SCORE;
         ref->edited = true;
     }
-    const double server_tick = (double)instep_server_info(self->rig->server)->tick;
+    const double server_tick = (double)instep_server_get_info(self->rig->server)->tick;
     ref->values[AHEAD_COLUMN] =
         fmax(ref->values[AHEAD_COLUMN], (double)view->confirmed_tick - server_tick);
     ref->values[OWN_SCORE_COLUMN] = fmax(ref->values[OWN_SCORE_COLUMN], score_in(view->confirmed));

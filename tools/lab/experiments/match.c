@@ -24,7 +24,7 @@ static void tabulate_panes(findings *f, const panes *p) {
                            item->machine->fps);
         r->values[0] = item->behind_s;
         r->values[1] = item->apart;
-        r->values[2] = (double)instep_client_info(item->machine->client)->desyncs;
+        r->values[2] = (double)instep_client_get_info(item->machine->client)->desyncs;
         r->remark = verdict(p, item);
     }
 }
@@ -42,9 +42,9 @@ static double healthy_tick_rate(instep_loop loop, instep_late late, instep_error
     }
     r->clients[1]->fps = SLOW_FPS;
     rig_run(r, SETTLE_S * SECOND);
-    const uint64_t first = instep_client_info(r->clients[0]->client)->tick;
+    const uint64_t first = instep_client_get_info(r->clients[0]->client)->tick;
     rig_run(r, LENGTH_S * SECOND);
-    const uint64_t last = instep_client_info(r->clients[0]->client)->tick;
+    const uint64_t last = instep_client_get_info(r->clients[0]->client)->tick;
     rig_destroy(r);
     return (double)(last - first) / LENGTH_S;
 }

@@ -51,8 +51,8 @@ static bool add_watchers(panes *p, conditions wanted, instep_error *error) {
 
 // The pilots come last, so that everyone watches from tick 1.
 static bool add_pilots(panes *p, instep_error *error) {
-    for (uint64_t waited_us = 0;
-         instep_server_info(p->rig->server)->spectators < PANE_COUNT && waited_us < 30 * GATHER_US;
+    for (uint64_t waited_us = 0; instep_server_get_info(p->rig->server)->spectators < PANE_COUNT &&
+                                 waited_us < 30 * GATHER_US;
          waited_us += GATHER_US) {
         rig_run(p->rig, GATHER_US);
     }
@@ -128,11 +128,11 @@ void panes_hitch(panes *p, uint64_t duration_us) {
 }
 
 static void sample(panes *p) {
-    const uint64_t server_tick = instep_server_info(p->rig->server)->tick;
+    const uint64_t server_tick = instep_server_get_info(p->rig->server)->tick;
     const double at_s = seconds(p->sampled_us - p->start_us);
     for (uint32_t i = 0; i < PANE_COUNT; i++) {
         pane *item = &p->items[i];
-        const uint64_t tick = instep_client_info(item->machine->client)->tick;
+        const uint64_t tick = instep_client_get_info(item->machine->client)->tick;
         const vector ours = item->track.places[item->track.last_tick];
         const vector theirs = p->server_track.places[item->track.last_tick];
         item->behind_s = ((double)server_tick - (double)tick) / TICK_RATE;
@@ -162,5 +162,5 @@ bool pane_is_late(const panes *p, const pane *which) {
 }
 
 bool pane_is_in_sync(const pane *which) {
-    return instep_client_info(which->machine->client)->in_sync;
+    return instep_client_get_info(which->machine->client)->in_sync;
 }

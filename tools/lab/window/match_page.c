@@ -30,7 +30,7 @@ match_page *match_page_create(conditions wanted, instep_error *error) {
     }
     for (uint32_t i = 0; i < PANE_COUNT; i++) {
         page->paintings[i] =
-            page->painter->create(&instep_server_info(page->panes->rig->server)->setup);
+            page->painter->create(&instep_server_get_info(page->panes->rig->server)->setup);
         if (!page->paintings[i]) {
             error_no_memory(error);
             match_page_destroy(page);
@@ -111,7 +111,7 @@ static void draw_world(match_page *page, uint32_t index, canvas *c, box area, bo
     }
     instep_view view = *latest;
     view.blend = interpolate ? view.blend : 1;
-    const arena_state *truth = instep_server_info(page->panes->rig->server)->state;
+    const arena_state *truth = instep_server_get_info(page->panes->rig->server)->state;
     const box clip = canvas_clip(c, area);
     void *painting = page->paintings[index];
     page->painter->draw(painting, c,

@@ -20,7 +20,7 @@ static cost join_at(rig *r, uint32_t seconds) {
         rig_client *c = match_add(r, instep_client_config_default(), &link);
         mean.time_ms += (double)match_await_client(c) / MS / JOINERS;
         mean.kilobytes +=
-            (double)instep_client_info(c->client)->traffic.bytes_received / 1000 / JOINERS;
+            (double)instep_client_get_info(c->client)->traffic.bytes_received / 1000 / JOINERS;
         instep_client_leave(c->client);
         rig_run(r, SECOND);
         rig_kill(c);

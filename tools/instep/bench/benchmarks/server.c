@@ -96,7 +96,7 @@ typedef struct ours {
 
 static void our_server(void *user) {
     ours *o = user;
-    const instep_server_status *info = instep_server_info(o->server);
+    const instep_server_info *info = instep_server_get_info(o->server);
     do {
         instep_transport_wait(o->listener, instep_server_update(o->server, instep_now_us()));
         while (instep_server_next_event(o->server)) {
@@ -146,7 +146,7 @@ static bool time_ours(cost *mean, packet_sizes *sizes) {
     open_ours(&o, folder.text);
     play(&o.trial, our_server, our_turn, &o);
 
-    insist_that(instep_server_info(o.server)->desyncs == 0, "a client fell out of sync");
+    insist_that(instep_server_get_info(o.server)->desyncs == 0, "a client fell out of sync");
     const bool counts = add_cost(mean, &o.trial);
     *sizes = counts ? mean_sizes(&o.trial.first.traffic, &o.trial.last.traffic) : *sizes;
     for (uint32_t i = 0; i < PLAYERS; i++) {

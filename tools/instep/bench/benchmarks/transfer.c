@@ -55,8 +55,9 @@ static void play(uint64_t seed, times *joins, times *resyncs) {
     player.corrupt_tick = corrupt_tick;
     rig_client *c = match_add(r, player, &link);
     note(joins, match_await_client(c));
-    while (instep_client_info(c->client)->in_sync) {
-        insist_that(instep_server_info(r->server)->tick < 2 * corrupt_tick, "a desync went unseen");
+    while (instep_client_get_info(c->client)->in_sync) {
+        insist_that(instep_server_get_info(r->server)->tick < 2 * corrupt_tick,
+                    "a desync went unseen");
         rig_run(r, MS);
     }
     note(resyncs, match_await_client(c));

@@ -47,7 +47,7 @@ static instep_tick keep_tick(script *s, const instep_tick *given, const rules *r
 
 // The script borrows the replay's set-up, scratch memory and room for effects.
 static script read_script(instep_replay *replay, const rules *r) {
-    const instep_replay_status *info = instep_replay_info(replay);
+    const instep_replay_info *info = instep_replay_get_info(replay);
     script s = {.ticks = or_out_of_memory(calloc(info->last_tick - info->tick, sizeof *s.ticks))};
     while (instep_replay_step(replay, NULL) == INSTEP_OK) {
         s.ticks[s.count++] = keep_tick(&s, instep_replay_last_step(replay), r);
@@ -66,7 +66,7 @@ static void free_script(script *s) {
 
 static uint64_t time_bare_us(recording *rec, instep_replay *replay, const script *s) {
     const uint64_t last_hash = hash_bytes(buffer_span(&rec->state));
-    instep_replay *fresh = recording_replay(rec->path.text, instep_replay_info(replay)->game);
+    instep_replay *fresh = recording_replay(rec->path.text, instep_replay_get_info(replay)->game);
     void *state = world_state(replay_world(fresh));
     uint64_t hash = 0;
     const uint64_t began_us = thread_cpu_us();

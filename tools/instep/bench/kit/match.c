@@ -62,7 +62,7 @@ rig *match_of_bots(const rig_config *config, const char *profile) {
 void match_close(rig *r) {
     for (uint32_t i = 0; i < r->client_count; i++) {
         const instep_client *client = r->clients[i]->client;
-        const instep_client_status *info = client ? instep_client_info(client) : NULL;
+        const instep_client_info *info = client ? instep_client_get_info(client) : NULL;
         if (info) {
             insist(info->phase != INSTEP_PHASE_FAILED, &info->error);
             insist_that(info->phase != INSTEP_PHASE_LOBBY && info->in_sync && info->tick > 0,
@@ -73,10 +73,10 @@ void match_close(rig *r) {
 }
 
 uint64_t match_await_client(rig_client *c) {
-    const instep_client_status *info = instep_client_info(c->client);
+    const instep_client_info *info = instep_client_get_info(c->client);
     const uint64_t began_us = c->rig->now_us;
     while (info->phase != INSTEP_PHASE_PLAYING || !info->in_sync ||
-           info->tick + info->setup.tick_rate < instep_server_info(c->rig->server)->tick) {
+           info->tick + info->setup.tick_rate < instep_server_get_info(c->rig->server)->tick) {
         insist(info->phase != INSTEP_PHASE_FAILED, &info->error);
         insist_that(c->rig->now_us - began_us < SECONDS(PATIENCE_S),
                     "a client was not in play after %d s", PATIENCE_S);
@@ -86,11 +86,11 @@ uint64_t match_await_client(rig_client *c) {
 }
 
 static flow flow_so_far(const rig *r) {
-    const instep_traffic *down = &instep_server_info(r->server)->traffic;
+    const instep_traffic *down = &instep_server_get_info(r->server)->traffic;
     flow total = {.down_bytes = (double)down->bytes_sent,
                   .down_datagrams = (double)down->datagrams_sent};
     for (uint32_t i = 0; i < r->client_count; i++) {
-        const instep_traffic *up = &instep_client_info(r->clients[i]->client)->traffic;
+        const instep_traffic *up = &instep_client_get_info(r->clients[i]->client)->traffic;
         total.up_bytes += (double)up->bytes_sent;
         total.up_datagrams += (double)up->datagrams_sent;
     }

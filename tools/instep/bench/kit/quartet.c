@@ -106,7 +106,7 @@ static void add_totals(totals *sum, const rig *r, uint32_t players, double sign)
         sum->shown += sign * (double)p->shown.count;
         sum->periods += sign * (double)p->periods;
         sum->stalls += sign * (double)p->stalls;
-        sum->late += sign * (double)instep_client_info(r->clients[i]->client)->late_inputs;
+        sum->late += sign * (double)instep_client_get_info(r->clients[i]->client)->late_inputs;
     }
 }
 
