@@ -13,3 +13,10 @@ status=0
 second=$(bash -c "$(sed -n 's/^  To repeat it: //p' <<<"$first")") || status=$?
 [[ $status -eq 1 ]]
 grep -F "$failure" <<<"$second"
+
+# So does one that crashes.
+ulimit -c 0
+if last=$("$1" soak --game "$2" --set fault=12 --seeds 5 2>&1); then
+    exit 1
+fi
+grep -E -- '^  To repeat it: .* --seed 1$' <<<"$last"

@@ -48,6 +48,34 @@ int stop_requests(void) {
     return requests;
 }
 
+static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+static struct sigaction before_note[sizeof crashes / sizeof crashes[0]];
+static const char *volatile note;
+
+// Hands over to whoever had the signal before, such as a sanitizer: a fault happens again on
+// return.
+static void say_note(int signal) {
+    const char *text = note;
+    if (text && write(STDERR_FILENO, text, strlen(text)) < 0) {
+        note = NULL;
+    }
+    for (size_t i = 0; i < sizeof crashes / sizeof crashes[0]; i++) {
+        sigaction(crashes[i], &before_note[i], NULL);
+    }
+    if (signal == SIGABRT) {
+        raise(signal);
+    }
+}
+
+void crash_note(const char *text) {
+    static bool caught;
+    note = text;
+    for (size_t i = 0; !caught && i < sizeof crashes / sizeof crashes[0]; i++) {
+        sigaction(crashes[i], &(struct sigaction){.sa_handler = say_note}, &before_note[i]);
+    }
+    caught = true;
+}
+
 bool is_terminal(FILE *stream) {
     return isatty(fileno(stream)) == 1;
 }

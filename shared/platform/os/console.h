@@ -12,6 +12,10 @@ void stop_signals_catch(void);
 // How many requests to stop have come. The same signal again within 200 ms is the same request.
 int stop_requests(void);
 
+// If the program crashes from now on, writes this to standard error first. NULL for nothing. The
+// string must last until the next call.
+void crash_note(const char *text);
+
 bool is_terminal(FILE *stream);
 
 // Whether Enter has been pressed at our terminal since the last call. Never blocks, and is false if

@@ -122,6 +122,8 @@ static void print_verdict(const results *r, const uint32_t counts[OUTCOME_KINDS]
     }
     if (!r->server.summary) {
         report_line("Verdict: the server left no report to compare with.");
+    } else if (json_text(r->server.summary, "error")) {
+        report_line("Verdict: %s.", json_text(r->server.summary, "error"));
     } else if (counts[OUTCOME_IN_SYNC] == players) {
         report_line("Verdict: in sync; every player ended on the server's hash.");
     } else if (counts[OUTCOME_IN_SYNC] + counts[OUTCOME_ELSEWHERE] + counts[OUTCOME_LEFT] ==

@@ -1,5 +1,6 @@
 // instep soak
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "cli/game_options.h"
 #include "cli/shell.h"
@@ -45,8 +46,8 @@ static void parse(request *asked, int argc, char **argv) {
     asked->seeds = asked->one_seed ? 1 : asked->seeds;
 }
 
-static void print_failure(const request *asked, uint64_t seed, const instep_error *failure) {
-    report_line("seed %" PRIu64 " failed: %s", seed, failure->message);
+// The caller frees it.
+static char *repeating_command(const request *asked, uint64_t seed) {
     command_line line = command_line_of("instep");
     command_line_add(&line, "soak");
     command_line_add(&line, "--game");
@@ -61,8 +62,26 @@ static void print_failure(const request *asked, uint64_t seed, const instep_erro
     }
     command_line_add(&line, "--seed");
     command_line_add(&line, "%" PRIu64, seed);
-    command_line_print(&line, "  To repeat it: ", stdout);
+    char *text = command_line_text(&line);
     command_line_free(&line);
+    return text;
+}
+
+static instep_status run_seed(const request *asked, const soak_options *how, uint64_t seed,
+                              soak_totals *totals, instep_error *failure) {
+    char *repeat = repeating_command(asked, seed);
+    char last_words[INSTEP_MAX_PATH_BYTES];
+    snprintf(last_words, sizeof last_words, "seed %" PRIu64 " crashed\n  To repeat it: %s\n", seed,
+             repeat);
+    crash_note(last_words);
+    const instep_status status = soak_run(how, seed, totals, failure);
+    crash_note(NULL);
+    if (status == INSTEP_ERROR_DESYNC) {
+        report_line("seed %" PRIu64 " failed: %s", seed, failure->message);
+        report_line("  To repeat it: %s", repeat);
+    }
+    free(repeat);
+    return status;
 }
 
 static int run_seeds(const request *asked, const instep_game *game) {
@@ -77,9 +96,8 @@ static int run_seeds(const request *asked, const instep_game *game) {
             fprintf(stderr, "%" PRIu64 " of %" PRIu64 "\r", played, asked->seeds);
         }
         instep_error failure;
-        const instep_status status = soak_run(&how, asked->seed + played, &totals, &failure);
+        const instep_status status = run_seed(asked, &how, asked->seed + played, &totals, &failure);
         if (status == INSTEP_ERROR_DESYNC) {
-            print_failure(asked, asked->seed + played, &failure);
             failures++;
         } else if (status != INSTEP_OK) {
             return report_error(&failure);
