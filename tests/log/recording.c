@@ -19,7 +19,11 @@ recording *recording_create(uint64_t seed, int64_t ballast) {
     r->rules = rules_create(&tally_game, NULL);
     r->header = (log_header){.match_id = seed + 1000,
                              .seat = INSTEP_NO_SEAT,
-                             .setup = {seed, RECORDING_TICK_RATE, 2, 4, {ballast}},
+                             .setup = {.seed = seed,
+                                       .tick_rate = RECORDING_TICK_RATE,
+                                       .players = 2,
+                                       .seat_count = 4,
+                                       .settings = {ballast}},
                              .build = {"1.0.0", "cc 1", "abacus", "0a0b"}};
     r->world = world_create(r->rules, &r->header.setup, NULL);
     hash_state(r);
