@@ -9,6 +9,7 @@ test_case=$2
 work=$(mktemp -d)
 cd "$work"
 unset INSTEP_PASSWORD DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
+export LSAN_OPTIONS=suppressions=$here/leaks.txt:print_suppressions=0
 declare -A pids=() # of what `start` has started and `finish` has yet to see end
 
 clean_up() {

@@ -122,9 +122,7 @@ test_closing_your_window_ends_the_match() {
     start display Xvfb -displayfd 1 -noreset -screen 0 1280x720x24
     await display.out '^[0-9]+$'
     DISPLAY=:$(cat display.out)
-    # SDL starts D-Bus, which leaks a buffer of its own.
-    echo leak:libdbus >leaks.txt
-    export DISPLAY LSAN_OPTIONS=suppressions=$PWD/leaks.txt:print_suppressions=0
+    export DISPLAY
     start launch instep launch --players 2 --out out --player 'all:--fps 10'
     await_play out/client-0
     xdotool windowfocus --sync "$(xdotool search --name 'seat 0: you')" key Escape

@@ -62,8 +62,6 @@ test_each_window_steers_its_own_paddle() {
     await display.out '^[0-9]+$'
     DISPLAY=:$(<display.out)
     export DISPLAY SDL_FRAMEBUFFER_ACCELERATION=0 SDL_RENDER_DRIVER=software
-    echo leak:libdbus >leaks.txt # which SDL starts
-    export LSAN_OPTIONS=suppressions=$PWD/leaks.txt:print_suppressions=0
     serve "${game[@]}"
     local keys=(Up Down) ends=(-164 164) seat
     for seat in 0 1; do
