@@ -10,6 +10,7 @@ enum {
     REPLY_GREETING_US = 30 * MS, // a greeting that is asked for goes sooner, but never in a storm
     NO_REPLY_US = 10 * SECOND,
     HANDSHAKE_US = 60 * SECOND,
+    SCARCE_US = 60 * MS,
     QUIET_US = 1200 * MS,
     UNHEARD_US = 5 * SECOND, // beyond three round trips
     GOODBYE_US = 500 * MS    // beyond two round trips
@@ -128,6 +129,14 @@ static bool server_hears_us(instep_client *client) {
     return client->awake_us - c->acked_us < UNHEARD_US + 3 * client->channel.trip.mean_us;
 }
 
+// Packets are timed in place of frames while there are few. Otherwise a waiting server and a
+// playout that is too long for a healed link would keep each other slow.
+static bool frames_are_scarce(const instep_client *client) {
+    const feed *f = &client->feed;
+    return !f->flowing || f->paused ||
+           (client->info.late == INSTEP_LATE_WAIT && client->awake_us - f->frame_us > SCARCE_US);
+}
+
 static void take_data(instep_client *client, span bytes) {
     const int64_t now_us = client->clock.now_us;
     const reception got = channel_receive(&client->channel, bytes, now_us);
@@ -140,7 +149,7 @@ static void take_data(instep_client *client, span bytes) {
     }
     if (client->info.game) {
         pacing_note_receipt(&client->pacing, &client->channel, now_us);
-        if (!client->feed.flowing || client->feed.paused) {
+        if (frames_are_scarce(client)) {
             pacing_note_arrival(&client->pacing, client->channel.peer_us, &client->clock);
         }
     }

@@ -33,6 +33,7 @@ typedef struct feed {
     frame_queue frames;
     bool flowing;     // it knows which tick comes next
     int64_t epoch_us; // tick 0's time on the server's clock
+    int64_t frame_us; // when the last one came
     bool paused, ended;
     int64_t ended_us;
     bool snapshot_asked;

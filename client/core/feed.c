@@ -105,6 +105,7 @@ static void take_frame(instep_client *client, reader *in) {
         contact_leave(client, &why);
         return;
     }
+    f->frame_us = client->awake_us;
     pacing_note_arrival(&client->pacing, seal_us, &client->clock);
     input_note_frame(client, body);
     prediction_note_frame(client, tick, body);

@@ -161,6 +161,22 @@ TEST(under_wait_play_resumes_unaided_when_the_last_input_and_its_receipt_are_bot
     stage_close(r);
 }
 
+TEST(under_wait_a_match_that_a_short_fixed_delay_slowed_speeds_up_with_its_link) {
+    rig_config config = stage_config(1, 10);
+    config.server.late = INSTEP_LATE_WAIT;
+    rig *r = stage_open(config);
+    instep_client_config client = instep_client_config_default();
+    client.delay_ticks = 1;
+    rig_client *c = stage_join(r, "extreme", client);
+    rig_run(r, SECONDS(60));
+    set_link(c, rig_link("lan"));
+    rig_run(r, SECONDS(15));
+    const uint64_t tick = server_of(r)->tick;
+    rig_run(r, SECONDS(5));
+    assert_in_range(server_of(r)->tick - tick, 100, 300);
+    stage_close(r);
+}
+
 TEST(under_wait_a_player_who_is_away_is_not_waited_for_until_caught_up) {
     rig *r = waiting_duel("broadband", 9);
     const uint64_t tick = server_of(r)->tick;
@@ -188,6 +204,8 @@ int main(void) {
             under_wait_no_input_is_late_and_the_time_lost_is_neither_made_up_nor_taken_for_lag),
         cmocka_unit_test(
             under_wait_play_resumes_unaided_when_the_last_input_and_its_receipt_are_both_lost),
+        cmocka_unit_test(
+            under_wait_a_match_that_a_short_fixed_delay_slowed_speeds_up_with_its_link),
         cmocka_unit_test(under_wait_a_player_who_is_away_is_not_waited_for_until_caught_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
