@@ -170,7 +170,7 @@ TEST(under_wait_a_match_that_a_short_fixed_delay_slowed_speeds_up_with_its_link)
     rig_client *c = stage_join(r, "extreme", client);
     rig_run(r, SECONDS(60));
     set_link(c, rig_link("lan"));
-    rig_run(r, SECONDS(15));
+    rig_run(r, SECONDS(3));
     const uint64_t tick = server_of(r)->tick;
     rig_run(r, SECONDS(5));
     assert_in_range(server_of(r)->tick - tick, 100, 300);
