@@ -132,11 +132,6 @@ static inline bool is_active(const instep_client *client) {
     return !client->contact.leaving && !instep_phase_is_over(client->info.phase);
 }
 
-static inline uint64_t stopwatch_us(const instep_client *client) {
-    const instep_machine *machine = &client->config.machine;
-    return machine->stopwatch_us ? machine->stopwatch_us(machine->user) : 0;
-}
-
 // An event about us, on the tick that we are at.
 static inline instep_event own_event(const instep_client *client, instep_event_kind kind) {
     return (instep_event){.kind = kind,

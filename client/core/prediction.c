@@ -80,9 +80,9 @@ static bool restart(instep_client *client) {
 // If the work does not fit, the depth shrinks to what did, and the rest is felt as delay.
 static bool run_to(instep_client *client, uint64_t target) {
     prediction *p = &client->prediction;
-    const uint64_t began_us = stopwatch_us(client);
+    const uint64_t began_us = stopwatch_read(&client->config.machine);
     for (uint64_t steps = 0; world_tick(p->now) < target; steps++) {
-        const bool spent = steps > 0 && stopwatch_us(client) - began_us >=
+        const bool spent = steps > 0 && stopwatch_read(&client->config.machine) - began_us >=
                                             client->config.max_work_us / SHARE_OF_WORK;
         if (spent) {
             target = world_tick(p->now) + 1;

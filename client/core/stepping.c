@@ -222,7 +222,8 @@ static void skip_long_backlog(instep_client *client) {
 static void make_steps(instep_client *client, const step_plan *plan) {
     for (uint32_t i = 0; i < plan->steps; i++) {
         const bool overworked =
-            i > 0 && stopwatch_us(client) - client->began_us >= client->config.max_work_us;
+            i > 0 && stopwatch_read(&client->config.machine) - client->began_us >=
+                         client->config.max_work_us;
         if (overworked || !step(client, plan)) {
             return;
         }

@@ -116,7 +116,7 @@ void instep_client_update(instep_client *client, uint64_t now_us) {
     }
     own_clock_read(&client->clock, now_us);
     client->awake_us += min_i64(client->clock.passed_us, SUSPENDED_US);
-    client->began_us = stopwatch_us(client);
+    client->began_us = stopwatch_read(&client->config.machine);
 
     contact_receive(client, now_us);
     if (info->game) {

@@ -229,11 +229,6 @@ static void seal(instep_server *server) {
     }
 }
 
-static uint64_t stopwatch_us(const instep_server *server) {
-    const instep_machine *machine = &server->config.machine;
-    return machine->stopwatch_us ? machine->stopwatch_us(machine->user) : 0;
-}
-
 bool match_advance(instep_server *server) {
     if (server->info.phase == INSTEP_PHASE_LOBBY &&
         (server->start_asked || lobby_is_ready(server))) {
@@ -245,12 +240,13 @@ bool match_advance(instep_server *server) {
     if (match_next_us(server) < now_us - SUSPENDED_US) {
         reschedule(server, now_us);
     }
-    const uint64_t began_us = match_next_us(server) <= now_us ? stopwatch_us(server) : 0;
+    const uint64_t began_us =
+        match_next_us(server) <= now_us ? stopwatch_read(&server->config.machine) : 0;
     uint32_t missing = INSTEP_NO_SEAT;
     while (match_next_us(server) <= now_us) {
         missing = server->config.late == INSTEP_LATE_WAIT ? wait_for_input(server) : missing;
-        const bool overworked =
-            server->info.tick > first_tick && stopwatch_us(server) - began_us > WORK_US;
+        const bool overworked = server->info.tick > first_tick &&
+                                stopwatch_read(&server->config.machine) - began_us > WORK_US;
         if (missing != INSTEP_NO_SEAT || overworked) {
             break;
         }

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include <instep/system.h>
+
 #include "timestep/pace.h"
 
 static inline int64_t min_i64(int64_t a, int64_t b) {
@@ -64,6 +66,11 @@ static inline void own_clock_read(own_clock *clock, uint64_t reading_us) {
     clock->now_us += clock->passed_us;
     clock->last_reading = reading_us;
     clock->started = true;
+}
+
+// Stands still on a machine without one, so that work is bounded by counting alone.
+static inline uint64_t stopwatch_read(const instep_machine *machine) {
+    return machine->stopwatch_us ? machine->stopwatch_us(machine->user) : 0;
 }
 
 // A token bucket that starts full.
