@@ -6,6 +6,7 @@ option(INSTEP_PROGRAMS "Build the four programs (needs SDL2, popt, cJSON)" ${PRO
 include(CMakeDependentOption)
 cmake_dependent_option(INSTEP_TESTS "Build the tests (needs cmocka)" ${PROJECT_IS_TOP_LEVEL}
                        INSTEP_PROGRAMS OFF)
+option(INSTEP_ASSERTIONS "Check Instep's own invariants, in any build type" ${PROJECT_IS_TOP_LEVEL})
 option(INSTEP_WERROR "Treat compiler warnings as errors" OFF)
 set(INSTEP_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
@@ -16,11 +17,11 @@ endif()
 include(tools/cmake/targets.cmake)
 include(tools/cmake/dependencies.cmake)
 
-set(folders shared/sim shared/timestep shared/protocol shared/log shared/platform shared/net
-            server/core client/core)
+set(folders shared/base shared/sim shared/timestep shared/protocol shared/log shared/platform
+            shared/net server/core client/core)
 if(INSTEP_PROGRAMS)
-    list(APPEND folders shared/games shared/cli server/program client/draw client/window
-                        client/program tools/rig tools/instep tools/lab)
+    list(APPEND folders shared/inspect shared/games shared/cli server/program client/draw
+                        client/window client/program tools/rig tools/instep tools/lab)
 endif()
 foreach(folder IN LISTS folders)
     add_subdirectory(${folder})

@@ -51,7 +51,7 @@ void contact_leave(instep_client *client, const instep_error *why) {
         client->info.error = *why;
     }
     client->contact.leaving = true;
-    client->contact.leaving_since_us = client->awake_us;
+    client->contact.leaving_since_us = client->clock.awake_us;
     client->info.phase = INSTEP_PHASE_ENDING;
     message_begin(lane_of(&client->channel, LANE_LIVE), UP_LEAVE, 0);
     client->input.unsent = true;
@@ -124,9 +124,9 @@ static bool server_hears_us(instep_client *client) {
     const outbox *live = &client->channel.out[LANE_LIVE];
     if (live->acked != c->acked || live->acked == live->cut) {
         c->acked = live->acked;
-        c->acked_us = client->awake_us;
+        c->acked_us = client->clock.awake_us;
     }
-    return client->awake_us - c->acked_us < UNHEARD_US + 3 * client->channel.trip.mean_us;
+    return client->clock.awake_us - c->acked_us < UNHEARD_US + 3 * client->channel.trip.mean_us;
 }
 
 // Packets are timed in place of frames while there are few. Otherwise a waiting server and a
@@ -134,7 +134,8 @@ static bool server_hears_us(instep_client *client) {
 static bool frames_are_scarce(const instep_client *client) {
     const feed *f = &client->feed;
     return !f->flowing || f->paused ||
-           (client->info.late == INSTEP_LATE_WAIT && client->awake_us - f->frame_us > SCARCE_US);
+           (client->info.late == INSTEP_LATE_WAIT &&
+            client->clock.awake_us - f->frame_us > SCARCE_US);
 }
 
 static void take_data(instep_client *client, span bytes) {
@@ -156,7 +157,7 @@ static void take_data(instep_client *client, span bytes) {
     if (!server_hears_us(client)) {
         return;
     }
-    client->contact.heard_us = client->awake_us;
+    client->contact.heard_us = client->clock.awake_us;
     if (client->info.reconnecting) {
         client->info.reconnecting = false;
         client->info.reconnects++;
@@ -185,7 +186,7 @@ static void greet(instep_client *client) {
     contact *c = &client->contact;
     const bool wanted = c->unknown || !client->channel.heard || client->info.reconnecting;
     if (!wanted ||
-        client->awake_us - c->greeted_us < (c->unknown ? REPLY_GREETING_US : GREETING_US)) {
+        client->clock.awake_us - c->greeted_us < (c->unknown ? REPLY_GREETING_US : GREETING_US)) {
         return;
     }
     handshake packet = c->join;
@@ -193,7 +194,7 @@ static void greet(instep_client *client) {
     packet.kind = c->welcomed ? HANDSHAKE_RESUME : c->challenged ? HANDSHAKE_JOIN : HANDSHAKE_HELLO;
     handshake_put(&client->wire.packet, &packet);
     wire_send(&client->wire, SERVER_PEER);
-    c->greeted_us = client->awake_us;
+    c->greeted_us = client->clock.awake_us;
     c->unknown = false;
 }
 
@@ -231,13 +232,13 @@ void contact_send(instep_client *client) {
 // Time limits ---------------------------------------------------------------------------------
 
 static instep_status check_handshake(const instep_client *client, instep_error *why) {
-    if (!client->contact.answered && client->awake_us > NO_REPLY_US) {
+    if (!client->contact.answered && client->clock.awake_us > NO_REPLY_US) {
         return error_set(why, INSTEP_ERROR_NO_SERVER,
                          "no reply from the server in %d s; check that it is running, and its "
                          "address, UDP port and firewall",
                          NO_REPLY_US / SECOND);
     }
-    if (client->awake_us > HANDSHAKE_US) {
+    if (client->clock.awake_us > HANDSHAKE_US) {
         return error_set(why, INSTEP_ERROR_NO_SERVER,
                          "the server answered, but the handshake did not finish in %d s; the link "
                          "is losing too much, or the server has gone",
@@ -247,7 +248,7 @@ static instep_status check_handshake(const instep_client *client, instep_error *
 }
 
 static instep_status check_silence(instep_client *client, instep_error *why) {
-    const int64_t silence_us = client->awake_us - client->contact.heard_us;
+    const int64_t silence_us = client->clock.awake_us - client->contact.heard_us;
     if (silence_us > QUIET_US && !client->info.reconnecting) {
         client->info.reconnecting = true;
         events_add(&client->events, own_event(client, INSTEP_EVENT_RECONNECTING),
@@ -268,7 +269,7 @@ void contact_watch(instep_client *client) {
     instep_error why;
     if (c->leaving) {
         const int64_t wait_us = min_i64(2 * client->channel.trip.mean_us + GOODBYE_US, 5 * SECOND);
-        if (client->awake_us - c->leaving_since_us > wait_us) {
+        if (client->clock.awake_us - c->leaving_since_us > wait_us) {
             finish(client, NULL);
         }
     } else if ((c->welcomed ? check_silence(client, &why) : check_handshake(client, &why)) !=

@@ -13,6 +13,7 @@
 #include "protocol/input_queue.h"
 #include "protocol/messages.h"
 #include "sim/bot.h"
+#include "timestep/pace.h"
 
 // Our standing with the server. Times are by `awake_us`.
 typedef struct contact {
@@ -95,8 +96,7 @@ struct instep_client {
     instep_seat *lobby;
     build_info server_build;
 
-    own_clock clock;
-    int64_t awake_us;  // the same, less any time suspended
+    steady_clock clock;
     uint64_t began_us; // this update, by the stopwatch
     wire wire;
     channel channel;

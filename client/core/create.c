@@ -1,10 +1,10 @@
 // Making a client, in three stages as it learns more, and taking it apart.
 #include <inttypes.h>
-#include <stdlib.h>
 
+#include "base/memory.h"
+#include "base/text.h"
 #include "client/core/core.h"
 #include "platform/build_id.h"
-#include "sim/text.h"
 
 void instep_client_config_init(instep_client_config *config, size_t size) {
     const instep_client_config defaults = {.seat = INSTEP_NO_SEAT,
@@ -44,7 +44,7 @@ static instep_status make_worlds(instep_client *client, instep_error *error) {
     if (!c->before) {
         return error->status;
     }
-    client->lobby = calloc(setup->seat_count, sizeof *client->lobby);
+    client->lobby = memory_allocate(setup->seat_count, sizeof *client->lobby);
     const bool wants_bot = client->config.bot && client->info.seat != INSTEP_NO_SEAT;
     if (wants_bot) {
         uint64_t seed;
@@ -143,7 +143,7 @@ static instep_status take_config(instep_client *client, instep_error *error) {
                                         .in_sync = true};
     if (config->corrupt_field) {
         const size_t size = strlen(config->corrupt_field) + 1;
-        client->corrupt_field = malloc(size);
+        client->corrupt_field = memory_resize(NULL, size);
         if (!client->corrupt_field) {
             return error_no_memory(error);
         }
@@ -156,7 +156,7 @@ static instep_status take_config(instep_client *client, instep_error *error) {
 instep_client *instep_client_create(const instep_client_config *config, instep_error *error) {
     instep_error unwanted;
     error = error ? error : &unwanted;
-    instep_client *client = calloc(1, sizeof *client);
+    instep_client *client = memory_allocate(1, sizeof *client);
     if (!client) {
         error_no_memory(error);
         return NULL;
@@ -200,7 +200,7 @@ void instep_client_destroy(instep_client *client) {
     channel_close(&client->channel);
     wire_close(&client->wire);
     rules_destroy(client->rules);
-    free(client->lobby);
-    free(client->corrupt_field);
-    free(client);
+    memory_free(client->lobby);
+    memory_free(client->corrupt_field);
+    memory_free(client);
 }

@@ -1,6 +1,6 @@
 #include "client/core/effects.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
 enum {
     SLOT_BITS = 13,
@@ -15,7 +15,7 @@ struct seen_effect {
 };
 
 void effects_free(effect_filter *filter) {
-    free(filter->seen);
+    memory_free(filter->seen);
     buffer_free(&filter->fresh);
 }
 
@@ -42,7 +42,7 @@ static bool is_new(struct seen_effect *seen, const instep_effect *effect, uint64
 
 void effects_take(effect_filter *filter, const instep_tick *step, uint64_t window_ticks) {
     if (step->effects->count > 0 && !filter->seen) {
-        filter->seen = calloc(SLOTS, sizeof *filter->seen);
+        filter->seen = memory_allocate(SLOTS, sizeof *filter->seen);
     }
     for (uint32_t i = 0; filter->seen && i < step->effects->count; i++) {
         const instep_effect *effect = &step->effects->items[i];

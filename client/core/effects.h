@@ -4,7 +4,7 @@
 
 #include <instep/game.h>
 
-#include "sim/bytes.h"
+#include "base/bytes.h"
 
 // Starts from zero.
 typedef struct effect_filter {

@@ -2,9 +2,9 @@
 // with a reason.
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "client/core/core.h"
 #include "log/pack.h"
-#include "sim/text.h"
 
 enum {
     MAX_BACKLOG_BYTES = 256 * 1024 * 1024
@@ -82,7 +82,7 @@ static void take_from(instep_client *client, reader *in) {
 
 static void take_clock(instep_client *client, reader *in) {
     const int64_t seal_us =
-        widen(get_uint(in, 4), 32, client->channel.peer_us / WIRE_TIME_US) * WIRE_TIME_US;
+        unwrap(get_uint(in, 4), 32, client->channel.peer_us / WIRE_TIME_US) * WIRE_TIME_US;
     client->feed.epoch_us += seal_us - seal_us_of(client, received_tick(client) + 1);
 }
 
@@ -105,7 +105,7 @@ static void take_frame(instep_client *client, reader *in) {
         contact_leave(client, &why);
         return;
     }
-    f->frame_us = client->awake_us;
+    f->frame_us = client->clock.awake_us;
     pacing_note_arrival(&client->pacing, seal_us, &client->clock);
     input_note_frame(client, body);
     prediction_note_frame(client, tick, body);
@@ -150,7 +150,7 @@ static void take_live(instep_client *client, message *m) {
     } else if (m->kind == DOWN_FROM) {
         take_from(client, &m->body);
     } else if (m->kind == DOWN_END) {
-        client->feed.ended_us = client->feed.ended ? client->feed.ended_us : client->awake_us;
+        client->feed.ended_us = client->feed.ended ? client->feed.ended_us : client->clock.awake_us;
         client->feed.ended = true;
     } else if (client->feed.flowing) {
         take_play(client, m);

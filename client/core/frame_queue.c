@@ -1,6 +1,6 @@
 #include "client/core/frame_queue.h"
 
-#include "protocol/arithmetic.h"
+#include "base/arithmetic.h"
 
 void frame_queue_free(frame_queue *queue) {
     fifo_free(&queue->frames);

@@ -2,7 +2,7 @@
 #ifndef CLIENT_CORE_FRAME_QUEUE_H
 #define CLIENT_CORE_FRAME_QUEUE_H
 
-#include "protocol/fifo.h"
+#include "base/fifo.h"
 #include "sim/frame.h"
 
 typedef struct queued_frame {

@@ -81,11 +81,11 @@ instep_status instep_client_pause(instep_client *client, bool paused, instep_err
     if (!plays(client)) {
         return error_set(error, INSTEP_ERROR_BUSY, "the match is not under way");
     }
-    if (client->awake_us - client->input.paused_us < PAUSE_GAP_US) {
+    if (client->clock.awake_us - client->input.paused_us < PAUSE_GAP_US) {
         return error_set(error, INSTEP_ERROR_BUSY,
                          "wait half a second between pausing and resuming");
     }
-    client->input.paused_us = client->awake_us;
+    client->input.paused_us = client->clock.awake_us;
     message_put_numbers(lane_of(&client->channel, LANE_LIVE), UP_PAUSE, 1, (uint64_t[]){paused});
     return INSTEP_OK;
 }
@@ -198,7 +198,7 @@ void input_note_frame(instep_client *client, span body) {
 
 void input_note_landed(instep_client *client, uint64_t commands) {
     own_input *input = &client->input;
-    while (input->commands.count > excess_u64(input->commands_sent, commands)) {
+    while (input->commands.count > sub_or_zero(input->commands_sent, commands)) {
         input_queue_pop(&input->commands);
     }
     input->stepped.count = input->shown.count = 0;

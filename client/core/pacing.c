@@ -18,7 +18,7 @@ void pacing_start(pacing *p, uint32_t tick_rate) {
                   .down.miss_ppm = STALLS_PPM};
 }
 
-void pacing_note_arrival(pacing *p, int64_t sent_us, const own_clock *clock) {
+void pacing_note_arrival(pacing *p, int64_t sent_us, const steady_clock *clock) {
     // Only the first of an update says anything: the rest were sent later and waited for it.
     if (p->arrived || (p->running && clock->passed_us > LONGEST_RENDER_US)) {
         return;
@@ -58,7 +58,7 @@ static int64_t ease(const pacing *p, int64_t offset_us, int64_t wanted_us, int64
     return offset_us + clamp_i64(change_us, -most_us, most_us);
 }
 
-void pacing_update(pacing *p, const own_clock *clock, int64_t round_trip_us) {
+void pacing_update(pacing *p, const steady_clock *clock, int64_t round_trip_us) {
     const int64_t passed_us = min_i64(clock->passed_us, LONGEST_RENDER_US);
     p->render_us += passed_us > p->render_us ? min_i64(passed_us - p->render_us, p->render_us) / 4
                                              : (passed_us - p->render_us) / 32;

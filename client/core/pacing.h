@@ -3,6 +3,7 @@
 #ifndef CLIENT_CORE_PACING_H
 #define CLIENT_CORE_PACING_H
 
+#include "base/clock.h"
 #include "protocol/channel.h"
 #include "protocol/transit.h"
 
@@ -29,12 +30,12 @@ typedef struct pacing {
 void pacing_start(pacing *p, uint32_t tick_rate);
 
 // Something that left the server at `sent_us`, by its clock, has come in this update.
-void pacing_note_arrival(pacing *p, int64_t sent_us, const own_clock *clock);
+void pacing_note_arrival(pacing *p, int64_t sent_us, const steady_clock *clock);
 // The server's newest packet has come, saying how much of our stream it had.
 void pacing_note_receipt(pacing *p, const channel *c, int64_t now_us);
 
 // Eases both clocks towards what the link needs. Call it once an update, after receiving.
-void pacing_update(pacing *p, const own_clock *clock, int64_t round_trip_us);
+void pacing_update(pacing *p, const steady_clock *clock, int64_t round_trip_us);
 
 // The delay under which the server would not have to wait for us.
 uint64_t pacing_delay_ticks(const pacing *p);

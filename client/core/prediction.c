@@ -87,7 +87,7 @@ static bool run_to(instep_client *client, uint64_t target) {
         if (spent) {
             target = world_tick(p->now) + 1;
             p->depth = target - client->info.tick;
-            p->deepened_us = client->awake_us;
+            p->deepened_us = client->clock.awake_us;
         }
         if (!step(client, world_tick(p->now) + 1 == target)) {
             return false;
@@ -100,9 +100,9 @@ static bool run_to(instep_client *client, uint64_t target) {
 static uint64_t choose_target(instep_client *client, float *blend) {
     prediction *p = &client->prediction;
     if (p->depth < client->config.max_predict_ticks &&
-        client->awake_us - p->deepened_us > 100 * MS) {
+        client->clock.awake_us - p->deepened_us > 100 * MS) {
         p->depth++;
-        p->deepened_us = client->awake_us;
+        p->deepened_us = client->clock.awake_us;
     }
     const uint64_t label = client->input.label;
     uint64_t limit = client->info.tick + p->depth;

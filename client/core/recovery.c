@@ -1,8 +1,8 @@
 // A desync: keeping the evidence, trading it with the server, and taking the server's state. The
 // client plays on meanwhile in its own wrong world, keeping the frames to step them again.
 #include <inttypes.h>
-#include <stdlib.h>
 
+#include "base/memory.h"
 #include "client/core/core.h"
 #include "log/pack.h"
 
@@ -83,11 +83,11 @@ void recovery_begin(instep_client *client) {
     info->in_sync = false;
     info->first_desync_tick = info->desyncs++ == 0 ? info->tick : info->first_desync_tick;
     client->prediction.valid = false;
-    r->strikes = client->awake_us - r->repaired_us > FORGIVEN_US ? 0 : r->strikes;
+    r->strikes = client->clock.awake_us - r->repaired_us > FORGIVEN_US ? 0 : r->strikes;
     r->strikes += loop_is_exact(client);
     r->open = true;
     r->has_state = false;
-    r->opened_us = client->awake_us;
+    r->opened_us = client->clock.awake_us;
     keep_evidence(client);
     send_report(client);
     recorder_mark_desync(&client->recorder, info->tick, info->seat);
@@ -98,7 +98,7 @@ void recovery_begin(instep_client *client) {
 uint64_t recovery_first_frame(const instep_client *client) {
     const recovery *r = &client->recovery;
     const uint64_t tick = r->open || r->has_state ? r->record.agreed.tick : client->info.tick;
-    return excess_u64(tick + 1, CONTEXT_FRAMES);
+    return sub_or_zero(tick + 1, CONTEXT_FRAMES);
 }
 
 void recovery_close_case(instep_client *client) {
@@ -113,17 +113,17 @@ void recovery_close_case(instep_client *client) {
     const frame_queue *queue = &client->feed.frames;
     desync_record record = r->record;
     record.first_frame_tick =
-        max_u64(queue->first, excess_u64(record.agreed.tick + 1, CONTEXT_FRAMES));
+        max_u64(queue->first, sub_or_zero(record.agreed.tick + 1, CONTEXT_FRAMES));
     const uint64_t end = min_u64(queue->end, record.tick + 1 + CONTEXT_FRAMES);
-    const size_t count = (size_t)excess_u64(end, record.first_frame_tick);
-    sealed_frame *frames = calloc(count + 1, sizeof *frames);
+    const size_t count = (size_t)sub_or_zero(end, record.first_frame_tick);
+    sealed_frame *frames = memory_allocate(count + 1, sizeof *frames);
     for (; frames && record.frame_count < count; record.frame_count++) {
         frames[record.frame_count] =
             frame_queue_at(queue, record.first_frame_tick + record.frame_count);
     }
     record.frames = frames;
     recorder_desync(&client->recorder, &record);
-    free(frames);
+    memory_free(frames);
 }
 
 void recovery_take_evidence(instep_client *client, uint64_t tick, reader *packed) {
@@ -154,7 +154,7 @@ static void give_up(instep_client *client) {
 
 void recovery_update(instep_client *client) {
     recovery *r = &client->recovery;
-    const int64_t waited_us = client->awake_us - r->opened_us;
+    const int64_t waited_us = client->clock.awake_us - r->opened_us;
     if (r->open && waited_us > EVIDENCE_WAIT_US) {
         recovery_close_case(client);
     }

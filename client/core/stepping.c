@@ -107,7 +107,7 @@ bool stepping_load(instep_client *client, const snapshot *state) {
         return false;
     }
     client->info.in_sync = true;
-    client->recovery.repaired_us = client->awake_us;
+    client->recovery.repaired_us = client->clock.awake_us;
     client->prediction.valid = false;
     c->keyframe_due = true;
     agree(client);
@@ -205,7 +205,7 @@ static void count_stalls(instep_client *client) {
     }
     const uint64_t periods = (uint64_t)(overdue_us / client->pacing.tick_us) + 1;
     const uint64_t counted = c->stalled_tick == missing ? c->stalled_periods : 0;
-    client->info.stalls += excess_u64(periods, counted);
+    client->info.stalls += sub_or_zero(periods, counted);
     c->stalled_tick = missing;
     c->stalled_periods = max_u64(periods, counted);
 }

@@ -45,9 +45,9 @@ static void leave_when_done(instep_client *client) {
     const bool settled = !f->snapshot_coming && !client->recovery.open &&
                          (client->info.in_sync || !loop_is_exact(client)) &&
                          outbox_backlog(&client->channel.out[LANE_BULK]) == 0;
-    const bool overdue = client->awake_us - f->ended_us > LONGEST_ENDING_US;
+    const bool overdue = client->clock.awake_us - f->ended_us > LONGEST_ENDING_US;
     const bool hopeless =
-        overdue || client->awake_us - client->contact.heard_us > ENDING_SILENCE_US;
+        overdue || client->clock.awake_us - client->contact.heard_us > ENDING_SILENCE_US;
     instep_error why;
     if (f->snapshot_coming && hopeless) {
         error_set(&why, INSTEP_ERROR_SERVER_LOST,
@@ -81,7 +81,7 @@ static void measure_play(instep_client *client) {
     instep_client_info *info = &client->info;
     own_input *input = &client->input;
     const int64_t now_us = client->clock.now_us;
-    const uint64_t shown = excess_u64(client->view.tick, client->view.blend < 1.0f);
+    const uint64_t shown = sub_or_zero(client->view.tick, client->view.blend < 1.0f);
     meter_reached(&input->stepped, info->tick, now_us);
     meter_reached(&input->shown, shown, now_us);
     info->input_delay_us = saturated(input->stepped.mean_us);
@@ -114,8 +114,7 @@ void instep_client_update(instep_client *client, uint64_t now_us) {
     if (instep_phase_is_over(info->phase)) {
         return;
     }
-    own_clock_read(&client->clock, now_us);
-    client->awake_us += min_i64(client->clock.passed_us, SUSPENDED_US);
+    clock_advance(&client->clock, now_us, SUSPENDED_US);
     client->began_us = stopwatch_read(&client->config.machine);
 
     contact_receive(client, now_us);

@@ -3,8 +3,8 @@
 #include <png.h>
 #include <stdlib.h>
 
+#include "base/error.h"
 #include "client/draw/font.h"
-#include "sim/error.h"
 
 canvas *canvas_create(int width, int height, instep_error *error) {
     canvas *c = calloc(1, sizeof *c);

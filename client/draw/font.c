@@ -3,7 +3,7 @@
 #include <SDL_ttf.h>
 #include <stdlib.h>
 
-#include "sim/error.h"
+#include "base/error.h"
 
 // Each glyph has one slot, so that no amount of strange text grows the cache. The slots of ASCII at
 // up to 64 sizes never collide.

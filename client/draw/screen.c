@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/error.h"
-#include "timestep/pace.h"
+#include "base/error.h"
+#include "base/units.h"
 
 enum {
     MIN_WIDTH = 320,

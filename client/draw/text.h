@@ -2,8 +2,8 @@
 #ifndef CLIENT_DRAW_TEXT_H
 #define CLIENT_DRAW_TEXT_H
 
+#include "base/error.h"
 #include "client/draw/canvas.h"
-#include "sim/error.h"
 
 typedef enum text_align {
     ALIGN_LEFT,

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "timestep/pace.h"
+#include "base/units.h"
 
 void stats_open(stats *table, output_folder *folder) {
     *table = (stats){0};

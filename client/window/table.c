@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "sim/fields.h"
+#include "inspect/fields.h"
 
 enum {
     SIZE = 12,

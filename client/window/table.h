@@ -5,7 +5,7 @@
 #include <SDL.h>
 
 #include "client/draw/text.h"
-#include "sim/diff.h"
+#include "inspect/diff.h"
 
 typedef struct table_content {
     const char *title;

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "timestep/pace.h"
+#include "base/units.h"
 
 enum {
     TOAST_US = 4 * SECOND,

@@ -5,7 +5,7 @@
 
 static void refuse(instep_server *server, connection *c, const char *name,
                    const instep_error *why) {
-    connection_dismiss(c, why, &server->wire, server->awake_us);
+    connection_dismiss(c, why, &server->wire, server->clock.awake_us);
     events_add(&server->events,
                (instep_event){.kind = INSTEP_EVENT_REFUSED,
                               .tick = server->info.tick,
@@ -46,7 +46,7 @@ static void hello(instep_server *server, connection *c, const handshake *packet)
 
 static void attach(instep_server *server, connection *c, session *s) {
     connections_bind(&server->connections, c, s, &server->wire);
-    c->since_us = s->heard_us = server->awake_us;
+    c->since_us = s->heard_us = server->clock.awake_us;
     s->peer = c->peer;
     s->channel.heard_us = server->clock.now_us; // so that it is answered at full speed
 }

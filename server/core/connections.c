@@ -1,7 +1,6 @@
 #include "server/core/connections.h"
 
-#include <stdlib.h>
-
+#include "base/memory.h"
 #include "server/core/core.h"
 
 enum {
@@ -21,15 +20,15 @@ bool connections_open(connections *table, uint32_t most_clients) {
     while (table->bucket_count < 2 * most_clients) {
         table->bucket_count *= 2;
     }
-    table->buckets = calloc(table->bucket_count, sizeof(connection *));
+    table->buckets = memory_allocate(table->bucket_count, sizeof(connection *));
     return table->buckets != NULL;
 }
 
 static void unlink_at(connection **link) {
     connection *c = *link;
     *link = c->next;
-    free(c->farewell);
-    free(c);
+    memory_free(c->farewell);
+    memory_free(c);
 }
 
 void connections_close(connections *table) {
@@ -38,7 +37,7 @@ void connections_close(connections *table) {
             unlink_at(&table->buckets[i]);
         }
     }
-    free(table->buckets);
+    memory_free(table->buckets);
 }
 
 // Where the peer's connection is linked, or would be.
@@ -73,7 +72,7 @@ connection *connections_add(connections *table, const instep_packet *from, wire 
         wire_hang_up(w, oldest->peer);
         unlink_at(link_of(table, oldest->peer));
     }
-    connection *added = malloc(sizeof *added);
+    connection *added = memory_allocate(1, sizeof *added);
     if (added) {
         *added = (connection){.peer = from->peer, .host = from->host, .since_us = now_us};
         *link_of(table, from->peer) = added;
@@ -106,7 +105,7 @@ void connection_dismiss(connection *c, const instep_error *why, wire *w, int64_t
     c->session = NULL;
     c->since_us = now_us;
     c->unjoined_packets = 0;
-    c->farewell = malloc(sizeof *why);
+    c->farewell = memory_allocate(1, sizeof *why);
     if (c->farewell) {
         *c->farewell = *why;
         connection_repeat_farewell(c, w);

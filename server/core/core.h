@@ -4,6 +4,8 @@
 
 #include <instep/server.h>
 
+#include "base/clock.h"
+#include "base/token_bucket.h"
 #include "log/recorder.h"
 #include "protocol/input_queue.h"
 #include "protocol/messages.h"
@@ -35,7 +37,7 @@ typedef struct session {
     int64_t admitted_us, heard_us, progressed_us;
     int64_t acked; // how much of the live stream it had at `progressed_us`
     uint32_t packets_heard;
-    allowance packets, messages, pauses, states;
+    token_bucket packets, messages, pauses, states;
 
     bool streaming;     // gets frames; if not, it is owed a snapshot to carry on from
     uint64_t snapshots; // sent so far
@@ -57,7 +59,7 @@ typedef struct seat {
     uint32_t unlabelled; // inputs since the last tick that the client named
     uint64_t label;      // that tick
     uint8_t held[INSTEP_MAX_HELD_BYTES];
-    allowance command_bytes;
+    token_bucket command_bytes;
 } seat;
 
 struct instep_server {
@@ -75,8 +77,7 @@ struct instep_server {
     seat *seats;
     instep_seat *lobby; // who has each seat, whether or not the world knows yet
 
-    own_clock clock;
-    int64_t awake_us; // the same, less any time suspended
+    steady_clock clock;
     int64_t round_us, tidied_us;
 
     bool start_asked, begun;
@@ -98,7 +99,7 @@ struct instep_server {
 };
 
 static inline int64_t silence_us(const instep_server *server, const session *s) {
-    return server->awake_us - s->heard_us;
+    return server->clock.awake_us - s->heard_us;
 }
 
 #define EACH_SESSION(server, s) for (session *s = (server)->sessions; s; s = s->next)

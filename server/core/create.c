@@ -1,7 +1,7 @@
 // Making a server from its config, and taking it apart.
 #include <inttypes.h>
-#include <stdlib.h>
 
+#include "base/memory.h"
 #include "platform/build_id.h"
 #include "server/core/core.h"
 
@@ -77,8 +77,8 @@ static bool make_world(instep_server *server, instep_error *error) {
 
 static instep_status make_tables(instep_server *server, instep_error *error) {
     const instep_setup *setup = &server->info.setup;
-    server->seats = calloc(setup->seat_count, sizeof *server->seats);
-    server->lobby = calloc(setup->seat_count, sizeof *server->lobby);
+    server->seats = memory_allocate(setup->seat_count, sizeof *server->seats);
+    server->lobby = memory_allocate(setup->seat_count, sizeof *server->lobby);
     if (!server->seats || !server->lobby ||
         !history_open(&server->history, setup->tick_rate, server->config.history_bytes) ||
         !connections_open(&server->connections,
@@ -116,7 +116,7 @@ static void open_lobby(instep_server *server) {
 }
 
 instep_server *instep_server_create(const instep_server_config *config, instep_error *error) {
-    instep_server *server = calloc(1, sizeof *server);
+    instep_server *server = memory_allocate(1, sizeof *server);
     if (!server) {
         error_no_memory(error);
         return NULL;
@@ -144,8 +144,8 @@ void instep_server_destroy(instep_server *server) {
         input_queue_free(&server->seats[i].helds);
         input_queue_free(&server->seats[i].commands);
     }
-    free(server->seats);
-    free(server->lobby);
+    memory_free(server->seats);
+    memory_free(server->lobby);
     buffer_free(&server->frame);
     buffer_free(&server->message);
     buffer_free(&server->packed);
@@ -155,5 +155,5 @@ void instep_server_destroy(instep_server *server) {
     events_free(&server->events);
     world_destroy(server->world);
     rules_destroy(server->rules);
-    free(server);
+    memory_free(server);
 }

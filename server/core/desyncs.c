@@ -1,8 +1,8 @@
 // A client's report of a desync: the server's side of the evidence is copied at once, sent to the
 // client, and written down when the client's side arrives.
 #include <inttypes.h>
-#include <stdlib.h>
 
+#include "base/memory.h"
 #include "log/pack.h"
 #include "server/core/core.h"
 
@@ -42,8 +42,8 @@ static size_t gather(desync_case *c, const history *past, uint64_t agreed_tick) 
     size_t bytes =
         record->agreed.roster.size + record->agreed.state.size + record->server_state.size;
 
-    const uint64_t oldest = max_u64(1, excess_u64(past->end, past->capacity));
-    record->first_frame_tick = max_u64(oldest, excess_u64(agreed_tick + 1, CONTEXT_FRAMES));
+    const uint64_t oldest = max_u64(1, sub_or_zero(past->end, past->capacity));
+    record->first_frame_tick = max_u64(oldest, sub_or_zero(agreed_tick + 1, CONTEXT_FRAMES));
     record->frames = c->frames;
     for (uint64_t tick = record->first_frame_tick;
          tick <= record->tick + CONTEXT_FRAMES && tick < past->end &&
@@ -93,7 +93,7 @@ void desync_report(instep_server *server, session *s, reader *report) {
     const uint64_t agreed_tick = get_varint(report);
     const instep_loop loop = (instep_loop)get_bounded(report, INSTEP_LOOP_DELTA);
     if (tick > server->info.tick || tick < s->next_report_tick ||
-        agreed_tick > excess_u64(tick, 1)) {
+        agreed_tick > sub_or_zero(tick, 1)) {
         reader_fail(report);
     }
     if (!reader_done(report) || !may_report(server, s)) {
@@ -105,12 +105,12 @@ void desync_report(instep_server *server, session *s, reader *report) {
     session_event(server, s, INSTEP_EVENT_DESYNC, tick, "desynced on tick %" PRIu64, tick);
 
     desync_close(server, s);
-    desync_case *c = s->desync = calloc(1, sizeof *c);
+    desync_case *c = s->desync = memory_allocate(1, sizeof *c);
     if (!c) {
         session_drop(server, s, INSTEP_ERROR_MEMORY, "the server ran out of memory");
         return;
     }
-    c->opened_us = server->awake_us;
+    c->opened_us = server->clock.awake_us;
     c->record = (desync_record){.tick = tick,
                                 .seat = s->seat,
                                 .loop = loop,
@@ -151,7 +151,7 @@ void desync_close(instep_server *server, session *s) {
     buffer_free(&c->kept);
     buffer_free(&c->client_state);
     buffer_free(&c->client_before);
-    free(c);
+    memory_free(c);
     s->desync = NULL;
 }
 
@@ -162,7 +162,7 @@ bool desync_work(instep_server *server, session *s) {
         snapshot_send(server, s, DOWN_EVIDENCE, c->record.tick);
         return true;
     }
-    if (c && (c->complete || server->awake_us - c->opened_us > EVIDENCE_WAIT_US)) {
+    if (c && (c->complete || server->clock.awake_us - c->opened_us > EVIDENCE_WAIT_US)) {
         desync_close(server, s);
         return true;
     }

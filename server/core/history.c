@@ -1,8 +1,7 @@
 #include "server/core/history.h"
 
-#include <stdlib.h>
-
-#include "sim/error.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 enum {
     KEPT_S = 10
@@ -10,7 +9,7 @@ enum {
 
 bool history_open(history *h, uint32_t tick_rate, size_t budget_bytes) {
     *h = (history){.capacity = KEPT_S * tick_rate + 1, .budget_bytes = budget_bytes};
-    h->ring = calloc(h->capacity, sizeof *h->ring);
+    h->ring = memory_allocate(h->capacity, sizeof *h->ring);
     return h->ring != NULL;
 }
 
@@ -20,7 +19,7 @@ void history_close(history *h) {
         buffer_free(&h->ring[i].roster);
         buffer_free(&h->ring[i].state);
     }
-    free(h->ring);
+    memory_free(h->ring);
 }
 
 static size_t bytes_of(const moment *m) {

@@ -63,8 +63,8 @@ void match_describe(instep_server *server, session *to) {
 static bool lobby_is_ready(const instep_server *server) {
     uint32_t present = 0;
     EACH_SESSION(server, s) {
-        const bool settled =
-            s->packets_heard >= SETTLED_PACKETS || server->awake_us - s->admitted_us > SETTLED_US;
+        const bool settled = s->packets_heard >= SETTLED_PACKETS ||
+                             server->clock.awake_us - s->admitted_us > SETTLED_US;
         present +=
             !s->ended && s->seat != INSTEP_NO_SEAT && settled && silence_us(server, s) <= AWAY_US;
     }
@@ -118,7 +118,7 @@ void match_end(instep_server *server) {
         return;
     }
     server->info.phase = INSTEP_PHASE_ENDING;
-    server->ending_since_us = server->emptied_us = server->awake_us;
+    server->ending_since_us = server->emptied_us = server->clock.awake_us;
     sessions_tell_numbers(server, DOWN_END, 0, NULL);
     announce(server, INSTEP_EVENT_ENDED, "the match ended");
 }
@@ -132,7 +132,7 @@ void match_fail(instep_server *server, const instep_error *why) {
                "%s", server->info.error.message);
     // It lingers, as at any end, so that clients hear why.
     server->info.phase = INSTEP_PHASE_ENDING;
-    server->ending_since_us = server->emptied_us = server->awake_us;
+    server->ending_since_us = server->emptied_us = server->clock.awake_us;
     EACH_SESSION(server, s) {
         if (!s->ended) {
             session_end(server, s, &server->info.error);
@@ -144,7 +144,7 @@ void match_fail(instep_server *server, const instep_error *why) {
 
 static uint32_t seat_without_input(instep_server *server) {
     const bool too_long = server->waiting_since_us >= 0 &&
-                          server->awake_us - server->waiting_since_us > LONGEST_WAIT_US;
+                          server->clock.awake_us - server->waiting_since_us > LONGEST_WAIT_US;
     for (uint32_t i = 0; i < server->info.setup.seat_count; i++) {
         seat *place = &server->seats[i];
         if (place->awaited && place->label <= server->info.tick) {
@@ -175,9 +175,9 @@ static void tell_waiting(instep_server *server, uint32_t missing) {
 static uint32_t wait_for_input(instep_server *server) {
     const uint32_t missing = seat_without_input(server);
     if (missing != INSTEP_NO_SEAT && server->waiting_since_us < 0) {
-        server->waiting_since_us = server->awake_us;
+        server->waiting_since_us = server->clock.awake_us;
     } else if (missing == INSTEP_NO_SEAT && server->waiting_since_us >= 0) {
-        server->info.waited_us += (uint64_t)(server->awake_us - server->waiting_since_us);
+        server->info.waited_us += (uint64_t)(server->clock.awake_us - server->waiting_since_us);
         server->waiting_since_us = -1;
         reschedule(server, server->clock.now_us);
     }

@@ -51,7 +51,7 @@ static void take_pause(instep_server *server, session *s, bool paused) {
     };
     if (!server->config.players_may_pause) {
         session_drop(server, s, INSTEP_ERROR_REFUSED, "it tried to pause, which is forbidden");
-    } else if (allowance_take(&s->pauses, 1, PAUSES_PER_S, PAUSE_BURST, server->clock.now_us)) {
+    } else if (token_bucket_take(&s->pauses, 1, PAUSES_PER_S, PAUSE_BURST, server->clock.now_us)) {
         match_pause(server, paused, s);
     }
 }
@@ -113,8 +113,8 @@ static void read_live(instep_server *server, session *s) {
         if (state == MESSAGE_TOO_LARGE) {
             session_drop(server, s, INSTEP_ERROR_LIMIT, "it sent a message of over %u bytes",
                          INSTEP_MAX_COMMAND_BYTES);
-        } else if (!allowance_take(&s->messages, 1, per_s, MESSAGE_BURST_S * per_s,
-                                   server->clock.now_us)) {
+        } else if (!token_bucket_take(&s->messages, 1, per_s, MESSAGE_BURST_S * per_s,
+                                      server->clock.now_us)) {
             session_drop(server, s, INSTEP_ERROR_LIMIT,
                          "it sent over %" PRId64 " messages a second", per_s);
         } else {
@@ -146,7 +146,7 @@ static void read_bulk(instep_server *server, session *s) {
 void requests_receive(instep_server *server, connection *c, span bytes) {
     session *s = c->session;
     const int64_t per_s = PACKETS_PER_S + 2 * (int64_t)server->info.setup.tick_rate;
-    if (!allowance_take(&s->packets, 1, per_s, PACKET_BURST, server->clock.now_us)) {
+    if (!token_bucket_take(&s->packets, 1, per_s, PACKET_BURST, server->clock.now_us)) {
         session_drop(server, s, INSTEP_ERROR_LIMIT, "it sent over %" PRId64 " packets a second",
                      per_s);
         return;
@@ -155,9 +155,9 @@ void requests_receive(instep_server *server, connection *c, span bytes) {
     if (got == RECEIVED_NOTHING) {
         return;
     }
-    c->since_us = server->awake_us;
+    c->since_us = server->clock.awake_us;
     if (got == RECEIVED_NEWEST) {
-        s->heard_us = server->awake_us;
+        s->heard_us = server->clock.awake_us;
         s->packets_heard += s->packets_heard < UINT32_MAX;
         s->peer = c->peer;
     }

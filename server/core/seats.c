@@ -155,8 +155,8 @@ static void put_commands(instep_server *server, uint32_t index, uint64_t tick, f
             room->ran_out = true;
             break;
         }
-        if (!allowance_take(&place->command_bytes, (int64_t)input.bytes.size, SEAT_BYTES_PER_S,
-                            SEAT_BYTES_PER_S, server->clock.now_us)) {
+        if (!token_bucket_take(&place->command_bytes, (int64_t)input.bytes.size, SEAT_BYTES_PER_S,
+                               SEAT_BYTES_PER_S, server->clock.now_us)) {
             break;
         }
         frame_put(&server->frame,

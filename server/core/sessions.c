@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
+#include "base/memory.h"
 #include "server/core/core.h"
 
 enum {
@@ -47,7 +47,7 @@ static void send_welcome(instep_server *server, session *s) {
 }
 
 session *session_begin(instep_server *server, const handshake *join, uint32_t seat_index) {
-    session *s = malloc(sizeof *s);
+    session *s = memory_allocate(1, sizeof *s);
     if (!s) {
         return NULL;
     }
@@ -56,8 +56,8 @@ session *session_begin(instep_server *server, const handshake *join, uint32_t se
                    .token = join->token,
                    .seat = seat_index,
                    .build = join->build,
-                   .admitted_us = server->awake_us,
-                   .progressed_us = server->awake_us};
+                   .admitted_us = server->clock.awake_us,
+                   .progressed_us = server->clock.awake_us};
     server->sessions = s;
     channel_open(&s->channel, tag_of(&s->instance), server->clock.now_us);
     if (!token_is_set(&s->token)) {
@@ -96,7 +96,7 @@ void session_end(instep_server *server, session *s, const instep_error *why) {
     s->ended = true;
     s->streaming = false;
     connections_dismiss_session(&server->connections, s, why ? why : &goodbye, &server->wire,
-                                server->awake_us);
+                                server->clock.awake_us);
     if (!why && !is_in_world(server, s) && server->info.phase != INSTEP_PHASE_ENDING) {
         session_event(server, s, INSTEP_EVENT_DEPARTED, server->info.tick, "went out");
     }
@@ -152,10 +152,10 @@ static void watch_backlog(instep_server *server, session *s) {
     const outbox *live = &s->channel.out[LANE_LIVE];
     if (live->acked != s->acked || outbox_backlog(live) == 0) {
         s->acked = live->acked;
-        s->progressed_us = server->awake_us;
+        s->progressed_us = server->clock.awake_us;
     }
-    const bool stuck =
-        server->awake_us - s->progressed_us > BACKLOG_US || outbox_backlog(live) > BACKLOG_BYTES;
+    const bool stuck = server->clock.awake_us - s->progressed_us > BACKLOG_US ||
+                       outbox_backlog(live) > BACKLOG_BYTES;
     if (stuck && server->begun) {
         snapshot_owe(server, s);
     } else if (stuck) {
@@ -186,7 +186,7 @@ static void free_at(instep_server *server, session **link) {
     *link = s->next;
     desync_close(server, s);
     channel_close(&s->channel);
-    free(s);
+    memory_free(s);
 }
 
 void sessions_tidy(instep_server *server) {

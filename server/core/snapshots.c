@@ -43,6 +43,6 @@ bool session_may_have_state(instep_server *server, session *s) {
         SECONDS_PER_STATE = 3,
         STATE_BURST = 16
     };
-    return allowance_take(&s->states, SECONDS_PER_STATE, 1, SECONDS_PER_STATE * STATE_BURST,
-                          server->clock.now_us);
+    return token_bucket_take(&s->states, SECONDS_PER_STATE, 1, SECONDS_PER_STATE * STATE_BURST,
+                             server->clock.now_us);
 }

@@ -16,7 +16,9 @@ static void receive(instep_server *server, uint64_t reading_us) {
     for (int i = 0; i < PACKETS_PER_UPDATE && wire_receive(&server->wire, reading_us, &packet);
          i++) {
         connection *c = connections_find(&server->connections, packet.peer);
-        c = c ? c : connections_add(&server->connections, &packet, &server->wire, server->awake_us);
+        c = c ? c
+              : connections_add(&server->connections, &packet, &server->wire,
+                                server->clock.awake_us);
         const span bytes = {packet.data, packet.size};
         if (!c) {
             wire_hang_up(&server->wire, packet.peer);
@@ -49,10 +51,10 @@ static void do_slow_work(instep_server *server) {
 static void finish_ending(instep_server *server) {
     const bool failed = server->info.error.status != INSTEP_OK;
     if (server->sessions) {
-        server->emptied_us = server->awake_us;
+        server->emptied_us = server->clock.awake_us;
     }
-    if (server->awake_us - server->emptied_us > (failed ? FAILURE_LINGER_US : LINGER_US) ||
-        server->awake_us - server->ending_since_us > LONGEST_ENDING_US) {
+    if (server->clock.awake_us - server->emptied_us > (failed ? FAILURE_LINGER_US : LINGER_US) ||
+        server->clock.awake_us - server->ending_since_us > LONGEST_ENDING_US) {
         sessions_free(server);
         recorder_close(&server->recorder, server->info.tick, server->info.hash);
         server->info.phase = failed ? INSTEP_PHASE_FAILED : INSTEP_PHASE_ENDED;
@@ -60,9 +62,9 @@ static void finish_ending(instep_server *server) {
 }
 
 static void tidy(instep_server *server) {
-    server->tidied_us = server->awake_us;
+    server->tidied_us = server->clock.awake_us;
     sessions_tidy(server);
-    connections_expire(&server->connections, &server->wire, server->awake_us);
+    connections_expire(&server->connections, &server->wire, server->clock.awake_us);
     recorder_update(&server->recorder, server->info.tick, server->clock.now_us);
     if (server->info.phase == INSTEP_PHASE_ENDING) {
         finish_ending(server);
@@ -81,8 +83,7 @@ uint64_t instep_server_update(instep_server *server, uint64_t now_us) {
     if (instep_phase_is_over(server->info.phase)) {
         return 0;
     }
-    own_clock_read(&server->clock, now_us);
-    server->awake_us += min_i64(server->clock.passed_us, SUSPENDED_US);
+    clock_advance(&server->clock, now_us, SUSPENDED_US);
     const int64_t own_us = server->clock.now_us;
 
     receive(server, now_us);
@@ -92,7 +93,7 @@ uint64_t instep_server_update(instep_server *server, uint64_t now_us) {
         if (server->info.error.status == INSTEP_OK) {
             do_slow_work(server);
         }
-        if (server->awake_us - server->tidied_us >= TIDY_US) {
+        if (server->clock.awake_us - server->tidied_us >= TIDY_US) {
             tidy(server);
         }
     }

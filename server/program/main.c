@@ -1,10 +1,10 @@
 // instep-server: one match, over ENet.
 #include <inttypes.h>
 
+#include "base/arithmetic.h"
 #include "cli/output.h"
 #include "cli/server_options.h"
 #include "platform/os/console.h"
-#include "protocol/arithmetic.h"
 #include "server/program/roster.h"
 
 enum {
@@ -135,7 +135,7 @@ static void serve(host *h) {
         show_events(h);
         show_progress(h, info);
         const uint64_t spent_us = instep_now_us() - now_us;
-        instep_transport_wait(h->transport, excess_u64(min_u64(idle_us, MAX_WAIT_US), spent_us));
+        instep_transport_wait(h->transport, sub_or_zero(min_u64(idle_us, MAX_WAIT_US), spent_us));
     }
 }
 

@@ -3,7 +3,7 @@
 #define CLI_DIFF_REPORT_H
 
 #include "cli/json.h"
-#include "sim/diff.h"
+#include "inspect/diff.h"
 
 // One indented line a field, in columns: "ships[2].pos.x  server 104.25  client 104.2500153". The
 // two names stand for the diff's server and client sides. A last line counts any that are left out.

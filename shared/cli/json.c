@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/text.h"
 #include "cli/report.h"
-#include "sim/text.h"
 
 void json_add_hash(cJSON *object, const char *key, uint64_t hash) {
     char text[17];

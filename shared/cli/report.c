@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/text.h"
+#include "base/text.h"
 
 enum {
     MAX_LINE_BYTES = 2 * INSTEP_MAX_PATH_BYTES

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "sim/error.h"
+#include "base/error.h"
 
 enum {
     EXIT_FINE = 0,

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "cli/report.h"
-#include "sim/text.h"
 
 static const char *started_as;
 

@@ -10,7 +10,7 @@
 
 #include <stdio.h>
 
-#include "sim/error.h"
+#include "base/error.h"
 
 // All zero is an empty one.
 typedef struct command_line {

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/error.h"
+#include "base/error.h"
 
 typedef struct unit_scale {
     const char *name;

@@ -1,1 +1,1 @@
-instep_part(log USES instep_sim instep_protocol PkgConfig::ZSTD)
+instep_part(log USES instep_sim PkgConfig::ZSTD)

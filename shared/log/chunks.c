@@ -1,5 +1,5 @@
 #include "log/chunks.h"
-#include "protocol/arithmetic.h"
+#include "base/arithmetic.h"
 
 enum {
     WINDOW_BYTES = 64 * 1024

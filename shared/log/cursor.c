@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "sim/error.h"
+#include "base/error.h"
 
 void log_cursor_free(log_cursor *cursor) {
     buffer_free(&cursor->body);

@@ -1,9 +1,9 @@
 #include "log/memory_store.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "sim/error.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 // Like a disk, it takes as much as fits.
 static instep_status write_log(void *user, const void *data, size_t size, instep_error *error) {
@@ -30,7 +30,7 @@ static instep_status write_log(void *user, const void *data, size_t size, instep
 static instep_status open_log(void *user, const char *name, instep_sink *sink,
                               instep_error *error) {
     memory_store *store = user;
-    memory_log *log = calloc(1, sizeof *log);
+    memory_log *log = memory_allocate(1, sizeof *log);
     if (!log) {
         return error_no_memory(error);
     }
@@ -61,7 +61,7 @@ void memory_store_free(memory_store *store) {
         memory_log *log = store->first;
         store->first = log->next;
         buffer_free(&log->bytes);
-        free(log);
+        memory_free(log);
     }
     *store = (memory_store){0};
 }

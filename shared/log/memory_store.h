@@ -4,7 +4,7 @@
 
 #include <instep/storage.h>
 
-#include "sim/bytes.h"
+#include "base/bytes.h"
 
 typedef struct memory_log {
     struct memory_log *next; // in the order of opening

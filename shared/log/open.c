@@ -1,9 +1,9 @@
 // Opening a log: its header, then one pass over its chunks to check and index them.
 #include <inttypes.h>
-#include <stdlib.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "log/reader.h"
-#include "sim/error.h"
 
 static instep_status read_preamble(log_file *file, instep_error *error) {
     const span bytes = chunks_bytes(&file->chunks, 0, LOG_PREAMBLE_BYTES);
@@ -266,7 +266,7 @@ static instep_status read_all(log_file *file, instep_error *error) {
 
 log_file *log_file_open(instep_source source, instep_error *error) {
     chunk_source chunks = {.source = source};
-    log_file *file = source.read ? calloc(1, sizeof *file) : NULL;
+    log_file *file = source.read ? memory_allocate(1, sizeof *file) : NULL;
     if (!file) {
         chunks_close(&chunks);
         if (source.read) {
@@ -292,6 +292,6 @@ void log_file_close(log_file *file) {
         schema_destroy(file->command);
         buffer_free(&file->entries);
         buffer_free(&file->notes);
-        free(file);
+        memory_free(file);
     }
 }

@@ -1,6 +1,6 @@
 // Finding the game that a log was played with.
+#include "base/error.h"
 #include "log/replay.h"
-#include "sim/error.h"
 
 // The closest: the same name and rules version, or else the same name.
 static const instep_game *closest(const instep_game *const *games, const game_identity *wanted) {

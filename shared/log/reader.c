@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
+#include "base/error.h"
 #include "log/pack.h"
-#include "sim/error.h"
 
 instep_status log_damaged(uint64_t offset, uint64_t last_good_tick, const char *why,
                           instep_error *error) {

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "timestep/pace.h"
+#include "base/units.h"
 
 static const char NOT_RECORDED[] = "play goes on without a log";
 

@@ -3,8 +3,8 @@
 #ifndef LOG_RECORDER_H
 #define LOG_RECORDER_H
 
+#include "base/events.h"
 #include "log/writer.h"
-#include "protocol/events.h"
 
 // Set the first four fields, and leave the rest zero.
 typedef struct recorder {

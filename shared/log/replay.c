@@ -1,10 +1,10 @@
 #include "log/replay.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "log/cursor.h"
-#include "sim/error.h"
 
 // A long seek keeps the state of this many ticks before its goal, so that stepping backwards does
 // not go all the way from a keyframe each time.
@@ -259,7 +259,7 @@ static instep_status start(instep_replay *replay) {
 
 instep_replay *replay_of_file(log_file *file, const instep_replay_config *config,
                               instep_error *error) {
-    instep_replay *replay = calloc(1, sizeof *replay);
+    instep_replay *replay = memory_allocate(1, sizeof *replay);
     if (!replay) {
         error_no_memory(error);
         return NULL;
@@ -320,5 +320,5 @@ void instep_replay_close(instep_replay *replay) {
     if (replay->owns_file) {
         log_file_close(replay->file);
     }
-    free(replay);
+    memory_free(replay);
 }

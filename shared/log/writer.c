@@ -3,11 +3,11 @@
 #include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "log/format.h"
 #include "log/pack.h"
-#include "sim/error.h"
 
 enum {
     RESERVED_BYTES = 16 * 1024, // more than most matches gather in a second
@@ -100,7 +100,7 @@ static log_writer *create(const instep_store *store, const char *name, const rul
         error_set(error, INSTEP_ERROR_ARGUMENT, "there is no store to keep logs in");
         return NULL;
     }
-    log_writer *log = calloc(1, sizeof *log);
+    log_writer *log = memory_allocate(1, sizeof *log);
     if (!log) {
         error_no_memory(error);
         return NULL;
@@ -109,7 +109,7 @@ static log_writer *create(const instep_store *store, const char *name, const rul
     const instep_status status = store->open(store->user, name, &log->sink, &refusal);
     if (status != INSTEP_OK) {
         error_set(error, status, "%s", refusal.message);
-        free(log);
+        memory_free(log);
         return NULL;
     }
     log->tick_rate = header->setup.tick_rate;
@@ -125,7 +125,7 @@ static instep_status finish(log_writer *log, instep_error *error) {
     }
     pack_context_free(log->packing);
     buffer_free(&log->out);
-    free(log);
+    memory_free(log);
     return status;
 }
 

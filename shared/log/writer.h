@@ -5,7 +5,7 @@
 #include <instep/storage.h>
 #include <instep/timestep.h>
 
-#include "sim/build.h"
+#include "base/build.h"
 #include "sim/world.h"
 
 typedef enum log_author {

@@ -1,1 +1,1 @@
-instep_part(net USES instep_sim instep_platform PkgConfig::ENET)
+instep_part(net USES instep_platform PkgConfig::ENET)

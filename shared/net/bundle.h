@@ -3,7 +3,7 @@
 #ifndef NET_BUNDLE_H
 #define NET_BUNDLE_H
 
-#include "sim/bytes.h"
+#include "base/bytes.h"
 
 enum {
     BUNDLE_HEADER_BYTES = 2,

@@ -1,6 +1,6 @@
 #include "net/delay_line.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
 enum {
     SMALLEST_BUFFER = 256,
@@ -9,22 +9,22 @@ enum {
 
 static void release(delay_line *line, delayed *slot) {
     line->bytes -= slot->capacity;
-    free(slot->data);
+    memory_free(slot->data);
     *slot = (delayed){0};
 }
 
 void delay_line_free(delay_line *line) {
     for (size_t i = 0; i < line->capacity; i++) {
-        free(line->heap[i].data);
+        memory_free(line->heap[i].data);
     }
-    free(line->taken.data);
-    free(line->heap);
+    memory_free(line->taken.data);
+    memory_free(line->heap);
     *line = (delay_line){.most_bytes = line->most_bytes};
 }
 
 static bool add_slots(delay_line *line) {
     const size_t capacity = line->capacity ? 2 * line->capacity : 16;
-    delayed *heap = realloc(line->heap, capacity * sizeof *heap);
+    delayed *heap = memory_resize(line->heap, capacity * sizeof *heap);
     if (!heap) {
         return false;
     }
@@ -47,7 +47,7 @@ static void add_buffer(delay_line *line, size_t size) {
          line->bytes + capacity > line->most_bytes && i < line->capacity; i++) {
         release(line, &line->heap[i]);
     }
-    slot->data = line->bytes + capacity <= line->most_bytes ? malloc(capacity) : NULL;
+    slot->data = line->bytes + capacity <= line->most_bytes ? memory_resize(NULL, capacity) : NULL;
     slot->capacity = slot->data ? capacity : 0;
     line->bytes += slot->capacity;
 }

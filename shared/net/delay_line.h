@@ -2,7 +2,7 @@
 #ifndef NET_DELAY_LINE_H
 #define NET_DELAY_LINE_H
 
-#include "sim/bytes.h"
+#include "base/bytes.h"
 
 typedef struct delayed {
     uint64_t due_us, order;

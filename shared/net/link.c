@@ -3,7 +3,7 @@
 
 #include <instep/link.h>
 
-#include "sim/error.h"
+#include "base/error.h"
 
 typedef struct profile {
     const char *name;

@@ -1,6 +1,6 @@
 #include "net/link_model.h"
 
-#include "sim/error.h"
+#include "base/error.h"
 
 enum {
     MOST_DELAY_US = 10000000,

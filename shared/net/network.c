@@ -1,10 +1,9 @@
 // The in-memory network.
 #include "net/network.h"
 
-#include <stdlib.h>
-
+#include "base/error.h"
+#include "base/memory.h"
 #include "net/bundle.h"
-#include "sim/error.h"
 
 enum {
     CLIENT_INBOX_BYTES = 4 << 20,
@@ -224,12 +223,12 @@ static station *vacant_station(instep_network *network) {
             return s;
         }
     }
-    station **stations = realloc((void *)network->stations, (count + 1) * sizeof(station *));
+    station **stations = memory_resize((void *)network->stations, (count + 1) * sizeof(station *));
     if (!stations) {
         return NULL;
     }
     network->stations = stations;
-    stations[count] = calloc(1, sizeof(station));
+    stations[count] = memory_allocate(1, sizeof(station));
     if (stations[count]) {
         stations[count]->peer = network->station_count++;
     }
@@ -268,7 +267,7 @@ instep_transport *instep_network_connect(instep_network *network, const instep_l
 // The network ---------------------------------------------------------------------------------
 
 instep_network *instep_network_create(void) {
-    instep_network *network = calloc(1, sizeof *network);
+    instep_network *network = memory_allocate(1, sizeof *network);
     if (network) {
         network->server.inbox.most_bytes = SERVER_INBOX_BYTES;
     }
@@ -281,11 +280,11 @@ void instep_network_destroy(instep_network *network) {
     }
     for (uint32_t i = 0; i < network->station_count; i++) {
         delay_line_free(&network->stations[i]->end.inbox);
-        free(network->stations[i]);
+        memory_free(network->stations[i]);
     }
     delay_line_free(&network->server.inbox);
-    free((void *)network->stations);
-    free(network);
+    memory_free((void *)network->stations);
+    memory_free(network);
 }
 
 void instep_network_advance(instep_network *network, uint64_t now_us) {

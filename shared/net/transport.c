@@ -1,7 +1,7 @@
 // What can be asked of any transport.
 #include <instep/transport.h>
 
-#include "sim/error.h"
+#include "base/error.h"
 
 // A transport from an older header ends before the members that were added since.
 #define OFFERS(transport, member)                                                                  \

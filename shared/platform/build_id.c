@@ -2,8 +2,8 @@
 
 #include <link.h>
 
+#include "base/text.h"
 #include "platform/build_id.h"
-#include "sim/text.h"
 
 #if defined(__x86_64__)
 #define PROCESSOR "x86-64"

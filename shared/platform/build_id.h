@@ -4,7 +4,7 @@
 
 #include <instep/game.h>
 
-#include "sim/build.h"
+#include "base/build.h"
 
 // Describes the program or module that holds the game's `step`. Every string is plain text.
 build_info build_of_game(const instep_game *game);

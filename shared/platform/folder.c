@@ -1,7 +1,7 @@
 #include "platform/posix.h"
 
+#include "base/error.h"
 #include "platform/folder.h"
-#include "sim/error.h"
 
 instep_status path_join(file_path *out, const char *folder, const char *name, instep_error *error) {
     const size_t length = strlen(folder);

@@ -5,8 +5,9 @@
 
 #include <instep/system.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "platform/folder.h"
-#include "sim/error.h"
 
 struct instep_module {
     void *handle;
@@ -64,7 +65,7 @@ instep_module *instep_module_open(const char *path, instep_error *error) {
         error_set(error, INSTEP_ERROR_ARGUMENT, "the module's path is missing");
         return NULL;
     }
-    instep_module *module = calloc(1, sizeof *module);
+    instep_module *module = memory_allocate(1, sizeof *module);
     if (!module) {
         error_no_memory(error);
         return NULL;
@@ -86,5 +87,5 @@ void instep_module_close(instep_module *module) {
     if (module && module->handle) {
         dlclose(module->handle);
     }
-    free(module);
+    memory_free(module);
 }

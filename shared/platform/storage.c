@@ -3,8 +3,9 @@
 
 #include <instep/system.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "platform/folder.h"
-#include "sim/error.h"
 
 enum {
     MOST_NAMESAKES = 100000
@@ -18,7 +19,7 @@ typedef struct open_file {
 // Takes over `descriptor`, and closes it if out of memory.
 static open_file *file_adopt(int descriptor, const char *path) {
     const size_t size = strlen(path) + 1;
-    open_file *file = malloc(sizeof *file + size);
+    open_file *file = memory_resize(NULL, sizeof *file + size);
     if (!file) {
         close(descriptor);
         return NULL;
@@ -31,7 +32,7 @@ static open_file *file_adopt(int descriptor, const char *path) {
 static void file_close(void *user) {
     open_file *file = user;
     close(file->descriptor);
-    free(file);
+    memory_free(file);
 }
 
 static instep_status file_write(void *user, const void *data, size_t size, instep_error *error) {

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include "base/memory.h"
 #include "platform/thread.h"
 
 struct thread {
@@ -21,7 +22,7 @@ static void *thread_main(void *user) {
 }
 
 thread *thread_start(void (*run)(void *user), void *user) {
-    thread *t = malloc(sizeof *t);
+    thread *t = memory_allocate(1, sizeof *t);
     if (!t) {
         return NULL;
     }
@@ -33,7 +34,7 @@ thread *thread_start(void (*run)(void *user), void *user) {
     const int failed = pthread_create(&t->handle, NULL, thread_main, t);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (failed) {
-        free(t);
+        memory_free(t);
         return NULL;
     }
     return t;
@@ -42,14 +43,14 @@ thread *thread_start(void (*run)(void *user), void *user) {
 void thread_join(thread *t) {
     if (t) {
         pthread_join(t->handle, NULL);
-        free(t);
+        memory_free(t);
     }
 }
 
 mutex *mutex_create(void) {
-    mutex *m = malloc(sizeof *m);
+    mutex *m = memory_allocate(1, sizeof *m);
     if (m && pthread_mutex_init(&m->handle, NULL) != 0) {
-        free(m);
+        memory_free(m);
         return NULL;
     }
     return m;
@@ -58,7 +59,7 @@ mutex *mutex_create(void) {
 void mutex_destroy(mutex *m) {
     if (m) {
         pthread_mutex_destroy(&m->handle);
-        free(m);
+        memory_free(m);
     }
 }
 

@@ -90,12 +90,12 @@ reception channel_receive(channel *c, span bytes, int64_t now_us) {
         return RECEIVED_NOTHING;
     }
     const packet_header *header = &packet.header;
-    const int64_t whole = widen(header->whole, STREAM_OFFSET_BITS, c->out[LANE_LIVE].acked);
+    const int64_t whole = unwrap(header->whole, STREAM_OFFSET_BITS, c->out[LANE_LIVE].acked);
     if (whole < 0 || whole > c->out[LANE_LIVE].cut) {
         return RECEIVED_NOTHING;
     }
     const int64_t near = c->heard ? c->peer_us / WIRE_TIME_US : header->time;
-    const int64_t peer_us = widen(header->time, 32, near) * WIRE_TIME_US;
+    const int64_t peer_us = unwrap(header->time, 32, near) * WIRE_TIME_US;
     if (peer_us > LATEST_PEER_US) {
         return RECEIVED_NOTHING;
     }
@@ -121,7 +121,7 @@ reception channel_receive(channel *c, span bytes, int64_t now_us) {
         const section *s = &packet.sections[i];
         inbox *in = &c->in[s->lane];
         if (!s->is_receipt) {
-            inbox_put(in, widen(s->offset, STREAM_OFFSET_BITS, in->whole), s->bytes);
+            inbox_put(in, unwrap(s->offset, STREAM_OFFSET_BITS, in->whole), s->bytes);
             c->bulk_report_until_us =
                 s->lane == LANE_BULK ? now_us + SECOND : c->bulk_report_until_us;
         }
@@ -170,7 +170,7 @@ static void fill_packet(channel *c, lane on, size_t *cursor, buffer *out, int64_
     segment taken;
     for (int sections = LANE_COUNT; sections < MAX_SECTIONS; sections++) {
         const size_t room =
-            (size_t)excess_u64(INSTEP_MAX_PACKET_BYTES, out->size + SECTION_OVERHEAD_BYTES);
+            (size_t)sub_or_zero(INSTEP_MAX_PACKET_BYTES, out->size + SECTION_OVERHEAD_BYTES);
         if (!outbox_take(&c->out[on], cursor, room, now_us, &taken)) {
             return;
         }

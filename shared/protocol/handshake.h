@@ -5,7 +5,7 @@
 
 #include <instep/client.h>
 
-#include "sim/build.h"
+#include "base/build.h"
 #include "sim/rules.h"
 
 enum {

@@ -50,7 +50,7 @@ void inbox_put(inbox *in, int64_t offset, span bytes) {
         return;
     }
     const size_t needed = (size_t)(fresh.end - in->read);
-    if (!buffer_extend(&in->data.bytes, (size_t)excess_u64(needed, fifo_size(&in->data)))) {
+    if (!buffer_extend(&in->data.bytes, (size_t)sub_or_zero(needed, fifo_size(&in->data)))) {
         return;
     }
     memcpy(in->data.bytes.data + in->data.head + (fresh.start - in->read),

@@ -3,7 +3,7 @@
 #ifndef PROTOCOL_INPUT_QUEUE_H
 #define PROTOCOL_INPUT_QUEUE_H
 
-#include "protocol/fifo.h"
+#include "base/fifo.h"
 
 // The tick of an input that has yet to be given one.
 #define UNLABELLED UINT64_MAX

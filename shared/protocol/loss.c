@@ -1,6 +1,6 @@
 #include "protocol/loss.h"
 
-#include "protocol/arithmetic.h"
+#include "base/arithmetic.h"
 
 enum {
     WATCHED_PACKETS = 32,
@@ -85,7 +85,7 @@ static void forgive(loss_meter *meter) {
 }
 
 void loss_count(loss_meter *meter, uint16_t sequence, bool is_newest) {
-    const int64_t ahead = widen(sequence, 16, meter->newest) - meter->newest;
+    const int64_t ahead = unwrap(sequence, 16, meter->newest) - meter->newest;
     if (meter->watched == 0 || (is_newest && abs_i64(ahead) > 2 * WATCHED_PACKETS)) {
         meter->newest = sequence;
         meter->seen = meter->watched = 1;

@@ -4,8 +4,8 @@
 
 #include <instep/client.h>
 
+#include "base/build.h"
 #include "protocol/channel.h"
-#include "sim/build.h"
 #include "sim/rules.h"
 
 // From the server. Numbers are varints unless a width is given.

@@ -83,7 +83,7 @@ void outbox_acknowledge(outbox *out, int64_t whole) {
     }
     if (done > 0) {
         out->acked += (int64_t)bytes;
-        out->settled = (size_t)excess_u64(out->settled, done);
+        out->settled = (size_t)sub_or_zero(out->settled, done);
         fifo_pop(&out->pieces, done * sizeof(piece));
         fifo_pop(&out->data, bytes);
         fifo_shrink(&out->data);

@@ -106,7 +106,7 @@ bool packet_read(span bytes, data_packet *packet) {
 
 bool packet_read_receipt(const section *from, int64_t near_offset, receipt *held) {
     reader in = reader_of(from->bytes);
-    held->whole = widen(from->offset, STREAM_OFFSET_BITS, near_offset);
+    held->whole = unwrap(from->offset, STREAM_OFFSET_BITS, near_offset);
     held->more = get_bounded(&in, 1) != 0;
     int64_t end = held->whole;
     for (held->range_count = 0; in.left > 0 && held->range_count < STREAM_REPORTED_RANGES;) {

@@ -1,6 +1,7 @@
 #include "protocol/round_trip.h"
 
-#include "protocol/arithmetic.h"
+#include "base/arithmetic.h"
+#include "base/units.h"
 
 enum {
     MEAN_SAMPLES = 8,

@@ -3,8 +3,9 @@
 #ifndef PROTOCOL_STREAM_H
 #define PROTOCOL_STREAM_H
 
-#include "protocol/arithmetic.h"
-#include "protocol/fifo.h"
+#include "base/arithmetic.h"
+#include "base/fifo.h"
+#include "base/units.h"
 
 enum {
     STREAM_OFFSET_BYTES = 3,

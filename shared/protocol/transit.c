@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "protocol/arithmetic.h"
+#include "base/arithmetic.h"
+#include "base/units.h"
 
 enum {
     BLOCK_US = 500 * MS,
@@ -45,7 +46,7 @@ static int64_t ranked_excess(const transit *t, uint32_t first, uint32_t end, uin
 
 // The median of the newest blocks.
 static int64_t usual_excess(const transit *t, uint32_t blocks) {
-    const uint32_t first = (uint32_t)excess_u64(t->block_count, blocks);
+    const uint32_t first = (uint32_t)sub_or_zero(t->block_count, blocks);
     return ranked_excess(t, first, t->block_count, (t->block_count - first) / 2);
 }
 
@@ -69,7 +70,7 @@ static int64_t level_around(const transit *t, uint32_t index, int64_t chance_us)
     int64_t sum_us = block->mean_us;
     int64_t count = 1;
     int64_t higher_us = INT64_MIN;
-    for (uint32_t i = (uint32_t)excess_u64(index, NEIGHBOURS / 2);
+    for (uint32_t i = (uint32_t)sub_or_zero(index, NEIGHBOURS / 2);
          i <= index + NEIGHBOURS / 2 && i < t->block_count; i++) {
         const transit_block *other = &t->blocks[i];
         const int64_t mean_us = carried_forward(t, other->mean_us, block->at_us - other->at_us);
@@ -92,7 +93,7 @@ static int64_t review(transit *t) {
     const uint32_t count = t->block_count;
     const int64_t usual_us = usual_excess(t, NEIGHBOURS);
     const int64_t chance_us = usual_us / 4 + CHANCE_US;
-    for (uint32_t i = count; i-- > excess_u64(count, NEIGHBOURS / 2 + 1);) {
+    for (uint32_t i = count; i-- > sub_or_zero(count, NEIGHBOURS / 2 + 1);) {
         transit_block *block = &t->blocks[i];
         block->outage = block->most_us - block->mean_us > outage_above_us(usual_us);
         block->excess_us = max_i64(0, block->most_us - level_around(t, i, chance_us));
@@ -164,7 +165,7 @@ static bool in_wake_of_outage(const transit *t, uint32_t index) {
         WAKE_BLOCKS = 2
     };
     bool outage = false;
-    for (uint32_t i = (uint32_t)excess_u64(index, WAKE_BLOCKS); i <= index; i++) {
+    for (uint32_t i = (uint32_t)sub_or_zero(index, WAKE_BLOCKS); i <= index; i++) {
         outage |= t->blocks[i].outage;
     }
     return outage;

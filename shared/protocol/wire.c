@@ -1,6 +1,6 @@
 #include "protocol/wire.h"
 
-#include "sim/error.h"
+#include "base/error.h"
 
 instep_status wire_open(wire *w, const instep_transport *transport, instep_error *error) {
     *w = (wire){0};

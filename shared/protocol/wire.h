@@ -4,7 +4,7 @@
 
 #include <instep/transport.h>
 
-#include "sim/bytes.h"
+#include "base/bytes.h"
 
 typedef struct wire {
     instep_transport transport; // a full-sized copy

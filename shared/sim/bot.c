@@ -1,7 +1,6 @@
 #include "sim/bot.h"
 
-#include <stdlib.h>
-
+#include "base/memory.h"
 #include "sim/layout.h"
 
 // On average, a random player changes its held input and sends a command once in this many turns.
@@ -94,7 +93,7 @@ static bool maybe_fill(bot *b, const schema *s, uint32_t turns, void *object) {
 
 bot *bot_create(const rules *r, const instep_setup *setup, uint32_t seat, uint64_t seed,
                 bool random) {
-    bot *b = malloc(sizeof *b);
+    bot *b = memory_allocate(1, sizeof *b);
     if (!b) {
         return NULL;
     }
@@ -109,9 +108,9 @@ bot *bot_create(const rules *r, const instep_setup *setup, uint32_t seat, uint64
     b->turn = (instep_bot){.seat = seat,
                            .setup = &b->setup,
                            .rng = &b->rng,
-                           .memory = calloc(1, r->game.bot_memory_size + 1),
-                           .held = calloc(1, r->held ? schema_struct_size(r->held) : 1),
-                           .command = calloc(1, b->command_size)};
+                           .memory = memory_allocate(1, r->game.bot_memory_size + 1),
+                           .held = memory_allocate(1, r->held ? schema_struct_size(r->held) : 1),
+                           .command = memory_allocate(1, b->command_size)};
     if (!b->turn.memory || !b->turn.held || !b->turn.command) {
         bot_destroy(b);
         return NULL;
@@ -121,10 +120,10 @@ bot *bot_create(const rules *r, const instep_setup *setup, uint32_t seat, uint64
 
 void bot_destroy(bot *b) {
     if (b) {
-        free(b->turn.memory);
-        free(b->turn.held);
-        free(b->turn.command);
-        free(b);
+        memory_free(b->turn.memory);
+        memory_free(b->turn.held);
+        memory_free(b->turn.command);
+        memory_free(b);
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "sim/error.h"
+#include "base/error.h"
 #include "sim/path.h"
 
 // Where a check failed. The trail is laid as the calls return, so success costs nothing.

@@ -1,8 +1,8 @@
 // Moves a struct's described bytes to an encoding, from one, or to another struct.
 #include <assert.h>
 
+#include "base/error.h"
 #include "sim/bounds.h"
-#include "sim/error.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "sim/error.h"
+#include "base/error.h"
 #include "sim/layout.h"
 #include "sim/path.h"
 

@@ -1,6 +1,6 @@
 #include "sim/frame.h"
 
-#include "sim/text.h"
+#include "base/text.h"
 
 void frame_put(buffer *body, const frame_record *record) {
     put_varint(body, (uint64_t)record->seat * 4 + record->kind);

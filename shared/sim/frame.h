@@ -8,7 +8,7 @@
 
 #include <instep/game.h>
 
-#include "sim/bytes.h"
+#include "base/bytes.h"
 
 enum {
     FRAME_MAX_BYTES = 256 * 1024,

@@ -1,7 +1,8 @@
 #include "sim/layout.h"
 
 #include <stdio.h>
-#include <stdlib.h>
+
+#include "base/memory.h"
 
 size_t kind_width(instep_kind kind) {
     static const uint8_t widths[] = {0, 1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 4, 8};
@@ -63,11 +64,11 @@ void skip_elements(const schema_node *node, uint32_t count, reader *in) {
 }
 
 schema *schema_allocate(const char *what, uint32_t node_count) {
-    schema *s = calloc(1, sizeof *s);
-    schema_node *nodes = calloc(node_count, sizeof *nodes);
+    schema *s = memory_allocate(1, sizeof *s);
+    schema_node *nodes = memory_allocate(node_count, sizeof *nodes);
     if (!s || !nodes) {
-        free(s);
-        free(nodes);
+        memory_free(s);
+        memory_free(nodes);
         return NULL;
     }
     snprintf(s->what, sizeof s->what, "%s", what);
@@ -79,9 +80,9 @@ schema *schema_allocate(const char *what, uint32_t node_count) {
 
 void schema_destroy(schema *s) {
     if (s) {
-        free(s->nodes);
-        free(s->runs);
-        free(s);
+        memory_free(s->nodes);
+        memory_free(s->runs);
+        memory_free(s);
     }
 }
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "sim/error.h"
+#include "base/error.h"
 #include "sim/layout.h"
 
 static size_t path_add(field_path *path, const char *text) {

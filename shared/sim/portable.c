@@ -2,7 +2,7 @@
 // varint count and that many fields. A field is its name as text, a byte each for kind and shape,
 // its length as a varint and, if it is a struct, that struct and a varint for its key: 0 for none,
 // or else one more than the key's place among the fields.
-#include "sim/error.h"
+#include "base/error.h"
 #include "sim/layout.h"
 
 static void put_struct(buffer *out, const schema_node *node) {

@@ -1,8 +1,8 @@
 // Encoded, a roster is a status byte for each seat and, unless it is empty, a name and held input.
 #include <inttypes.h>
-#include <stdlib.h>
 
-#include "sim/error.h"
+#include "base/error.h"
+#include "base/memory.h"
 #include "sim/world_parts.h"
 
 bool roster_create(world *w) {
@@ -12,7 +12,7 @@ bool roster_create(world *w) {
     const size_t align = _Alignof(instep_seat);
     const size_t held_bytes = (count * r->held_stride + align - 1) / align * align;
     r->size = held_bytes + count * (sizeof(instep_seat) + 1 + w->rules->held_size);
-    r->block = calloc(1, r->size);
+    r->block = memory_allocate(1, r->size);
     if (!r->block) {
         return false;
     }

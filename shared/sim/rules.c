@@ -3,9 +3,9 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "sim/error.h"
+#include "base/error.h"
+#include "base/memory.h"
 #include "sim/layout.h"
 
 enum {
@@ -159,7 +159,7 @@ rules *rules_create(const instep_game *game, instep_error *error) {
     if (check_game(game, error) != INSTEP_OK) {
         return NULL;
     }
-    rules *r = calloc(1, sizeof *r);
+    rules *r = memory_allocate(1, sizeof *r);
     if (!r) {
         error_no_memory(error);
         return NULL;
@@ -185,7 +185,7 @@ void rules_destroy(rules *r) {
         schema_destroy(r->state);
         schema_destroy(r->held);
         schema_destroy(r->command);
-        free(r);
+        memory_free(r);
     }
 }
 

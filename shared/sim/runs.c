@@ -1,6 +1,6 @@
 // Flattens a schema's tree into runs, joining neighbours so that each is one memcpy.
-#include <stdlib.h>
 
+#include "base/memory.h"
 #include "sim/layout.h"
 
 typedef struct planner {
@@ -66,7 +66,7 @@ static void add_element(planner *p, const schema_node *node, size_t offset) {
 
 bool schema_plan_runs(schema *s) {
     // A node gives at most two runs to its parent, and two of its own.
-    s->runs = calloc(4 * (size_t)s->node_count, sizeof *s->runs);
+    s->runs = memory_allocate(4 * (size_t)s->node_count, sizeof *s->runs);
     if (!s->runs) {
         return false;
     }

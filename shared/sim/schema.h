@@ -4,7 +4,7 @@
 
 #include <instep/schema.h>
 
-#include "sim/bytes.h"
+#include "base/bytes.h"
 
 typedef struct schema schema;
 

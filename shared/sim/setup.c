@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "sim/error.h"
+#include "base/error.h"
 #include "sim/rules.h"
 
 void identity_put(buffer *out, const game_identity *identity) {

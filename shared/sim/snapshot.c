@@ -1,7 +1,7 @@
 // Getting a world's state out and back in, whether Instep holds it or the game saves and loads it.
 #include <inttypes.h>
 
-#include "sim/error.h"
+#include "base/error.h"
 #include "sim/layout.h"
 #include "sim/path.h"
 #include "sim/world_parts.h"

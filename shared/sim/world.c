@@ -1,8 +1,8 @@
 // A world's life, and its frames and steps.
 #include <inttypes.h>
-#include <stdlib.h>
 
-#include "sim/error.h"
+#include "base/error.h"
+#include "base/memory.h"
 #include "sim/world_parts.h"
 
 enum {
@@ -20,7 +20,7 @@ static bool make_state(world *w) {
     // A `step` that overfills a list near the struct's end writes into the slack and not over the
     // heap, so the process lives to name the list.
     const size_t size = schema_struct_size(w->rules->state);
-    w->state = calloc(1, size + (size < MAX_SLACK_BYTES ? size : MAX_SLACK_BYTES));
+    w->state = memory_allocate(1, size + (size < MAX_SLACK_BYTES ? size : MAX_SLACK_BYTES));
     if (w->state && game->init) {
         game->init(w->state, &w->setup);
     }
@@ -32,9 +32,10 @@ static bool make_parts(world *w) {
     w->fixed_dt = (instep_fix)((INSTEP_FIX_ONE + rate / 2) / rate);
     w->fixed_dt_us = (SECOND_US + rate / 2) / rate;
     w->command_stride = w->rules->command ? schema_struct_size(w->rules->command) : 0;
-    w->effects = (instep_effects){malloc(MAX_EFFECTS * sizeof(instep_effect)), 0, MAX_EFFECTS};
+    w->effects =
+        (instep_effects){memory_resize(NULL, MAX_EFFECTS * sizeof(instep_effect)), 0, MAX_EFFECTS};
     const size_t scratch_size = w->rules->game.scratch_size;
-    w->step.scratch = calloc(1, scratch_size > 0 ? scratch_size : 1);
+    w->step.scratch = memory_allocate(1, scratch_size > 0 ? scratch_size : 1);
     if (!w->effects.items || !w->step.scratch || !roster_create(w)) {
         return false;
     }
@@ -49,7 +50,7 @@ world *world_create(const rules *r, const instep_setup *setup, instep_error *err
     if (rules_check_setup(r, setup, error) != INSTEP_OK) {
         return NULL;
     }
-    world *w = calloc(1, sizeof *w);
+    world *w = memory_allocate(1, sizeof *w);
     if (w) {
         w->rules = r;
         w->setup = *setup;
@@ -67,7 +68,7 @@ void world_destroy(world *w) {
         return;
     }
     if (!w->rules->game.destroy) {
-        free(w->state);
+        memory_free(w->state);
     } else if (w->state) {
         w->rules->game.destroy(w->state);
     }
@@ -75,10 +76,10 @@ void world_destroy(world *w) {
     buffer_free(&w->events);
     buffer_free(&w->commands);
     buffer_free(&w->command_data);
-    free(w->roster.block);
-    free(w->effects.items);
-    free(w->step.scratch);
-    free(w);
+    memory_free(w->roster.block);
+    memory_free(w->effects.items);
+    memory_free(w->step.scratch);
+    memory_free(w);
 }
 
 static instep_status refuse_frame(const world *w, const char *fault, instep_error *error) {

@@ -1,23 +1,10 @@
-// Tick arithmetic, and the one place where the three loops differ.
+// The one place where the three loops differ.
 #ifndef TIMESTEP_PACE_H
 #define TIMESTEP_PACE_H
 
 #include <instep/timestep.h>
 
-enum {
-    MS = 1000,
-    SECOND = 1000 * MS
-};
-
-// Whole ticks in a time.
-static inline uint64_t ticks_in(uint64_t time_us, uint32_t tick_rate) {
-    return time_us / SECOND * tick_rate + time_us % SECOND * tick_rate / SECOND;
-}
-
-// The first microsecond at which ticks_in gives `ticks`.
-static inline uint64_t time_of_ticks(uint64_t ticks, uint32_t tick_rate) {
-    return ticks / tick_rate * SECOND + (ticks % tick_rate * SECOND + tick_rate - 1) / tick_rate;
-}
+#include "base/units.h"
 
 typedef struct step_plan {
     uint32_t steps;

@@ -18,7 +18,7 @@ test_module(undescribed_chain chain.c -DMODULE_GAME=undescribed_chain)
 add_library(chain_game STATIC chain.c)
 instep_settings(chain_game)
 
-instep_test(broken_live SOURCES live_test.c USES instep_rig broken_game chain_game)
+instep_test(broken_live SOURCES live_test.c USES instep_inspect instep_rig broken_game chain_game)
 
 test_module(no_entry_point refused.c -DNO_ENTRY_POINT)
 test_module(newer_api refused.c -DNEWER_API)

@@ -1,8 +1,8 @@
 // Faulty games, and games behind pointers, in real matches.
 #include "tests/unit.h"
 
-#include "log/evidence.h"
-#include "sim/diff.h"
+#include "inspect/diff.h"
+#include "inspect/evidence.h"
 #include "tests/broken/broken.h"
 #include "tests/broken/chain.h"
 #include "tools/rig/rig.h"

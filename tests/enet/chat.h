@@ -3,8 +3,8 @@
 #ifndef TESTS_ENET_CHAT_H
 #define TESTS_ENET_CHAT_H
 
+#include "base/units.h"
 #include "tests/enet/wire.h"
-#include "timestep/pace.h"
 
 enum {
     CHAT_MOST_CLIENTS = 300,

@@ -5,7 +5,7 @@ if(INSTEP_FUZZ AND NOT CMAKE_C_COMPILER_ID MATCHES Clang)
     message(FATAL_ERROR "INSTEP_FUZZ needs clang: configure with -DCMAKE_C_COMPILER=clang")
 endif()
 
-set(parts rig games server client net protocol log timestep sim)
+set(parts rig games server client net protocol inspect log timestep sim base)
 list(TRANSFORM parts PREPEND instep_)
 if(INSTEP_FUZZ)
     foreach(part IN LISTS parts)

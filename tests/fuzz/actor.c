@@ -1,6 +1,6 @@
 #include "tests/fuzz/actor.h"
 
-#include "sim/text.h"
+#include "base/text.h"
 #include "tests/match/ledger.h"
 
 instep_game small_ledger(void) {
@@ -148,7 +148,7 @@ static void mangle(actor *a, reader *script) {
     buffer *last = &a->last_packet;
     const uint8_t position = get_byte(script);
     const uint8_t bits = get_byte(script);
-    last->size = (size_t)excess_u64(last->size, get_byte(script));
+    last->size = (size_t)sub_or_zero(last->size, get_byte(script));
     if (last->size > 0) {
         last->data[position % last->size] ^= bits;
     }

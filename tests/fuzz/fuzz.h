@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "sim/bytes.h"
+#include "base/bytes.h"
 
 // libFuzzer's entry point. Returns 0.
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,11 +1,11 @@
 // The log reader, and all that the tools then do with what it read.
 #include "games/arena/arena.h"
-#include "log/evidence.h"
+#include "inspect/diff.h"
+#include "inspect/evidence.h"
+#include "inspect/fields.h"
+#include "inspect/timeline.h"
 #include "log/memory_store.h"
 #include "log/replay.h"
-#include "log/timeline.h"
-#include "sim/diff.h"
-#include "sim/fields.h"
 #include "tests/fuzz/fuzz.h"
 #include "tools/rig/rig.h"
 

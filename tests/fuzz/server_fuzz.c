@@ -225,8 +225,8 @@ static void send_input(trial *t, peer *p, reader *script) {
 }
 
 static void report_desync(trial *t, peer *p, reader *script) {
-    p->reported_tick = excess_u64(t->rig->server->info.tick, get_byte(script));
-    const uint64_t agreed_tick = excess_u64(p->reported_tick, get_byte(script));
+    p->reported_tick = sub_or_zero(t->rig->server->info.tick, get_byte(script));
+    const uint64_t agreed_tick = sub_or_zero(p->reported_tick, get_byte(script));
     const uint64_t report[] = {p->reported_tick, agreed_tick, get_byte(script) % 4};
     message_put_numbers(lane_of(&p->actor.channel, LANE_LIVE), UP_DESYNC, 3, report);
 }

@@ -30,7 +30,7 @@ check() {
         fi
     done
     "$@" -std=c11 -I. -Ishared -Ishared/include -isystem "$work" -o "$work/golden" \
-        tests/games/golden.c shared/sim/*.c shared/games/*.c shared/games/*/*.c
+        tests/games/golden.c shared/base/*.c shared/sim/*.c shared/games/*.c shared/games/*/*.c
     if "$runner" "$work/golden" >"$work/output"; then
         echo "equal    $*"
     else

@@ -9,8 +9,8 @@ faults=0
 standard='<(assert|ctype|errno|float|inttypes|limits|math|signal|stdalign|stdarg|stdatomic|stdbool|stddef'
 standard+='|stdint|stdio|stdlib|string|time)\.h>'
 public='<instep/[a-z]+\.h>'
-library='"(sim|timestep|protocol|log|net|platform)/'
-programs="$public|$library"'|"(cli|games)/|<(popt|cJSON|sodium)\.h>'
+library='"(base|sim|timestep|protocol|log|net|platform)/'
+programs="$public|$library"'|"(cli|games|inspect)/|<(popt|cJSON|sodium)\.h>'
 drawing='"client/draw/|<(SDL|SDL_ttf|png)\.h>'
 
 # Fails for each #include in a folder that is neither standard C nor matched by the pattern.
@@ -27,12 +27,14 @@ allow() {
 }
 
 allow shared/include '"[a-z]+\.h"'
-allow shared/sim "$public"'|"sim/|<xxhash\.h>'
-allow shared/timestep "$public"'|"timestep/'
-allow shared/protocol "$public"'|"(sim|timestep|protocol)/|<sodium\.h>'
-allow shared/log "$public"'|"(sim|timestep|protocol|log)/|<(zstd|zstd_errors|xxhash)\.h>'
-allow shared/net "$public"'|"(sim|protocol|net|platform)/|<enet/'
-allow shared/platform '"(sim|platform)/|<'
+allow shared/base "$public"'|"base/'
+allow shared/sim "$public"'|"(base|sim)/|<xxhash\.h>'
+allow shared/timestep "$public"'|"(base|timestep)/'
+allow shared/protocol "$public"'|"(base|sim|protocol)/|<sodium\.h>'
+allow shared/log "$public"'|"(base|sim|log)/|<(zstd|zstd_errors|xxhash)\.h>'
+allow shared/inspect "$public"'|"(base|sim|log|inspect)/'
+allow shared/net "$public"'|"(base|net|platform)/|<enet/'
+allow shared/platform '"(base|platform)/|<'
 allow shared/games '<instep/(game|fixed|random|schema)\.h>|"games/'
 allow shared/cli "$programs"
 allow server/core "$public|$library"'|"server/core/|<sodium\.h>'
@@ -42,6 +44,13 @@ allow client/draw "$programs|$drawing"
 allow client/window "$programs|$drawing"'|"client/window/'
 allow client/program "$programs|$drawing"'|"client/(window|program)/'
 allow tools "$programs|$drawing"'|"(server|client|tools)/|<(enet/enet|xxhash|zstd)\.h>|<valgrind/'
+
+if grep -rnE --include='*.[ch]' --exclude=memory.c --exclude-dir=os \
+    '(^|[^_.>[:alnum:]])(malloc|calloc|realloc|free|strdup)\(' \
+    shared/{base,sim,timestep,protocol,log,net,platform} {server,client}/core; then
+    echo "^ the library allocates only through base/memory.h"
+    faults=1
+fi
 
 if grep -aoE -m 1 'libSDL2[-_.a-z0-9]*' "$server"; then
     echo "^ the server may not link that"

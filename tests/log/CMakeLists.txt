@@ -1,6 +1,6 @@
 add_library(log_recording STATIC recording.c tally.c)
 instep_settings(log_recording)
-target_link_libraries(log_recording PUBLIC instep_log PkgConfig::CMOCKA)
+target_link_libraries(log_recording PUBLIC instep_inspect PkgConfig::CMOCKA)
 
 foreach(name writer replay evidence damage)
     instep_test(log_${name} SOURCES ${name}_test.c USES log_recording)

@@ -1,7 +1,7 @@
 // Logs that format version 1 wrote. They must be read for ever, so never regenerate them.
 #include <sodium.h>
 
-#include "log/timeline.h"
+#include "inspect/timeline.h"
 #include "tests/log/recording.h"
 
 static const char match_hex[] =

@@ -3,7 +3,7 @@
 #ifndef TESTS_LOG_RECORDING_H
 #define TESTS_LOG_RECORDING_H
 
-#include "log/evidence.h"
+#include "inspect/evidence.h"
 #include "log/memory_store.h"
 #include "log/replay.h"
 #include "tests/log/tally.h"

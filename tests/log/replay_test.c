@@ -1,4 +1,4 @@
-#include "log/timeline.h"
+#include "inspect/timeline.h"
 #include "tests/log/recording.h"
 
 static void assert_stands_on(instep_replay *replay, const recording *r, uint64_t tick) {

@@ -1,6 +1,6 @@
 add_library(match_stage STATIC ledger.c stage.c puppet.c)
 instep_settings(match_stage)
-target_link_libraries(match_stage PUBLIC instep_rig instep_os PkgConfig::CMOCKA)
+target_link_libraries(match_stage PUBLIC instep_rig instep_inspect instep_os PkgConfig::CMOCKA)
 
 foreach(name admission corners desync input link loops peers play prediction seats)
     instep_test(match_${name} SOURCES ${name}_test.c USES match_stage)

@@ -1,5 +1,5 @@
 // Catching a desync, keeping the evidence, and playing on.
-#include "log/evidence.h"
+#include "inspect/evidence.h"
 #include "tests/match/stage.h"
 
 static rig_client *corrupting(rig *r, const char *profile, uint64_t tick) {

@@ -184,7 +184,7 @@ TEST(low_bits_widen_to_the_nearest_number) {
         const uint64_t range = UINT64_C(1) << bits;
         const int64_t near = (int64_t)(instep_rng_u64(&rng) >> (12 + i % 52));
         const int64_t number = near + (int64_t)(instep_rng_u64(&rng) % range) - (int64_t)range / 2;
-        assert_int_equal(widen((uint64_t)number % range, bits, near), number);
+        assert_int_equal(unwrap((uint64_t)number % range, bits, near), number);
     }
 }
 

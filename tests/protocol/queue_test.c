@@ -1,8 +1,11 @@
-// The queues of inputs and events, and the clock and allowance that both cores keep.
+// The queues of inputs and events, and the clock and token_bucket that both cores keep.
 #include <instep/random.h>
 
-#include "protocol/arithmetic.h"
-#include "protocol/events.h"
+#include "base/arithmetic.h"
+#include "base/clock.h"
+#include "base/events.h"
+#include "base/token_bucket.h"
+#include "base/units.h"
 #include "protocol/input_queue.h"
 #include "tests/unit.h"
 
@@ -96,21 +99,21 @@ TEST(every_kind_of_event_has_a_name) {
 }
 
 TEST(our_clock_runs_through_a_wrap_and_stands_still_when_theirs_goes_back) {
-    own_clock clock = {0};
-    own_clock_read(&clock, UINT64_MAX - 4);
-    own_clock_read(&clock, 5);
+    steady_clock clock = {0};
+    clock_advance(&clock, UINT64_MAX - 4, SECOND);
+    clock_advance(&clock, 5, SECOND);
     assert_int_equal(clock.now_us, 10);
-    own_clock_read(&clock, 1);
+    clock_advance(&clock, 1, SECOND);
     assert_int_equal(clock.passed_us, 0);
-    own_clock_read(&clock, 4);
+    clock_advance(&clock, 4, SECOND);
     assert_int_equal(clock.now_us, 13);
 }
 
-TEST(an_allowance_gives_its_burst_and_then_its_rate) {
-    allowance a = {0};
+TEST(a_token_bucket_gives_its_burst_and_then_its_rate) {
+    token_bucket a = {0};
     uint32_t taken = 0;
     for (int64_t passed_us = 0; passed_us <= 10 * SECOND; passed_us += MS) {
-        while (allowance_take(&a, 1, 7, 20, INT64_C(86400) * SECOND + passed_us)) {
+        while (token_bucket_take(&a, 1, 7, 20, INT64_C(86400) * SECOND + passed_us)) {
             taken++;
         }
     }
@@ -124,7 +127,7 @@ int main(void) {
         cmocka_unit_test(an_event_owns_its_strings_and_its_text_is_one_plain_line),
         cmocka_unit_test(every_kind_of_event_has_a_name),
         cmocka_unit_test(our_clock_runs_through_a_wrap_and_stands_still_when_theirs_goes_back),
-        cmocka_unit_test(an_allowance_gives_its_burst_and_then_its_rate),
+        cmocka_unit_test(a_token_bucket_gives_its_burst_and_then_its_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

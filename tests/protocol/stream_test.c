@@ -41,7 +41,7 @@ TEST(overlapping_segments_in_any_order_make_up_the_stream) {
         }
         inbox in = {0};
         while (in.whole < SIZE) {
-            const size_t start = (size_t)excess_u64(instep_rng_below(&rng, SIZE + 20), 20);
+            const size_t start = (size_t)sub_or_zero(instep_rng_below(&rng, SIZE + 20), 20);
             const size_t size = (size_t)min_u64(instep_rng_below(&rng, 40), SIZE - start);
             inbox_put(&in, (int64_t)start, (span){bytes + start, size});
             memset(arrived + start, true, size);

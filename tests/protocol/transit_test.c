@@ -1,7 +1,8 @@
 // The transit estimate against routes that are known: it allows enough, and little more.
 #include <instep/random.h>
 
-#include "protocol/arithmetic.h"
+#include "base/arithmetic.h"
+#include "base/units.h"
 #include "protocol/transit.h"
 #include "tests/unit.h"
 

@@ -1,5 +1,5 @@
 foreach(name encoding description property fields diff rules world saved_state)
-    instep_test(sim_${name} SOURCES ${name}_test.c USES sim_sample instep_sim chain_game)
+    instep_test(sim_${name} SOURCES ${name}_test.c USES sim_sample instep_inspect chain_game)
 endforeach()
 
 add_library(sim_sample STATIC sample.c random_schema.c)

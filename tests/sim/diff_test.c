@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "sim/diff.h"
+#include "inspect/diff.h"
 
 // Each entry as "path: server / client\n".
 static void assert_entries(state_diff *diff, const char *expected) {

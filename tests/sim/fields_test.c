@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "sim/fields.h"
+#include "inspect/fields.h"
 
 static void assert_text(instep_kind kind, uint64_t bits, const char *expected) {
     char text[VALUE_TEXT_BYTES];

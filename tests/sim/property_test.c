@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "sim/diff.h"
-#include "sim/fields.h"
+#include "inspect/diff.h"
+#include "inspect/fields.h"
 #include "tests/sim/random_schema.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 #include <instep/schema.h>
 
-#include "sim/bytes.h"
+#include "base/bytes.h"
 
 // It lasts until the next call.
 instep_describe random_description(instep_rng *rng);

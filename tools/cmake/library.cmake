@@ -12,7 +12,7 @@ set_target_properties(instep_game PROPERTIES EXPORT_NAME game)
 # `buffer_free`, to the user's linker. The target called `instep` is the program.
 add_library(libinstep SHARED)
 add_library(instep::instep ALIAS libinstep)
-foreach(part sim timestep protocol log platform net server client)
+foreach(part base sim timestep protocol log platform net server client)
     target_sources(libinstep PRIVATE $<TARGET_OBJECTS:instep_${part}>)
     target_link_libraries(libinstep PRIVATE instep_${part})
 endforeach()

@@ -9,6 +9,9 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endif()
 
+if(INSTEP_ASSERTIONS)
+    add_compile_options(-UNDEBUG)
+endif()
 if(INSTEP_SANITIZE)
     add_compile_options(-fsanitize=${INSTEP_SANITIZE} -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)

@@ -3,8 +3,9 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "protocol/arithmetic.h"
-#include "sim/error.h"
+#include "base/arithmetic.h"
+#include "base/error.h"
+#include "base/units.h"
 
 static void fill_from(instep_rng *rng, void *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) {

@@ -5,8 +5,8 @@
 
 #include <instep/instep.h>
 
+#include "base/units.h"
 #include "log/memory_store.h"
-#include "timestep/pace.h"
 
 typedef struct rig rig;
 typedef struct rig_client rig_client;

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/units.h"
 #include "client/draw/archers/archers.h"
 #include "client/draw/archers/parts.h"
-#include "timestep/pace.h"
 
 typedef struct battle_picture {
     lens lens;

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/units.h"
 #include "client/draw/arena/arena.h"
 #include "client/draw/arena/parts.h"
-#include "timestep/pace.h"
 
 typedef struct arena_picture {
     uint32_t tick_rate;

@@ -1,6 +1,6 @@
 // Keys in, held input and commands out.
+#include "base/units.h"
 #include "client/draw/arena/parts.h"
-#include "timestep/pace.h"
 
 // By position, so that the letters form the same shape on any layout.
 static const struct {

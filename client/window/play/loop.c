@@ -1,8 +1,8 @@
 // The play window's main loop, on the real clock.
 #include <stdio.h>
 
+#include "base/units.h"
 #include "client/window/play/play.h"
-#include "timestep/pace.h"
 
 // How long the last screen stays, unless the window is closed: time enough to read it, yet a script
 // that runs a window still ends by itself.

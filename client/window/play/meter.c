@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "timestep/pace.h"
+#include "base/units.h"
 
 enum {
     SAMPLE_US = 100 * MS

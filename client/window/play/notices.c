@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/units.h"
 #include "client/window/chrome.h"
 #include "client/window/play/play.h"
-#include "timestep/pace.h"
 
 enum {
     DESYNC_BANNER_US = 20 * SECOND,

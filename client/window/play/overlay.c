@@ -2,10 +2,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/units.h"
 #include "cli/link_options.h"
 #include "client/window/chrome.h"
 #include "client/window/play/play.h"
-#include "timestep/pace.h"
 
 enum {
     GRAPHS = 5

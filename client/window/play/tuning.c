@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "timestep/pace.h"
+#include "base/units.h"
 
 // Each scale ends with -1.
 static const double round_trips_ms[] = {0, 20, 50, 100, 150, 200, 300, 500, 1000, 2000, -1};

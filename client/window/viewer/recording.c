@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "sim/error.h"
+#include "base/error.h"
 
 enum {
     MAX_DIFFERENCES = 500

@@ -3,10 +3,10 @@
 #ifndef CLIENT_WINDOW_VIEWER_RECORDING_H
 #define CLIENT_WINDOW_VIEWER_RECORDING_H
 
-#include "log/evidence.h"
+#include "inspect/diff.h"
+#include "inspect/evidence.h"
+#include "inspect/timeline.h"
 #include "log/replay.h"
-#include "log/timeline.h"
-#include "sim/diff.h"
 
 typedef struct recording {
     log_file *file;

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "timestep/pace.h"
+#include "base/units.h"
 
 enum {
     SLOWEST = -4,

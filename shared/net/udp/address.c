@@ -6,8 +6,8 @@
 
 #include <instep/transport.h>
 
+#include "base/error.h"
 #include "platform/socket.h"
-#include "sim/error.h"
 
 #define DIGITS "0123456789"
 #define SPACES " \t\r\n"

@@ -3,11 +3,11 @@
 // ENet's handshake backs off without limit, can succeed at one end only, and cannot follow a change
 // of address. So while the server is silent we keep starting new connections, keep the old ones,
 // and speak on all that might work. The first to bring an answer becomes the one in use.
-#include <stdlib.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "net/udp/outlet.h"
 #include "net/udp/relay_thread.h"
-#include "sim/error.h"
 
 enum {
     LINES = 12, // enough for a round trip of several seconds
@@ -230,7 +230,7 @@ static void dialler_destroy(void *user) {
     dialler *d = user;
     outlet_close(&d->outlet);
     relay_thread_stop(d->relay);
-    free(d);
+    memory_free(d);
 }
 
 // An ENet host accepts connections from anyone. Ours only makes them.
@@ -268,7 +268,7 @@ instep_transport *instep_enet_connect(const char *address, const instep_link *li
     if (address_to_dial(address, &server, error) != INSTEP_OK) {
         return NULL;
     }
-    dialler *d = calloc(1, sizeof *d);
+    dialler *d = memory_allocate(1, sizeof *d);
     if (!d) {
         error_no_memory(error);
         return NULL;

@@ -1,10 +1,10 @@
 // The server's ENet transport.
-#include <stdlib.h>
 
 #include <instep/system.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "net/udp/outlet.h"
-#include "sim/error.h"
 
 enum {
     // A client dials several times at once, and a full server needs slots to refuse from.
@@ -167,19 +167,19 @@ static void listener_wait(void *user, uint64_t timeout_us) {
 static void listener_destroy(void *user) {
     listener *l = user;
     outlet_close(&l->outlet);
-    free(l);
+    memory_free(l);
 }
 
 static listener *listener_create(ENetAddress address, uint32_t clients, instep_error *error) {
     size_t slots = (size_t)clients * SLOTS_PER_CLIENT + SPARE_SLOTS;
     slots = slots < ENET_PROTOCOL_MAXIMUM_PEER_ID ? slots : ENET_PROTOCOL_MAXIMUM_PEER_ID;
-    listener *l = calloc(1, sizeof *l + slots * sizeof(slot));
+    listener *l = memory_allocate(1, sizeof *l + slots * sizeof(slot));
     if (!l) {
         error_no_memory(error);
         return NULL;
     }
     if (outlet_open(&l->outlet, address, slots, BUFFER_BYTES, screen, l, error) != INSTEP_OK) {
-        free(l);
+        memory_free(l);
         return NULL;
     }
     l->transport = (instep_transport){.size = sizeof(instep_transport),

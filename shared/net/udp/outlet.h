@@ -4,8 +4,8 @@
 
 #include <instep/transport.h>
 
+#include "base/bytes.h"
 #include "net/udp/address.h"
-#include "sim/bytes.h"
 
 typedef struct outlet {
     ENetHost *host;

@@ -1,10 +1,10 @@
 #include "net/udp/relay.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "platform/socket.h"
-#include "sim/error.h"
 
 enum {
     LARGEST_DATAGRAM = 65536,
@@ -239,8 +239,8 @@ uint64_t relay_turned_away(const relay *r) {
 
 static instep_status relay_open(relay *r, instep_error *error) {
     const uint32_t most = r->config.most_clients;
-    r->routes = calloc(most, sizeof *r->routes);
-    r->sockets = calloc(1 + most, sizeof *r->sockets);
+    r->routes = memory_allocate(most, sizeof *r->routes);
+    r->sockets = memory_allocate(1 + most, sizeof *r->sockets);
     if (!r->routes || !r->sockets) {
         return error_no_memory(error);
     }
@@ -265,15 +265,15 @@ static instep_status relay_open(relay *r, instep_error *error) {
 
 static void relay_free(relay *r) {
     delay_line_free(&r->waiting);
-    free(r->sockets);
-    free(r->routes);
-    free(r);
+    memory_free(r->sockets);
+    memory_free(r->routes);
+    memory_free(r);
     enet_deinitialize();
 }
 
 relay *relay_create(const relay_config *config, instep_error *error) {
     assert(config->most_clients >= 1 && config->most_clients <= RELAY_MOST_CLIENTS);
-    relay *r = calloc(1, sizeof *r);
+    relay *r = memory_allocate(1, sizeof *r);
     if (!r) {
         error_no_memory(error);
         return NULL;

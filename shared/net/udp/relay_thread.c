@@ -1,12 +1,11 @@
 #include "net/udp/relay_thread.h"
 
-#include <stdlib.h>
-
 #include <instep/system.h>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "net/udp/relay.h"
 #include "platform/thread.h"
-#include "sim/error.h"
 
 struct relay_thread {
     thread *runner;
@@ -52,7 +51,7 @@ relay_thread *relay_thread_start(ENetAddress client, ENetAddress server, const i
                                  .only_client = client,
                                  .link = link,
                                  .most_clients = 1};
-    relay_thread *t = calloc(1, sizeof *t);
+    relay_thread *t = memory_allocate(1, sizeof *t);
     if (!t) {
         error_no_memory(error);
     } else if (set_up(t, &config, error) != INSTEP_OK) {
@@ -75,7 +74,7 @@ void relay_thread_stop(relay_thread *t) {
     }
     relay_destroy(t->relay);
     mutex_destroy(t->lock);
-    free(t);
+    memory_free(t);
 }
 
 ENetAddress relay_thread_address(const relay_thread *t) {

@@ -5,9 +5,9 @@
 
 #include <instep/system.h>
 
+#include "base/error.h"
 #include "platform/os/child.h"
 #include "platform/os/files.h"
-#include "sim/error.h"
 
 enum {
     LINE_BYTES = 16384,

@@ -3,8 +3,8 @@
 #include <dirent.h>
 #include <ftw.h>
 
+#include "base/error.h"
 #include "platform/os/files.h"
-#include "sim/error.h"
 
 static instep_status failed(instep_error *error, const char *verb, const char *path) {
     return error_set(error, INSTEP_ERROR_FILE, "cannot %s %s: %s", verb, path, strerror(errno));

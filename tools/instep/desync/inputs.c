@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "log/seating.h"
-#include "sim/fields.h"
+#include "inspect/fields.h"
+#include "inspect/seating.h"
 #include "tools/instep/replay/opened_log.h"
 
 enum {

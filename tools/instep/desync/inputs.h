@@ -3,7 +3,7 @@
 #define TOOLS_INSTEP_DESYNC_INPUTS_H
 
 #include "cli/json.h"
-#include "log/evidence.h"
+#include "inspect/evidence.h"
 
 // A list of objects with "seat", "name", "kind" ("held", "command" or "event") and "text", by seat.
 // It is empty if the record lacks that frame; without the agreed state, it has only those held

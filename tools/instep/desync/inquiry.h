@@ -2,7 +2,7 @@
 #ifndef TOOLS_INSTEP_DESYNC_INQUIRY_H
 #define TOOLS_INSTEP_DESYNC_INQUIRY_H
 
-#include "log/evidence.h"
+#include "inspect/evidence.h"
 #include "tools/instep/replay/opened_log.h"
 
 enum {

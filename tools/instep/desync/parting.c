@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/error.h"
 #include "log/cursor.h"
-#include "sim/error.h"
 
 static instep_status next_frame(log_cursor *cursor, instep_error *error) {
     instep_status status;

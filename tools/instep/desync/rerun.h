@@ -2,7 +2,7 @@
 #ifndef TOOLS_INSTEP_DESYNC_RERUN_H
 #define TOOLS_INSTEP_DESYNC_RERUN_H
 
-#include "log/evidence.h"
+#include "inspect/evidence.h"
 
 // Tick 0 needs no agreed state, since `init` makes it.
 static inline bool rerun_is_possible(const desync_record *record) {

@@ -2,8 +2,8 @@
 #ifndef TOOLS_INSTEP_DESYNC_VERDICT_H
 #define TOOLS_INSTEP_DESYNC_VERDICT_H
 
-#include "log/evidence.h"
-#include "sim/diff.h"
+#include "inspect/diff.h"
+#include "inspect/evidence.h"
 
 enum {
     VERDICT_RUNS = 8,

@@ -7,7 +7,7 @@
 #ifndef TOOLS_INSTEP_DESYNC_WATCH_H
 #define TOOLS_INSTEP_DESYNC_WATCH_H
 
-#include "sim/value.h"
+#include "inspect/value.h"
 #include "tools/instep/desync/inquiry.h"
 
 enum {

@@ -3,11 +3,11 @@
 
 #include <instep/system.h>
 
+#include "base/units.h"
 #include "cli/link_options.h"
 #include "net/udp/relay.h"
 #include "platform/os/console.h"
 #include "platform/os/host.h"
-#include "timestep/pace.h"
 #include "tools/instep/command.h"
 
 #define DAY_US (UINT64_C(86400) * SECOND)

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "cli/diff_report.h"
-#include "log/evidence.h"
-#include "sim/fields.h"
+#include "inspect/evidence.h"
+#include "inspect/fields.h"
 
 // Each level of structs may sit in an array.
 typedef cJSON *open_values[2 * INSTEP_MAX_SCHEMA_DEPTH + 2];

@@ -4,8 +4,8 @@
 
 #include "cli/game_options.h"
 #include "cli/shell.h"
+#include "inspect/timeline.h"
 #include "log/replay.h"
-#include "log/timeline.h"
 #include "platform/folder.h"
 
 typedef struct opened_log {

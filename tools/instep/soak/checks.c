@@ -77,7 +77,7 @@ static void check_memory(soak *s) {
         const rig_client *machine = s->actors[i].machine;
         most += (machine->client ? program_bytes : 0) + bytes_of_logs(&machine->logs);
     }
-    const uint64_t used = excess_u64(process_heap_bytes(), s->heap_at_start);
+    const uint64_t used = sub_or_zero(process_heap_bytes(), s->heap_at_start);
     if (used > most) {
         soak_fail(s, "%" PRIu64 " kB are in use, where %" PRIu64 " kB should do", used / 1000,
                   most / 1000);

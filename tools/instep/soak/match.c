@@ -147,7 +147,7 @@ instep_status soak_run(const soak_options *options, uint64_t seed, soak_totals *
         play(&s);
     }
     clear_away(&s);
-    const uint64_t leaked = excess_u64(process_heap_bytes(), s.heap_at_start);
+    const uint64_t leaked = sub_or_zero(process_heap_bytes(), s.heap_at_start);
     if (leaked > LEAK_SLACK_BYTES && is_sound(&s)) {
         error_set(&s.failure, INSTEP_ERROR_DESYNC, "%" PRIu64 " kB were never freed",
                   leaked / 1000);

@@ -3,10 +3,10 @@
 #ifndef TOOLS_SOAK_SOAK_H
 #define TOOLS_SOAK_SOAK_H
 
-#include "protocol/arithmetic.h"
-#include "protocol/fifo.h"
+#include "base/arithmetic.h"
+#include "base/error.h"
+#include "base/fifo.h"
 #include "sim/bot.h"
-#include "sim/error.h"
 #include "tools/rig/rig.h"
 
 enum {

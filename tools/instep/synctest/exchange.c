@@ -4,8 +4,8 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "base/error.h"
 #include "platform/os/files.h"
-#include "sim/error.h"
 
 enum {
     READ_BYTES = 64 * 1024

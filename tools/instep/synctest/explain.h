@@ -2,7 +2,7 @@
 #ifndef TOOLS_INSTEP_SYNCTEST_EXPLAIN_H
 #define TOOLS_INSTEP_SYNCTEST_EXPLAIN_H
 
-#include "sim/build.h"
+#include "base/build.h"
 #include "tools/instep/synctest/search.h"
 
 typedef struct test_report {

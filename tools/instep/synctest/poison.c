@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/arithmetic.h"
 #include "cli/report.h"
-#include "protocol/arithmetic.h"
 #include "sim/layout.h"
 
 enum {

@@ -2,8 +2,8 @@
 // repeat them, so all evidence is kept the first time.
 #include <instep/system.h>
 
+#include "base/error.h"
 #include "platform/os/files.h"
-#include "sim/error.h"
 #include "tools/instep/synctest/cast.h"
 #include "tools/instep/synctest/subject.h"
 

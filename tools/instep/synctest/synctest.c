@@ -1,8 +1,9 @@
 // `instep synctest`: finds desyncs before players do, with no network.
+#include "base/arithmetic.h"
+#include "base/units.h"
 #include "cli/game_options.h"
 #include "platform/build_id.h"
 #include "platform/os/console.h"
-#include "protocol/arithmetic.h"
 #include "tools/instep/command.h"
 #include "tools/instep/synctest/explain.h"
 #include "tools/instep/synctest/subject.h"

@@ -2,9 +2,9 @@
 
 #include <instep/system.h>
 
+#include "base/error.h"
 #include "platform/os/console.h"
 #include "platform/os/files.h"
-#include "sim/error.h"
 
 enum {
     POLL_US = 2000,

@@ -5,8 +5,8 @@
 
 #include <instep/base.h>
 
+#include "base/error.h"
 #include "client/draw/palette.h"
-#include "sim/error.h"
 
 #define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 

@@ -3,7 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "protocol/arithmetic.h"
+#include "base/arithmetic.h"
+#include "base/units.h"
 
 static void coast(runner *r, double dt_s) {
     r->current.pos.x += r->current.vel.x * dt_s;

@@ -5,7 +5,9 @@
 
 #include <instep/random.h>
 
-#include "timestep/pace.h"
+#include <instep/timestep.h>
+
+#include "base/units.h"
 #include "tools/lab/experiments/findings.h"
 
 enum {

@@ -38,7 +38,7 @@ static void note_seal(void *user, const instep_tick *tick, const void *state, ui
     w->first_us = tick->number == 1 ? w->rig->now_us : w->first_us;
     const uint64_t due_us =
         w->first_us + time_of_ticks(tick->number, rate) - time_of_ticks(1, rate);
-    w->latest_us = max_u64(w->latest_us, excess_u64(w->rig->now_us, due_us));
+    w->latest_us = max_u64(w->latest_us, sub_or_zero(w->rig->now_us, due_us));
 }
 
 static void serve_joiners(rig *r) {

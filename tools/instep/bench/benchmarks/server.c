@@ -71,7 +71,7 @@ static void play(trial *t, void (*serve)(void *user), void (*turn)(void *user, u
     thread *server = or_out_of_memory(thread_start(serve, user));
     for (uint64_t turns = 0; !atomic_load(&t->done); instep_sleep_us(MS / 2)) {
         const uint64_t due = ticks_in(instep_now_us() - began_us, WORKLOAD_RATE * PLAYERS);
-        for (turns = max_u64(turns, excess_u64(due, PLAYERS)); turns < due; turns++) {
+        for (turns = max_u64(turns, sub_or_zero(due, PLAYERS)); turns < due; turns++) {
             turn(user, (uint32_t)(turns % PLAYERS));
             loopback_pump(&t->sockets, instep_now_us() - began_us);
         }
@@ -193,7 +193,7 @@ static void bare_server(void *user) {
     uint64_t ticks = 0, full_ticks = 0;
     do {
         const uint64_t due_us = began_us + time_of_ticks(++ticks, WORKLOAD_RATE);
-        instep_sleep_us(excess_u64(due_us, instep_now_us()));
+        instep_sleep_us(sub_or_zero(due_us, instep_now_us()));
         bare_tick(b->server, b->sizes.down);
         full_ticks += b->server->connectedPeers == PLAYERS;
     } while (carry_on(&b->trial, full_ticks,

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
+#include "base/units.h"
 #include "platform/os/child.h"
 #include "platform/os/files.h"
-#include "sim/error.h"
-#include "timestep/pace.h"
 
 enum {
     MOST_COUNTED = 8,

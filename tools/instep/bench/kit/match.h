@@ -3,8 +3,9 @@
 #ifndef TOOLS_INSTEP_BENCH_KIT_MATCH_H
 #define TOOLS_INSTEP_BENCH_KIT_MATCH_H
 
-#include "protocol/arithmetic.h"
-#include "sim/error.h"
+#include "base/arithmetic.h"
+#include "base/error.h"
+#include "base/units.h"
 #include "tools/rig/rig.h"
 
 #define SECONDS(count) ((uint64_t)(count)*SECOND)

@@ -1,10 +1,10 @@
 // How two encoded states differ, field by field. The two sides are called server and client,
 // whatever they really are.
-#ifndef SIM_DIFF_H
-#define SIM_DIFF_H
+#ifndef INSPECT_DIFF_H
+#define INSPECT_DIFF_H
 
+#include "inspect/value.h"
 #include "sim/path.h"
-#include "sim/value.h"
 
 enum {
     DIFF_TEXT_BYTES = 112

@@ -1,6 +1,6 @@
 // Who sits where and what they hold, followed through a log without the game's code.
-#ifndef LOG_SEATING_H
-#define LOG_SEATING_H
+#ifndef INSPECT_SEATING_H
+#define INSPECT_SEATING_H
 
 #include "log/reader.h"
 

@@ -1,6 +1,6 @@
 // Reporting a failure to the caller.
-#ifndef SIM_ERROR_H
-#define SIM_ERROR_H
+#ifndef BASE_ERROR_H
+#define BASE_ERROR_H
 
 #include <instep/base.h>
 

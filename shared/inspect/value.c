@@ -1,4 +1,4 @@
-#include "sim/value.h"
+#include "inspect/value.h"
 
 #include <float.h>
 #include <inttypes.h>

@@ -1,8 +1,7 @@
-#include "sim/bytes.h"
+#include "base/bytes.h"
 
-#include <stdlib.h>
-
-#include "sim/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 bool buffer_grow(buffer *out, size_t extra) {
     if (out->data && extra <= out->capacity - out->size) {
@@ -16,7 +15,7 @@ bool buffer_grow(buffer *out, size_t extra) {
     if (capacity < out->size + extra) {
         capacity = out->size + extra;
     }
-    uint8_t *data = realloc(out->data, capacity);
+    uint8_t *data = memory_resize(out->data, capacity);
     if (!data) {
         out->failed = true;
         return false;
@@ -27,7 +26,7 @@ bool buffer_grow(buffer *out, size_t extra) {
 }
 
 void buffer_free(buffer *out) {
-    free(out->data);
+    memory_free(out->data);
     *out = (buffer){0};
 }
 

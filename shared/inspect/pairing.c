@@ -1,6 +1,8 @@
-#include "sim/pairing.h"
+#include "inspect/pairing.h"
 
 #include <stdlib.h>
+
+#include "base/memory.h"
 
 typedef struct keyed_index {
     uint64_t key;
@@ -34,9 +36,9 @@ static int by_key_then_index(const void *left, const void *right) {
 static keyed_index *read_list(const schema_node *list, reader in, paired_list *side) {
     side->count = get_element_count(list, &in);
     const size_t slots = (size_t)side->count + 1;
-    side->items = calloc(slots, sizeof *side->items);
-    side->partners = calloc(slots, sizeof *side->partners);
-    keyed_index *keys = side->items && side->partners ? calloc(slots, sizeof *keys) : NULL;
+    side->items = memory_allocate(slots, sizeof *side->items);
+    side->partners = memory_allocate(slots, sizeof *side->partners);
+    keyed_index *keys = side->items && side->partners ? memory_allocate(slots, sizeof *keys) : NULL;
     if (!keys) {
         return NULL;
     }
@@ -75,15 +77,15 @@ bool pairing_make(const schema_node *list, reader server, reader client, pairing
     } else {
         pairing_free(p);
     }
-    free(server_keys);
-    free(client_keys);
+    memory_free(server_keys);
+    memory_free(client_keys);
     return good;
 }
 
 void pairing_free(pairing *p) {
-    free(p->server.items);
-    free(p->server.partners);
-    free(p->client.items);
-    free(p->client.partners);
+    memory_free(p->server.items);
+    memory_free(p->server.partners);
+    memory_free(p->client.items);
+    memory_free(p->client.partners);
     *p = (pairing){0};
 }

@@ -1,9 +1,9 @@
 // Which build of a program this is, so that a desync between two builds can be told from one within
 // a build.
-#ifndef SIM_BUILD_H
-#define SIM_BUILD_H
+#ifndef BASE_BUILD_H
+#define BASE_BUILD_H
 
-#include "sim/bytes.h"
+#include "base/bytes.h"
 
 typedef struct build_info {
     char version[16];   // of Instep

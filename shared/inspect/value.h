@@ -1,10 +1,10 @@
 // One scalar of a state or an input, and its text.
-#ifndef SIM_VALUE_H
-#define SIM_VALUE_H
+#ifndef INSPECT_VALUE_H
+#define INSPECT_VALUE_H
 
 #include <instep/schema.h>
 
-#include "sim/bytes.h"
+#include "base/bytes.h"
 
 enum {
     VALUE_TEXT_BYTES = 32

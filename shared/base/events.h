@@ -1,11 +1,11 @@
 // The events that a server or a client has for its program.
-#ifndef PROTOCOL_EVENTS_H
-#define PROTOCOL_EVENTS_H
+#ifndef BASE_EVENTS_H
+#define BASE_EVENTS_H
 
 #include <instep/match.h>
 
-#include "protocol/fifo.h"
-#include "sim/error.h"
+#include "base/error.h"
+#include "base/fifo.h"
 
 // Starts from zero.
 typedef struct event_queue {

@@ -1,9 +1,9 @@
 // Plain text: valid UTF-8 with nothing that could steer a terminal or reorder a line, which is to
 // say no control characters, line separators or bidirectional overrides.
-#ifndef SIM_TEXT_H
-#define SIM_TEXT_H
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
 
-#include "sim/bytes.h"
+#include "base/bytes.h"
 
 bool text_is_plain(span text);
 

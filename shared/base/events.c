@@ -1,13 +1,13 @@
-#include "protocol/events.h"
+#include "base/events.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include <instep/storage.h>
 
-#include "sim/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 enum {
     MAX_EVENTS = 1024,
@@ -23,7 +23,7 @@ const char *instep_event_name(instep_event_kind kind) {
 }
 
 const instep_event *events_next(event_queue *queue) {
-    free(queue->given);
+    memory_free(queue->given);
     queue->given = NULL;
     if (fifo_size(&queue->waiting) > 0) {
         memcpy(&queue->given, fifo_front(&queue->waiting), SLOT_BYTES);
@@ -57,10 +57,11 @@ void events_add(event_queue *queue, instep_event event, const char *format, ...)
     }
     const char *name = event.name ? event.name : "";
     const char *path = event.path ? event.path : "";
-    instep_event *kept = malloc(sizeof event + strlen(name) + strlen(path) + strlen(text) + 3);
+    instep_event *kept =
+        memory_resize(NULL, sizeof event + strlen(name) + strlen(path) + strlen(text) + 3);
     uint8_t *slot = kept ? buffer_extend(&queue->waiting.bytes, SLOT_BYTES) : NULL;
     if (!slot) {
-        free(kept);
+        memory_free(kept);
         return;
     }
     char *room = (char *)(kept + 1);

@@ -1,6 +1,6 @@
 // The record in a desync log, read back, and worlds made from it.
-#ifndef LOG_EVIDENCE_H
-#define LOG_EVIDENCE_H
+#ifndef INSPECT_EVIDENCE_H
+#define INSPECT_EVIDENCE_H
 
 #include "log/reader.h"
 

@@ -1,9 +1,9 @@
-#include "sim/error.h"
+#include "base/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "sim/text.h"
+#include "base/text.h"
 
 const char *instep_version(void) {
     return INSTEP_VERSION;

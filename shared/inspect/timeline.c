@@ -1,10 +1,11 @@
-#include "log/timeline.h"
+#include "inspect/timeline.h"
 
 #include <stdlib.h>
 
+#include "base/error.h"
+#include "base/memory.h"
+#include "inspect/seating.h"
 #include "log/cursor.h"
-#include "log/seating.h"
-#include "sim/error.h"
 
 typedef struct walk {
     log_file *file;
@@ -98,7 +99,7 @@ static instep_status walk_all(walk *w, log_cursor *cursor, instep_error *error) 
 
 instep_status log_timeline_read(log_file *file, log_timeline *timeline, instep_error *error) {
     *timeline = (log_timeline){0};
-    walk *w = calloc(1, sizeof *w);
+    walk *w = memory_allocate(1, sizeof *w);
     if (!w) {
         return error_no_memory(error);
     }
@@ -116,7 +117,7 @@ instep_status log_timeline_read(log_file *file, log_timeline *timeline, instep_e
     log_cursor cursor = {.file = file};
     const instep_status status = walk_all(w, &cursor, error);
     log_cursor_free(&cursor);
-    free(w);
+    memory_free(w);
     timeline->marks = (const void *)timeline->storage.data;
     timeline->count = timeline->storage.size / sizeof(log_mark);
     for (size_t i = 0; i < timeline->count; i++) {

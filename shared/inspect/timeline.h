@@ -1,6 +1,6 @@
 // What happened in a match, and when: seat changes and desyncs. Needs no game code.
-#ifndef LOG_TIMELINE_H
-#define LOG_TIMELINE_H
+#ifndef INSPECT_TIMELINE_H
+#define INSPECT_TIMELINE_H
 
 #include "log/reader.h"
 

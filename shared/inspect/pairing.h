@@ -1,9 +1,9 @@
 // Pairs the elements of two encoded lists by their key. Equal keys pair up in the order they come.
-#ifndef SIM_PAIRING_H
-#define SIM_PAIRING_H
+#ifndef INSPECT_PAIRING_H
+#define INSPECT_PAIRING_H
 
+#include "inspect/value.h"
 #include "sim/layout.h"
-#include "sim/value.h"
 
 #define NO_PARTNER UINT32_MAX
 

@@ -1,6 +1,6 @@
-#include "log/seating.h"
+#include "inspect/seating.h"
 
-#include "sim/text.h"
+#include "base/text.h"
 
 bool seating_load(seating *s, const log_file *file, span roster) {
     reader in = reader_of(roster);

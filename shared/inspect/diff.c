@@ -1,10 +1,10 @@
-#include "sim/diff.h"
+#include "inspect/diff.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "sim/error.h"
-#include "sim/pairing.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "inspect/pairing.h"
 
 typedef struct differ {
     buffer entries;
@@ -205,6 +205,6 @@ instep_status diff_states(const schema *s, span server, span client, uint32_t mo
 }
 
 void diff_free(state_diff *diff) {
-    free(diff->entries);
+    memory_free(diff->entries);
     *diff = (state_diff){0};
 }

@@ -1,10 +1,10 @@
 // Reading an encoding field by field. Any schema will do, one from a log included, and the bytes
 // may be untrusted: they are checked first, and refused as schema_check would.
-#ifndef SIM_FIELDS_H
-#define SIM_FIELDS_H
+#ifndef INSPECT_FIELDS_H
+#define INSPECT_FIELDS_H
 
+#include "inspect/value.h"
 #include "sim/path.h"
-#include "sim/value.h"
 
 typedef enum visit_kind {
     VISIT_VALUE,

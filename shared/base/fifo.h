@@ -1,8 +1,8 @@
 // A first-in, first-out queue of bytes or of equal-sized items, always contiguous in memory.
-#ifndef PROTOCOL_FIFO_H
-#define PROTOCOL_FIFO_H
+#ifndef BASE_FIFO_H
+#define BASE_FIFO_H
 
-#include "sim/bytes.h"
+#include "base/bytes.h"
 
 // Starts from zero. Append to `bytes`.
 typedef struct fifo {

@@ -1,7 +1,7 @@
-#include "log/evidence.h"
+#include "inspect/evidence.h"
 
+#include "base/error.h"
 #include "log/cursor.h"
-#include "sim/error.h"
 
 void evidence_add_frame(evidence *out, uint64_t tick, sealed_frame frame) {
     desync_record *record = &out->record;

@@ -1,4 +1,4 @@
-#include "sim/text.h"
+#include "base/text.h"
 
 static bool is_plain(uint32_t code) {
     const bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);

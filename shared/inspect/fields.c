@@ -1,8 +1,8 @@
-#include "sim/fields.h"
+#include "inspect/fields.h"
 
 #include <stdio.h>
 
-#include "sim/error.h"
+#include "base/error.h"
 #include "sim/layout.h"
 
 typedef struct walker {

@@ -1,7 +1,7 @@
 // Bytes in and out: a span, a growing buffer, and the one bounded reader. Integers are
 // little-endian; a varint holds seven bits a byte, low bits first.
-#ifndef SIM_BYTES_H
-#define SIM_BYTES_H
+#ifndef BASE_BYTES_H
+#define BASE_BYTES_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,0 +1,1 @@
+instep_part(base)

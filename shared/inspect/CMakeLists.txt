@@ -1,0 +1,1 @@
+instep_part(inspect USES instep_log instep_sim)
