@@ -34,6 +34,22 @@ typedef struct instep_seat {
     uint32_t reserved[2];
 } instep_seat;
 
+// One player's link. Up is from the client to the server.
+typedef struct instep_link_stats {
+    // Over the last second or so.
+    uint32_t rtt_us, jitter_us; // the round trip's mean, and its mean deviation
+    float loss_up, loss_down;   // 0 to 1
+    uint32_t input_delay_us;    // from sampling an input to stepping the frame that holds it
+    uint32_t buffered_ticks;    // frames received and not yet stepped
+
+    // Totals over `played_us`, which leaves out the lobby and pauses.
+    uint64_t played_us;
+    uint64_t stalls;               // tick periods in which a step was due and no frame was there
+    uint64_t inputs, late_inputs;  // sent; and of those, too late for the tick they were meant for
+    uint64_t bytes_up, bytes_down; // with every header down to IP
+    uint64_t reserved[4];
+} instep_link_stats;
+
 // Later versions may add kinds: show the `text` of one that you do not know, or skip it.
 typedef enum instep_event_kind {
     INSTEP_EVENT_ADMITTED,     // a player or spectator was let in (a client hears only of itself)
