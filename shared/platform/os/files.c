@@ -76,23 +76,6 @@ instep_status folder_list(const char *path, void (*visit)(void *user, const char
     return INSTEP_OK;
 }
 
-instep_status file_write_private(const char *path, const void *data, size_t size,
-                                 instep_error *error) {
-    char draft[INSTEP_MAX_PATH_BYTES + 8];
-    snprintf(draft, sizeof draft, "%s.XXXXXX", path);
-    const int file = mkostemp(draft, O_CLOEXEC);
-    if (file < 0) {
-        return failed(error, "create", path);
-    }
-    instep_status status = INSTEP_OK;
-    if (!posix_write(file, data, size) || rename(draft, path) != 0) {
-        status = failed(error, "write", path);
-        unlink(draft);
-    }
-    close(file);
-    return status;
-}
-
 static bool is_program(const char *path) {
     return access(path, X_OK) == 0 && !path_is_folder(path);
 }

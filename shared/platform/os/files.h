@@ -2,6 +2,8 @@
 #ifndef PLATFORM_OS_FILES_H
 #define PLATFORM_OS_FILES_H
 
+#include <stdio.h>
+
 #include "platform/folder.h"
 
 bool path_exists(const char *path);
@@ -21,7 +23,23 @@ void folder_remove(const char *path);
 instep_status folder_list(const char *path, void (*visit)(void *user, const char *name), void *user,
                           instep_error *error);
 
-// Writes a file that only this user can read, replacing any of that name in one step.
+// A file that is being written beside `path`, and takes its place only once all of it is written.
+// Whatever was at the path survives any failure. A symbolic link stays, and its target is replaced.
+// A pipe, a device or our own standard output cannot be replaced, so it is written in place.
+typedef struct file_draft file_draft;
+
+// NULL on failure. A file that is replaced keeps its permissions, and a read-only one is refused.
+file_draft *file_draft_open(const char *path, instep_error *error);
+// Where to write. Writes need no checking, since file_draft_commit reports the first that failed.
+FILE *file_draft_stream(const file_draft *draft);
+// Puts the file in its place, and frees the draft whether or not that succeeds.
+instep_status file_draft_commit(file_draft *draft, instep_error *error);
+// Throws the draft away. NULL is ignored.
+void file_draft_discard(file_draft *draft);
+
+// Writes a whole file through a draft.
+instep_status file_replace(const char *path, const void *data, size_t size, instep_error *error);
+// The same for a file that only this user may read.
 instep_status file_write_private(const char *path, const void *data, size_t size,
                                  instep_error *error);
 
