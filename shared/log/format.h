@@ -28,6 +28,7 @@ typedef enum chunk_kind {
     CHUNK_MARK = 'M',
     CHUNK_DESYNC = 'D',
     CHUNK_EVIDENCE = 'S',
+    CHUNK_NETWORK = 'N',
     CHUNK_END = 'E'
 } chunk_kind;
 

@@ -46,6 +46,22 @@ instep_status log_read_chunk(log_file *file, uint64_t offset, span *body, instep
     return INSTEP_OK;
 }
 
+bool log_next_chunk(log_file *file, chunk_kind kind, uint64_t *position, span *body) {
+    if (*position == 0) {
+        *position = LOG_PREAMBLE_BYTES;
+    }
+    while (*position < file->chunks.source.size) {
+        const chunk found = chunks_read(&file->chunks, *position);
+        const bool whole = found.state == CHUNK_WHOLE;
+        *position = whole && found.kind == CHUNK_END ? file->chunks.source.size : found.next;
+        if (whole && found.kind == kind) {
+            *body = found.body;
+            return true;
+        }
+    }
+    return false;
+}
+
 span log_unpack_state(const log_file *file, reader *in, buffer *storage) {
     size_t most = INSTEP_MAX_STATE_BYTES;
     if (file->state && schema_max_encoded_size(file->state) < most) {

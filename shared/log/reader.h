@@ -76,6 +76,9 @@ void stored_state_free(stored_state *stored);
 
 // The body of the chunk at `offset`, which lasts until the next read of the file.
 instep_status log_read_chunk(log_file *file, uint64_t offset, span *body, instep_error *error);
+// Finds the next undamaged chunk of this kind, or returns false. `position` starts as 0. The body
+// lasts until the next read of the file, and only its checksum has been checked.
+bool log_next_chunk(log_file *file, chunk_kind kind, uint64_t *position, span *body);
 // Reads a packed state, bounded by the log's schema.
 span log_unpack_state(const log_file *file, reader *in, buffer *storage);
 // Fails with INSTEP_ERROR_DAMAGED, in the words used for all damage. `why` may be the error's own

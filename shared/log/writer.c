@@ -191,6 +191,15 @@ void log_desync_mark(log_writer *log, uint64_t tick, uint32_t seat) {
     }
 }
 
+void log_chunk(log_writer *log, chunk_kind kind, span body) {
+    assert(body.size <= CHUNK_MAX_BYTES);
+    if (is_live(log)) {
+        const size_t start = begin(log, kind);
+        put_bytes(&log->out, body.data, body.size);
+        chunk_end(&log->out, start);
+    }
+}
+
 instep_status log_flush(log_writer *log, instep_error *error) {
     if (!log) {
         return INSTEP_OK;

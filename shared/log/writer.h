@@ -6,6 +6,7 @@
 #include <instep/timestep.h>
 
 #include "base/build.h"
+#include "log/format.h"
 #include "sim/world.h"
 
 typedef enum log_author {
@@ -39,6 +40,9 @@ bool log_wants_keyframe(const log_writer *log);
 void log_frame(log_writer *log, sealed_frame frame, uint32_t own_check);
 // Notes that `seat` disagreed about `tick`, which may be long past.
 void log_desync_mark(log_writer *log, uint64_t tick, uint32_t seat);
+// Appends a chunk that playing the log does not need, such as CHUNK_NETWORK. Read it back with
+// log_next_chunk.
+void log_chunk(log_writer *log, chunk_kind kind, span body);
 
 // Hands what has gathered to the sink; call it once a second. After a failure, which is returned
 // once, the writer keeps nothing more.

@@ -146,6 +146,30 @@ TEST(a_name_that_is_taken_gets_a_number) {
     recording_destroy(r);
 }
 
+TEST(chunks_of_another_kind_come_back_in_order_and_do_not_disturb_play) {
+    recording *r = recording_create(1, 0);
+    recording_open(r);
+    for (uint8_t i = 1; i <= 3; i++) {
+        recording_play(r, i * 7u);
+        log_chunk(r->log, CHUNK_NETWORK, (span){&i, 1});
+    }
+    recording_close(r);
+    log_file *file = must_open_file(recording_bytes(r));
+    uint64_t position = 0;
+    span body;
+    for (uint8_t i = 1; i <= 3; i++) {
+        assert_true(log_next_chunk(file, CHUNK_NETWORK, &position, &body));
+        assert_true(span_equal(body, (span){&i, 1}));
+    }
+    assert_false(log_next_chunk(file, CHUNK_NETWORK, &position, &body));
+    log_file_close(file);
+    instep_replay *replay = must_open_replay(recording_bytes(r));
+    assert_int_equal(instep_replay_verify(replay, UINT64_MAX, NULL), INSTEP_OK);
+    assert_int_equal(instep_replay_get_info(replay)->tick, 21);
+    instep_replay_close(replay);
+    recording_destroy(r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(packed_bytes_come_back_and_missing_ones_stay_missing),
@@ -156,6 +180,7 @@ int main(void) {
         cmocka_unit_test(a_disk_without_room_for_a_header_or_a_desync_says_so),
         cmocka_unit_test(a_writer_that_is_never_flushed_does_not_grow),
         cmocka_unit_test(a_name_that_is_taken_gets_a_number),
+        cmocka_unit_test(chunks_of_another_kind_come_back_in_order_and_do_not_disturb_play),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
