@@ -64,7 +64,7 @@ TEST(terminal_tables_line_up) {
 
 TEST(values_off_the_scale_are_drawn_at_its_edge) {
     const result r = awkward_result();
-    sample.plots[0].y = (axis){"y", true, 1, 10};
+    sample.plots[0].y = (axis){.label = "y", .log = true, .min = 1, .max = 10};
     series_add(&sample.plots[0].series[0], 2, 0);
     series_add(&sample.plots[0].series[0], 3, INFINITY);
     capture(write_page, r);

@@ -13,7 +13,7 @@ enum {
     CHEAT_SEAT = 1
 };
 
-static const axis time_axis = {"real time (s)", false, 0, 40};
+static const axis time_axis = {.label = "real time (s)", .min = 0, .max = 40};
 static const axis ticks_axis = {.label = "ticks of the round"};
 
 // Alone ---------------------------------------------------------------------------------------

@@ -6,56 +6,21 @@
 #include <instep/base.h>
 
 #include "base/error.h"
-#include "client/draw/palette.h"
+#include "tools/chart/plot.h"
 
 #define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 
 enum {
     MAX_PLOTS = 2,
-    MAX_SERIES = 8,
-    MAX_POINTS = 1024,
     MAX_TABLES = 2,
     MAX_COLUMNS = 8,
     MAX_ROWS = 8,
-    LABEL_BYTES = 48,
     LINE_BYTES = 256
 };
 
 // Beside the shared palette. Where loops are compared, each keeps one colour: see loop_colour.
 #define COLOUR_PINK 0xfff47fd0U
 #define COLOUR_VIOLET 0xffb9a6ffU
-
-// Lines that coincide can all be seen if they come in this order.
-typedef enum stroke {
-    STROKE_WIDE,
-    STROKE_PLAIN,
-    STROKE_DASHED
-} stroke;
-
-typedef struct vector {
-    double x, y;
-} vector;
-
-typedef struct series {
-    char name[LABEL_BYTES];
-    colour ink;
-    stroke stroke;
-    uint32_t count;
-    vector points[MAX_POINTS];
-} series;
-
-typedef struct axis {
-    const char *label; // with its unit
-    bool log;
-    double min, max; // what to show, at the edge if need be; equal to fit the data
-} axis;
-
-typedef struct plot {
-    const char *title;
-    axis x, y;
-    uint32_t series_count;
-    series series[MAX_SERIES];
-} plot;
 
 // For `decimals`: three significant digits, however large or small the value.
 #define ANY_SIZE (-1)
@@ -89,8 +54,6 @@ typedef struct findings {
 
 // Strings given by pointer must be static. Going past a MAX_ above is a bug.
 plot *findings_plot(findings *f, const char *title, axis x, axis y);
-series *plot_series(plot *p, const char *name, colour ink, stroke style);
-void series_add(series *s, double x, double y);
 
 table *findings_table(findings *f, const char *title);
 PRINTF_LIKE(3, 4) void table_column(table *t, int decimals, const char *format, ...);

@@ -128,8 +128,9 @@ static runner start_fixed(uint32_t index, uint32_t fps) {
 static void measure_fixed(findings *f) {
     static const uint32_t frame_rates[] = {1, 2, 5, 10, 30, 60, 144, 240};
     static const instep_loop loops[] = {INSTEP_LOOP_DELTA, INSTEP_LOOP_FIXED};
-    plot *ends =
-        findings_plot(f, "Height after 2 s", (axis){"frame rate (fps)", true, 1, 240}, height_axis);
+    plot *ends = findings_plot(
+        f, "Height after 2 s",
+        (axis){.label = "frame rate (fps)", .log = true, .min = 1, .max = 240}, height_axis);
     table *t = findings_table(f, "Height of the ball after 2 s, in metres");
     for (uint32_t i = 0; i < COUNT_OF(frame_rates); i++) {
         table_column(t, 5, "%u fps", frame_rates[i]);

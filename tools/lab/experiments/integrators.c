@@ -80,7 +80,8 @@ static void compare_methods(const problem *p, table *t, plot *by_rate, plot *by_
     }
 }
 
-static const axis frame_rate_axis = {"frame rate (fps)", true, 10, 240};
+static const axis frame_rate_axis = {
+    .label = "frame rate (fps)", .log = true, .min = 10, .max = 240};
 static const axis time_axis = {.label = "time (s)"};
 
 // The jump ------------------------------------------------------------------------------------
@@ -244,7 +245,7 @@ static const demo spring_demo = {.caption = "Lower the frame rate, and one by on
                                  .exact = exact_spring};
 
 static void measure_spring(findings *f) {
-    const axis swing_axis = {"swing (m)", true, 0.01, 1e6};
+    const axis swing_axis = {.label = "swing (m)", .log = true, .min = 0.01, .max = 1e6};
     table *t = findings_table(f, "Swing after a second, in metres; exactly 1");
     plot *by_rate = findings_plot(f, "Swing after a second", frame_rate_axis, swing_axis);
     plot *by_time = findings_plot(f, "The swing at 60 fps", time_axis, swing_axis);

@@ -39,7 +39,8 @@ static void watch(runner r, double values[3], series *moves) {
 }
 
 static void measure(findings *f) {
-    const axis picture = {.label = "picture"}, move = {"movement (% of even)", false, 0, 250};
+    const axis picture = {.label = "picture"},
+               move = {.label = "movement (% of even)", .min = 0, .max = 250};
     plot *plots[] = {findings_plot(f, "Movement between pictures at 50 Hz", picture, move), NULL,
                      findings_plot(f, "Movement between pictures at 144 Hz", picture, move)};
     table *t = findings_table(f, "Judder is the RMS departure from even movement");

@@ -85,7 +85,8 @@ static void time_real_client(findings *f) {
 
 static void measure(findings *f) {
     const axis time = {.label = "real time (s)"};
-    findings_plot(f, "Time between pictures", time, (axis){"render frame (ms)", true, 10, 1e4});
+    findings_plot(f, "Time between pictures", time,
+                  (axis){.label = "render frame (ms)", .log = true, .min = 10, .max = 1e4});
     plot *steps = findings_plot(f, "Steps in one render frame", time, (axis){.label = "steps"});
     table *t = findings_table(f, "A step that costs one and a half ticks");
     table_column(t, 0, "longest frame (ms)");

@@ -54,7 +54,7 @@ static void measure(findings *f) {
     static const uint32_t frame_rates[] = {240, 120, 60, 40, 30, 20, 15, 10};
     static const stroke strokes[GUN_COUNT] = {STROKE_PLAIN, STROKE_WIDE, STROKE_DASHED};
     plot *p = findings_plot(f, "Shots that hit", (axis){.label = "render frame (ms)"},
-                            (axis){"hits (%)", false, 0, 100});
+                            (axis){.label = "hits (%)", .min = 0, .max = 100});
     table *t = findings_table(f, "Perfectly aimed shots that hit, in percent");
     for (uint32_t i = 0; i < COUNT_OF(frame_rates); i++) {
         table_column(t, 0, "%u fps", frame_rates[i]);

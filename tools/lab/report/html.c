@@ -1,72 +1,26 @@
 // Findings as one web page with SVG plots.
-#include "tools/lab/report/chart.h"
+#include "tools/chart/html.h"
+#include "tools/chart/svg.h"
 #include "tools/lab/report/report.h"
 
-enum {
-    PLOT_WIDTH = 540,
-    PLOT_HEIGHT = 340
-};
-
-static unsigned rgb(colour ink) {
-    return ink & 0xffffffU;
-}
-
-static void put_text(FILE *out, const char *before, const char *text, const char *after) {
-    fputs(before, out);
-    for (; *text; text++) {
-        if (*text == '&' || *text == '<' || *text == '>' || *text == '"') {
-            fprintf(out, "&#%d;", *text);
-        } else {
-            fputc(*text, out);
-        }
-    }
-    fputs(after, out);
-}
-
-static void svg_line(void *user, const vector *points, uint32_t count, double width, bool dashed,
-                     colour ink) {
-    FILE *out = user;
-    fprintf(out, "<polyline stroke=\"#%06x\" stroke-width=\"%g\"%s points=\"", rgb(ink), width,
-            dashed ? " stroke-dasharray=\"6 4\"" : "");
-    for (uint32_t i = 0; i < count; i++) {
-        fprintf(out, "%s%.1f,%.1f", i ? " " : "", points[i].x, points[i].y);
-    }
-    fputs("\"/>\n", out);
-}
-
-static void svg_text(void *user, vector at, anchor side, int size, colour ink, const char *text) {
-    static const char *const anchors[] = {"start", "middle", "end"};
-    FILE *out = user;
-    fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\" font-size=\"%d\" fill=\"#%06x\"",
-            at.x, at.y, anchors[side], size, rgb(ink));
-    put_text(out, ">", text, "</text>\n");
-}
-
-static void put_plot(FILE *out, const plot *p) {
-    fprintf(out, "<svg role=\"img\" viewBox=\"0 0 %d %d\">", PLOT_WIDTH, PLOT_HEIGHT);
-    put_text(out, "<title>", p->title, "</title>\n");
-    chart_draw(&(plotter){out, svg_line, svg_text}, p, (region){0, 0, PLOT_WIDTH, PLOT_HEIGHT});
-    fputs("</svg>\n", out);
-}
-
 static void put_row(FILE *out, const table *t, const row *r) {
-    fprintf(out, "<tr><th scope=\"row\" style=\"color:#%06x\"", rgb(r->ink));
-    put_text(out, ">", r->label, "</th>");
+    fprintf(out, "<tr><th scope=\"row\" style=\"color:#%06x\"", html_rgb(r->ink));
+    html_text(out, ">", r->label, "</th>");
     for (uint32_t i = 0; i < t->column_count; i++) {
         char cell[LABEL_BYTES];
         table_cell_text(t, r, i, cell);
-        put_text(out, "<td>", cell, "</td>");
+        html_text(out, "<td>", cell, "</td>");
     }
     if (r->remark) {
-        put_text(out, "<td class=\"remark\">", r->remark, "</td>");
+        html_text(out, "<td class=\"remark\">", r->remark, "</td>");
     }
     fputs("</tr>\n", out);
 }
 
 static void put_table(FILE *out, const table *t) {
-    put_text(out, "<div class=\"table\"><table><caption>", t->title, "</caption>\n<tr><td></td>");
+    html_text(out, "<div class=\"table\"><table><caption>", t->title, "</caption>\n<tr><td></td>");
     for (uint32_t i = 0; i < t->column_count; i++) {
-        put_text(out, "<th scope=\"col\">", t->columns[i].heading, "</th>");
+        html_text(out, "<th scope=\"col\">", t->columns[i].heading, "</th>");
     }
     fputs("</tr>\n", out);
     for (uint32_t i = 0; i < t->row_count; i++) {
@@ -76,20 +30,20 @@ static void put_table(FILE *out, const table *t) {
 }
 
 static void put_section(FILE *out, const experiment *e, const findings *f) {
-    put_text(out, "<section id=\"", e->name, "\">");
-    put_text(out, "<h2>", e->title, "</h2>\n");
-    put_text(out, "<p>", e->method, "</p>\n");
-    put_text(out, "<p class=\"conclusion\">", f->conclusion, "</p>\n<div class=\"plots\">\n");
+    html_text(out, "<section id=\"", e->name, "\">");
+    html_text(out, "<h2>", e->title, "</h2>\n");
+    html_text(out, "<p>", e->method, "</p>\n");
+    html_text(out, "<p class=\"conclusion\">", f->conclusion, "</p>\n<div class=\"plots\">\n");
     for (uint32_t i = 0; i < f->plot_count; i++) {
-        put_plot(out, &f->plots[i]);
+        svg_plot(out, &f->plots[i]);
     }
     fputs("</div>\n", out);
     for (uint32_t i = 0; i < f->table_count; i++) {
         put_table(out, &f->tables[i]);
     }
-    put_text(out, "<p class=\"more\">See it live: <code>instep-lab ", e->name, "</code>. ");
-    put_text(out, "Data: <a href=\"", e->name, ".csv\">");
-    put_text(out, "", e->name, ".csv</a></p></section>\n");
+    html_text(out, "<p class=\"more\">See it live: <code>instep-lab ", e->name, "</code>. ");
+    html_text(out, "Data: <a href=\"", e->name, ".csv\">");
+    html_text(out, "", e->name, ".csv</a></p></section>\n");
 }
 
 static void put_head(FILE *out) {
@@ -99,8 +53,9 @@ static void put_head(FILE *out) {
             "<title>Instep: the time-step lab</title>\n<style>\n"
             ":root{--page:#%06x;--panel:#%06x;--grid:#%06x;--dim:#%06x;--text:#%06x;"
             "--good:#%06x;--link:#%06x}\n",
-            rgb(COLOUR_SPACE), rgb(COLOUR_PANEL), rgb(COLOUR_EDGE), rgb(COLOUR_DIM),
-            rgb(COLOUR_TEXT), rgb(COLOUR_GOOD), rgb(COLOUR_ACCENT));
+            html_rgb(COLOUR_SPACE), html_rgb(COLOUR_PANEL), html_rgb(COLOUR_EDGE),
+            html_rgb(COLOUR_DIM), html_rgb(COLOUR_TEXT), html_rgb(COLOUR_GOOD),
+            html_rgb(COLOUR_ACCENT));
     fputs("body{background:var(--page);color:var(--text);font:16px/1.5 system-ui,sans-serif;"
           "max-width:1100px;margin:auto;padding:16px}\n"
           "a{color:var(--link)}section{margin-top:56px}ol{columns:2 24em}\n"
@@ -127,8 +82,8 @@ void report_html(FILE *out, const result *results, uint32_t count) {
           "time.</p>\n<ol>\n",
           out);
     for (uint32_t i = 0; i < count; i++) {
-        put_text(out, "<li><a href=\"#", results[i].experiment->name, "\">");
-        put_text(out, "", results[i].experiment->title, "</a></li>\n");
+        html_text(out, "<li><a href=\"#", results[i].experiment->name, "\">");
+        html_text(out, "", results[i].experiment->title, "</a></li>\n");
     }
     fputs("</ol>\n", out);
     for (uint32_t i = 0; i < count; i++) {

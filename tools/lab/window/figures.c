@@ -1,6 +1,6 @@
 #include "tools/lab/window/figures.h"
 
-#include "tools/lab/report/chart.h"
+#include "tools/chart/chart.h"
 
 enum {
     TABLE_SIZE = 14,

@@ -1,8 +1,8 @@
 // Somewhere to draw, in pixels from the top left: an SVG picture or the window.
-#ifndef TOOLS_LAB_REPORT_PLOTTER_H
-#define TOOLS_LAB_REPORT_PLOTTER_H
+#ifndef TOOLS_CHART_PLOTTER_H
+#define TOOLS_CHART_PLOTTER_H
 
-#include "tools/lab/experiments/findings.h"
+#include "tools/chart/plot.h"
 
 // The width of a letter of a fixed-width font, as a share of its size.
 #define LETTER_WIDTH 0.602

@@ -1,0 +1,1 @@
+instep_test(chart SOURCES chart_test.c USES instep_chart)

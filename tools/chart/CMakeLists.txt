@@ -1,0 +1,1 @@
+instep_part(chart USES instep_draw m)
