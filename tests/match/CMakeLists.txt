@@ -2,7 +2,8 @@ add_library(match_stage STATIC ledger.c stage.c puppet.c)
 instep_settings(match_stage)
 target_link_libraries(match_stage PUBLIC instep_rig instep_inspect instep_os PkgConfig::CMOCKA)
 
-foreach(name admission corners desync input link loops peers play prediction seats)
+foreach(name admission check corners desync input large_frames link loops peers play prediction
+        prediction_reset schedule seats snapshots takeover)
     instep_test(match_${name} SOURCES ${name}_test.c USES match_stage)
 endforeach()
 instep_test(match_nonsense SOURCES nonsense_test.c ../fuzz/actor.c USES match_stage)

@@ -1,0 +1,103 @@
+// What server and client must still agree on when a snapshot replaces a run of frames.
+#include "tests/match/puppet.h"
+
+enum {
+    MOST_PENDING = 1024 // commands that have yet to land, as <instep/client.h> says
+};
+
+// Sends commands until the client refuses one, and returns how many it took.
+static uint32_t fill_queue(rig_client *c, uint32_t *serial) {
+    const uint32_t first = *serial;
+    while (command(c, *serial, 0) == INSTEP_OK) {
+        ++*serial;
+    }
+    return *serial - first;
+}
+
+// A full queue of commands reaches the server after a long outage. Some of them land in frames that
+// the snapshot replaces, so the client can learn of those only from the server's count.
+static void check_pending_commands_across_a_snapshot(rig_client *c, uint32_t serial) {
+    rig *r = c->rig;
+    const ledger_seat *seat = &book_of(r)->seats[0];
+    const uint32_t first = serial;
+    set_link(c, dead_link());
+    assert_int_equal(fill_queue(c, &serial), MOST_PENDING);
+    rig_run(r, SECONDS(25));
+    set_link(c, rig_link("broadband"));
+    for (int i = 0; i < 1000 && status_of(c)->resyncs == 0; i++) {
+        rig_run(r, TICK_US);
+    }
+    assert_int_equal(status_of(c)->resyncs, 1);
+    assert_in_range(seat->commands - first, 1, MOST_PENDING - 1);
+
+    // It has room for no more than have landed...
+    const uint32_t room = fill_queue(c, &serial);
+    assert_in_range(room, 1, seat->commands - first);
+    // ...and once all have landed, for a whole queue again.
+    rig_run(r, SECONDS(10));
+    assert_int_equal(seat->commands, serial);
+    assert_int_equal(fill_queue(c, &serial), MOST_PENDING);
+}
+
+TEST(a_client_knows_how_many_of_its_commands_landed_in_the_frames_that_it_skipped) {
+    rig *r = stage_fill(stage_open(stage_config(1, 1)), "lan");
+    check_pending_commands_across_a_snapshot(r->clients[0], 0);
+    stage_close(r);
+}
+
+TEST(commands_left_by_the_seats_last_client_are_not_counted_as_the_next_ones) {
+    rig *r = stage_fill(stage_open(stage_config(1, 2)), "lan");
+    uint32_t serial = 0;
+    fill_queue(r->clients[0], &serial);
+    rig_run(r, SECONDS(0.2));
+    instep_client_config config = instep_client_config_default();
+    config.token = status_of(r->clients[0])->token;
+    rig_kill(r->clients[0]);
+    rig_client *successor = stage_join(r, "lan", config);
+    rig_run(r, SECONDS(0.3));
+    assert_non_null(instep_client_view(successor->client));
+    assert_in_range(book_of(r)->seats[0].commands, 1, serial - 256);
+
+    rig_run(r, SECONDS(5));
+    assert_int_equal(book_of(r)->seats[0].commands, serial);
+    check_pending_commands_across_a_snapshot(successor, serial);
+    stage_close(r);
+}
+
+// A request says how many snapshots the client has heard of. Returns what the server then sends.
+static uint64_t bytes_sent_after_request(puppet *p, uint64_t snapshots_heard_of) {
+    const uint64_t before = server_of(p->rig)->traffic.bytes_sent;
+    message_put_numbers(puppet_stream(p, LANE_LIVE), UP_SNAPSHOT, 1, &snapshots_heard_of);
+    puppet_run(p, SECONDS(4));
+    return server_of(p->rig)->traffic.bytes_sent - before;
+}
+
+TEST(a_request_that_crossed_a_snapshot_on_its_way_gets_no_second_one) {
+    enum {
+        STATE_BYTES = 100000
+    };
+    static const instep_setting_value ballast = {"ballast", STATE_BYTES / sizeof(uint32_t)};
+    rig_config config = stage_config(1, 3);
+    config.server.settings = &ballast;
+    config.server.setting_count = 1;
+    puppet p = puppet_dial(stage_fill(stage_open(config), "lan"), NULL);
+    p.join.spectate = true;
+    assert_true(puppet_join(&p)); // joining late brings the first snapshot
+    puppet_run(&p, SECONDS(4));
+
+    assert_in_range(bytes_sent_after_request(&p, 0), 0, STATE_BYTES / 2);
+    assert_in_range(bytes_sent_after_request(&p, 1), STATE_BYTES, 2 * STATE_BYTES);
+    assert_false(p.dismissed);
+    puppet_free(&p);
+    stage_close(p.rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(
+            a_client_knows_how_many_of_its_commands_landed_in_the_frames_that_it_skipped),
+        cmocka_unit_test(commands_left_by_the_seats_last_client_are_not_counted_as_the_next_ones),
+        cmocka_unit_test(a_request_that_crossed_a_snapshot_on_its_way_gets_no_second_one),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

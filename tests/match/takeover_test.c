@@ -1,0 +1,118 @@
+// Who may speak for a session, and what a client inherits when it takes a seat over by token.
+#include "tests/match/puppet.h"
+
+static instep_client_config with_token_of(const rig_client *c) {
+    instep_client_config config = instep_client_config_default();
+    config.token = status_of(c)->token;
+    return config;
+}
+
+// Kills a client and starts another in its seat.
+static rig_client *restart(rig_client *c, instep_client_config config) {
+    rig_kill(c);
+    return stage_join(c->rig, "lan", config);
+}
+
+TEST(a_join_replayed_verbatim_on_another_connection_is_only_challenged) {
+    for (int greets_first = 0; greets_first < 2; greets_first++) {
+        rig_config config = stage_config(2, 1);
+        config.server.password = "sesame";
+        rig *r = stage_open(config);
+        puppet owner = puppet_dial(r, "sesame");
+        assert_true(puppet_join(&owner));
+
+        puppet copier = puppet_dial(r, NULL);
+        if (greets_first) {
+            puppet_greet(&copier);
+            copier.challenged = false;
+        }
+        puppet_say(&copier, &owner.join);
+        puppet_run(&copier, SECONDS(1));
+        assert_true(copier.challenged);
+        assert_memory_not_equal(&copier.join.challenge, &owner.join.challenge,
+                                sizeof owner.join.challenge);
+        assert_int_equal(server_of(r)->seats_taken, 1);
+        puppet_free(&copier);
+        puppet_free(&owner);
+        rig_destroy(r);
+    }
+}
+
+// Both clients hold the same token, so only the instance tells them apart.
+TEST(a_replaced_client_cannot_resume_the_session_of_its_successor) {
+    rig *r = stage_fill(stage_open(stage_config(1, 2)), "lan");
+    rig_client *replaced = r->clients[0];
+    set_link(replaced, dead_link());
+    rig_client *successor = stage_join(r, "lan", with_token_of(replaced));
+    rig_run(r, SECONDS(15)); // long enough for the server to forget the old connection
+    const uint64_t stalls = status_of(successor)->stalls;
+
+    set_link(replaced, rig_link("lan"));
+    rig_run(r, SECONDS(3));
+    assert_failed(replaced, INSTEP_ERROR_SERVER_LOST, "no longer knows this client");
+    assert_int_equal(status_of(successor)->stalls, stalls);
+    rig_kill(replaced);
+    stage_close(r);
+}
+
+// A client may have 16 snapshots at once, and then one every 3 s.
+TEST(rejoining_by_token_does_not_renew_the_limit_on_snapshots) {
+    rig *r = stage_fill(stage_open(stage_config(1, 3)), "lan");
+    rig_client *c = r->clients[0];
+    int served = 0;
+    for (int i = 0; i < 30; i++) {
+        c = restart(c, with_token_of(c));
+        rig_run(r, SECONDS(0.5));
+        assert_int_equal(status_of(c)->seat, 0);
+        served += instep_client_view(c->client) != NULL;
+    }
+    assert_in_range(served, 16, 16 + 15 / 3);
+    rig_run(r, SECONDS(4));
+    assert_int_equal(status_of(c)->phase, INSTEP_PHASE_PLAYING);
+    stage_close(r);
+}
+
+TEST(rejoining_by_token_does_not_renew_the_limit_on_desync_logs) {
+    rig *r = stage_fill(stage_open(stage_config(1, 4)), "lan");
+    rig_client *c = r->clients[0];
+    for (int i = 0; i < 6; i++) {
+        instep_client_config config = with_token_of(c);
+        config.corrupt_field = "sum";
+        config.corrupt_tick = server_of(r)->tick + 60;
+        c = restart(c, config);
+        rig_run(r, SECONDS(3));
+    }
+    assert_int_equal(server_of(r)->desyncs, 6);
+    assert_int_equal(r->server_logs.count, 1 + 4); // the match log, and four of desyncs
+    stage_close(r);
+}
+
+// A seat may land 16 KiB of commands at once, and as much again each second.
+TEST(rejoining_by_token_does_not_renew_the_limit_on_command_bytes) {
+    rig *r = stage_fill(stage_open(stage_config(1, 5)), "lan");
+    rig_client *c = r->clients[0];
+    uint32_t serial = 0;
+    for (int i = 0; i < 6; i++) {
+        for (int j = 0; j < 4; j++) {
+            assert_int_equal(command(c, serial++, 4000), INSTEP_OK);
+        }
+        rig_run(r, SECONDS(0.2));
+        c = restart(c, with_token_of(c));
+        rig_run(r, SECONDS(0.3));
+    }
+    assert_in_range(book_of(r)->seats[0].commands, 12, 4 + 3 * 4);
+    rig_run(r, SECONDS(4));
+    assert_int_equal(book_of(r)->seats[0].commands, serial);
+    stage_close(r);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_join_replayed_verbatim_on_another_connection_is_only_challenged),
+        cmocka_unit_test(a_replaced_client_cannot_resume_the_session_of_its_successor),
+        cmocka_unit_test(rejoining_by_token_does_not_renew_the_limit_on_snapshots),
+        cmocka_unit_test(rejoining_by_token_does_not_renew_the_limit_on_desync_logs),
+        cmocka_unit_test(rejoining_by_token_does_not_renew_the_limit_on_command_bytes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
