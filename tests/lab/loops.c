@@ -21,7 +21,7 @@ TEST(do_nothing_loses_a_hitch_where_the_other_loops_jump_over_it) {
 }
 
 TEST(delta_time_is_right_at_constant_speed) {
-    const table *t = &measured(&delta_experiment)->tables[0];
+    const data_table *t = &measured(&delta_experiment)->tables[0];
     assert_int_equal(t->row_count, 5);
     for (uint32_t i = 0; i < t->row_count; i++) {
         assert_near(cell(&delta_experiment, t->rows[i].label, "along (m)"), 7 * 2, 1e-9);

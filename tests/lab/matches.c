@@ -36,9 +36,10 @@ TEST(delta_time_keeps_up_and_leaves_the_servers_world_on_any_machine) {
 
 TEST(fixed_steps_stay_in_time_and_in_sync_throughout_on_any_machine) {
     const findings *f = measured(&match_experiment);
-    for (uint32_t pane = 4; pane < 6; pane++) {
-        const series *behind = &f->plots[0].series[pane], *apart = &f->plots[1].series[pane];
-        assert_string_equal(f->tables[0].rows[pane].remark, "in time and in sync");
+    for (uint32_t spectator = 4; spectator < 6; spectator++) {
+        const series *behind = &f->plots[0].series[spectator],
+                     *apart = &f->plots[1].series[spectator];
+        assert_string_equal(f->tables[0].rows[spectator].remark, "in time and in sync");
         assert_int_equal(behind->count, 100);
         assert_true(peak(behind) < 0.25);
         assert_near(peak(apart), 0, 0);
@@ -61,7 +62,7 @@ TEST(fixed_steps_diverge_unless_inputs_are_agreed) {
 }
 
 TEST(slowing_a_lone_do_nothing_game_stretches_the_round) {
-    const table *alone = &measured(&cheat_experiment)->tables[0];
+    const data_table *alone = &measured(&cheat_experiment)->tables[0];
     static const double fps[] = {60, 30, 15};
     for (uint32_t i = 0; i < COUNT_OF(fps); i++) {
         assert_near(alone->rows[i].values[0], 600 / fps[i], 1e-6);
@@ -69,7 +70,7 @@ TEST(slowing_a_lone_do_nothing_game_stretches_the_round) {
 }
 
 TEST(no_trick_gains_a_tick_under_the_servers_clock) {
-    const table *t = &measured(&cheat_experiment)->tables[1];
+    const data_table *t = &measured(&cheat_experiment)->tables[1];
     assert_int_equal(t->row_count, 5);
     assert_near(cell(&cheat_experiment, "honest", "ticks played"), 600, 0);
     for (const row *r = t->rows; r < t->rows + t->row_count; r++) {

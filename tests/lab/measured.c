@@ -22,7 +22,7 @@ const findings *measured(const experiment *e) {
 
 double cell(const experiment *e, const char *label, const char *heading) {
     const findings *f = measured(e);
-    for (const table *t = f->tables; t < f->tables + f->table_count; t++) {
+    for (const data_table *t = f->tables; t < f->tables + f->table_count; t++) {
         for (const row *r = t->rows; r < t->rows + t->row_count; r++) {
             for (uint32_t i = 0; i < t->column_count; i++) {
                 if (strcmp(r->label, label) == 0 && strcmp(t->columns[i].heading, heading) == 0) {

@@ -13,7 +13,7 @@ static const experiment awkward = {.name = "odd", .title = "<b>&</b>", .method =
 
 static result awkward_result(void) {
     memset(&sample, 0, sizeof sample);
-    table *t = findings_table(&sample, "say \"a, b\"");
+    data_table *t = findings_table(&sample, "say \"a, b\"");
     table_column(t, 1, "x < y");
     table_column(t, ANY_SIZE, "n");
     row *r = table_row(t, COLOUR_TEXT, "<script>");

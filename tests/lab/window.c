@@ -39,11 +39,11 @@ static void click(box target) {
 }
 
 static uint64_t server_tick(void) {
-    return instep_server_get_info(shown.match->panes->rig->server)->tick;
+    return instep_server_get_info(shown.match->comparison->rig->server)->tick;
 }
 
 static bool is_late(uint32_t index) {
-    return pane_is_late(shown.match->panes, &shown.match->panes->items[index]);
+    return spectator_is_late(shown.match->comparison, &shown.match->comparison->spectators[index]);
 }
 
 static void close_lab(void) {
@@ -72,7 +72,7 @@ TEST(after_a_hitch_fixed_steps_catch_up_and_do_nothing_never_does) {
     lab_advance(&shown, 20 * SECOND);
     assert_true(is_late(FAST_DO_NOTHING));
     assert_false(is_late(SLOW_FIXED));
-    assert_true(shown.match->panes->items[FAST_FIXED].behind_s < 0.15);
+    assert_true(shown.match->comparison->spectators[FAST_FIXED].behind_s < 0.15);
     close_lab();
 }
 
@@ -81,10 +81,10 @@ TEST(lag_and_loss_delay_fixed_steps_and_leave_them_in_sync) {
     press_times(SDLK_l, 3);
     press_times(SDLK_o, 4);
     lab_advance(&shown, 10 * SECOND);
-    const pane *fixed = &shown.match->panes->items[FAST_FIXED];
+    const spectator *fixed = &shown.match->comparison->spectators[FAST_FIXED];
     assert_true(fixed->behind_s >= 0.15);
     assert_true(instep_client_get_info(fixed->machine->client)->loss_down > 0.1F);
-    assert_true(pane_is_in_sync(fixed));
+    assert_true(spectator_is_in_sync(fixed));
     press(SDLK_r);
     assert_int_equal(server_tick(), 1);
     close_lab();
@@ -94,18 +94,19 @@ TEST(fixed_steps_hold_at_the_lowest_frame_rate) {
     lab_open(&shown, &match_experiment);
     press_times(SDLK_DOWN, 20);
     lab_advance(&shown, 10 * SECOND);
-    const pane *slow = &shown.match->panes->items[SLOW_FIXED];
+    const spectator *slow = &shown.match->comparison->spectators[SLOW_FIXED];
     assert_int_equal(slow->machine->fps, 1);
     assert_false(is_late(SLOW_FIXED));
-    assert_true(pane_is_in_sync(slow));
+    assert_true(spectator_is_in_sync(slow));
     close_lab();
 }
 
 TEST(the_match_starts_again_when_its_plots_are_full) {
     lab_open(&shown, &match_experiment);
-    lab_advance(&shown, PANES_LENGTH_S * SECOND);
-    const double behind_s = shown.match->panes->items[SLOW_DO_NOTHING].behind_s;
-    assert_in_range(behind_s * TICK_RATE, PANES_LENGTH_S * 40 - 10, PANES_LENGTH_S * 40 + 10);
+    lab_advance(&shown, COMPARISON_LENGTH_S * SECOND);
+    const double behind_s = shown.match->comparison->spectators[SLOW_DO_NOTHING].behind_s;
+    assert_in_range(behind_s * TICK_RATE, COMPARISON_LENGTH_S * 40 - 10,
+                    COMPARISON_LENGTH_S * 40 + 10);
     lab_advance(&shown, SECOND);
     assert_int_equal(server_tick(), 1);
     close_lab();

@@ -1,7 +1,7 @@
 // Slowing the machine down buys time when the loop owns the clock, and none when the server does.
 #include <math.h>
 
-#include "tools/lab/experiments/duel.h"
+#include "tools/lab/experiments/arena_match.h"
 #include "tools/lab/experiments/experiment.h"
 
 enum {
@@ -18,23 +18,24 @@ static const axis ticks_axis = {.label = "ticks of the round"};
 
 // Alone ---------------------------------------------------------------------------------------
 
-static runner start(uint32_t index, uint32_t fps) {
+static game_loop start(uint32_t index, uint32_t fps) {
     static const colour inks[] = {COLOUR_TEXT, COLOUR_VIOLET, COLOUR_WARN};
-    runner r = runner_start(INSTEP_LOOP_DO_NOTHING, index == 0 ? TICK_RATE : fps * (3 - index));
+    game_loop r =
+        game_loop_start(INSTEP_LOOP_DO_NOTHING, index == 0 ? TICK_RATE : fps * (3 - index));
     r.ink = inks[index];
     return r;
 }
 
-static void play_alone(findings *f, const demo *d) {
+static void play_alone(findings *f, const scenario *d) {
     plot *p = findings_plot(f, "Alone: the loop owns the clock", time_axis, ticks_axis);
-    table *t = findings_table(f, "Alone");
+    data_table *t = findings_table(f, "Alone");
     table_column(t, 1, "round lasts (s)");
-    for (uint32_t i = 0; i < d->runner_count; i++) {
-        runner r = start(i, d->fps);
+    for (uint32_t i = 0; i < d->loop_count; i++) {
+        game_loop r = start(i, d->fps);
         series *s = plot_series(p, r.label, r.ink, STROKE_PLAIN);
         do {
             series_add(s, seconds(r.frame_us), (double)r.steps);
-        } while (r.steps < ROUND_TICKS && runner_frame(&r, UINT64_MAX));
+        } while (r.steps < ROUND_TICKS && game_loop_frame(&r, UINT64_MAX));
         table_row(t, r.ink, "%s", r.label)->values[0] = seconds(r.frame_us);
     }
 }
@@ -66,14 +67,14 @@ enum {
     SERVER_SCORE_COLUMN
 };
 
-typedef struct referee {
+typedef struct cheat_trial {
     rig *rig;
     const trick *trick;
     double *values;
     series *progress;
     uint64_t began_us;
     bool edited;
-} referee;
+} cheat_trial;
 
 static double score_in(const arena_state *state) {
     const arena_ship *ship = arena_find_ship(state, CHEAT_SEAT);
@@ -81,87 +82,90 @@ static double score_in(const arena_state *state) {
 }
 
 // The server's side: counts the ticks of the round on which the cheat's input took effect.
-static void judge(void *user, const instep_tick *tick, const void *state, uint64_t hash) {
+static void count_server_tick(void *user, const instep_tick *tick, const void *state,
+                              uint64_t hash) {
     (void)hash;
-    referee *ref = user;
+    cheat_trial *trial = user;
     if (tick->number < ROUND_STARTS_AFTER || tick->number > ROUND_ENDS_ON) {
         return;
     }
     const arena_held *held = tick->held;
     if (tick->number == ROUND_STARTS_AFTER) {
-        ref->began_us = ref->rig->now_us;
+        trial->began_us = trial->rig->now_us;
     } else {
-        ref->values[TICKS_COLUMN] += held[CHEAT_SEAT].turn != 0;
+        trial->values[TICKS_COLUMN] += held[CHEAT_SEAT].turn != 0;
     }
-    ref->values[LASTS_COLUMN] = seconds(ref->rig->now_us - ref->began_us);
-    ref->values[SERVER_SCORE_COLUMN] = fmax(ref->values[SERVER_SCORE_COLUMN], score_in(state));
+    trial->values[LASTS_COLUMN] = seconds(trial->rig->now_us - trial->began_us);
+    trial->values[SERVER_SCORE_COLUMN] = fmax(trial->values[SERVER_SCORE_COLUMN], score_in(state));
     if (tick->number % PLOT_EVERY_TICKS == 0) {
-        series_add(ref->progress, ref->values[LASTS_COLUMN], ref->values[TICKS_COLUMN]);
+        series_add(trial->progress, trial->values[LASTS_COLUMN], trial->values[TICKS_COLUMN]);
     }
 }
 
 // The cheat's side: holds a key down throughout, and may write to its own copy of the state.
 static void cheat(rig_client *self) {
-    referee *ref = self->user;
+    cheat_trial *trial = self->user;
     instep_client_hold(self->client, &(arena_held){.turn = ARENA_FULL_TURN});
     const instep_view *view = instep_client_view(self->client);
     if (!view) {
         return;
     }
-    if (ref->trick->edits_memory && !ref->edited && view->confirmed_tick > ROUND_STARTS_AFTER) {
+    if (trial->trick->edits_memory && !trial->edited && view->confirmed_tick > ROUND_STARTS_AFTER) {
         ((arena_state *)view->confirmed)->ships[CHEAT_SEAT].score = FORGED_SCORE;
-        ref->edited = true;
+        trial->edited = true;
     }
     const double server_tick = (double)instep_server_get_info(self->rig->server)->tick;
-    ref->values[AHEAD_COLUMN] =
-        fmax(ref->values[AHEAD_COLUMN], (double)view->confirmed_tick - server_tick);
-    ref->values[OWN_SCORE_COLUMN] = fmax(ref->values[OWN_SCORE_COLUMN], score_in(view->confirmed));
+    trial->values[AHEAD_COLUMN] =
+        fmax(trial->values[AHEAD_COLUMN], (double)view->confirmed_tick - server_tick);
+    trial->values[OWN_SCORE_COLUMN] =
+        fmax(trial->values[OWN_SCORE_COLUMN], score_in(view->confirmed));
 }
 
-static void try_trick(referee *ref, instep_error *error) {
-    rig_config config = duel_config();
-    config.server.observer = (instep_observer){ref, judge};
+static void try_trick(cheat_trial *trial, instep_error *error) {
+    rig_config config = arena_match_config();
+    config.server.observer = (instep_observer){trial, count_server_tick};
     instep_client_config seats[] = {instep_client_config_default(), instep_client_config_default()};
-    seats[CHEAT_SEAT].loop = ref->trick->loop;
-    ref->rig = duel_start(&config, seats, "broadband", error);
-    if (!ref->rig) {
+    seats[CHEAT_SEAT].loop = trial->trick->loop;
+    trial->rig = arena_match_start(&config, seats, "broadband", error);
+    if (!trial->rig) {
         return;
     }
-    rig_client *player = ref->rig->clients[CHEAT_SEAT];
-    player->fps = ref->trick->fps;
-    player->drift_ppm = ref->trick->drift_ppm;
-    player->user = ref;
+    rig_client *player = trial->rig->clients[CHEAT_SEAT];
+    player->fps = trial->trick->fps;
+    player->drift_ppm = trial->trick->drift_ppm;
+    player->user = trial;
     player->after_update = cheat;
-    rig_run_to_tick(ref->rig, ROUND_ENDS_ON, 60 * SECOND);
-    rig_destroy(ref->rig);
+    rig_run_to_tick(trial->rig, ROUND_ENDS_ON, 60 * SECOND);
+    rig_destroy(trial->rig);
 }
 
 static void play_matches(findings *f) {
     plot *p = findings_plot(f, "In a match: the server owns the clock", time_axis, ticks_axis);
-    table *t = findings_table(f, "In a match");
+    data_table *t = findings_table(f, "In a match");
     table_column(t, 1, "round lasts (s)");
     table_column(t, 0, "ticks played");
     table_column(t, 0, "ticks ahead");
     table_column(t, 0, "own score");
     table_column(t, 0, "server's score");
     for (const trick *k = tricks; k < tricks + COUNT_OF(tricks); k++) {
-        referee ref = {.trick = k,
-                       .values = table_row(t, k->ink, "%s", k->name)->values,
-                       .progress = plot_series(p, k->name, k->ink, k->stroke)};
-        try_trick(&ref, &f->error);
+        cheat_trial trial = {.trick = k,
+                             .values = table_row(t, k->ink, "%s", k->name)->values,
+                             .progress = plot_series(p, k->name, k->ink, k->stroke)};
+        try_trick(&trial, &f->error);
     }
 }
 
-static const demo cheat_demo = {.caption = "Alone, a slower machine takes longer to the finish.",
-                                .runner_count = 3,
-                                .start = start,
-                                .fps = 15,
-                                .length_ms = 10000,
-                                .high = {10, 0},
-                                .exact = exact_coasting};
+static const scenario cheat_scenario = {.caption =
+                                            "Alone, a slower machine takes longer to the finish.",
+                                        .loop_count = 3,
+                                        .start = start,
+                                        .fps = 15,
+                                        .length_ms = 10000,
+                                        .high = {10, 0},
+                                        .exact = exact_coasting};
 
 static void measure(findings *f) {
-    play_alone(f, &cheat_demo);
+    play_alone(f, &cheat_scenario);
     play_matches(f);
     const row *tried = f->tables[1].rows;
     findings_conclude(f,
@@ -176,4 +180,4 @@ static void measure(findings *f) {
 const experiment cheat_experiment = {
     "cheat", "The slow-down cheat",
     "A timed round of 600 ticks, played alone with a do-nothing loop and then on a real server.",
-    measure, &cheat_demo};
+    measure, &cheat_scenario};

@@ -17,14 +17,14 @@ enum {
 };
 
 // `while (lag_ms >= 1000 / 60)`: the division gives 16.
-static instep_steps pace_in_whole_milliseconds(runner *r) {
+static instep_steps pace_in_whole_milliseconds(game_loop *r) {
     const uint64_t step_ms = 1000 / TICK_RATE;
     const uint64_t lag_ms = r->frame_us / MS - r->steps * step_ms;
     return (instep_steps){(uint32_t)(lag_ms / step_ms), TICK_US, 1};
 }
 
 // `elapsed += now() - last; update(); last = now();`
-static instep_steps pace_reading_twice(runner *r) {
+static instep_steps pace_reading_twice(game_loop *r) {
     uint64_t *elapsed_us = &r->counted_us[0], *last_us = &r->counted_us[1];
     *elapsed_us += r->frame_us - *last_us;
     const instep_steps due = instep_timestep_advance(&r->timestep, *elapsed_us);
@@ -33,13 +33,13 @@ static instep_steps pace_reading_twice(runner *r) {
 }
 
 // `if (now() >= next)` where `while` was needed.
-static instep_steps pace_by_timer(runner *r) {
+static instep_steps pace_by_timer(game_loop *r) {
     return (instep_steps){r->frame_us >= time_of_ticks(r->steps + 1, TICK_RATE), TICK_US, 1};
 }
 
 static const struct {
     const char *name;
-    instep_steps (*pace)(runner *);
+    instep_steps (*pace)(game_loop *);
     colour ink;
     stroke stroke;
 } loops[RUN_COUNT] = {
@@ -50,9 +50,10 @@ static const struct {
     [FRAME_TIMER] = {"timer, once a frame", pace_by_timer, COLOUR_VIOLET, STROKE_WIDE},
     [DO_NOTHING] = {"do-nothing", NULL, COLOUR_WARN, STROKE_DASHED}};
 
-static runner start(uint32_t index, uint32_t fps) {
-    runner r = runner_start(index == DO_NOTHING ? INSTEP_LOOP_DO_NOTHING : INSTEP_LOOP_FIXED, fps);
-    runner_label(&r, "%s", loops[index].name);
+static game_loop start(uint32_t index, uint32_t fps) {
+    game_loop r =
+        game_loop_start(index == DO_NOTHING ? INSTEP_LOOP_DO_NOTHING : INSTEP_LOOP_FIXED, fps);
+    game_loop_label(&r, "%s", loops[index].name);
     r.ink = loops[index].ink;
     r.pace = loops[index].pace;
     r.step_cost_us = STEP_COST_US;
@@ -65,7 +66,7 @@ static void measure(findings *f) {
                                 (axis){.label = "real time (s)"}, (axis){.label = "ahead by (s)"});
     plot *rates = findings_plot(f, "Steps a second", (axis){.label = "frame rate (fps)"},
                                 (axis){.label = "steps a second"});
-    table *t = findings_table(f, "Steps a second; should be 60");
+    data_table *t = findings_table(f, "Steps a second; should be 60");
     for (uint32_t i = 0; i < COUNT_OF(frame_rates); i++) {
         table_column(t, 1, "%u fps", frame_rates[i]);
     }
@@ -73,15 +74,15 @@ static void measure(findings *f) {
         row *result = table_row(t, loops[l].ink, "%s", loops[l].name);
         series *rate = plot_series(rates, loops[l].name, loops[l].ink, loops[l].stroke);
         for (uint32_t i = 0; i < COUNT_OF(frame_rates); i++) {
-            runner r = start(l, frame_rates[i]);
-            runner_run(&r, LENGTH_MS * MS);
+            game_loop r = start(l, frame_rates[i]);
+            game_loop_run(&r, LENGTH_MS * MS);
             result->values[i] = (double)r.steps / seconds(r.frame_us);
             series_add(rate, frame_rates[i], result->values[i]);
         }
         series *ahead = plot_series(drift, loops[l].name, loops[l].ink, loops[l].stroke);
-        runner r = start(l, SLOW_FPS);
+        game_loop r = start(l, SLOW_FPS);
         for (uint64_t now_us = 0; now_us <= LENGTH_MS * MS; now_us += SECOND) {
-            runner_run(&r, now_us);
+            game_loop_run(&r, now_us);
             series_add(ahead, seconds(now_us), (double)r.steps / TICK_RATE - seconds(now_us));
         }
     }
@@ -94,15 +95,15 @@ static void measure(findings *f) {
                       t->rows[FRAME_TIMER].values[2]);
 }
 
-static const demo clocks_demo = {.caption = "All five mean to make 60 steps a second.",
-                                 .runner_count = RUN_COUNT,
-                                 .start = start,
-                                 .fps = SLOW_FPS,
-                                 .length_ms = 10000,
-                                 .high = {10.5, 0},
-                                 .exact = exact_coasting};
+static const scenario clocks_scenario = {.caption = "All five mean to make 60 steps a second.",
+                                         .loop_count = RUN_COUNT,
+                                         .start = start,
+                                         .fps = SLOW_FPS,
+                                         .length_ms = 10000,
+                                         .high = {10.5, 0},
+                                         .exact = exact_coasting};
 
 const experiment clocks_experiment = {
     "clocks", "Three ways to misread the clock",
     "Each loop aims at 60 steps a second for 20 s, on a machine where a step costs 4 ms.", measure,
-    &clocks_demo};
+    &clocks_scenario};

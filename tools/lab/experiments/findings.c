@@ -14,14 +14,14 @@ plot *findings_plot(findings *f, const char *title, axis x, axis y) {
     return p;
 }
 
-table *findings_table(findings *f, const char *title) {
+data_table *findings_table(findings *f, const char *title) {
     assert(f->table_count < MAX_TABLES);
-    table *t = &f->tables[f->table_count++];
+    data_table *t = &f->tables[f->table_count++];
     t->title = title;
     return t;
 }
 
-void table_column(table *t, int decimals, const char *format, ...) {
+void table_column(data_table *t, int decimals, const char *format, ...) {
     assert(t->column_count < MAX_COLUMNS);
     column *c = &t->columns[t->column_count++];
     c->decimals = decimals;
@@ -31,7 +31,7 @@ void table_column(table *t, int decimals, const char *format, ...) {
     va_end(arguments);
 }
 
-row *table_row(table *t, colour ink, const char *format, ...) {
+row *table_row(data_table *t, colour ink, const char *format, ...) {
     assert(t->row_count < MAX_ROWS);
     row *r = &t->rows[t->row_count++];
     r->ink = ink;
@@ -49,7 +49,7 @@ void findings_conclude(findings *f, const char *format, ...) {
     va_end(arguments);
 }
 
-void table_cell_text(const table *t, const row *r, uint32_t index, char text[LABEL_BYTES]) {
+void table_cell_text(const data_table *t, const row *r, uint32_t index, char text[LABEL_BYTES]) {
     const int decimals = t->columns[index].decimals;
     if (decimals == ANY_SIZE) {
         snprintf(text, LABEL_BYTES, "%.3g", r->values[index]);
@@ -63,7 +63,7 @@ static int wider(int width, const char *text) {
     return length > width ? length : width;
 }
 
-static int column_width(const table *t, uint32_t index) {
+static int column_width(const data_table *t, uint32_t index) {
     int width = wider(0, t->columns[index].heading);
     for (uint32_t i = 0; i < t->row_count; i++) {
         char cell[LABEL_BYTES];
@@ -78,7 +78,7 @@ static void append_cell(char text[LINE_BYTES], int width, const char *cell) {
     snprintf(text + used, LINE_BYTES - used, "  %*s", width, cell);
 }
 
-void table_line_text(const table *t, const row *r, char text[LINE_BYTES]) {
+void table_line_text(const data_table *t, const row *r, char text[LINE_BYTES]) {
     int label_width = 0;
     for (uint32_t i = 0; i < t->row_count; i++) {
         label_width = wider(label_width, t->rows[i].label);

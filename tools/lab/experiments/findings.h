@@ -37,17 +37,17 @@ typedef struct row {
     const char *remark; // or NULL
 } row;
 
-typedef struct table {
+typedef struct data_table {
     const char *title;
     uint32_t column_count, row_count;
     column columns[MAX_COLUMNS];
     row rows[MAX_ROWS];
-} table;
+} data_table;
 
 typedef struct findings {
     uint32_t plot_count, table_count;
     plot plots[MAX_PLOTS];
-    table tables[MAX_TABLES];
+    data_table tables[MAX_TABLES];
     char conclusion[2 * LINE_BYTES];
     instep_error error; // why the experiment could not be run
 } findings;
@@ -55,14 +55,14 @@ typedef struct findings {
 // Strings given by pointer must be static. Going past a MAX_ above is a bug.
 plot *findings_plot(findings *f, const char *title, axis x, axis y);
 
-table *findings_table(findings *f, const char *title);
-PRINTF_LIKE(3, 4) void table_column(table *t, int decimals, const char *format, ...);
-PRINTF_LIKE(3, 4) row *table_row(table *t, colour ink, const char *format, ...);
+data_table *findings_table(findings *f, const char *title);
+PRINTF_LIKE(3, 4) void table_column(data_table *t, int decimals, const char *format, ...);
+PRINTF_LIKE(3, 4) row *table_row(data_table *t, colour ink, const char *format, ...);
 
 PRINTF_LIKE(2, 3) void findings_conclude(findings *f, const char *format, ...);
 
-void table_cell_text(const table *t, const row *r, uint32_t index, char text[LABEL_BYTES]);
+void table_cell_text(const data_table *t, const row *r, uint32_t index, char text[LABEL_BYTES]);
 // A row, or the headings if `r` is NULL, aligned for a fixed-width font.
-void table_line_text(const table *t, const row *r, char text[LINE_BYTES]);
+void table_line_text(const data_table *t, const row *r, char text[LINE_BYTES]);
 
 #endif

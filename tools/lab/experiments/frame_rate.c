@@ -14,31 +14,31 @@ static vector gravity(vector pos) {
     return (vector){0, -10};
 }
 
-static void fall(runner *r, double dt_s) {
+static void fall(game_loop *r, double dt_s) {
     r->current = integrate(EXPLICIT_EULER, r->current, gravity, dt_s);
 }
 
 // A ball that should be in the air for FLIGHT_MS, moving sideways at a constant speed.
-static runner throw_ball(instep_loop loop, uint32_t fps) {
-    runner r = runner_start(loop, fps);
-    runner_place(&r, (body){.vel = {7, 10}});
+static game_loop throw_ball(instep_loop loop, uint32_t fps) {
+    game_loop r = game_loop_start(loop, fps);
+    game_loop_place(&r, (body){.vel = {7, 10}});
     r.step = fall;
     return r;
 }
 
 // Every machine draws a frame at the very end of the flight, so that they can be compared.
-static vector landing(runner r) {
-    runner_run(&r, FLIGHT_MS * MS - 1);
+static vector landing(game_loop r) {
+    game_loop_run(&r, FLIGHT_MS * MS - 1);
     r.next_us = FLIGHT_MS * MS;
-    runner_run(&r, FLIGHT_MS * MS);
+    game_loop_run(&r, FLIGHT_MS * MS);
     return r.current.pos;
 }
 
-static void trace_flight(plot *p, runner r, stroke style) {
+static void trace_flight(plot *p, game_loop r, stroke style) {
     series *s = plot_series(p, r.label, r.ink, style);
     do {
         series_add(s, r.current.pos.x, r.current.pos.y);
-    } while (runner_frame(&r, FLIGHT_MS * MS));
+    } while (game_loop_frame(&r, FLIGHT_MS * MS));
 }
 
 static const axis distance_axis = {.label = "distance (m)"};
@@ -50,26 +50,26 @@ enum {
     STEADY_FAST,
     STEADY_SLOW,
     UNEVEN,
-    UNEVEN_TWIN,
+    UNEVEN_REPEATED,
     UNEVEN_OTHER,
     DELTA_RUNS,
     DELTA_FPS = 10
 };
 
-static runner start_delta(uint32_t index, uint32_t fps) {
+static game_loop start_delta(uint32_t index, uint32_t fps) {
     static const colour inks[DELTA_RUNS] = {COLOUR_TEXT, COLOUR_PINK, COLOUR_ACCENT, COLOUR_VIOLET,
                                             COLOUR_WARN};
-    runner r = throw_ball(INSTEP_LOOP_DELTA, index == STEADY_FAST    ? REFERENCE_FPS
-                                             : index == UNEVEN_OTHER ? 2 * fps
-                                                                     : fps);
+    game_loop r = throw_ball(INSTEP_LOOP_DELTA, index == STEADY_FAST    ? REFERENCE_FPS
+                                                : index == UNEVEN_OTHER ? 2 * fps
+                                                                        : fps);
     r.ink = inks[index];
-    runner_label(&r, "%u fps", r.fps);
+    game_loop_label(&r, "%u fps", r.fps);
     if (index >= UNEVEN) {
-        runner_unsettle(&r, index == UNEVEN_OTHER ? 2 : 1);
-        runner_label(&r, "uneven deltas %s",
-                     index == UNEVEN        ? "A"
-                     : index == UNEVEN_TWIN ? "A again"
-                                            : "B");
+        game_loop_add_jitter(&r, index == UNEVEN_OTHER ? 2 : 1);
+        game_loop_label(&r, "uneven deltas %s",
+                        index == UNEVEN            ? "A"
+                        : index == UNEVEN_REPEATED ? "A again"
+                                                   : "B");
     }
     return r;
 }
@@ -78,11 +78,11 @@ static void measure_delta(findings *f) {
     plot *flight = findings_plot(f, "The ball's flight", distance_axis, height_axis);
     plot *sideways = findings_plot(f, "Its sideways motion, at constant speed",
                                    (axis){.label = "time (s)"}, distance_axis);
-    table *t = findings_table(f, "Where the ball is after 2 s; exactly 14 m along and 0 m up");
+    data_table *t = findings_table(f, "Where the ball is after 2 s; exactly 14 m along and 0 m up");
     table_column(t, 6, "along (m)");
     table_column(t, 6, "up (m)");
     for (uint32_t i = 0; i < DELTA_RUNS; i++) {
-        runner r = start_delta(i, DELTA_FPS);
+        game_loop r = start_delta(i, DELTA_FPS);
         const stroke style = i == UNEVEN ? STROKE_WIDE : i > UNEVEN ? STROKE_DASHED : STROKE_PLAIN;
         const vector end = landing(r);
         row *result = table_row(t, r.ink, "%s", r.label);
@@ -92,7 +92,7 @@ static void measure_delta(findings *f) {
         series *along = plot_series(sideways, r.label, r.ink, style);
         do {
             series_add(along, seconds(r.frame_us), r.current.pos.x);
-        } while (runner_frame(&r, FLIGHT_MS * MS));
+        } while (game_loop_frame(&r, FLIGHT_MS * MS));
     }
     findings_conclude(f,
                       "Delta time is right at constant speed: every ball goes %.3f m along. It is "
@@ -103,24 +103,24 @@ static void measure_delta(findings *f) {
                       t->rows[STEADY_SLOW].values[1] - t->rows[STEADY_FAST].values[1]);
 }
 
-static const demo delta_demo = {.caption = "They keep pace sideways, and part vertically.",
-                                .runner_count = DELTA_RUNS,
-                                .start = start_delta,
-                                .fps = DELTA_FPS,
-                                .length_ms = FLIGHT_MS,
-                                .slowdown = 2,
-                                .high = {14, 6}};
+static const scenario delta_scenario = {.caption = "They keep pace sideways, and part vertically.",
+                                        .loop_count = DELTA_RUNS,
+                                        .start = start_delta,
+                                        .fps = DELTA_FPS,
+                                        .length_ms = FLIGHT_MS,
+                                        .slowdown = 2,
+                                        .high = {14, 6}};
 
 const experiment delta_experiment = {
     "delta", "Delta time is right at constant speed",
     "Five delta-time loops throw a ball with plain Euler. Two get the very same uneven deltas.",
-    measure_delta, &delta_demo};
+    measure_delta, &delta_scenario};
 
 // Fixed steps ---------------------------------------------------------------------------------
 
-static runner start_fixed(uint32_t index, uint32_t fps) {
-    runner r = throw_ball(index < 2 ? INSTEP_LOOP_FIXED : INSTEP_LOOP_DELTA,
-                          index == 0 ? REFERENCE_FPS : fps);
+static game_loop start_fixed(uint32_t index, uint32_t fps) {
+    game_loop r = throw_ball(index < 2 ? INSTEP_LOOP_FIXED : INSTEP_LOOP_DELTA,
+                             index == 0 ? REFERENCE_FPS : fps);
     r.ink = index == 1 ? COLOUR_TEXT : r.ink;
     return r;
 }
@@ -131,7 +131,7 @@ static void measure_fixed(findings *f) {
     plot *ends = findings_plot(
         f, "Height after 2 s",
         (axis){.label = "frame rate (fps)", .log = true, .min = 1, .max = 240}, height_axis);
-    table *t = findings_table(f, "Height of the ball after 2 s, in metres");
+    data_table *t = findings_table(f, "Height of the ball after 2 s, in metres");
     for (uint32_t i = 0; i < COUNT_OF(frame_rates); i++) {
         table_column(t, 5, "%u fps", frame_rates[i]);
     }
@@ -155,15 +155,16 @@ static void measure_fixed(findings *f) {
                       t->rows[1].values[0]);
 }
 
-static const demo fixed_demo = {.caption = "The slow fixed loop draws less often, on the same arc.",
-                                .runner_count = 3,
-                                .start = start_fixed,
-                                .fps = 5,
-                                .length_ms = FLIGHT_MS,
-                                .slowdown = 2,
-                                .high = {14, 6.5}};
+static const scenario fixed_scenario = {
+    .caption = "The slow fixed loop draws less often, on the same arc.",
+    .loop_count = 3,
+    .start = start_fixed,
+    .fps = 5,
+    .length_ms = FLIGHT_MS,
+    .slowdown = 2,
+    .high = {14, 6.5}};
 
 const experiment fixed_experiment = {
     "fixed", "Fixed steps give one result at any frame rate",
     "The same ball and the same plain Euler, under delta time and under fixed steps of 60 Hz.",
-    measure_fixed, &fixed_demo};
+    measure_fixed, &fixed_scenario};

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "tools/lab/experiments/duel.h"
+#include "tools/lab/experiments/arena_match.h"
 #include "tools/lab/experiments/experiment.h"
 
 enum {
@@ -18,9 +18,9 @@ static arena_held steering(uint32_t seat, uint64_t now_us) {
 }
 
 // Where seat 0's ship was on each tick, on each of the two machines.
-typedef struct sightings {
+typedef struct ship_tracks {
     vector places[2][LAST_TICK + 1];
-} sightings;
+} ship_tracks;
 
 static void note_place(void *user, const instep_tick *tick, const void *state, uint64_t hash) {
     (void)hash;
@@ -37,13 +37,13 @@ static void steer(rig_client *self) {
     instep_client_hold(self->client, &held);
 }
 
-static void play_agreed(const char *profile, sightings *seen, instep_error *error) {
-    const rig_config config = duel_config();
+static void play_agreed(const char *profile, ship_tracks *seen, instep_error *error) {
+    const rig_config config = arena_match_config();
     instep_client_config seats[] = {instep_client_config_default(), instep_client_config_default()};
     for (uint32_t seat = 0; seat < 2; seat++) {
         seats[seat].observer = (instep_observer){seen->places[seat], note_place};
     }
-    rig *r = duel_start(&config, seats, profile, error);
+    rig *r = arena_match_start(&config, seats, profile, error);
     if (r) {
         r->clients[0]->before_update = r->clients[1]->before_update = steer;
         rig_run(r, time_of_ticks(LAST_TICK, TICK_RATE) + 2 * SECOND);
@@ -88,17 +88,17 @@ static void step_peer(peers *all, peer *p, uint32_t dt_us, vector *places) {
 
 static void update_peer(peers *all, uint32_t seat, uint64_t now_us, vector *places) {
     peer *p = &all->items[seat];
-    const instep_transport *wire = p->transport;
-    for (instep_packet packet; wire->receive(wire->user, now_us, &packet);) {
+    const instep_transport *transport = p->transport;
+    for (instep_packet packet; transport->receive(transport->user, now_us, &packet);) {
         p->other = packet.peer;
         if (packet.size == 2) {
             p->held[1 - seat] = (arena_held){(int8_t)packet.data[0], packet.data[1] != 0};
         }
     }
     p->held[seat] = steering(seat, now_us);
-    wire->send(wire->user, p->other,
-               (const uint8_t[]){(uint8_t)p->held[seat].turn, p->held[seat].thrust}, 2);
-    wire->flush(wire->user);
+    transport->send(transport->user, p->other,
+                    (const uint8_t[]){(uint8_t)p->held[seat].turn, p->held[seat].thrust}, 2);
+    transport->flush(transport->user);
 
     const instep_steps due = instep_timestep_advance(&p->timestep, now_us);
     for (uint32_t i = 0; i < due.count; i++) {
@@ -106,9 +106,9 @@ static void update_peer(peers *all, uint32_t seat, uint64_t now_us, vector *plac
     }
 }
 
-static void run_peers(peers *all, instep_network *network, sightings *seen) {
-    all->setup =
-        (instep_setup){.seed = DUEL_SEED, .tick_rate = TICK_RATE, .players = 2, .seat_count = 2};
+static void run_peers(peers *all, instep_network *network, ship_tracks *seen) {
+    all->setup = (instep_setup){
+        .seed = ARENA_MATCH_SEED, .tick_rate = TICK_RATE, .players = 2, .seat_count = 2};
     for (uint32_t i = 0; i < arena_game.setting_count; i++) {
         all->setup.settings[i] = arena_game.settings[i].preset;
     }
@@ -125,7 +125,7 @@ static void run_peers(peers *all, instep_network *network, sightings *seen) {
     }
 }
 
-static void play_on_arrival(const char *profile, sightings *seen, instep_error *error) {
+static void play_on_arrival(const char *profile, ship_tracks *seen, instep_error *error) {
     const instep_link link = rig_link(profile);
     peers *all = calloc(1, sizeof *all + arena_game.scratch_size);
     instep_network *network = instep_network_create();
@@ -146,7 +146,7 @@ static void play_on_arrival(const char *profile, sightings *seen, instep_error *
 
 // ---------------------------------------------------------------------------------------------
 
-static void compare(const sightings *seen, row *result, series *gap) {
+static void compare(const ship_tracks *seen, row *result, series *gap) {
     for (uint32_t tick = 1; tick <= LAST_TICK; tick++) {
         const double apart = ship_lengths(seen->places[0][tick], seen->places[1][tick]);
         series_add(gap, (double)tick / TICK_RATE, apart);
@@ -155,7 +155,7 @@ static void compare(const sightings *seen, row *result, series *gap) {
     }
 }
 
-static void trace_paths(plot *p, const sightings *seen) {
+static void trace_paths(plot *p, const ship_tracks *seen) {
     for (uint32_t machine = 0; machine < 2; machine++) {
         series *s = plot_series(p, machine ? "on the other machine" : "on its own machine",
                                 machine ? COLOUR_BAD : COLOUR_TEXT, STROKE_PLAIN);
@@ -180,11 +180,11 @@ static void measure(findings *f) {
                       (axis){.label = "game time (s)"}, (axis){.label = "apart (ship lengths)"});
     plot *paths = findings_plot(f, "Its first 5 s, with inputs on arrival over mobile",
                                 (axis){.label = "x (units)"}, (axis){.label = "y (units)"});
-    table *t = findings_table(f, "One ship as two machines see it, over 600 fixed steps");
+    data_table *t = findings_table(f, "One ship as two machines see it, over 600 fixed steps");
     table_column(t, 0, "ticks that differ");
     table_column(t, 1, "furthest apart (ship lengths)");
     for (uint32_t i = 0; i < COUNT_OF(runs); i++) {
-        sightings seen = {0};
+        ship_tracks seen = {0};
         (runs[i].agreed ? play_agreed : play_on_arrival)(runs[i].profile, &seen, &f->error);
         row *result = table_row(t, runs[i].ink, "%s, %s", runs[i].agreed ? "agreed" : "on arrival",
                                 runs[i].profile);

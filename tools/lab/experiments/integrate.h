@@ -2,7 +2,7 @@
 #ifndef TOOLS_LAB_EXPERIMENTS_INTEGRATE_H
 #define TOOLS_LAB_EXPERIMENTS_INTEGRATE_H
 
-#include "tools/lab/experiments/runner.h"
+#include "tools/lab/experiments/game_loop.h"
 
 typedef enum integrator {
     EXPLICIT_EULER,

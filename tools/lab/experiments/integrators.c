@@ -23,39 +23,39 @@ static const struct {
     [VELOCITY_VERLET] = {"velocity Verlet", COLOUR_GOOD, STROKE_PLAIN},
     [RUNGE_KUTTA_4] = {"RK4", COLOUR_TEXT, STROKE_DASHED}};
 
-// A problem with a known answer. The result of a run is a reading of `gauge`.
+// A problem with a known answer. The result of a run is a reading of `metric`.
 typedef struct problem {
-    const demo *demo; // its runners, and for how long they run
-    double (*gauge)(body b);
-    double (*traced)(body b); // plotted against time at the demo's frame rate
+    const scenario *scenario; // its loops, and for how long they run
+    double (*metric)(body b);
+    double (*traced)(body b); // plotted against time at the scenario's frame rate
     int decimals;
     bool at_end; // the last reading, instead of the highest
 } problem;
 
-static runner start_method(uint32_t method, uint32_t fps, body start,
-                           void (*step)(runner *, double)) {
-    runner r = runner_start(INSTEP_LOOP_DELTA, fps);
-    runner_label(&r, "%s", methods[method].name);
-    runner_place(&r, start);
+static game_loop start_method(uint32_t method, uint32_t fps, body start,
+                              void (*step)(game_loop *, double)) {
+    game_loop r = game_loop_start(INSTEP_LOOP_DELTA, fps);
+    game_loop_label(&r, "%s", methods[method].name);
+    game_loop_place(&r, start);
     r.ink = methods[method].ink;
     r.variant = method;
     r.step = step;
     return r;
 }
 
-static double result_of(const problem *p, runner r) {
-    double highest = p->gauge(r.current);
-    while (runner_frame(&r, (uint64_t)p->demo->length_ms * MS)) {
-        highest = fmax(highest, p->gauge(r.current));
+static double result_of(const problem *p, game_loop r) {
+    double highest = p->metric(r.current);
+    while (game_loop_frame(&r, (uint64_t)p->scenario->length_ms * MS)) {
+        highest = fmax(highest, p->metric(r.current));
     }
-    return p->at_end ? p->gauge(r.current) : highest;
+    return p->at_end ? p->metric(r.current) : highest;
 }
 
 static series *method_series(plot *p, uint32_t method) {
     return plot_series(p, methods[method].name, methods[method].ink, methods[method].stroke);
 }
 
-static void compare_methods(const problem *p, table *t, plot *by_rate, plot *by_time) {
+static void compare_methods(const problem *p, data_table *t, plot *by_rate, plot *by_time) {
     for (uint32_t i = 0; i < COUNT_OF(frame_rates); i++) {
         table_column(t, p->decimals, "%u fps", frame_rates[i]);
     }
@@ -65,18 +65,18 @@ static void compare_methods(const problem *p, table *t, plot *by_rate, plot *by_
         row *results = table_row(t, methods[method].ink, "%s", methods[method].name);
         series *curve = method_series(by_rate, method);
         for (uint32_t i = 0; i < COUNT_OF(frame_rates); i++) {
-            results->values[i] = result_of(p, p->demo->start(method, frame_rates[i]));
+            results->values[i] = result_of(p, p->scenario->start(method, frame_rates[i]));
             series_add(curve, frame_rates[i], results->values[i]);
         }
-        runner r = p->demo->start(method, UNEVEN_FPS);
-        runner_unsettle(&r, 1);
+        game_loop r = p->scenario->start(method, UNEVEN_FPS);
+        game_loop_add_jitter(&r, 1);
         results->values[COLUMN_UNEVEN] = result_of(p, r);
 
         series *trace = method_series(by_time, method);
-        r = p->demo->start(method, p->demo->fps);
+        r = p->scenario->start(method, p->scenario->fps);
         do {
             series_add(trace, seconds(r.frame_us), p->traced(r.current));
-        } while (runner_frame(&r, (uint64_t)p->demo->length_ms * MS));
+        } while (game_loop_frame(&r, (uint64_t)p->scenario->length_ms * MS));
     }
 }
 
@@ -95,11 +95,11 @@ static vector gravity(vector pos) {
     return (vector){0, -GRAVITY};
 }
 
-static void step_jump(runner *r, double dt_s) {
+static void step_jump(game_loop *r, double dt_s) {
     r->current = integrate((integrator)r->variant, r->current, gravity, dt_s);
 }
 
-static runner start_jump(uint32_t method, uint32_t fps) {
+static game_loop start_jump(uint32_t method, uint32_t fps) {
     return start_method(method, fps, (body){.vel = {RUN_SPEED, JUMP_SPEED}}, step_jump);
 }
 
@@ -111,23 +111,23 @@ static double height(body b) {
     return b.pos.y;
 }
 
-static const demo jump_demo = {.caption =
-                                   "One jump, three heights. The last three methods overlap.",
-                               .runner_count = INTEGRATOR_COUNT,
-                               .start = start_jump,
-                               .fps = 10,
-                               .length_ms = 800,
-                               .slowdown = 4,
-                               .low = {0, -0.8},
-                               .high = {4.8, 2.1},
-                               .exact = exact_jump};
+static const scenario jump_scenario = {
+    .caption = "One jump, three heights. The last three methods overlap.",
+    .loop_count = INTEGRATOR_COUNT,
+    .start = start_jump,
+    .fps = 10,
+    .length_ms = 800,
+    .slowdown = 4,
+    .low = {0, -0.8},
+    .high = {4.8, 2.1},
+    .exact = exact_jump};
 
 static void measure_jump(findings *f) {
     const axis height_axis = {.label = "height (m)"};
-    table *t = findings_table(f, "Height of the jump in metres; exactly 1.6");
+    data_table *t = findings_table(f, "Height of the jump in metres; exactly 1.6");
     plot *by_rate = findings_plot(f, "Height of the jump", frame_rate_axis, height_axis);
     plot *by_time = findings_plot(f, "The jump at 10 fps", time_axis, height_axis);
-    compare_methods(&(problem){&jump_demo, height, height, 3, false}, t, by_rate, by_time);
+    compare_methods(&(problem){&jump_scenario, height, height, 3, false}, t, by_rate, by_time);
 
     const double *semi = t->rows[SEMI_IMPLICIT_EULER].values;
     findings_conclude(f,
@@ -141,7 +141,7 @@ const experiment jump_experiment = {
     "jump", "Jump height depends on the frame rate",
     "A delta-time loop jumps at 8 m/s against a gravity of 20 m/s^2, with each of five "
     "integrators.",
-    measure_jump, &jump_demo};
+    measure_jump, &jump_scenario};
 
 // The orbit -----------------------------------------------------------------------------------
 
@@ -156,11 +156,11 @@ static vector towards_sun(vector pos) {
     return (vector){pos.x * scale, pos.y * scale};
 }
 
-static void step_orbit(runner *r, double dt_s) {
+static void step_orbit(game_loop *r, double dt_s) {
     r->current = integrate((integrator)r->variant, r->current, towards_sun, dt_s);
 }
 
-static runner start_orbit(uint32_t method, uint32_t fps) {
+static game_loop start_orbit(uint32_t method, uint32_t fps) {
     return start_method(method, fps, orbit_start, step_orbit);
 }
 
@@ -177,23 +177,24 @@ static double energy_error_percent(body b) {
     return fabs(energy_gain_percent(b));
 }
 
-static const demo orbit_demo = {.caption = "Explicit Euler and the gravity trick spiral outwards.",
-                                .runner_count = INTEGRATOR_COUNT,
-                                .start = start_orbit,
-                                .fps = 30,
-                                .length_ms = 12000,
-                                .low = {-2.2, -1.9},
-                                .high = {2.2, 1.9},
-                                .landmark_radius = 0.1};
+static const scenario orbit_scenario = {.caption =
+                                            "Explicit Euler and the gravity trick spiral outwards.",
+                                        .loop_count = INTEGRATOR_COUNT,
+                                        .start = start_orbit,
+                                        .fps = 30,
+                                        .length_ms = 12000,
+                                        .low = {-2.2, -1.9},
+                                        .high = {2.2, 1.9},
+                                        .landmark_radius = 0.1};
 
 static void measure_orbit(findings *f) {
-    table *t = findings_table(f, "Worst error in the orbit's energy, in percent; exactly 0");
+    data_table *t = findings_table(f, "Worst error in the orbit's energy, in percent; exactly 0");
     plot *by_rate = findings_plot(f, "Worst error in energy", frame_rate_axis,
                                   (axis){.label = "error (%)", .log = true});
     plot *by_time =
         findings_plot(f, "Energy at 30 fps", time_axis, (axis){.label = "energy gained (%)"});
     compare_methods(
-        &(problem){&orbit_demo, energy_error_percent, energy_gain_percent, ANY_SIZE, false}, t,
+        &(problem){&orbit_scenario, energy_error_percent, energy_gain_percent, ANY_SIZE, false}, t,
         by_rate, by_time);
 
     const double *verlet = t->rows[VELOCITY_VERLET].values;
@@ -207,7 +208,7 @@ static void measure_orbit(findings *f) {
 const experiment orbit_experiment = {
     "orbit", "An orbit gains or loses energy",
     "A delta-time loop flies four laps of an ellipse round a sun. The true energy never changes.",
-    measure_orbit, &orbit_demo};
+    measure_orbit, &orbit_scenario};
 
 // The spring ----------------------------------------------------------------------------------
 
@@ -217,11 +218,11 @@ static vector towards_rest(vector pos) {
     return (vector){-SPRING_RATE * SPRING_RATE * pos.x, 0};
 }
 
-static void step_spring(runner *r, double dt_s) {
+static void step_spring(game_loop *r, double dt_s) {
     r->current = integrate((integrator)r->variant, r->current, towards_rest, dt_s);
 }
 
-static runner start_spring(uint32_t method, uint32_t fps) {
+static game_loop start_spring(uint32_t method, uint32_t fps) {
     return start_method(method, fps, (body){.pos = {1, 0}}, step_spring);
 }
 
@@ -234,22 +235,23 @@ static double amplitude(body b) {
     return hypot(b.pos.x, b.vel.x / SPRING_RATE);
 }
 
-static const demo spring_demo = {.caption = "Lower the frame rate, and one by one they fly off.",
-                                 .runner_count = INTEGRATOR_COUNT,
-                                 .start = start_spring,
-                                 .fps = 60,
-                                 .length_ms = 1000,
-                                 .slowdown = 10,
-                                 .low = {-5, 0},
-                                 .high = {5, 0},
-                                 .exact = exact_spring};
+static const scenario spring_scenario = {.caption =
+                                             "Lower the frame rate, and one by one they fly off.",
+                                         .loop_count = INTEGRATOR_COUNT,
+                                         .start = start_spring,
+                                         .fps = 60,
+                                         .length_ms = 1000,
+                                         .slowdown = 10,
+                                         .low = {-5, 0},
+                                         .high = {5, 0},
+                                         .exact = exact_spring};
 
 static void measure_spring(findings *f) {
     const axis swing_axis = {.label = "swing (m)", .log = true, .min = 0.01, .max = 1e6};
-    table *t = findings_table(f, "Swing after a second, in metres; exactly 1");
+    data_table *t = findings_table(f, "Swing after a second, in metres; exactly 1");
     plot *by_rate = findings_plot(f, "Swing after a second", frame_rate_axis, swing_axis);
     plot *by_time = findings_plot(f, "The swing at 60 fps", time_axis, swing_axis);
-    compare_methods(&(problem){&spring_demo, amplitude, amplitude, ANY_SIZE, true}, t, by_rate,
+    compare_methods(&(problem){&spring_scenario, amplitude, amplitude, ANY_SIZE, true}, t, by_rate,
                     by_time);
 
     const double *verlet = t->rows[VELOCITY_VERLET].values;
@@ -264,4 +266,4 @@ static void measure_spring(findings *f) {
 const experiment spring_experiment = {
     "spring", "A stiff spring explodes",
     "A delta-time loop lets go of a spring of 35 radians a second, stretched by 1 m.",
-    measure_spring, &spring_demo};
+    measure_spring, &spring_scenario};

@@ -9,22 +9,22 @@ enum {
     PLOTTED_PICTURES = 30
 };
 
-// Even runners draw the newest state; odd ones interpolate.
-static runner start(uint32_t index, uint32_t fps) {
+// Even loops draw the newest state; odd ones interpolate.
+static game_loop start(uint32_t index, uint32_t fps) {
     (void)fps;
-    runner r = runner_start(INSTEP_LOOP_FIXED, displays_hz[index / 2]);
+    game_loop r = game_loop_start(INSTEP_LOOP_FIXED, displays_hz[index / 2]);
     r.interpolate = index % 2;
     r.ink = r.interpolate ? COLOUR_GOOD : COLOUR_BAD;
-    runner_label(&r, "%u Hz, %s", r.fps, r.interpolate ? "interpolated" : "newest state");
+    game_loop_label(&r, "%u Hz, %s", r.fps, r.interpolate ? "interpolated" : "newest state");
     return r;
 }
 
 // Watches for a second, once under way. Each picture should move on by one period of the display.
-static void watch(runner r, double values[3], series *moves) {
-    runner_run(&r, SECOND);
-    double before = runner_drawn(&r).x, squares = 0, lag_s = 0;
-    for (uint32_t picture = 1; runner_frame(&r, 2 * SECOND); picture++) {
-        const double drawn = runner_drawn(&r).x;
+static void watch(game_loop r, double values[3], series *moves) {
+    game_loop_run(&r, SECOND);
+    double before = game_loop_drawn(&r).x, squares = 0, lag_s = 0;
+    for (uint32_t picture = 1; game_loop_frame(&r, 2 * SECOND); picture++) {
+        const double drawn = game_loop_drawn(&r).x;
         const double move_percent = 100 * (drawn - before) * r.fps;
         squares += (move_percent - 100) * (move_percent - 100);
         lag_s += seconds(r.frame_us) - drawn;
@@ -43,12 +43,12 @@ static void measure(findings *f) {
                move = {.label = "movement (% of even)", .min = 0, .max = 250};
     plot *plots[] = {findings_plot(f, "Movement between pictures at 50 Hz", picture, move), NULL,
                      findings_plot(f, "Movement between pictures at 144 Hz", picture, move)};
-    table *t = findings_table(f, "Judder is the RMS departure from even movement");
+    data_table *t = findings_table(f, "Judder is the RMS departure from even movement");
     table_column(t, 1, "judder (%%)");
     table_column(t, 0, "repeated pictures a second");
     table_column(t, 1, "drawn late by (ms)");
     for (uint32_t i = 0; i < 2 * COUNT_OF(displays_hz); i++) {
-        const runner r = start(i, 0);
+        const game_loop r = start(i, 0);
         plot *p = plots[i / 2];
         watch(r, table_row(t, r.ink, "%s", r.label)->values,
               p ? plot_series(p, r.label, r.ink, STROKE_PLAIN) : NULL);
@@ -62,9 +62,9 @@ static void measure(findings *f) {
                       raw[0], blended[0], blended[2], raw[2]);
 }
 
-static const demo judder_demo = {
+static const scenario judder_scenario = {
     .caption = "A gap is a skipped step, and a pile is the same picture again.",
-    .runner_count = 2 * COUNT_OF(displays_hz),
+    .loop_count = 2 * COUNT_OF(displays_hz),
     .start = start,
     .length_ms = 400,
     .slowdown = 15,
@@ -75,4 +75,4 @@ static const demo judder_demo = {
 const experiment judder_experiment = {
     "judder", "Fixed steps judder unless drawing interpolates",
     "A body moves at constant speed in fixed steps of 60 Hz, on displays of 50, 75 and 144 Hz.",
-    measure, &judder_demo};
+    measure, &judder_scenario};

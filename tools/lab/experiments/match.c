@@ -1,25 +1,25 @@
 // The three loops in a real match.
+#include "tools/lab/experiments/comparison.h"
 #include "tools/lab/experiments/experiment.h"
-#include "tools/lab/experiments/panes.h"
 
 enum {
     LENGTH_S = 10,
     SETTLE_S = 3
 };
 
-static const char *verdict(const panes *p, const pane *item) {
-    if (!pane_is_in_sync(item)) {
+static const char *verdict(const comparison *p, const spectator *item) {
+    if (!spectator_is_in_sync(item)) {
         return "in another world";
     }
-    return pane_is_late(p, item) ? "in the past" : "in time and in sync";
+    return spectator_is_late(p, item) ? "in the past" : "in time and in sync";
 }
 
-static void tabulate_panes(findings *f, const panes *p) {
-    table *t = findings_table(f, "After 10 s");
+static void tabulate_spectators(findings *f, const comparison *p) {
+    data_table *t = findings_table(f, "After 10 s");
     table_column(t, 2, "behind (s)");
     table_column(t, 1, "apart (ship lengths)");
     table_column(t, 0, "desyncs");
-    for (const pane *item = p->items; item < p->items + PANE_COUNT; item++) {
+    for (const spectator *item = p->spectators; item < p->spectators + SPECTATOR_COUNT; item++) {
         row *r = table_row(t, loop_colour(item->loop), "%s, %u fps", instep_loop_name(item->loop),
                            item->machine->fps);
         r->values[0] = item->behind_s;
@@ -31,12 +31,12 @@ static void tabulate_panes(findings *f, const panes *p) {
 
 // The ticks a second that a healthy player gets, when the other has `loop` on a slow machine.
 static double healthy_tick_rate(instep_loop loop, instep_late late, instep_error *error) {
-    rig_config config = duel_config();
+    rig_config config = arena_match_config();
     config.server.late = late;
     instep_client_config seats[] = {instep_client_config_default(), instep_client_config_default()};
     seats[0].bot = seats[1].bot = true;
     seats[1].loop = loop;
-    rig *r = duel_start(&config, seats, "lan", error);
+    rig *r = arena_match_start(&config, seats, "lan", error);
     if (!r) {
         return 0;
     }
@@ -50,7 +50,8 @@ static double healthy_tick_rate(instep_loop loop, instep_late late, instep_error
 }
 
 static void tabulate_neighbours(findings *f) {
-    table *t = findings_table(f, "Ticks a second for everyone else, beside one player at 20 fps");
+    data_table *t =
+        findings_table(f, "Ticks a second for everyone else, beside one player at 20 fps");
     table_column(t, 1, "--late proceed");
     table_column(t, 1, "--late wait");
     for (uint32_t i = 0; i < LOOP_COUNT; i++) {
@@ -62,14 +63,14 @@ static void tabulate_neighbours(findings *f) {
 }
 
 static void measure(findings *f) {
-    panes *p = panes_create(usual_conditions, &f->error);
+    comparison *p = comparison_create(usual_conditions, &f->error);
     if (!p) {
         return;
     }
-    panes_run(p, LENGTH_S * SECOND);
+    comparison_run(p, LENGTH_S * SECOND);
     *f = p->history;
-    tabulate_panes(f, p);
-    panes_destroy(p);
+    tabulate_spectators(f, p);
+    comparison_destroy(p);
     tabulate_neighbours(f);
 
     const row *rows = f->tables[0].rows;

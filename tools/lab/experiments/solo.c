@@ -17,10 +17,10 @@ enum {
     ROW_COUNT
 };
 
-static runner start(uint32_t index, uint32_t fps) {
+static game_loop start(uint32_t index, uint32_t fps) {
     static const instep_loop loops[ROW_COUNT] = {INSTEP_LOOP_DO_NOTHING, INSTEP_LOOP_DO_NOTHING,
                                                  INSTEP_LOOP_DELTA, INSTEP_LOOP_FIXED};
-    return runner_start(loops[index], index == SLOW_ROW ? fps : FAST_FPS);
+    return game_loop_start(loops[index], index == SLOW_ROW ? fps : FAST_FPS);
 }
 
 static void measure(findings *f) {
@@ -28,7 +28,7 @@ static void measure(findings *f) {
     plot *clock = findings_plot(f, "Game time", time, (axis){.label = "game time (s)"});
     plot *jumps = findings_plot(f, "Game time that passes between two pictures", time,
                                 (axis){.label = "jump (ms)"});
-    table *t = findings_table(f, "One player, with a hitch of 500 ms");
+    data_table *t = findings_table(f, "One player, with a hitch of 500 ms");
     table_column(t, 0, "game speed (%%)");
     table_column(t, 0, "longest jump (ms)");
     table_column(t, 2, "game time lost (s)");
@@ -36,11 +36,11 @@ static void measure(findings *f) {
     static const stroke strokes[ROW_COUNT] = {STROKE_PLAIN, STROKE_DASHED, STROKE_WIDE,
                                               STROKE_PLAIN};
     for (uint32_t i = 0; i < ROW_COUNT; i++) {
-        runner r = start(i, SLOW_FPS);
+        game_loop r = start(i, SLOW_FPS);
         double *values = table_row(t, r.ink, "%s", r.label)->values;
         series *seen = plot_series(clock, r.label, r.ink, strokes[i]);
         series *jumped = plot_series(jumps, r.label, r.ink, strokes[i]);
-        while (runner_frame(&r, LENGTH_MS * MS)) {
+        while (game_loop_frame(&r, LENGTH_MS * MS)) {
             const double jump_ms = (double)r.due.count * r.due.dt_us / MS;
             series_add(seen, seconds(r.frame_us), seconds(r.simulated_us));
             if (r.due.count > 0) {
@@ -63,17 +63,17 @@ static void measure(findings *f) {
                       t->rows[FIXED_ROW].values[1]);
 }
 
-static const demo solo_demo = {.caption =
-                                   "After the hitch, only do-nothing goes on without a jump.",
-                               .runner_count = ROW_COUNT,
-                               .start = start,
-                               .fps = SLOW_FPS,
-                               .length_ms = LENGTH_MS,
-                               .hitch_at_ms = HITCH_AT_MS,
-                               .high = {4, 0},
-                               .exact = exact_coasting};
+static const scenario solo_scenario = {
+    .caption = "After the hitch, only do-nothing goes on without a jump.",
+    .loop_count = ROW_COUNT,
+    .start = start,
+    .fps = SLOW_FPS,
+    .length_ms = LENGTH_MS,
+    .hitch_at_ms = HITCH_AT_MS,
+    .high = {4, 0},
+    .exact = exact_coasting};
 
 const experiment solo_experiment = {
     "solo", "Do-nothing is fine for one player",
     "Each loop runs alone for 4 s. After 1.5 s its machine freezes for half a second.", measure,
-    &solo_demo};
+    &solo_scenario};

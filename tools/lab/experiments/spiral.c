@@ -1,7 +1,7 @@
 // The spiral of death: catching up takes longer than the time that it makes up.
 #include <math.h>
 
-#include "tools/lab/experiments/duel.h"
+#include "tools/lab/experiments/arena_match.h"
 #include "tools/lab/experiments/experiment.h"
 
 enum {
@@ -20,63 +20,63 @@ static uint32_t step_cost_at(uint64_t now_us) {
     return now_us < SECOND ? LIGHT_STEP_US : HEAVY_STEP_US;
 }
 
-static void step_under_load(runner *r, double dt_s) {
+static void step_under_load(game_loop *r, double dt_s) {
     r->current.pos.x += dt_s;
     r->step_cost_us = step_cost_at(r->frame_us);
 }
 
-static runner start(uint32_t index, uint32_t fps) {
-    runner r = runner_start(INSTEP_LOOP_FIXED, fps);
+static game_loop start(uint32_t index, uint32_t fps) {
+    game_loop r = game_loop_start(INSTEP_LOOP_FIXED, fps);
     r.step = step_under_load;
     if (index == UNBOUNDED) {
         r.timestep.max_steps = UINT32_MAX;
         r.ink = COLOUR_BAD;
-        runner_label(&r, "no bound");
+        game_loop_label(&r, "no bound");
     } else {
         r.timestep.max_steps = BOUND_STEPS;
-        runner_label(&r, "at most %d steps a frame", BOUND_STEPS);
+        game_loop_label(&r, "at most %d steps a frame", BOUND_STEPS);
     }
     return r;
 }
 
 // Times one loop's render frames.
-typedef struct stopwatch {
+typedef struct frame_timer {
     double *values;
     series *lengths;
     uint64_t start_us, last_us, last_gap_us;
-} stopwatch;
+} frame_timer;
 
-static stopwatch start_stopwatch(findings *f, const char *label, colour ink) {
-    return (stopwatch){.values = table_row(&f->tables[0], ink, "%s", label)->values,
-                       .lengths = plot_series(&f->plots[0], label, ink, STROKE_PLAIN)};
+static frame_timer start_frame_timer(findings *f, const char *label, colour ink) {
+    return (frame_timer){.values = table_row(&f->tables[0], ink, "%s", label)->values,
+                         .lengths = plot_series(&f->plots[0], label, ink, STROKE_PLAIN)};
 }
 
-static void note_render_frame(stopwatch *watch, uint64_t at_us) {
-    const uint64_t gap_us = at_us - watch->last_us;
-    if (watch->last_us > 0) {
-        series_add(watch->lengths, seconds(at_us), (double)gap_us / MS);
-        watch->values[0] = fmax(watch->values[0], (double)gap_us / MS);
-        watch->values[1] = (double)gap_us / (double)watch->last_gap_us;
-        watch->values[2] += at_us > LENGTH_MS * MS / 2;
+static void note_render_frame(frame_timer *timer, uint64_t at_us) {
+    const uint64_t gap_us = at_us - timer->last_us;
+    if (timer->last_us > 0) {
+        series_add(timer->lengths, seconds(at_us), (double)gap_us / MS);
+        timer->values[0] = fmax(timer->values[0], (double)gap_us / MS);
+        timer->values[1] = (double)gap_us / (double)timer->last_gap_us;
+        timer->values[2] += at_us > LENGTH_MS * MS / 2;
     }
-    watch->last_us = at_us;
-    watch->last_gap_us = gap_us;
+    timer->last_us = at_us;
+    timer->last_gap_us = gap_us;
 }
 
 static void time_update(rig_client *self) {
-    stopwatch *watch = self->user;
-    note_render_frame(watch, self->rig->now_us - watch->start_us);
-    self->step_cost_us = step_cost_at(watch->last_us);
+    frame_timer *timer = self->user;
+    note_render_frame(timer, self->rig->now_us - timer->start_us);
+    self->step_cost_us = step_cost_at(timer->last_us);
 }
 
 static void time_real_client(findings *f) {
-    const rig_config config = duel_config();
+    const rig_config config = arena_match_config();
     const instep_client_config seat = instep_client_config_default();
-    stopwatch watch = start_stopwatch(f, "Instep's client", COLOUR_ACCENT);
-    rig *r = duel_start(&config, (instep_client_config[]){seat, seat}, "lan", &f->error);
+    frame_timer timer = start_frame_timer(f, "Instep's client", COLOUR_ACCENT);
+    rig *r = arena_match_start(&config, (instep_client_config[]){seat, seat}, "lan", &f->error);
     if (r) {
-        watch.start_us = r->now_us;
-        r->clients[0]->user = &watch;
+        timer.start_us = r->now_us;
+        r->clients[0]->user = &timer;
         r->clients[0]->before_update = time_update;
         rig_run(r, LENGTH_MS * MS);
         rig_destroy(r);
@@ -88,17 +88,17 @@ static void measure(findings *f) {
     findings_plot(f, "Time between pictures", time,
                   (axis){.label = "render frame (ms)", .log = true, .min = 10, .max = 1e4});
     plot *steps = findings_plot(f, "Steps in one render frame", time, (axis){.label = "steps"});
-    table *t = findings_table(f, "A step that costs one and a half ticks");
+    data_table *t = findings_table(f, "A step that costs one and a half ticks");
     table_column(t, 0, "longest frame (ms)");
     table_column(t, 2, "growth a frame");
     table_column(t, 0, "pictures in the last 5 s");
 
     for (uint32_t i = UNBOUNDED; i <= BOUNDED; i++) {
-        runner r = start(i, TICK_RATE);
-        stopwatch watch = start_stopwatch(f, r.label, r.ink);
+        game_loop r = start(i, TICK_RATE);
+        frame_timer timer = start_frame_timer(f, r.label, r.ink);
         series *count = plot_series(steps, r.label, r.ink, STROKE_PLAIN);
-        while (runner_frame(&r, LENGTH_MS * MS)) {
-            note_render_frame(&watch, r.frame_us);
+        while (game_loop_frame(&r, LENGTH_MS * MS)) {
+            note_render_frame(&timer, r.frame_us);
             series_add(count, seconds(r.frame_us), r.due.count);
         }
     }
@@ -113,15 +113,16 @@ static void measure(findings *f) {
         t->rows[BOUNDED].values[0], t->rows[REAL_CLIENT].values[0]);
 }
 
-static const demo spiral_demo = {.caption = "Without a bound, pictures come ever more rarely.",
-                                 .runner_count = BOUNDED + 1,
-                                 .start = start,
-                                 .fps = TICK_RATE,
-                                 .length_ms = LENGTH_MS,
-                                 .high = {10, 0},
-                                 .exact = exact_coasting};
+static const scenario spiral_scenario = {.caption =
+                                             "Without a bound, pictures come ever more rarely.",
+                                         .loop_count = BOUNDED + 1,
+                                         .start = start,
+                                         .fps = TICK_RATE,
+                                         .length_ms = LENGTH_MS,
+                                         .high = {10, 0},
+                                         .exact = exact_coasting};
 
 const experiment spiral_experiment = {
     "spiral", "The spiral of death",
     "A fixed-step loop at 60 Hz, whose step costs 5 ms for a second and 25 ms from then on.",
-    measure, &spiral_demo};
+    measure, &spiral_scenario};

@@ -18,7 +18,7 @@ enum {
 };
 
 // A bullet that has hit stops.
-static void fly(runner *r, double dt_s) {
+static void fly(game_loop *r, double dt_s) {
     body *bullet = &r->current;
     const double from = bullet->pos.x, to = from + bullet->vel.x * dt_s;
     const double nearest = r->variant == DELTA_SWEPT ? fmin(fmax(TARGET_X, from), to) : to;
@@ -27,11 +27,12 @@ static void fly(runner *r, double dt_s) {
     bullet->vel.x = hit ? 0 : bullet->vel.x;
 }
 
-static runner start(uint32_t gun, uint32_t fps) {
-    runner r = runner_start(gun == FIXED_DISTANCE ? INSTEP_LOOP_FIXED : INSTEP_LOOP_DELTA, fps);
-    runner_label(&r, "%s, %s", instep_loop_name(r.timestep.loop),
-                 gun == DELTA_SWEPT ? "swept ray" : "distance check");
-    runner_place(&r, (body){.vel = {SPEED, 0}});
+static game_loop start(uint32_t gun, uint32_t fps) {
+    game_loop r =
+        game_loop_start(gun == FIXED_DISTANCE ? INSTEP_LOOP_FIXED : INSTEP_LOOP_DELTA, fps);
+    game_loop_label(&r, "%s, %s", instep_loop_name(r.timestep.loop),
+                    gun == DELTA_SWEPT ? "swept ray" : "distance check");
+    game_loop_place(&r, (body){.vel = {SPEED, 0}});
     r.ink = gun == DELTA_SWEPT ? COLOUR_ACCENT : r.ink;
     r.variant = gun;
     r.step = fly;
@@ -42,9 +43,9 @@ static runner start(uint32_t gun, uint32_t fps) {
 static double hits_percent(uint32_t gun, uint32_t fps) {
     uint32_t hits = 0;
     for (uint32_t shot = 0; shot < SHOTS; shot++) {
-        runner r = start(gun, fps);
+        game_loop r = start(gun, fps);
         r.current.pos.x = SPEED / fps * (shot + 0.5) / SHOTS;
-        runner_run(&r, SECOND / 2);
+        game_loop_run(&r, SECOND / 2);
         hits += r.current.vel.x == 0;
     }
     return 100.0 * hits / SHOTS;
@@ -55,12 +56,12 @@ static void measure(findings *f) {
     static const stroke strokes[GUN_COUNT] = {STROKE_PLAIN, STROKE_WIDE, STROKE_DASHED};
     plot *p = findings_plot(f, "Shots that hit", (axis){.label = "render frame (ms)"},
                             (axis){.label = "hits (%)", .min = 0, .max = 100});
-    table *t = findings_table(f, "Perfectly aimed shots that hit, in percent");
+    data_table *t = findings_table(f, "Perfectly aimed shots that hit, in percent");
     for (uint32_t i = 0; i < COUNT_OF(frame_rates); i++) {
         table_column(t, 0, "%u fps", frame_rates[i]);
     }
     for (uint32_t gun = 0; gun < GUN_COUNT; gun++) {
-        const runner r = start(gun, TICK_RATE);
+        const game_loop r = start(gun, TICK_RATE);
         row *result = table_row(t, r.ink, "%s", r.label);
         series *curve = plot_series(p, r.label, r.ink, strokes[gun]);
         for (uint32_t i = 0; i < COUNT_OF(frame_rates); i++) {
@@ -78,17 +79,18 @@ static void measure(findings *f) {
                       t->rows[DELTA_SWEPT].values[slowest]);
 }
 
-static const demo tunnelling_demo = {.caption = "At a low frame rate the top bullet steps over.",
-                                     .runner_count = GUN_COUNT,
-                                     .start = start,
-                                     .fps = 15,
-                                     .length_ms = 500,
-                                     .slowdown = 8,
-                                     .high = {25, 0},
-                                     .landmark = {TARGET_X, 0},
-                                     .landmark_radius = TARGET_RADIUS};
+static const scenario tunnelling_scenario = {.caption =
+                                                 "At a low frame rate the top bullet steps over.",
+                                             .loop_count = GUN_COUNT,
+                                             .start = start,
+                                             .fps = 15,
+                                             .length_ms = 500,
+                                             .slowdown = 8,
+                                             .high = {25, 0},
+                                             .landmark = {TARGET_X, 0},
+                                             .landmark_radius = TARGET_RADIUS};
 
 const experiment tunnelling_experiment = {
     "tunnelling", "A long step jumps over the target",
     "500 bullets at 50 m/s are aimed at the middle of a target 1 m wide, at each frame rate.",
-    measure, &tunnelling_demo};
+    measure, &tunnelling_scenario};

@@ -3,7 +3,7 @@
 #include "tools/chart/svg.h"
 #include "tools/lab/report/report.h"
 
-static void put_row(FILE *out, const table *t, const row *r) {
+static void put_row(FILE *out, const data_table *t, const row *r) {
     fprintf(out, "<tr><th scope=\"row\" style=\"color:#%06x\"", html_rgb(r->ink));
     html_text(out, ">", r->label, "</th>");
     for (uint32_t i = 0; i < t->column_count; i++) {
@@ -17,7 +17,7 @@ static void put_row(FILE *out, const table *t, const row *r) {
     fputs("</tr>\n", out);
 }
 
-static void put_table(FILE *out, const table *t) {
+static void put_table(FILE *out, const data_table *t) {
     html_text(out, "<div class=\"table\"><table><caption>", t->title, "</caption>\n<tr><td></td>");
     for (uint32_t i = 0; i < t->column_count; i++) {
         html_text(out, "<th scope=\"col\">", t->columns[i].heading, "</th>");

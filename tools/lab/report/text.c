@@ -15,7 +15,7 @@ void report_text(FILE *out, const result *r) {
     fprintf(out, "%s: %s\n", r->experiment->name, r->experiment->title);
     print_paragraph(out, r->experiment->method);
     for (uint32_t i = 0; i < r->findings->table_count; i++) {
-        const table *t = &r->findings->tables[i];
+        const data_table *t = &r->findings->tables[i];
         char line[LINE_BYTES];
         table_line_text(t, NULL, line);
         fprintf(out, "  %s\n  %s\n", t->title, line);
@@ -39,7 +39,7 @@ static void csv_text(FILE *out, const char *text) {
     fputs("\",", out);
 }
 
-static void csv_table(FILE *out, const table *t) {
+static void csv_table(FILE *out, const data_table *t) {
     for (uint32_t i = 0; i < t->row_count; i++) {
         for (uint32_t k = 0; k < t->column_count; k++) {
             csv_text(out, t->title);

@@ -79,7 +79,7 @@ float tables_height(const findings *f) {
     return height;
 }
 
-static void draw_table(canvas *c, box *area, const table *t) {
+static void draw_table(canvas *c, box *area, const data_table *t) {
     char line[LINE_BYTES];
     table_line_text(t, NULL, line);
     const int size = size_to_fit(TABLE_SIZE, line, area->w);

@@ -6,13 +6,13 @@ static const uint32_t frame_rates[] = {1, 2, 5, 10, 15, 20, 30, 45, 60, 90, 120,
 static const uint32_t round_trips_ms[] = {20, 80, 150, 300, 600};
 static const uint32_t losses_percent[] = {0, 2, 5, 10, 25};
 
-static const demo *demo_of(const lab *l) {
-    return experiments[l->selected]->demo;
+static const scenario *scenario_of(const lab *l) {
+    return experiments[l->selected]->scenario;
 }
 
 static void restart(lab *l) {
-    if (demo_of(l)) {
-        stage_start(&l->stage, demo_of(l), l->conditions.slow_fps);
+    if (scenario_of(l)) {
+        animation_start(&l->animation, scenario_of(l), l->conditions.slow_fps);
     } else if (experiments[l->selected] == &match_experiment) {
         match_page_destroy(l->match);
         l->match = match_page_create(l->conditions, &l->error);
@@ -23,7 +23,7 @@ static void select_experiment(lab *l, uint32_t index) {
     lab_close(l);
     l->selected = index;
     l->paused = false;
-    l->conditions.slow_fps = demo_of(l) ? demo_of(l)->fps : SLOW_FPS;
+    l->conditions.slow_fps = scenario_of(l) ? scenario_of(l)->fps : SLOW_FPS;
     if (experiments[index] != &match_experiment) {
         l->findings = experiment_run(experiments[index], &l->error);
     }
@@ -50,9 +50,9 @@ void lab_advance(lab *l, uint64_t passed_us) {
     if (l->paused) {
         return;
     }
-    if (demo_of(l)) {
-        stage_advance(&l->stage, passed_us, l->interpolate);
-    } else if (l->match && !panes_run(l->match->panes, passed_us)) {
+    if (scenario_of(l)) {
+        animation_advance(&l->animation, passed_us, l->interpolate);
+    } else if (l->match && !comparison_run(l->match->comparison, passed_us)) {
         restart(l);
     }
 }
@@ -67,11 +67,11 @@ bool lab_offers(const lab *l, lab_action action) {
         return l->match != NULL;
     case ACTION_SLOWER:
     case ACTION_FASTER:
-        return l->match || (demo_of(l) && demo_of(l)->fps != 0);
+        return l->match || (scenario_of(l) && scenario_of(l)->fps != 0);
     case ACTION_INTERPOLATE:
-        return l->match || (demo_of(l) && stage_blends(&l->stage));
+        return l->match || (scenario_of(l) && animation_blends(&l->animation));
     default:
-        return l->match || demo_of(l);
+        return l->match || scenario_of(l);
     }
 }
 
@@ -109,14 +109,14 @@ static void change_conditions(lab *l, lab_action action) {
             next_above(losses_percent, COUNT_OF(losses_percent), now->loss_percent, 0);
     }
     if (l->match) {
-        panes_change(l->match->panes, *now);
+        comparison_change(l->match->comparison, *now);
     } else {
         restart(l);
     }
 }
 
 static void step_one_tick(lab *l) {
-    const uint64_t slowdown = demo_of(l) ? stage_slowdown(demo_of(l)) : 1;
+    const uint64_t slowdown = scenario_of(l) ? animation_slowdown(scenario_of(l)) : 1;
     l->paused = false;
     lab_advance(l, time_of_ticks(1, TICK_RATE) * slowdown);
     l->paused = true;
@@ -135,9 +135,9 @@ static void act(lab *l, lab_action action) {
         break;
     case ACTION_HITCH:
         if (l->match) {
-            panes_hitch(l->match->panes, HITCH_US);
+            comparison_hitch(l->match->comparison, HITCH_US);
         } else {
-            stage_hitch(&l->stage);
+            animation_hitch(&l->animation);
         }
         break;
     case ACTION_INTERPOLATE:

@@ -2,8 +2,8 @@
 #ifndef TOOLS_LAB_WINDOW_LAB_H
 #define TOOLS_LAB_WINDOW_LAB_H
 
+#include "tools/lab/window/animation.h"
 #include "tools/lab/window/match_page.h"
-#include "tools/lab/window/stage.h"
 
 typedef enum lab_action {
     ACTION_PREVIOUS,
@@ -21,12 +21,12 @@ typedef enum lab_action {
 } lab_action;
 
 typedef struct lab {
-    uint32_t selected;  // an index into `experiments`
-    findings *findings; // of that one, unless it is the match
-    match_page *match;  // if it is
-    stage stage;        // if it has a demo
+    uint32_t selected;   // an index into `experiments`
+    findings *findings;  // of that one, unless it is the match
+    match_page *match;   // if it is
+    animation animation; // if it has a scenario
 
-    conditions conditions; // `slow_fps` also serves a demo
+    conditions conditions; // `slow_fps` also serves a scenario
     bool interpolate, paused;
 
     box tabs[EXPERIMENT_COUNT], buttons[ACTION_COUNT]; // as last drawn, for the mouse

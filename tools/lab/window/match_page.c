@@ -23,14 +23,14 @@ match_page *match_page_create(conditions wanted, instep_error *error) {
         return NULL;
     }
     page->painter = painter_for(&arena_game);
-    page->panes = panes_create(wanted, error);
-    if (!page->panes) {
+    page->comparison = comparison_create(wanted, error);
+    if (!page->comparison) {
         match_page_destroy(page);
         return NULL;
     }
-    for (uint32_t i = 0; i < PANE_COUNT; i++) {
+    for (uint32_t i = 0; i < SPECTATOR_COUNT; i++) {
         page->paintings[i] =
-            page->painter->create(&instep_server_get_info(page->panes->rig->server)->setup);
+            page->painter->create(&instep_server_get_info(page->comparison->rig->server)->setup);
         if (!page->paintings[i]) {
             error_no_memory(error);
             match_page_destroy(page);
@@ -44,10 +44,10 @@ void match_page_destroy(match_page *page) {
     if (!page) {
         return;
     }
-    for (uint32_t i = 0; i < PANE_COUNT && page->paintings[i]; i++) {
+    for (uint32_t i = 0; i < SPECTATOR_COUNT && page->paintings[i]; i++) {
         page->painter->destroy(page->paintings[i]);
     }
-    panes_destroy(page->panes);
+    comparison_destroy(page->comparison);
     free(page);
 }
 
@@ -104,30 +104,30 @@ static void draw_tag(canvas *c, box area, point ring, point other, colour ink, c
 }
 
 static void draw_world(match_page *page, uint32_t index, canvas *c, box area, bool interpolate) {
-    const pane *item = &page->panes->items[index];
+    const spectator *item = &page->comparison->spectators[index];
     const instep_view *latest = instep_client_view(item->machine->client);
     if (!latest) {
         return;
     }
     instep_view view = *latest;
     view.blend = interpolate ? view.blend : 1;
-    const arena_state *truth = instep_server_get_info(page->panes->rig->server)->state;
+    const arena_state *truth = instep_server_get_info(page->comparison->rig->server)->state;
     const box clip = canvas_clip(c, area);
     void *painting = page->paintings[index];
     page->painter->draw(painting, c,
                         &(scene){.view = &view,
                                  .seat = INSTEP_NO_SEAT,
                                  .area = area,
-                                 .now_us = page->panes->rig->now_us,
+                                 .now_us = page->comparison->rig->now_us,
                                  .bare = true});
     page->painter->ghost(painting, c, truth, colour_faded(COLOUR_WHITE, 0.55F));
 
     const field_map map = map_field(page, painting);
     const colour ink = loop_colour(item->loop);
     const point ours = head_of(map, &item->track, view.blend);
-    const point theirs = head_of(map, &page->panes->server_track, 1);
+    const point theirs = head_of(map, &page->comparison->server_track, 1);
     draw_track(c, map, &item->track, 5, ink);
-    draw_track(c, map, &page->panes->server_track, 1.5F, COLOUR_WHITE);
+    draw_track(c, map, &page->comparison->server_track, 1.5F, COLOUR_WHITE);
     draw_ring(c, ours, MARK_RADIUS, 2.5F, ink);
     draw_ring(c, theirs, MARK_RADIUS + 4, 1.2F, COLOUR_WHITE);
     if (point_length(point_minus(ours, theirs)) > 2 * MARK_RADIUS) {
@@ -138,12 +138,13 @@ static void draw_world(match_page *page, uint32_t index, canvas *c, box area, bo
 }
 
 // Returns the colour of the verdict.
-static colour say_what_to_notice(const panes *all, const pane *item, char text[LINE_BYTES]) {
-    if (!pane_is_in_sync(item)) {
+static colour say_what_to_notice(const comparison *all, const spectator *item,
+                                 char text[LINE_BYTES]) {
+    if (!spectator_is_in_sync(item)) {
         SDL_snprintf(text, LINE_BYTES, "✗ In time, but in another world");
         return COLOUR_BAD;
     }
-    if (pane_is_late(all, item)) {
+    if (spectator_is_late(all, item)) {
         SDL_snprintf(text, LINE_BYTES, "✗ %s: %.1f s in the past",
                      item->machine->fps < TICK_RATE ? "Slow motion" : "Left behind",
                      item->behind_s);
@@ -156,10 +157,10 @@ static colour say_what_to_notice(const panes *all, const pane *item, char text[L
 }
 
 static void draw_pane(match_page *page, uint32_t index, canvas *c, box area, bool interpolate) {
-    const pane *item = &page->panes->items[index];
+    const spectator *item = &page->comparison->spectators[index];
     char text[LINE_BYTES];
-    const colour verdict = say_what_to_notice(page->panes, item, text);
-    const bool frozen = item->machine->frozen_until_us > page->panes->rig->now_us;
+    const colour verdict = say_what_to_notice(page->comparison, item, text);
+    const bool frozen = item->machine->frozen_until_us > page->comparison->rig->now_us;
     draw_panel(c, area);
     box inside = box_inset(area, 2);
     draw_label(c, box_cut_top(&inside, 20),
@@ -185,7 +186,7 @@ void match_page_draw(match_page *page, canvas *c, box area, bool interpolate) {
                     "Six machines step the same inputs from one server. The coloured ring is one "
                     "ship as each machine has it; the white ghost is the server's. Do nothing "
                     "loses time, delta time changes the result, and only fixed steps keep both.");
-    draw_plots(c, box_cut_right(&area, area.w * PLOTS_SHARE), &page->panes->history, true);
+    draw_plots(c, box_cut_right(&area, area.w * PLOTS_SHARE), &page->comparison->history, true);
     const float width = area.w / LOOP_COUNT;
     for (uint32_t loop = 0; loop < LOOP_COUNT; loop++) {
         box strip = box_cut_left(&area, width);

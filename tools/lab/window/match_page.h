@@ -3,12 +3,12 @@
 #define TOOLS_LAB_WINDOW_MATCH_PAGE_H
 
 #include "client/draw/painter.h"
-#include "tools/lab/experiments/panes.h"
+#include "tools/lab/experiments/comparison.h"
 
 typedef struct match_page {
-    panes *panes;
+    comparison *comparison;
     const painter *painter;
-    void *paintings[PANE_COUNT];
+    void *paintings[SPECTATOR_COUNT];
     arena_state probe; // shown to the painter, to learn where it puts things
 } match_page;
 

@@ -77,14 +77,14 @@ static void draw_experiment(lab *l, canvas *c, box area) {
     const float method = draw_paragraph(c, area, (pen){14, COLOUR_DIM, ALIGN_LEFT}, e->method);
     box_cut_top(&area, method + GAP);
     draw_conclusion(c, &area, l->findings->conclusion);
-    if (e->demo) {
+    if (e->scenario) {
         draw_plots(c, box_cut_right(&area, area.w * PLOTS_SHARE), l->findings, true);
         box_cut_right(&area, GAP);
     }
     draw_tables(c, box_cut_bottom(&area, tables_height(l->findings)), l->findings);
     box_cut_bottom(&area, GAP);
-    if (e->demo) {
-        stage_draw(&l->stage, c, area);
+    if (e->scenario) {
+        animation_draw(&l->animation, c, area);
     } else {
         draw_plots(c, area, l->findings, false);
     }

@@ -68,7 +68,8 @@ instep_status lab_screenshot(const experiment *shown, const char *path, instep_e
     }
     lab l;
     lab_open(&l, shown);
-    const uint64_t length_us = shown->demo ? stage_length_us(shown->demo) : MATCH_SCREENSHOT_US;
+    const uint64_t length_us =
+        shown->scenario ? animation_length_us(shown->scenario) : MATCH_SCREENSHOT_US;
     lab_advance(&l, length_us);
     if (l.error.status == INSTEP_OK) {
         lab_draw(&l, c);

@@ -1,7 +1,7 @@
 // One machine running a game loop without a match, in virtual time. Its world is a single body.
-// Measurements and the window's live pictures use the same runners.
-#ifndef TOOLS_LAB_EXPERIMENTS_RUNNER_H
-#define TOOLS_LAB_EXPERIMENTS_RUNNER_H
+// Measurements and the window's live pictures use the same loops.
+#ifndef TOOLS_LAB_EXPERIMENTS_GAME_LOOP_H
+#define TOOLS_LAB_EXPERIMENTS_GAME_LOOP_H
 
 #include <instep/random.h>
 
@@ -18,8 +18,8 @@ typedef struct body {
     vector pos, vel; // in metres, and metres a second
 } body;
 
-typedef struct runner runner;
-struct runner {
+typedef struct game_loop game_loop;
+struct game_loop {
     char label[LABEL_BYTES];
     colour ink;
 
@@ -32,8 +32,8 @@ struct runner {
 
     // The program.
     instep_timestep timestep;
-    instep_steps (*pace)(runner *self); // NULL hands `timestep` the true time
-    void (*step)(runner *self, double dt_s);
+    instep_steps (*pace)(game_loop *self); // NULL hands `timestep` the true time
+    void (*step)(game_loop *self, double dt_s);
     uint32_t variant;       // for `step` to read
     uint64_t counted_us[2]; // for `pace` to keep its own account of time in
     bool interpolate;
@@ -48,21 +48,21 @@ struct runner {
     uint64_t simulated_us; // their total length
 };
 
-// A runner at time 0, labelled "LOOP, N fps", whose body coasts along x at 1 m/s: where it stands
+// A loop at time 0, labelled "LOOP, N fps", whose body coasts along x at 1 m/s: where it stands
 // is therefore how much time its world has seen.
-runner runner_start(instep_loop loop, uint32_t fps);
-PRINTF_LIKE(2, 3) void runner_label(runner *r, const char *format, ...);
-void runner_place(runner *r, body start);
+game_loop game_loop_start(instep_loop loop, uint32_t fps);
+PRINTF_LIKE(2, 3) void game_loop_label(game_loop *r, const char *format, ...);
+void game_loop_place(game_loop *r, body start);
 
 // Makes its render frames uneven: each comes up to nine tenths of a period late.
-void runner_unsettle(runner *r, uint64_t seed);
+void game_loop_add_jitter(game_loop *r, uint64_t seed);
 
 // Runs the next render frame, or returns false if that begins after `until_us`.
-bool runner_frame(runner *r, uint64_t until_us);
-void runner_run(runner *r, uint64_t until_us);
+bool game_loop_frame(game_loop *r, uint64_t until_us);
+void game_loop_run(game_loop *r, uint64_t until_us);
 
 // Where the last render frame drew the body.
-vector runner_drawn(const runner *r);
+vector game_loop_drawn(const game_loop *r);
 
 colour loop_colour(instep_loop loop);
 

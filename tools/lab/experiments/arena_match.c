@@ -1,9 +1,9 @@
-#include "tools/lab/experiments/duel.h"
+#include "tools/lab/experiments/arena_match.h"
 
 #include <math.h>
 
-rig_config duel_config(void) {
-    rig_config config = rig_config_default(&arena_game, 2, DUEL_SEED);
+rig_config arena_match_config(void) {
+    rig_config config = rig_config_default(&arena_game, 2, ARENA_MATCH_SEED);
     config.server.max_players = 2;
     return config;
 }
@@ -25,8 +25,8 @@ static bool seat_both(rig *r, const instep_client_config seats[2], const char *p
     return true;
 }
 
-rig *duel_start(const rig_config *config, const instep_client_config seats[2], const char *profile,
-                instep_error *error) {
+rig *arena_match_start(const rig_config *config, const instep_client_config seats[2],
+                       const char *profile, instep_error *error) {
     rig *r = rig_create(config, error);
     if (r && !seat_both(r, seats, profile, error)) {
         rig_destroy(r);

@@ -1,13 +1,13 @@
-#include "tools/lab/experiments/panes.h"
+#include "tools/lab/experiments/comparison.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum {
-    PILOTS = 2,
+    PLAYERS = 2,
     SAMPLE_US = 100 * MS,
     GATHER_US = 2 * SECOND,
-    FAST_FIXED_PANE = 4
+    FAST_FIXED_SPECTATOR = 4
 };
 
 const instep_loop loops_in_order[LOOP_COUNT] = {INSTEP_LOOP_DO_NOTHING, INSTEP_LOOP_DELTA,
@@ -30,10 +30,10 @@ static instep_link link_for(conditions wanted) {
     return link;
 }
 
-static bool add_watchers(panes *p, conditions wanted, instep_error *error) {
+static bool add_spectators(comparison *p, conditions wanted, instep_error *error) {
     const instep_link link = link_for(wanted);
-    for (uint32_t i = 0; i < PANE_COUNT; i++) {
-        pane *item = &p->items[i];
+    for (uint32_t i = 0; i < SPECTATOR_COUNT; i++) {
+        spectator *item = &p->spectators[i];
         item->loop = loops_in_order[i / 2];
         item->slow = i % 2;
         instep_client_config config = instep_client_config_default();
@@ -45,18 +45,19 @@ static bool add_watchers(panes *p, conditions wanted, instep_error *error) {
             return false;
         }
     }
-    panes_change(p, wanted);
+    comparison_change(p, wanted);
     return true;
 }
 
-// The pilots come last, so that everyone watches from tick 1.
-static bool add_pilots(panes *p, instep_error *error) {
-    for (uint64_t waited_us = 0; instep_server_get_info(p->rig->server)->spectators < PANE_COUNT &&
-                                 waited_us < 30 * GATHER_US;
+// The players come last, so that everyone watches from tick 1.
+static bool add_players(comparison *p, instep_error *error) {
+    for (uint64_t waited_us = 0;
+         instep_server_get_info(p->rig->server)->spectators < SPECTATOR_COUNT &&
+         waited_us < 30 * GATHER_US;
          waited_us += GATHER_US) {
         rig_run(p->rig, GATHER_US);
     }
-    for (uint32_t seat = 0; seat < PILOTS; seat++) {
+    for (uint32_t seat = 0; seat < PLAYERS; seat++) {
         instep_client_config config = instep_client_config_default();
         config.seat = seat;
         config.bot = true;
@@ -72,14 +73,15 @@ static bool add_pilots(panes *p, instep_error *error) {
     return true;
 }
 
-static void start_history(panes *p) {
+static void start_history(comparison *p) {
     const axis time = {.label = "real time (s)"};
     plot *plots[] = {
         findings_plot(&p->history, "Time behind the server", time, (axis){.label = "behind (s)"}),
         findings_plot(&p->history, "Distance from the server", time,
                       (axis){.label = "ship lengths, on the same tick"})};
     for (uint32_t k = 0; k < COUNT_OF(plots); k++) {
-        for (const pane *item = p->items; item < p->items + PANE_COUNT; item++) {
+        for (const spectator *item = p->spectators; item < p->spectators + SPECTATOR_COUNT;
+             item++) {
             char name[LABEL_BYTES];
             snprintf(name, sizeof name, "%s, %s", instep_loop_name(item->loop),
                      item->slow ? "slow" : "fast");
@@ -89,49 +91,49 @@ static void start_history(panes *p) {
     }
 }
 
-panes *panes_create(conditions wanted, instep_error *error) {
-    panes *p = calloc(1, sizeof *p);
+comparison *comparison_create(conditions wanted, instep_error *error) {
+    comparison *p = calloc(1, sizeof *p);
     if (!p) {
         error_no_memory(error);
         return NULL;
     }
-    rig_config config = duel_config();
+    rig_config config = arena_match_config();
     config.server.observer = (instep_observer){&p->server_track, extend_track};
     p->rig = rig_create(&config, error);
-    if (!p->rig || !add_watchers(p, wanted, error) || !add_pilots(p, error)) {
-        panes_destroy(p);
+    if (!p->rig || !add_spectators(p, wanted, error) || !add_players(p, error)) {
+        comparison_destroy(p);
         return NULL;
     }
     start_history(p);
     return p;
 }
 
-void panes_destroy(panes *p) {
+void comparison_destroy(comparison *p) {
     if (p && p->rig) {
         rig_destroy(p->rig);
     }
     free(p);
 }
 
-void panes_change(panes *p, conditions wanted) {
+void comparison_change(comparison *p, conditions wanted) {
     const instep_link link = link_for(wanted);
-    for (pane *item = p->items; item < p->items + PANE_COUNT; item++) {
+    for (spectator *item = p->spectators; item < p->spectators + SPECTATOR_COUNT; item++) {
         item->machine->fps = item->slow ? wanted.slow_fps : FAST_FPS;
         instep_transport_set_link(item->machine->transport, &link, NULL);
     }
 }
 
-void panes_hitch(panes *p, uint64_t duration_us) {
-    for (pane *item = p->items; item < p->items + PANE_COUNT; item++) {
+void comparison_hitch(comparison *p, uint64_t duration_us) {
+    for (spectator *item = p->spectators; item < p->spectators + SPECTATOR_COUNT; item++) {
         item->machine->frozen_until_us = p->rig->now_us + duration_us;
     }
 }
 
-static void sample(panes *p) {
+static void sample(comparison *p) {
     const uint64_t server_tick = instep_server_get_info(p->rig->server)->tick;
     const double at_s = seconds(p->sampled_us - p->start_us);
-    for (uint32_t i = 0; i < PANE_COUNT; i++) {
-        pane *item = &p->items[i];
+    for (uint32_t i = 0; i < SPECTATOR_COUNT; i++) {
+        spectator *item = &p->spectators[i];
         const uint64_t tick = instep_client_get_info(item->machine->client)->tick;
         const vector ours = item->track.places[item->track.last_tick];
         const vector theirs = p->server_track.places[item->track.last_tick];
@@ -142,10 +144,10 @@ static void sample(panes *p) {
     }
 }
 
-bool panes_run(panes *p, uint64_t duration_us) {
+bool comparison_run(comparison *p, uint64_t duration_us) {
     const uint64_t until_us = p->rig->now_us + duration_us;
     while (p->sampled_us + SAMPLE_US <= until_us) {
-        if (p->sampled_us - p->start_us >= (uint64_t)PANES_LENGTH_S * SECOND) {
+        if (p->sampled_us - p->start_us >= (uint64_t)COMPARISON_LENGTH_S * SECOND) {
             return false;
         }
         p->sampled_us += SAMPLE_US;
@@ -156,11 +158,11 @@ bool panes_run(panes *p, uint64_t duration_us) {
     return true;
 }
 
-bool pane_is_late(const panes *p, const pane *which) {
+bool spectator_is_late(const comparison *p, const spectator *which) {
     const double allowance_s = 0.2 + 2.0 / which->machine->fps;
-    return which->behind_s > p->items[FAST_FIXED_PANE].behind_s + allowance_s;
+    return which->behind_s > p->spectators[FAST_FIXED_SPECTATOR].behind_s + allowance_s;
 }
 
-bool pane_is_in_sync(const pane *which) {
+bool spectator_is_in_sync(const spectator *which) {
     return instep_client_get_info(which->machine->client)->in_sync;
 }

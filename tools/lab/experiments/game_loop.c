@@ -1,4 +1,4 @@
-#include "tools/lab/experiments/runner.h"
+#include "tools/lab/experiments/game_loop.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -6,40 +6,40 @@
 #include "base/arithmetic.h"
 #include "base/units.h"
 
-static void coast(runner *r, double dt_s) {
+static void coast(game_loop *r, double dt_s) {
     r->current.pos.x += r->current.vel.x * dt_s;
 }
 
-runner runner_start(instep_loop loop, uint32_t fps) {
-    runner r = {.ink = loop_colour(loop),
-                .fps = fps,
-                .timestep = instep_timestep_start(loop, TICK_RATE),
-                .step = coast,
-                .interpolate = true,
-                .next_us = time_of_ticks(1, fps)};
-    runner_label(&r, "%s, %u fps", instep_loop_name(loop), fps);
-    runner_place(&r, (body){.vel = {1, 0}});
+game_loop game_loop_start(instep_loop loop, uint32_t fps) {
+    game_loop r = {.ink = loop_colour(loop),
+                   .fps = fps,
+                   .timestep = instep_timestep_start(loop, TICK_RATE),
+                   .step = coast,
+                   .interpolate = true,
+                   .next_us = time_of_ticks(1, fps)};
+    game_loop_label(&r, "%s, %u fps", instep_loop_name(loop), fps);
+    game_loop_place(&r, (body){.vel = {1, 0}});
     return r;
 }
 
-void runner_label(runner *r, const char *format, ...) {
+void game_loop_label(game_loop *r, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(r->label, sizeof r->label, format, arguments);
     va_end(arguments);
 }
 
-void runner_place(runner *r, body start) {
+void game_loop_place(game_loop *r, body start) {
     r->previous = start;
     r->current = start;
 }
 
-void runner_unsettle(runner *r, uint64_t seed) {
+void game_loop_add_jitter(game_loop *r, uint64_t seed) {
     r->jitter_us = SECOND / r->fps * 9 / 10;
     r->rng = instep_rng_seed(seed);
 }
 
-bool runner_frame(runner *r, uint64_t until_us) {
+bool game_loop_frame(game_loop *r, uint64_t until_us) {
     const uint64_t now_us = max_u64(r->next_us, r->frozen_until_us);
     if (now_us > until_us) {
         return false;
@@ -61,12 +61,12 @@ bool runner_frame(runner *r, uint64_t until_us) {
     return true;
 }
 
-void runner_run(runner *r, uint64_t until_us) {
-    while (runner_frame(r, until_us)) {
+void game_loop_run(game_loop *r, uint64_t until_us) {
+    while (game_loop_frame(r, until_us)) {
     }
 }
 
-vector runner_drawn(const runner *r) {
+vector game_loop_drawn(const game_loop *r) {
     const double blend = r->interpolate ? r->due.blend : 1;
     const vector from = r->previous.pos, to = r->current.pos;
     return (vector){from.x + (to.x - from.x) * blend, from.y + (to.y - from.y) * blend};
