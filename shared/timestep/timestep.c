@@ -20,6 +20,16 @@ step_plan plan_steps(instep_loop loop, step_demand demand) {
     }
 }
 
+bool tick_limiter_allows(tick_limiter *limiter, uint64_t passed_us, uint32_t tick_rate) {
+    limiter->credit += (uint64_t)at_most(passed_us, SECOND) * tick_rate;
+    if (limiter->credit < SECOND) {
+        return false;
+    }
+    // Less than one tick is carried over, so lost time is never made up.
+    limiter->credit = at_most(limiter->credit - SECOND, SECOND - 1);
+    return true;
+}
+
 instep_timestep instep_timestep_start(instep_loop loop, uint32_t tick_rate) {
     const uint32_t rate = tick_rate == 0 ? 1 : at_most(tick_rate, INSTEP_MAX_TICK_RATE);
     return (instep_timestep){.loop = loop, .tick_rate = rate, .max_steps = 2 * rate};

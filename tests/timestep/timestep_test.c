@@ -76,6 +76,20 @@ TEST(do_nothing_goes_into_slow_motion_but_never_runs_fast) {
     assert_int_equal(run_at(&fast, 240, 10).steps, 600);
 }
 
+// Frame times are rounded down, so at 60 fps two in three come just before a tick boundary.
+TEST(the_tick_limiter_allows_every_frame_up_to_the_tick_rate_and_no_more) {
+    for (uint64_t fps = 1; fps <= 240; fps++) {
+        tick_limiter limiter = {0};
+        uint64_t allowed = 0;
+        for (uint64_t frame = 0; frame < 10 * fps; frame++) {
+            const uint64_t passed_us = (frame + 1) * SECOND / fps - frame * SECOND / fps;
+            allowed += tick_limiter_allows(&limiter, passed_us, 60);
+        }
+        const uint64_t right = 10 * (fps < 60 ? fps : 60);
+        assert_in_range(allowed, right - 1, right);
+    }
+}
+
 TEST(delta_steps_once_a_render_frame_by_the_time_that_passed) {
     instep_timestep t = instep_timestep_start(INSTEP_LOOP_DELTA, 60);
     const totals sum = run_at(&t, 45, 10);
@@ -118,6 +132,7 @@ int main(void) {
         cmocka_unit_test(blend_is_the_part_of_a_tick_left_over),
         cmocka_unit_test(drawn_time_moves_evenly_on_a_display_of_another_rate),
         cmocka_unit_test(do_nothing_goes_into_slow_motion_but_never_runs_fast),
+        cmocka_unit_test(the_tick_limiter_allows_every_frame_up_to_the_tick_rate_and_no_more),
         cmocka_unit_test(delta_steps_once_a_render_frame_by_the_time_that_passed),
         cmocka_unit_test(time_that_stands_or_runs_backwards_gives_no_steps),
         cmocka_unit_test(tick_rate_is_clamped),
