@@ -1,0 +1,1 @@
+instep_test(report_network SOURCES network_test.c USES log_recording)
