@@ -25,7 +25,7 @@ static void add_pair(link_words *words, const char *lead, double up, double down
     }
 }
 
-static bool same_weather(const instep_link_direction *a, const instep_link_direction *b) {
+static bool same_conditions(const instep_link_direction *a, const instep_link_direction *b) {
     return a->delay_us == b->delay_us && a->jitter_us == b->jitter_us &&
            fabs(a->loss - b->loss) < 1e-9;
 }
@@ -35,7 +35,8 @@ static const char *profile_of(const instep_link *link) {
     for (uint32_t i = 0; instep_link_profile_name(i); i++) {
         instep_link profile = instep_link_default();
         instep_link_profile(&profile, instep_link_profile_name(i), NULL);
-        if (same_weather(&link->up, &profile.up) && same_weather(&link->down, &profile.down)) {
+        if (same_conditions(&link->up, &profile.up) &&
+            same_conditions(&link->down, &profile.down)) {
             return instep_link_profile_name(i);
         }
     }
@@ -76,14 +77,14 @@ link_words link_label(const instep_link *link) {
     link_words extras = {""}, label;
     add_extras(&extras, link);
     const char *name = profile_of(link);
-    if (same_weather(&link->up, &perfect) && same_weather(&link->down, &perfect)) {
+    if (same_conditions(&link->up, &perfect) && same_conditions(&link->down, &perfect)) {
         name = extras.text[0] ? "0ms/0%" : "perfect";
     }
     if (name) {
         snprintf(label.text, sizeof label.text, "%s%s", name, extras.text[0] ? "+" : "");
     } else {
         const bool more =
-            extras.text[0] || link->up.jitter_us > 0 || !same_weather(&link->up, &link->down);
+            extras.text[0] || link->up.jitter_us > 0 || !same_conditions(&link->up, &link->down);
         snprintf(label.text, sizeof label.text, "%.0fms/%.3g%%%s",
                  (link->up.delay_us + link->down.delay_us) / 1e3,
                  fmax(link->up.loss, link->down.loss) * 100, more ? "+" : "");

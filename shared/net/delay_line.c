@@ -7,10 +7,10 @@ enum {
     LARGEST_DATAGRAM = 65536
 };
 
-static void release(delay_line *line, delayed *slot) {
+static void release(delay_line *line, delayed_datagram *slot) {
     line->bytes -= slot->capacity;
     memory_free(slot->data);
-    *slot = (delayed){0};
+    *slot = (delayed_datagram){0};
 }
 
 void delay_line_free(delay_line *line) {
@@ -24,7 +24,7 @@ void delay_line_free(delay_line *line) {
 
 static bool add_slots(delay_line *line) {
     const size_t capacity = line->capacity ? 2 * line->capacity : 16;
-    delayed *heap = memory_resize(line->heap, capacity * sizeof *heap);
+    delayed_datagram *heap = memory_resize(line->heap, capacity * sizeof *heap);
     if (!heap) {
         return false;
     }
@@ -41,18 +41,22 @@ static void add_buffer(delay_line *line, size_t size) {
     while (capacity < size) {
         capacity *= 2;
     }
-    delayed *slot = &line->heap[line->count];
+    delayed_datagram *slot = &line->heap[line->count];
     release(line, slot);
     for (size_t i = line->count + 1;
          line->bytes + capacity > line->most_bytes && i < line->capacity; i++) {
         release(line, &line->heap[i]);
     }
-    slot->data = line->bytes + capacity <= line->most_bytes ? memory_resize(NULL, capacity) : NULL;
-    slot->capacity = slot->data ? capacity : 0;
-    line->bytes += slot->capacity;
+    if (line->bytes + capacity <= line->most_bytes) {
+        slot->data = memory_resize(NULL, capacity);
+    }
+    if (slot->data) {
+        slot->capacity = capacity;
+        line->bytes += capacity;
+    }
 }
 
-static bool is_before(const delayed *a, const delayed *b) {
+static bool is_before(const delayed_datagram *a, const delayed_datagram *b) {
     return a->due_us != b->due_us ? a->due_us < b->due_us : a->order < b->order;
 }
 
@@ -60,15 +64,15 @@ bool delay_line_put(delay_line *line, uint64_t due_us, uint64_t tag, span datagr
     if (datagram.size > LARGEST_DATAGRAM || (line->count == line->capacity && !add_slots(line))) {
         return false;
     }
-    const delayed *spare = &line->heap[line->count];
+    const delayed_datagram *spare = &line->heap[line->count];
     if (!spare->data || spare->capacity < datagram.size) {
         add_buffer(line, datagram.size);
     }
     if (!spare->data) {
         return false;
     }
-    const delayed added = {due_us,      line->next_order++,      tag,
-                           spare->data, (uint32_t)datagram.size, spare->capacity};
+    const delayed_datagram added = {due_us,      line->next_order++,      tag,
+                                    spare->data, (uint32_t)datagram.size, spare->capacity};
     if (datagram.size > 0) {
         memcpy(added.data, datagram.data, datagram.size);
     }
@@ -80,13 +84,13 @@ bool delay_line_put(delay_line *line, uint64_t due_us, uint64_t tag, span datagr
     return true;
 }
 
-const delayed *delay_line_take(delay_line *line, uint64_t now_us) {
+const delayed_datagram *delay_line_take(delay_line *line, uint64_t now_us) {
     if (line->count == 0 || line->heap[0].due_us > now_us) {
         return NULL;
     }
-    delayed *heap = line->heap;
+    delayed_datagram *heap = line->heap;
     const size_t count = --line->count;
-    const delayed first = heap[0], last = heap[count];
+    const delayed_datagram first = heap[0], last = heap[count];
     size_t at = 0;
     for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
         child += child + 1 < count && is_before(&heap[child + 1], &heap[child]);

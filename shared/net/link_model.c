@@ -8,7 +8,7 @@ enum {
 };
 #define MOST_OUTAGE_US (UINT64_C(1) << 60)
 
-static bool is_chance(double value) {
+static bool is_probability(double value) {
     return value >= 0 && value <= 1; // false for NaN
 }
 
@@ -19,10 +19,10 @@ static const char *direction_fault(const instep_link_direction *direction) {
     if (direction->jitter_us > MOST_DELAY_US) {
         return "jitter must be at most 10 s";
     }
-    if (!is_chance(direction->loss)) {
+    if (!is_probability(direction->loss)) {
         return "loss must be from 0 to 1";
     }
-    if (!is_chance(direction->duplicate)) {
+    if (!is_probability(direction->duplicate)) {
         return "chance of a duplicate must be from 0 to 1";
     }
     if (direction->burst != 0 && !(direction->burst >= 1 && direction->burst <= MOST_BURST)) {
@@ -50,9 +50,10 @@ instep_status link_adopt(instep_link *ours, const instep_link *theirs, instep_er
     return INSTEP_OK;
 }
 
-// Losses are a chain of two states. A run of them ends with chance 1/burst, and starts as often as
-// gives the loss asked for. Where that would be more often than always, the runs grow instead.
-static void lane_tune(link_lane *lane, const instep_link_direction *direction) {
+// Losses follow the Gilbert model, a Markov chain of two states. A run of losses ends with chance
+// 1/burst, and starts with whatever chance gives the overall loss that was asked for. If that
+// chance would be above 1, the runs are made longer instead.
+static void set_loss_chances(link_lane *lane, const instep_link_direction *direction) {
     const double loss = direction->loss;
     if (direction->burst == 0 || loss == 0 || loss == 1) {
         lane->loss_after[0] = lane->loss_after[1] = loss;
@@ -64,10 +65,10 @@ static void lane_tune(link_lane *lane, const instep_link_direction *direction) {
     lane->loss_after[1] = 1 - 1 / burst;
 }
 
-static void model_tune(link_model *model, const instep_link *link) {
+static void apply_link(link_model *model, const instep_link *link) {
     model->link = *link;
-    lane_tune(&model->lanes[LINK_UP], &link->up);
-    lane_tune(&model->lanes[LINK_DOWN], &link->down);
+    set_loss_chances(&model->lanes[LINK_UP], &link->up);
+    set_loss_chances(&model->lanes[LINK_DOWN], &link->down);
 }
 
 link_model link_model_of(const instep_link *link) {
@@ -75,7 +76,7 @@ link_model link_model_of(const instep_link *link) {
     instep_rng seeds = instep_rng_seed(link->seed);
     model.lanes[LINK_UP].rng = instep_rng_seed(instep_rng_u64(&seeds));
     model.lanes[LINK_DOWN].rng = instep_rng_seed(instep_rng_u64(&seeds));
-    model_tune(&model, link);
+    apply_link(&model, link);
     return model;
 }
 
@@ -83,8 +84,8 @@ instep_status link_model_change(link_model *model, const instep_link *link, inst
     instep_link checked;
     const instep_status status = link_adopt(&checked, link, error);
     if (status == INSTEP_OK) {
-        model_tune(model, &checked);
-        model->lanes[LINK_UP].busy_rest = model->lanes[LINK_DOWN].busy_rest = 0;
+        apply_link(model, &checked);
+        model->lanes[LINK_UP].busy_remainder = model->lanes[LINK_DOWN].busy_remainder = 0;
     }
     return status;
 }
@@ -93,16 +94,17 @@ static bool happens(link_lane *lane, double chance) {
     return chance > 0 && (double)(instep_rng_u64(&lane->rng) >> 11) * 0x1p-53 < chance;
 }
 
-// Takes a turn on a rate-limited wire and moves *leave_us to its end. False if the queue is full.
-static bool take_turn(link_lane *lane, uint32_t rate_kbit, uint32_t queue_us, size_t size,
-                      uint64_t *leave_us) {
+// Queues a datagram behind the rate limit, and moves *leave_us to when its last bit has been sent.
+// False if the queue is full.
+static bool pass_rate_limit(link_lane *lane, uint32_t rate_kbit, uint32_t queue_us, size_t size,
+                            uint64_t *leave_us) {
     if (lane->busy_until_us > *leave_us + queue_us) {
         return false;
     }
-    const uint64_t work = (uint64_t)(size + UDP_IP_HEADER_BYTES) * 8000 + lane->busy_rest;
+    const uint64_t work = (uint64_t)(size + UDP_IP_HEADER_BYTES) * 8000 + lane->busy_remainder;
     const uint64_t turn_us = lane->busy_until_us > *leave_us ? lane->busy_until_us : *leave_us;
     *leave_us = lane->busy_until_us = turn_us + work / rate_kbit;
-    lane->busy_rest = work % rate_kbit;
+    lane->busy_remainder = work % rate_kbit;
     return true;
 }
 
@@ -116,9 +118,9 @@ static uint32_t travel_us(link_lane *lane, const instep_link_direction *directio
     return most_us > jitter_us ? most_us - jitter_us : 0;
 }
 
-// Whether a datagram gets through the outage, the queue and chance, and when it sets out.
-static bool survives(link_model *model, link_way way, uint64_t now_us, size_t size,
-                     uint64_t *leave_us) {
+// Stores when a datagram leaves. False if the outage, a full queue or random loss drops it.
+static bool schedule_departure(link_model *model, link_way way, uint64_t now_us, size_t size,
+                               uint64_t *leave_us) {
     const instep_link *link = &model->link;
     const uint32_t rate_kbit = way == LINK_UP ? link->up.rate_kbit : link->down.rate_kbit;
     link_lane *lane = &model->lanes[way];
@@ -129,7 +131,7 @@ static bool survives(link_model *model, link_way way, uint64_t now_us, size_t si
         return false;
     }
     *leave_us = now_us;
-    if (rate_kbit > 0 && !take_turn(lane, rate_kbit, link->queue_us, size, leave_us)) {
+    if (rate_kbit > 0 && !pass_rate_limit(lane, rate_kbit, link->queue_us, size, leave_us)) {
         lane->counts.overflowed++;
         return false;
     }
@@ -152,7 +154,7 @@ uint32_t link_model_carry(link_model *model, link_way way, uint64_t now_us, span
     lane->counts.datagrams++;
     lane->counts.bytes += datagram.size;
     uint64_t leave_us = 0;
-    if (!survives(model, way, now_us, datagram.size, &leave_us)) {
+    if (!schedule_departure(model, way, now_us, datagram.size, &leave_us)) {
         return 0;
     }
     const uint64_t due_us = leave_us + travel_us(lane, direction);

@@ -24,11 +24,12 @@ typedef struct link_counts {
     uint64_t delay_us; // summed over those that passed, not counting duplicates
 } link_counts;
 
+// The state of one direction.
 typedef struct link_lane {
     instep_rng rng;
     double loss_after[2]; // the chance of a loss after a datagram that passed, and after a lost one
     bool lost_last;
-    uint64_t busy_until_us, busy_rest; // of the rate limit; the rest is in 1/rate_kbit of a µs
+    uint64_t busy_until_us, busy_remainder; // of the rate limit; in µs and 1/rate_kbit µs
     link_counts counts;
 } link_lane;
 

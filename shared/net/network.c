@@ -10,76 +10,77 @@ enum {
     SERVER_INBOX_BYTES = 128 << 20
 };
 
-typedef struct endpoint {
+typedef struct memory_endpoint {
     instep_transport transport;
     instep_traffic traffic;
     delay_line inbox;
     reader unread; // the rest of the datagram that was taken last
-} endpoint;
+} memory_endpoint;
 
 // A client and the server's connection to it. It outlasts its transport until all that it sent has
 // arrived, and may then serve another client.
-typedef struct station {
-    endpoint end;
+typedef struct memory_peer {
+    memory_endpoint end;
     instep_network *network;
-    uint64_t peer; // the station's index, under a generation
+    uint64_t peer; // its index in the low 32 bits, and above them a count of its connections
     uint64_t host;
-    bool in_use, announced, listed;
-    uint32_t on_the_way;         // datagrams in the server's inbox
-    struct station *next_listed; // among those that the server has sent to since its last flush
+    bool in_use, announced, unflushed;
+    uint32_t in_flight; // datagrams in the server's inbox
+    struct memory_peer
+        *next_unflushed; // among those that the server has sent to since its last flush
     link_model link;
     bundle outgoing[2]; // by link_way
-} station;
+} memory_peer;
 
 struct instep_network {
     uint64_t now_us; // from 0, whatever the caller's clock reads
     uint64_t clock_us;
     bool clock_known, listening;
-    endpoint server;
+    memory_endpoint server;
     uint64_t unread_peer;
-    station **stations, *first_listed;
-    uint32_t station_count;
+    memory_peer **peers, *first_unflushed;
+    uint32_t peer_count;
     uint64_t last_host;
 };
 
-static void renew_peer(station *s) {
-    s->peer += UINT64_C(1) << 32;
-    s->announced = false;
+static void renew_peer(memory_peer *client) {
+    client->peer += UINT64_C(1) << 32;
+    client->announced = false;
 }
 
-static station *find_peer(const instep_network *network, uint64_t peer) {
+static memory_peer *find_peer(const instep_network *network, uint64_t peer) {
     const uint32_t index = (uint32_t)peer;
-    station *s = index < network->station_count ? network->stations[index] : NULL;
-    return s && s->peer == peer ? s : NULL;
+    memory_peer *client = index < network->peer_count ? network->peers[index] : NULL;
+    return client && client->peer == peer ? client : NULL;
 }
 
-static void emit(station *s, link_way way) {
-    if (s->outgoing[way].packets == 0) {
+static void send_bundle(memory_peer *client, link_way way) {
+    if (client->outgoing[way].packets == 0) {
         return;
     }
-    instep_network *network = s->network;
-    const span datagram = bundle_finish(&s->outgoing[way]);
-    instep_traffic *traffic = way == LINK_UP ? &s->end.traffic : &network->server.traffic;
+    instep_network *network = client->network;
+    const span datagram = bundle_finish(&client->outgoing[way]);
+    instep_traffic *traffic = way == LINK_UP ? &client->end.traffic : &network->server.traffic;
     traffic->datagrams_sent++;
     traffic->bytes_sent += datagram.size + UDP_IP_HEADER_BYTES;
     if (way == LINK_UP) {
-        s->on_the_way += link_model_carry(&s->link, way, network->now_us, datagram,
-                                          &network->server.inbox, s->peer);
-    } else if (s->in_use) {
-        link_model_carry(&s->link, way, network->now_us, datagram, &s->end.inbox, 0);
+        client->in_flight += link_model_carry(&client->link, way, network->now_us, datagram,
+                                              &network->server.inbox, client->peer);
+    } else if (client->in_use) {
+        link_model_carry(&client->link, way, network->now_us, datagram, &client->end.inbox, 0);
     }
 }
 
-static void enqueue(station *s, link_way way, span packet) {
+static void enqueue(memory_peer *client, link_way way, span packet) {
     if (packet.size > 0 && packet.size <= INSTEP_MAX_PACKET_BYTES &&
-        !bundle_add(&s->outgoing[way], packet)) {
-        emit(s, way);
-        bundle_add(&s->outgoing[way], packet);
+        !bundle_add(&client->outgoing[way], packet)) {
+        send_bundle(client, way);
+        bundle_add(&client->outgoing[way], packet);
     }
 }
 
-static const delayed *take_datagram(endpoint *end, uint64_t now_us) {
-    const delayed *datagram = delay_line_take(&end->inbox, now_us);
+static const delayed_datagram *take_datagram(memory_endpoint *end, uint64_t now_us) {
+    const delayed_datagram *datagram = delay_line_take(&end->inbox, now_us);
     if (datagram) {
         end->traffic.datagrams_received++;
         end->traffic.bytes_received += datagram->size + UDP_IP_HEADER_BYTES;
@@ -91,10 +92,10 @@ static const delayed *take_datagram(endpoint *end, uint64_t now_us) {
 // The server's side ---------------------------------------------------------------------------
 
 static bool server_take(instep_network *network) {
-    const delayed *datagram = take_datagram(&network->server, network->now_us);
+    const delayed_datagram *datagram = take_datagram(&network->server, network->now_us);
     if (datagram) {
         network->unread_peer = datagram->tag;
-        network->stations[(uint32_t)datagram->tag]->on_the_way--;
+        network->peers[(uint32_t)datagram->tag]->in_flight--;
     }
     return datagram != NULL;
 }
@@ -104,11 +105,11 @@ static bool server_receive(void *user, uint64_t now_us, instep_packet *packet) {
     instep_network *network = user;
     reader *unread = &network->server.unread;
     while (unread->left > 0 || server_take(network)) {
-        station *s = find_peer(network, network->unread_peer);
-        if (s) {
-            const span bytes = s->announced ? bundle_next(unread) : (span){unread->data, 0};
-            s->announced = true;
-            *packet = (instep_packet){s->peer, s->host, bytes.data, bytes.size};
+        memory_peer *client = find_peer(network, network->unread_peer);
+        if (client) {
+            const span bytes = client->announced ? bundle_next(unread) : (span){unread->data, 0};
+            client->announced = true;
+            *packet = (instep_packet){client->peer, client->host, bytes.data, bytes.size};
             return true;
         }
         unread->left = 0;
@@ -118,32 +119,32 @@ static bool server_receive(void *user, uint64_t now_us, instep_packet *packet) {
 
 static void server_send(void *user, uint64_t peer, const uint8_t *data, size_t size) {
     instep_network *network = user;
-    station *s = find_peer(network, peer);
-    if (!s || !s->announced) {
+    memory_peer *client = find_peer(network, peer);
+    if (!client || !client->announced) {
         return;
     }
-    enqueue(s, LINK_DOWN, (span){data, size});
-    if (!s->listed) {
-        s->listed = true;
-        s->next_listed = network->first_listed;
-        network->first_listed = s;
+    enqueue(client, LINK_DOWN, (span){data, size});
+    if (!client->unflushed) {
+        client->unflushed = true;
+        client->next_unflushed = network->first_unflushed;
+        network->first_unflushed = client;
     }
 }
 
 static void server_flush(void *user) {
     instep_network *network = user;
-    for (station *s = network->first_listed; s; s = s->next_listed) {
-        emit(s, LINK_DOWN);
-        s->listed = false;
+    for (memory_peer *client = network->first_unflushed; client; client = client->next_unflushed) {
+        send_bundle(client, LINK_DOWN);
+        client->unflushed = false;
     }
-    network->first_listed = NULL;
+    network->first_unflushed = NULL;
 }
 
 static void server_close(void *user, uint64_t peer) {
-    station *s = find_peer(user, peer);
-    if (s) {
-        emit(s, LINK_DOWN);
-        renew_peer(s);
+    memory_peer *client = find_peer(user, peer);
+    if (client) {
+        send_bundle(client, LINK_DOWN);
+        renew_peer(client);
     }
 }
 
@@ -155,8 +156,8 @@ static void server_destroy(void *user) {
     instep_network *network = user;
     server_flush(network);
     network->listening = false;
-    for (uint32_t i = 0; i < network->station_count; i++) {
-        renew_peer(network->stations[i]);
+    for (uint32_t i = 0; i < network->peer_count; i++) {
+        renew_peer(network->peers[i]);
     }
 }
 
@@ -182,11 +183,11 @@ instep_transport *instep_network_listen(instep_network *network, instep_error *e
 
 static bool client_receive(void *user, uint64_t now_us, instep_packet *packet) {
     (void)now_us;
-    station *s = user;
-    if (s->end.unread.left == 0 && !take_datagram(&s->end, s->network->now_us)) {
+    memory_peer *client = user;
+    if (client->end.unread.left == 0 && !take_datagram(&client->end, client->network->now_us)) {
         return false;
     }
-    const span bytes = bundle_next(&s->end.unread);
+    const span bytes = bundle_next(&client->end.unread);
     *packet = (instep_packet){.data = bytes.data, .size = bytes.size};
     return true;
 }
@@ -197,42 +198,43 @@ static void client_send(void *user, uint64_t peer, const uint8_t *data, size_t s
 }
 
 static void client_flush(void *user) {
-    emit(user, LINK_UP);
+    send_bundle(user, LINK_UP);
 }
 
 static void client_traffic(void *user, instep_traffic *traffic) {
-    *traffic = ((const station *)user)->end.traffic;
+    *traffic = ((const memory_peer *)user)->end.traffic;
 }
 
 static instep_status client_set_link(void *user, const instep_link *link, instep_error *error) {
-    return link_model_change(&((station *)user)->link, link, error);
+    return link_model_change(&((memory_peer *)user)->link, link, error);
 }
 
 static void client_destroy(void *user) {
-    station *s = user;
-    emit(s, LINK_UP);
-    delay_line_free(&s->end.inbox);
-    s->in_use = false;
+    memory_peer *client = user;
+    send_bundle(client, LINK_UP);
+    delay_line_free(&client->end.inbox);
+    client->in_use = false;
 }
 
-static station *vacant_station(instep_network *network) {
-    const uint32_t count = network->station_count;
+static memory_peer *vacant_peer(instep_network *network) {
+    const uint32_t count = network->peer_count;
     for (uint32_t i = 0; i < count; i++) {
-        station *s = network->stations[i];
-        if (!s->in_use && s->on_the_way == 0 && !s->listed) {
-            return s;
+        memory_peer *client = network->peers[i];
+        if (!client->in_use && client->in_flight == 0 && !client->unflushed) {
+            return client;
         }
     }
-    station **stations = memory_resize((void *)network->stations, (count + 1) * sizeof(station *));
-    if (!stations) {
+    memory_peer **peers =
+        memory_resize((void *)network->peers, (count + 1) * sizeof(memory_peer *));
+    if (!peers) {
         return NULL;
     }
-    network->stations = stations;
-    stations[count] = memory_allocate(1, sizeof(station));
-    if (stations[count]) {
-        stations[count]->peer = network->station_count++;
+    network->peers = peers;
+    peers[count] = memory_allocate(1, sizeof(memory_peer));
+    if (peers[count]) {
+        peers[count]->peer = network->peer_count++;
     }
-    return stations[count];
+    return peers[count];
 }
 
 instep_transport *instep_network_connect(instep_network *network, const instep_link *link,
@@ -241,27 +243,27 @@ instep_transport *instep_network_connect(instep_network *network, const instep_l
     if (link_adopt(&checked, link, error) != INSTEP_OK) {
         return NULL;
     }
-    station *s = vacant_station(network);
-    if (!s) {
+    memory_peer *client = vacant_peer(network);
+    if (!client) {
         error_no_memory(error);
         return NULL;
     }
-    *s = (station){.end.inbox.most_bytes = CLIENT_INBOX_BYTES,
-                   .network = network,
-                   .peer = s->peer,
-                   .host = ++network->last_host,
-                   .in_use = true,
-                   .link = link_model_of(&checked)};
-    renew_peer(s);
-    s->end.transport = (instep_transport){.size = sizeof(instep_transport),
-                                          .user = s,
-                                          .receive = client_receive,
-                                          .send = client_send,
-                                          .flush = client_flush,
-                                          .traffic = client_traffic,
-                                          .set_link = client_set_link,
-                                          .destroy = client_destroy};
-    return &s->end.transport;
+    *client = (memory_peer){.end.inbox.most_bytes = CLIENT_INBOX_BYTES,
+                            .network = network,
+                            .peer = client->peer,
+                            .host = ++network->last_host,
+                            .in_use = true,
+                            .link = link_model_of(&checked)};
+    renew_peer(client);
+    client->end.transport = (instep_transport){.size = sizeof(instep_transport),
+                                               .user = client,
+                                               .receive = client_receive,
+                                               .send = client_send,
+                                               .flush = client_flush,
+                                               .traffic = client_traffic,
+                                               .set_link = client_set_link,
+                                               .destroy = client_destroy};
+    return &client->end.transport;
 }
 
 // The network ---------------------------------------------------------------------------------
@@ -278,12 +280,12 @@ void instep_network_destroy(instep_network *network) {
     if (!network) {
         return;
     }
-    for (uint32_t i = 0; i < network->station_count; i++) {
-        delay_line_free(&network->stations[i]->end.inbox);
-        memory_free(network->stations[i]);
+    for (uint32_t i = 0; i < network->peer_count; i++) {
+        delay_line_free(&network->peers[i]->end.inbox);
+        memory_free(network->peers[i]);
     }
     delay_line_free(&network->server.inbox);
-    memory_free((void *)network->stations);
+    memory_free((void *)network->peers);
     memory_free(network);
 }
 
@@ -304,23 +306,24 @@ void network_change_peer(instep_transport *client) {
 }
 
 uint64_t network_peer(const instep_transport *client) {
-    return ((const station *)client->user)->peer;
+    return ((const memory_peer *)client->user)->peer;
 }
 
 void network_set_host(instep_transport *client, uint64_t host) {
-    ((station *)client->user)->host = host;
+    ((memory_peer *)client->user)->host = host;
 }
 
 void network_inject(instep_transport *client, link_way way, const void *data, size_t size) {
-    station *s = client->user;
+    memory_peer *peer = client->user;
     bundle alone = {0};
     if (size > 0 && bundle_add(&alone, (span){data, size})) {
-        delay_line *inbox = way == LINK_UP ? &s->network->server.inbox : &s->end.inbox;
-        const bool put = delay_line_put(inbox, s->network->now_us, s->peer, bundle_finish(&alone));
-        s->on_the_way += put && way == LINK_UP;
+        delay_line *inbox = way == LINK_UP ? &peer->network->server.inbox : &peer->end.inbox;
+        const bool put =
+            delay_line_put(inbox, peer->network->now_us, peer->peer, bundle_finish(&alone));
+        peer->in_flight += put && way == LINK_UP;
     }
 }
 
 const link_model *network_link(const instep_transport *client) {
-    return &((const station *)client->user)->link;
+    return &((const memory_peer *)client->user)->link;
 }

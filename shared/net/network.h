@@ -1,5 +1,5 @@
-// Ways to meddle with the in-memory network, for tests and soak runs. Each `client` is a transport
-// from instep_network_connect.
+// Ways to inject faults into the in-memory network, for tests and soak runs. Each `client` is a
+// transport from instep_network_connect.
 #ifndef NET_NETWORK_H
 #define NET_NETWORK_H
 

@@ -17,18 +17,18 @@ void sockets_wait(socket_watch *watches, size_t count, uint64_t timeout_us) {
     }
 }
 
-void socket_keep_private(intptr_t socket) {
+void socket_close_on_exec(intptr_t socket) {
     fcntl((int)socket, F_SETFD, FD_CLOEXEC);
 }
 
-void socket_trouble_forget(void) {
+void socket_clear_error(void) {
     errno = 0;
 }
 
-socket_trouble socket_last_trouble(void) {
+socket_error socket_last_error(void) {
     switch (errno) {
     case 0:
-        return SOCKET_FINE;
+        return SOCKET_NO_ERROR;
     case EAGAIN:
         return SOCKET_WOULD_BLOCK;
     case EADDRINUSE:
@@ -36,10 +36,10 @@ socket_trouble socket_last_trouble(void) {
     case EADDRNOTAVAIL:
         return SOCKET_FOREIGN_ADDRESS;
     default:
-        return SOCKET_OTHER_TROUBLE;
+        return SOCKET_OTHER_ERROR;
     }
 }
 
-const char *socket_last_trouble_text(void) {
+const char *socket_last_error_text(void) {
     return strerror(errno);
 }

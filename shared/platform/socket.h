@@ -17,19 +17,19 @@ typedef struct socket_watch {
 void sockets_wait(socket_watch *watches, size_t count, uint64_t timeout_us);
 
 // Keeps a socket from the programs that this one starts.
-void socket_keep_private(intptr_t socket);
+void socket_close_on_exec(intptr_t socket);
 
-typedef enum socket_trouble {
-    SOCKET_FINE,
+typedef enum socket_error {
+    SOCKET_NO_ERROR,
     SOCKET_WOULD_BLOCK, // nothing more to read, or no room to write
     SOCKET_PORT_TAKEN,
     SOCKET_FOREIGN_ADDRESS,
-    SOCKET_OTHER_TROUBLE
-} socket_trouble;
+    SOCKET_OTHER_ERROR
+} socket_error;
 
-// The last thing that went wrong on this thread since socket_trouble_forget.
-void socket_trouble_forget(void);
-socket_trouble socket_last_trouble(void);
-const char *socket_last_trouble_text(void);
+// The last thing that went wrong on this thread since socket_clear_error.
+void socket_clear_error(void);
+socket_error socket_last_error(void);
+const char *socket_last_error_text(void);
 
 #endif

@@ -184,7 +184,7 @@ ssize_t wire_sendmsg(int descriptor, const struct msghdr *message, int flags) {
 
 ssize_t wire_recvmsg(int descriptor, struct msghdr *message, int flags) {
     (void)flags;
-    const delayed *datagram = delay_line_take(&sockets[descriptor].inbox, wire_now_us);
+    const delayed_datagram *datagram = delay_line_take(&sockets[descriptor].inbox, wire_now_us);
     if (!datagram) {
         errno = EAGAIN;
         return -1;

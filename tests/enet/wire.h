@@ -5,8 +5,8 @@
 
 #include <instep/transport.h>
 
+#include "net/enet/address.h"
 #include "net/link_model.h"
-#include "net/udp/address.h"
 
 typedef struct wire_socket {
     ENetAddress address;          // as others see it

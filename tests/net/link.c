@@ -34,7 +34,8 @@ static measured measure(const instep_link *link, link_way way, uint64_t gap_us) 
         m.duplicate += copies == 2;
         runs += copies == 0 && last != 0;
         last = copies;
-        for (const delayed *d; (d = delay_line_take(&line, i < COUNT ? i * gap_us : UINT64_MAX));) {
+        for (const delayed_datagram *d;
+             (d = delay_line_take(&line, i < COUNT ? i * gap_us : UINT64_MAX));) {
             const uint64_t took_us = d->due_us - d->tag;
             arrivals++;
             m.mean_us += (double)took_us;
@@ -153,7 +154,7 @@ TEST(an_outage_drops_or_holds_and_is_timed_from_the_first_datagram) {
         for (uint64_t now_us = 5000; now_us < 5200; now_us++) {
             const bool out = now_us >= 5100 && now_us < 5150;
             assert_int_equal(carry(&model, LINK_DOWN, now_us, 1, &line), out ? holds : 1);
-            const delayed *d = delay_line_take(&line, UINT64_MAX);
+            const delayed_datagram *d = delay_line_take(&line, UINT64_MAX);
             assert_true(!d || d->due_us == (out ? 5150 : now_us) + 7);
         }
         assert_int_equal(model.lanes[LINK_DOWN].counts.cut, holds ? 0 : 50);
@@ -194,14 +195,14 @@ TEST(values_out_of_range_are_named) {
 TEST(a_delay_line_gives_back_every_datagram_in_time_order) {
     delay_line line = {.most_bytes = 1 << 26};
     instep_rng rng = instep_rng_seed(1);
-    delayed last = {0};
+    delayed_datagram last = {0};
     uint32_t taken = 0;
     for (uint64_t now_us = 0; now_us < 20100; now_us++) {
         uint8_t bytes[1500];
         memset(bytes, (uint8_t)now_us, sizeof bytes);
         assert_true(now_us >= 20000 || delay_line_put(&line, now_us + instep_rng_below(&rng, 100),
                                                       now_us, (span){bytes, 1 + now_us % 1500}));
-        for (const delayed *d; (d = delay_line_take(&line, now_us)); taken++) {
+        for (const delayed_datagram *d; (d = delay_line_take(&line, now_us)); taken++) {
             assert_int_equal(d->due_us, now_us);
             assert_true(taken == 0 || d->due_us > last.due_us || d->tag > last.tag);
             assert_int_equal(d->size, 1 + d->tag % 1500);

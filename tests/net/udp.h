@@ -2,7 +2,7 @@
 #ifndef TESTS_NET_UDP_H
 #define TESTS_NET_UDP_H
 
-#include "net/udp/address.h"
+#include "net/enet/address.h"
 
 // How long to wait for what is sure to come. Only a failing test waits it out.
 #define PATIENCE_US UINT64_C(30000000)

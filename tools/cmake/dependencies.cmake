@@ -5,7 +5,8 @@ find_package(Threads REQUIRED)
 
 pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
 pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
-pkg_check_modules(XXHASH REQUIRED libxxhash) # used as a header only
+# Used as a header only. Before 0.8.0, XXH3 gave other hashes.
+pkg_check_modules(XXHASH REQUIRED libxxhash>=0.8.0)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
 if(INSTEP_PROGRAMS)

@@ -5,36 +5,36 @@
 
 #include "base/units.h"
 #include "cli/link_options.h"
-#include "net/udp/relay.h"
+#include "net/enet/link_proxy.h"
 #include "platform/os/console.h"
 #include "platform/os/host.h"
 #include "tools/instep/command.h"
 
 #define DAY_US (UINT64_C(86400) * SECOND)
 
-typedef struct request {
+typedef struct proxy_options {
     const char *bind, *to;
     uint32_t port;
     instep_link link;
-    relay_config relay;
-} request;
+    link_proxy_config proxy;
+} proxy_options;
 
-typedef struct tally {
+typedef struct proxy_totals {
     uint64_t clients;
     link_counts ways[2];
-} tally;
+} proxy_totals;
 
 static void print_counts(const char *way, const link_counts *counts) {
     const uint64_t passed = counts->datagrams - counts->lost - counts->cut - counts->overflowed;
-    const uint64_t gambled = passed + counts->lost;
+    const uint64_t subject_to_loss = passed + counts->lost;
     report_line("  %-4s %" PRIu64 " datagrams, %.1f kB, mean delay %.1f ms; %" PRIu64
                 " lost (%.1f%%), %" PRIu64 " in the outage, %" PRIu64 " over the queue, %" PRIu64
                 " duplicated",
                 way, counts->datagrams,
                 (double)(counts->bytes + counts->datagrams * UDP_IP_HEADER_BYTES) / 1e3,
                 passed ? (double)counts->delay_us / (double)passed / 1e3 : 0, counts->lost,
-                gambled ? 100 * (double)counts->lost / (double)gambled : 0, counts->cut,
-                counts->overflowed, counts->duplicated);
+                subject_to_loss ? 100 * (double)counts->lost / (double)subject_to_loss : 0,
+                counts->cut, counts->overflowed, counts->duplicated);
 }
 
 static void add_counts(link_counts *total, const link_counts *more) {
@@ -47,19 +47,19 @@ static void add_counts(link_counts *total, const link_counts *more) {
     total->delay_us += more->delay_us;
 }
 
-static void print_event(void *user, relay_event event, const relay_client *client) {
-    tally *total = user;
-    if (event == RELAY_ARRIVED) {
+static void print_event(void *user, link_proxy_event event, const link_proxy_client *client) {
+    proxy_totals *total = user;
+    if (event == LINK_PROXY_ARRIVED) {
         total->clients++;
         report_line("client %" PRIu64 " arrived from %s: source port %u, seed %" PRIu64,
                     client->number, address_format(client->address).text,
                     (unsigned)client->source_port, client->link.link.seed);
-    } else if (event == RELAY_REBOUND) {
+    } else if (event == LINK_PROXY_REBOUND) {
         report_line("client %" PRIu64 " has a new source port, %u", client->number,
                     (unsigned)client->source_port);
     } else {
         report_line("client %" PRIu64 "%s:", client->number,
-                    event == RELAY_EXPIRED ? " fell silent and is forgotten" : "");
+                    event == LINK_PROXY_EXPIRED ? " fell silent and is forgotten" : "");
         for (int way = LINK_UP; way <= LINK_DOWN; way++) {
             print_counts(way == LINK_UP ? "up" : "down", &client->link.lanes[way].counts);
             add_counts(&total->ways[way], &client->link.lanes[way].counts);
@@ -67,7 +67,7 @@ static void print_event(void *user, relay_event event, const relay_client *clien
     }
 }
 
-static void print_total(const tally *total, uint64_t turned_away) {
+static void print_total(const proxy_totals *total, uint64_t turned_away) {
     if (total->clients == 0) {
         report_line("no client came");
     } else if (total->clients > 1) {
@@ -80,23 +80,23 @@ static void print_total(const tally *total, uint64_t turned_away) {
     }
 }
 
-static void relay_until_stopped(relay *r, uint32_t most_clients) {
+static void proxy_until_stopped(link_proxy *proxy, uint32_t most_clients) {
     bool warned = false;
     while (stop_requests() == 0) {
-        const uint64_t next_us = relay_pump(r, instep_now_us());
-        if (!warned && relay_turned_away(r) > 0) {
+        const uint64_t next_us = link_proxy_pump(proxy, instep_now_us());
+        if (!warned && link_proxy_turned_away(proxy) > 0) {
             warned = true;
             report_warning("turning new clients away: all %u places (--max-clients) are taken, or "
                            "no more sockets can be opened",
                            (unsigned)most_clients);
         }
         const uint64_t now_us = instep_now_us();
-        relay_wait(r, next_us > now_us ? next_us - now_us : 0);
+        link_proxy_wait(proxy, next_us > now_us ? next_us - now_us : 0);
     }
 }
 
 // Returns whether the options that are required were given.
-static bool read_request(request *asked, int argc, char **argv) {
+static bool read_options(proxy_options *chosen, int argc, char **argv) {
     options parser = {
         .program = "instep proxy",
         .usage = "--listen PORT --to HOST:PORT [OPTION...]",
@@ -105,56 +105,57 @@ static bool read_request(request *asked, int argc, char **argv) {
         .examples = "  instep proxy --listen 7421 --to 127.0.0.1:7420 --net mobile\n"
                     "  instep proxy --listen 7421 --to 127.0.0.1:7420 --loss 10% --burst 4\n"
                     "  instep proxy --listen 7421 --to 127.0.0.1:7420 --rebind 20\n"};
-    options_u32(&parser, "listen", "PORT", &asked->port, 0, UINT16_MAX,
+    options_u32(&parser, "listen", "PORT", &chosen->port, 0, UINT16_MAX,
                 "where clients connect; 0 picks a free port");
-    options_text(&parser, "to", "HOST:PORT", &asked->to, "the server");
-    options_text(&parser, "bind", "ADDRESS", &asked->bind,
+    options_text(&parser, "to", "HOST:PORT", &chosen->to, "the server");
+    options_text(&parser, "bind", "ADDRESS", &chosen->bind,
                  "127.0.0.1 (the default) for this machine, 0.0.0.0 for everyone");
-    options_duration(&parser, "rebind", IN_SECONDS, &asked->relay.rebind_us, SECOND / 10, DAY_US,
+    options_duration(&parser, "rebind", IN_SECONDS, &chosen->proxy.rebind_us, SECOND / 10, DAY_US,
                      "give each client a new source port this often, as a router may");
-    options_duration(&parser, "idle", IN_SECONDS, &asked->relay.idle_us, SECOND / 10, DAY_US,
+    options_duration(&parser, "idle", IN_SECONDS, &chosen->proxy.idle_us, SECOND / 10, DAY_US,
                      "forget a client after this long without a datagram (60)");
-    options_u32(&parser, "max-clients", "N", &asked->relay.most_clients, 1, RELAY_MOST_CLIENTS,
-                "how many to serve at once (1024)");
+    options_u32(&parser, "max-clients", "N", &chosen->proxy.most_clients, 1,
+                LINK_PROXY_MOST_CLIENTS, "how many to serve at once (1024)");
     link_options_add(&parser);
     options_parse(&parser, argc, argv);
-    link_options_apply(&parser, &asked->link);
-    return options_given(&parser, "listen") && asked->to;
+    link_options_apply(&parser, &chosen->link);
+    return options_given(&parser, "listen") && chosen->to;
 }
 
-static relay *open_relay(request *asked, instep_error *error) {
-    relay_config *config = &asked->relay;
-    config->link = &asked->link;
-    if (address_to_dial(asked->to, &config->server, error) != INSTEP_OK ||
-        address_to_bind(asked->bind, (uint16_t)asked->port, &config->listen, error) != INSTEP_OK) {
+static link_proxy *open_proxy(proxy_options *chosen, instep_error *error) {
+    link_proxy_config *config = &chosen->proxy;
+    config->link = &chosen->link;
+    if (address_to_dial(chosen->to, &config->server, error) != INSTEP_OK ||
+        address_to_bind(chosen->bind, (uint16_t)chosen->port, &config->listen, error) !=
+            INSTEP_OK) {
         return NULL;
     }
     process_allow_many_files();
-    return relay_create(config, error);
+    return link_proxy_create(config, error);
 }
 
 static int run(int argc, char **argv) {
-    tally total = {0};
-    request asked = {
+    proxy_totals total = {0};
+    proxy_options chosen = {
         .bind = "127.0.0.1",
         .link = instep_link_default(),
-        .relay = {
+        .proxy = {
             .most_clients = 1024, .idle_us = 60 * SECOND, .user = &total, .report = print_event}};
-    if (!read_request(&asked, argc, argv)) {
+    if (!read_options(&chosen, argc, argv)) {
         return report_failure(EXIT_USAGE, "both --listen PORT and --to HOST:PORT are needed");
     }
     instep_error error;
-    relay *r = open_relay(&asked, &error);
-    if (!r) {
+    link_proxy *proxy = open_proxy(&chosen, &error);
+    if (!proxy) {
         return report_error(&error);
     }
     stop_signals_catch();
-    report_line("listening on %s", address_format(relay_address(r)).text);
-    report_line("passing datagrams to %s; link: %s", address_format(asked.relay.server).text,
-                link_describe(&asked.link).text);
-    relay_until_stopped(r, asked.relay.most_clients);
-    const uint64_t turned_away = relay_turned_away(r);
-    relay_destroy(r);
+    report_line("listening on %s", address_format(link_proxy_address(proxy)).text);
+    report_line("passing datagrams to %s; link: %s", address_format(chosen.proxy.server).text,
+                link_describe(&chosen.link).text);
+    proxy_until_stopped(proxy, chosen.proxy.most_clients);
+    const uint64_t turned_away = link_proxy_turned_away(proxy);
+    link_proxy_destroy(proxy);
     print_total(&total, turned_away);
     return EXIT_FINE;
 }

@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-#include "net/udp/outlet.h"
+#include "net/enet/endpoint.h"
 #include "platform/os/files.h"
 #include "platform/os/host.h"
 #include "platform/thread.h"
@@ -174,7 +174,8 @@ static void bare_tick(ENetHost *host, size_t size) {
         if (event.type == ENET_EVENT_TYPE_RECEIVE) {
             enet_packet_destroy(event.packet);
         } else if (event.type == ENET_EVENT_TYPE_CONNECT) {
-            outlet_adopt(event.peer); // or it would throttle some packets away, and send pings
+            // Otherwise ENet would throttle some packets away, and send pings.
+            enet_endpoint_configure_peer(event.peer);
         }
     }
     for (ENetPeer *peer = host->peers; peer < host->peers + host->peerCount; peer++) {
@@ -218,10 +219,10 @@ static bool time_bare(cost *mean, packet_sizes sizes) {
     bare b = {.trial.sockets.clients = PLAYERS, .sizes = sizes, .server = bare_host(PLAYERS)};
     enet_socket_set_option(b.server->socket, ENET_SOCKOPT_RCVBUF, 4 << 20);
     loopback_open(&b.trial.sockets, b.server->address.port);
-    const ENetAddress relayed = relay_address(b.trial.sockets.relay);
+    const ENetAddress proxied = link_proxy_address(b.trial.sockets.proxy);
     for (uint32_t i = 0; i < PLAYERS; i++) {
         b.clients[i] = bare_host(1);
-        enet_host_connect(b.clients[i], &relayed, 1, 0);
+        enet_host_connect(b.clients[i], &proxied, 1, 0);
     }
     play(&b.trial, bare_server, bare_turn, &b);
     for (uint32_t i = 0; i < PLAYERS; i++) {

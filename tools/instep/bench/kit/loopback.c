@@ -5,18 +5,18 @@
 void loopback_open(loopback *l, uint16_t server_port) {
     process_allow_many_files();
     const instep_link link = rig_link("broadband");
-    const relay_config config = {.listen = {.host = ADDRESS_LOOPBACK},
-                                 .server = {ADDRESS_LOOPBACK, server_port},
-                                 .link = &link,
-                                 .most_clients = l->clients};
+    const link_proxy_config config = {.listen = {.host = ADDRESS_LOOPBACK},
+                                      .server = {ADDRESS_LOOPBACK, server_port},
+                                      .link = &link,
+                                      .most_clients = l->clients};
     instep_error error;
-    l->relay = relay_create(&config, &error);
-    insist(l->relay, &error);
+    l->proxy = link_proxy_create(&config, &error);
+    insist(l->proxy, &error);
 }
 
 void loopback_close(loopback *l) {
-    relay_destroy(l->relay);
-    l->relay = NULL;
+    link_proxy_destroy(l->proxy);
+    l->proxy = NULL;
 }
 
 instep_transport *loopback_listen(loopback *l) {
@@ -31,15 +31,15 @@ instep_transport *loopback_listen(loopback *l) {
 instep_transport *loopback_connect(const loopback *l) {
     instep_error error;
     instep_transport *transport =
-        instep_enet_connect(address_format(relay_address(l->relay)).text, NULL, &error);
+        instep_enet_connect(address_format(link_proxy_address(l->proxy)).text, NULL, &error);
     insist(transport, &error);
     return transport;
 }
 
 void loopback_pump(loopback *l, uint64_t now_us) {
-    if (l->relay && now_us >= l->next_pump_us) {
-        relay_wait(l->relay, 0);
-        relay_pump(l->relay, now_us);
+    if (l->proxy && now_us >= l->next_pump_us) {
+        link_proxy_wait(l->proxy, 0);
+        link_proxy_pump(l->proxy, now_us);
         l->next_pump_us = now_us + MS;
     }
 }
@@ -58,7 +58,7 @@ static instep_transport *wires_connect(void *user, const instep_link *link, inst
 // The rig skips from one update to the next, and datagrams must not wait for it.
 static void wires_advance(void *user, uint64_t now_us) {
     loopback *l = user;
-    while (l->relay && l->next_pump_us <= now_us) {
+    while (l->proxy && l->next_pump_us <= now_us) {
         loopback_pump(l, l->next_pump_us);
     }
 }

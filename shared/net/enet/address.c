@@ -1,4 +1,4 @@
-#include "net/udp/address.h"
+#include "net/enet/address.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -117,10 +117,10 @@ address_text address_format(ENetAddress address) {
 }
 
 instep_status address_bind_failed(ENetAddress address, instep_error *error) {
-    const char *cause = socket_last_trouble_text();
-    if (socket_last_trouble() == SOCKET_PORT_TAKEN) {
+    const char *cause = socket_last_error_text();
+    if (socket_last_error() == SOCKET_PORT_TAKEN) {
         cause = "the port is in use; stop what holds it, or choose another (0 picks a free one)";
-    } else if (socket_last_trouble() == SOCKET_FOREIGN_ADDRESS) {
+    } else if (socket_last_error() == SOCKET_FOREIGN_ADDRESS) {
         cause = "that address is not one of this machine's; 0.0.0.0 stands for all of them";
     }
     return error_set(error, INSTEP_ERROR_NETWORK, "cannot listen on %s: %s",

@@ -1,4 +1,4 @@
-#include "net/udp/outlet.h"
+#include "net/enet/endpoint.h"
 
 #include "net/link_model.h"
 #include "platform/socket.h"
@@ -13,43 +13,44 @@ enum {
     MOST_FLUSH_FAILURES = 64
 };
 
-instep_status outlet_open(outlet *o, ENetAddress address, size_t peers, int buffer_bytes,
-                          ENetInterceptCallback screen, void *owner, instep_error *error) {
+instep_status enet_endpoint_open(enet_endpoint *endpoint, ENetAddress address, size_t peers,
+                                 int buffer_bytes, ENetInterceptCallback filter, void *owner,
+                                 instep_error *error) {
     // Bandwidths stay 0: any other value turns on a second throttle that discards packets.
-    *o = (outlet){.host =
-                      enet_initialize() == 0 ? enet_host_create(&address, peers, 1, 0, 0) : NULL};
-    if (!o->host) {
+    *endpoint = (enet_endpoint){
+        .host = enet_initialize() == 0 ? enet_host_create(&address, peers, 1, 0, 0) : NULL};
+    if (!endpoint->host) {
         const instep_status status = address_bind_failed(address, error);
         enet_deinitialize();
         return status;
     }
-    o->host->peers[0].data = owner;
-    o->host->intercept = screen;
+    endpoint->host->peers[0].data = owner;
+    endpoint->host->intercept = filter;
     // By default one peer can pin 32 MiB.
-    o->host->maximumPacketSize = INSTEP_MAX_PACKET_BYTES;
-    o->host->maximumWaitingData = WAITING_BYTES;
-    // The default buffers overflow at a few hundred datagrams.
-    enet_socket_set_option(o->host->socket, ENET_SOCKOPT_RCVBUF, buffer_bytes);
-    enet_socket_set_option(o->host->socket, ENET_SOCKOPT_SNDBUF, buffer_bytes);
-    socket_keep_private(o->host->socket);
+    endpoint->host->maximumPacketSize = INSTEP_MAX_PACKET_BYTES;
+    endpoint->host->maximumWaitingData = WAITING_BYTES;
+    // ENet's default buffers overflow at a few hundred datagrams.
+    enet_socket_set_option(endpoint->host->socket, ENET_SOCKOPT_RCVBUF, buffer_bytes);
+    enet_socket_set_option(endpoint->host->socket, ENET_SOCKOPT_SNDBUF, buffer_bytes);
+    socket_close_on_exec(endpoint->host->socket);
     return INSTEP_OK;
 }
 
-static void take_back_packet(outlet *o) {
-    if (o->lent) {
-        enet_packet_destroy(o->lent);
-        o->lent = NULL;
+static void free_last_packet(enet_endpoint *endpoint) {
+    if (endpoint->last_packet) {
+        enet_packet_destroy(endpoint->last_packet);
+        endpoint->last_packet = NULL;
     }
 }
 
-void outlet_close(outlet *o) {
-    if (o->host) {
+void enet_endpoint_close(enet_endpoint *endpoint) {
+    if (endpoint->host) {
         // No disconnect follows: it would make ENet discard the goodbye, if that is still unread.
-        outlet_flush(o);
-        take_back_packet(o);
-        enet_host_destroy(o->host);
+        enet_endpoint_flush(endpoint);
+        free_last_packet(endpoint);
+        enet_host_destroy(endpoint->host);
         enet_deinitialize();
-        o->host = NULL;
+        endpoint->host = NULL;
     }
 }
 
@@ -89,7 +90,7 @@ static void renumber(uint8_t *command, uint8_t number) {
     }
 }
 
-ENetProtocolCommand outlet_inspect(ENetHost *host, uint32_t *peer_number) {
+ENetProtocolCommand enet_endpoint_inspect(ENetHost *host, uint32_t *peer_number) {
     uint8_t *data = host->receivedData;
     const size_t size = host->receivedDataLength;
     if (size <= sizeof(ENetProtocolHeader)) {
@@ -115,8 +116,9 @@ ENetProtocolCommand outlet_inspect(ENetHost *host, uint32_t *peer_number) {
     return (ENetProtocolCommand)(data[first] & ENET_PROTOCOL_COMMAND_MASK);
 }
 
-bool outlet_adopt(ENetPeer *peer) {
-    // Our packets would become reliable fragments, which pile up until they are acknowledged.
+bool enet_endpoint_configure_peer(ENetPeer *peer) {
+    // With a smaller MTU, packets would become reliable fragments, which pile up until
+    // acknowledged.
     if (peer->mtu < SMALLEST_MTU) {
         enet_peer_reset(peer);
         return false;
@@ -132,45 +134,47 @@ bool outlet_adopt(ENetPeer *peer) {
 }
 
 // ENet's own totals wrap at 32 bits, and leave out the IP and UDP headers.
-static uint32_t count_traffic(outlet *o) {
-    ENetHost *host = o->host;
+static uint32_t count_traffic(enet_endpoint *endpoint) {
+    ENetHost *host = endpoint->host;
     const uint64_t sent = host->totalSentPackets, received = host->totalReceivedPackets;
-    o->traffic.datagrams_sent += sent;
-    o->traffic.datagrams_received += received;
-    o->traffic.bytes_sent += host->totalSentData + sent * UDP_IP_HEADER_BYTES;
-    o->traffic.bytes_received += host->totalReceivedData + received * UDP_IP_HEADER_BYTES;
+    endpoint->traffic.datagrams_sent += sent;
+    endpoint->traffic.datagrams_received += received;
+    endpoint->traffic.bytes_sent += host->totalSentData + sent * UDP_IP_HEADER_BYTES;
+    endpoint->traffic.bytes_received += host->totalReceivedData + received * UDP_IP_HEADER_BYTES;
     host->totalSentPackets = host->totalReceivedPackets = 0;
     host->totalSentData = host->totalReceivedData = 0;
     return (uint32_t)received;
 }
 
-// Each call walks every peer twice, so it is made only while the socket may hold more. Its result
-// cannot tell: 0 may leave datagrams unread, and -1 means no more than one oversized datagram.
-static bool service(outlet *o, ENetEvent *event) {
-    socket_trouble_forget();
-    const int result = enet_host_service(o->host, event, 0);
-    const bool emptied = socket_last_trouble() == SOCKET_WOULD_BLOCK;
-    const uint32_t cost = count_traffic(o) + CALL_COST_DATAGRAMS;
-    o->round_budget = emptied || cost > o->round_budget ? 0 : o->round_budget - cost;
+// enet_host_service visits every peer twice, so we call it only while the socket may hold more. Its
+// result does not say whether it does: 0 may leave datagrams unread, and -1 may mean only that one
+// datagram was oversized. The socket's own error does.
+static bool service(enet_endpoint *endpoint, ENetEvent *event) {
+    socket_clear_error();
+    const int result = enet_host_service(endpoint->host, event, 0);
+    const bool emptied = socket_last_error() == SOCKET_WOULD_BLOCK;
+    const uint32_t cost = count_traffic(endpoint) + CALL_COST_DATAGRAMS;
+    endpoint->round_budget =
+        emptied || cost > endpoint->round_budget ? 0 : endpoint->round_budget - cost;
     return result > 0;
 }
 
-bool outlet_next(outlet *o, uint64_t now_us, ENetEvent *event) {
-    take_back_packet(o);
-    if (!o->in_round || now_us != o->round_us) {
-        o->round_us = now_us;
-        o->round_budget = ROUND_DATAGRAMS;
+bool enet_endpoint_next_event(enet_endpoint *endpoint, uint64_t now_us, ENetEvent *event) {
+    free_last_packet(endpoint);
+    if (!endpoint->in_round || now_us != endpoint->round_us) {
+        endpoint->round_us = now_us;
+        endpoint->round_budget = ROUND_DATAGRAMS;
     }
-    bool found = o->in_round && enet_host_check_events(o->host, event) > 0;
-    while (!found && o->round_budget > 0) {
-        found = service(o, event);
+    bool found = endpoint->in_round && enet_host_check_events(endpoint->host, event) > 0;
+    while (!found && endpoint->round_budget > 0) {
+        found = service(endpoint, event);
     }
-    o->in_round = found;
-    o->lent = found ? event->packet : NULL;
+    endpoint->in_round = found;
+    endpoint->last_packet = found ? event->packet : NULL;
     return found;
 }
 
-void outlet_send(outlet *o, ENetPeer *peer, span packet) {
+void enet_endpoint_send(enet_endpoint *endpoint, ENetPeer *peer, span packet) {
     // Anything larger would turn into reliable fragments.
     if (packet.size == 0 || packet.size > INSTEP_MAX_PACKET_BYTES) {
         return;
@@ -180,27 +184,27 @@ void outlet_send(outlet *o, ENetPeer *peer, span packet) {
     if (made && enet_peer_send(peer, 0, made) != 0) {
         enet_packet_destroy(made);
     }
-    o->unflushed = true;
+    endpoint->unflushed = true;
 }
 
-void outlet_flush(outlet *o) {
+void enet_endpoint_flush(enet_endpoint *endpoint) {
     // ENet stops at the first peer that cannot be reached, which must not silence those after it.
-    for (uint32_t failures = 0; o->unflushed && failures < MOST_FLUSH_FAILURES; failures++) {
-        socket_trouble_forget();
-        enet_host_flush(o->host);
-        o->unflushed = socket_last_trouble() > SOCKET_WOULD_BLOCK;
+    for (uint32_t failures = 0; endpoint->unflushed && failures < MOST_FLUSH_FAILURES; failures++) {
+        socket_clear_error();
+        enet_host_flush(endpoint->host);
+        endpoint->unflushed = socket_last_error() > SOCKET_WOULD_BLOCK;
     }
 }
 
-void outlet_wait(outlet *o, uint64_t timeout_us) {
-    if (!o->in_round) {
+void enet_endpoint_wait(enet_endpoint *endpoint, uint64_t timeout_us) {
+    if (!endpoint->in_round) {
         // ENet's own wait counts whole milliseconds.
-        socket_watch watch = {.socket = o->host->socket};
+        socket_watch watch = {.socket = endpoint->host->socket};
         sockets_wait(&watch, 1, timeout_us);
     }
 }
 
-instep_traffic outlet_traffic(outlet *o) {
-    count_traffic(o);
-    return o->traffic;
+instep_traffic enet_endpoint_traffic(enet_endpoint *endpoint) {
+    count_traffic(endpoint);
+    return endpoint->traffic;
 }

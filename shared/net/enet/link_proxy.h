@@ -1,30 +1,30 @@
 // Passes UDP datagrams between clients and one server, through a link model for each client. The
 // server sees each client at a port of its own.
-#ifndef NET_UDP_RELAY_H
-#define NET_UDP_RELAY_H
+#ifndef NET_ENET_LINK_PROXY_H
+#define NET_ENET_LINK_PROXY_H
 
+#include "net/enet/address.h"
 #include "net/link_model.h"
-#include "net/udp/address.h"
 
-#define RELAY_MOST_CLIENTS 2000u
+#define LINK_PROXY_MOST_CLIENTS 2000u
 
-typedef struct relay relay;
+typedef struct link_proxy link_proxy;
 
-typedef struct relay_client {
+typedef struct link_proxy_client {
     uint64_t number; // from 1, in order of arrival; 0 for a vacant place
     ENetAddress address;
     uint16_t source_port; // as the server sees it
     link_model link;
-} relay_client;
+} link_proxy_client;
 
-typedef enum relay_event {
-    RELAY_ARRIVED,
-    RELAY_REBOUND,
-    RELAY_EXPIRED,
-    RELAY_ENDED // the relay is being destroyed
-} relay_event;
+typedef enum link_proxy_event {
+    LINK_PROXY_ARRIVED,
+    LINK_PROXY_REBOUND,
+    LINK_PROXY_EXPIRED,
+    LINK_PROXY_ENDED // the proxy is being destroyed
+} link_proxy_event;
 
-typedef struct relay_config {
+typedef struct link_proxy_config {
     ENetAddress listen, server;
     ENetAddress only_client; // serve nobody else; all zero for anybody
     const instep_link *link; // client N has its seed plus N - 1
@@ -32,30 +32,30 @@ typedef struct relay_config {
     uint64_t idle_us;   // forget a client after this long without a datagram; 0 for never
     uint64_t rebind_us; // give each client a new source port this often; 0 for never
     void *user;
-    void (*report)(void *user, relay_event event, const relay_client *client); // optional
-} relay_config;
+    void (*report)(void *user, link_proxy_event event, const link_proxy_client *client); // optional
+} link_proxy_config;
 
 // Returns NULL with INSTEP_ERROR_ARGUMENT, INSTEP_ERROR_NETWORK or INSTEP_ERROR_MEMORY.
-relay *relay_create(const relay_config *config, instep_error *error);
+link_proxy *link_proxy_create(const link_proxy_config *config, instep_error *error);
 
 // What is on its way to the server is delivered at once, so that no goodbye is lost. NULL is
 // ignored.
-void relay_destroy(relay *r);
+void link_proxy_destroy(link_proxy *proxy);
 
-ENetAddress relay_address(const relay *r);
+ENetAddress link_proxy_address(const link_proxy *proxy);
 
 // Datagrams that were dropped because there was no room for their sender.
-uint64_t relay_turned_away(const relay *r);
+uint64_t link_proxy_turned_away(const link_proxy *proxy);
 
 // For every client, present and future.
-instep_status relay_set_link(relay *r, const instep_link *link, instep_error *error);
+instep_status link_proxy_set_link(link_proxy *proxy, const instep_link *link, instep_error *error);
 
 // Call these two in turn. The first sleeps until there is something to read, and may run beside
-// relay_set_link. The second returns the time by which it must run again.
-void relay_wait(relay *r, uint64_t timeout_us);
-uint64_t relay_pump(relay *r, uint64_t now_us);
+// link_proxy_set_link. The second returns the time by which it must run again.
+void link_proxy_wait(link_proxy *proxy, uint64_t timeout_us);
+uint64_t link_proxy_pump(link_proxy *proxy, uint64_t now_us);
 
 // Ends a wait that another thread is in.
-void relay_wake(const relay *r);
+void link_proxy_wake(const link_proxy *proxy);
 
 #endif

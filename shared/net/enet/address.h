@@ -1,6 +1,6 @@
 // IPv4 addresses as people type them.
-#ifndef NET_UDP_ADDRESS_H
-#define NET_UDP_ADDRESS_H
+#ifndef NET_ENET_ADDRESS_H
+#define NET_ENET_ADDRESS_H
 
 #include <enet/enet.h>
 
@@ -32,7 +32,7 @@ static inline bool address_is_loopback(ENetAddress address) {
     return ENET_NET_TO_HOST_32(address.host) >> 24 == 127;
 }
 
-// Where to bind a socket that talks only to `remote`: never the outside world without need.
+// Where to bind a socket that talks only to `remote`: on loopback, if that is enough.
 static inline ENetAddress address_facing(ENetAddress remote) {
     return (ENetAddress){.host = address_is_loopback(remote) ? ADDRESS_LOOPBACK : ENET_HOST_ANY};
 }

@@ -1,59 +1,59 @@
-// The relay, on real sockets but by our own clock, and `instep proxy` as a program.
+// The proxy, on real sockets but by our own clock, and `instep proxy` as a program.
 #include <instep/system.h>
 
-#include "net/udp/relay.h"
+#include "net/enet/link_proxy.h"
 #include "platform/os/child.h"
 #include "tests/net/udp.h"
 #include "tests/unit.h"
 
 typedef struct bench {
     udp server, clients[2];
-    relay *relay;
-    uint32_t events[RELAY_ENDED + 1];
+    link_proxy *proxy;
+    uint32_t events[LINK_PROXY_ENDED + 1];
     uint64_t last_seed;
 } bench;
 
-static void note(void *user, relay_event event, const relay_client *client) {
+static void note(void *user, link_proxy_event event, const link_proxy_client *client) {
     bench *b = user;
     b->events[event]++;
     b->last_seed = client->link.link.seed;
 }
 
-static void bench_open(bench *b, relay_config config) {
+static void bench_open(bench *b, link_proxy_config config) {
     *b = (bench){.server = udp_open(), .clients = {udp_open(), udp_open()}};
     config.listen.host = ADDRESS_LOOPBACK;
     config.server = b->server.address;
     config.user = b;
     config.report = note;
-    b->relay = relay_create(&config, NULL);
-    assert_non_null(b->relay);
+    b->proxy = link_proxy_create(&config, NULL);
+    assert_non_null(b->proxy);
 }
 
 static void bench_close(const bench *b) {
-    relay_destroy(b->relay);
+    link_proxy_destroy(b->proxy);
     udp_close(&b->server);
     udp_close(&b->clients[0]);
     udp_close(&b->clients[1]);
 }
 
-// Sends a datagram to one of the relay's sockets, and has the relay read it at `now_us`.
+// Sends a datagram to one of the proxy's sockets, and has the proxy read it at `now_us`.
 static uint64_t pass(const bench *b, const udp *from, ENetAddress to, size_t size,
                      uint64_t now_us) {
     udp_send(from, to, size, (uint8_t)size);
-    relay_wait(b->relay, PATIENCE_US);
-    return relay_pump(b->relay, now_us);
+    link_proxy_wait(b->proxy, PATIENCE_US);
+    return link_proxy_pump(b->proxy, now_us);
 }
 
 // Returns the address at which the server sees the client.
 static ENetAddress pass_up(const bench *b, int client, size_t size, uint64_t now_us) {
-    pass(b, &b->clients[client], relay_address(b->relay), size, now_us);
+    pass(b, &b->clients[client], link_proxy_address(b->proxy), size, now_us);
     return udp_expect(&b->server, size, (uint8_t)size);
 }
 
 TEST(each_client_has_its_own_port_and_seed_for_datagrams_of_any_size) {
     static const size_t sizes[] = {0, 1, 1400, 65507};
     bench b;
-    bench_open(&b, (relay_config){.most_clients = 2});
+    bench_open(&b, (link_proxy_config){.most_clients = 2});
     for (size_t i = 0; i < 4; i++) {
         const ENetAddress first = pass_up(&b, 0, sizes[i], 0), second = pass_up(&b, 1, sizes[i], 0);
         assert_int_not_equal(first.port, second.port);
@@ -64,43 +64,43 @@ TEST(each_client_has_its_own_port_and_seed_for_datagrams_of_any_size) {
     }
     assert_int_equal(b.last_seed, 2);
     bench_close(&b);
-    assert_int_equal(b.events[RELAY_ARRIVED], 2);
-    assert_int_equal(b.events[RELAY_ENDED], 2);
+    assert_int_equal(b.events[LINK_PROXY_ARRIVED], 2);
+    assert_int_equal(b.events[LINK_PROXY_ENDED], 2);
 }
 
 TEST(a_datagram_leaves_when_it_is_due_and_not_before) {
     instep_link link = instep_link_default();
     link.up.delay_us = 1234;
     bench b;
-    bench_open(&b, (relay_config){.most_clients = 1, .link = &link});
-    assert_int_equal(pass(&b, &b.clients[0], relay_address(b.relay), 9, 1000), 2234);
-    relay_pump(b.relay, 2233);
+    bench_open(&b, (link_proxy_config){.most_clients = 1, .link = &link});
+    assert_int_equal(pass(&b, &b.clients[0], link_proxy_address(b.proxy), 9, 1000), 2234);
+    link_proxy_pump(b.proxy, 2233);
     assert_true(udp_is_empty(&b.server));
-    relay_pump(b.relay, 2234);
+    link_proxy_pump(b.proxy, 2234);
     udp_expect(&b.server, 9, 9);
     bench_close(&b);
 }
 
-TEST(a_full_relay_turns_clients_away_until_one_expires) {
+TEST(a_full_proxy_turns_clients_away_until_one_expires) {
     bench b;
-    bench_open(&b, (relay_config){.most_clients = 1, .idle_us = 1000000});
+    bench_open(&b, (link_proxy_config){.most_clients = 1, .idle_us = 1000000});
     pass_up(&b, 0, 1, 0);
-    pass(&b, &b.clients[1], relay_address(b.relay), 2, 500000);
-    assert_int_equal(relay_turned_away(b.relay), 1);
-    assert_int_equal(b.events[RELAY_EXPIRED], 0);
-    relay_pump(b.relay, 1000000);
-    assert_int_equal(b.events[RELAY_EXPIRED], 1);
+    pass(&b, &b.clients[1], link_proxy_address(b.proxy), 2, 500000);
+    assert_int_equal(link_proxy_turned_away(b.proxy), 1);
+    assert_int_equal(b.events[LINK_PROXY_EXPIRED], 0);
+    link_proxy_pump(b.proxy, 1000000);
+    assert_int_equal(b.events[LINK_PROXY_EXPIRED], 1);
     pass_up(&b, 1, 3, 1000000);
     bench_close(&b);
 }
 
 TEST(a_rebind_changes_the_source_port) {
     bench b;
-    bench_open(&b, (relay_config){.most_clients = 1, .rebind_us = 1000000});
+    bench_open(&b, (link_proxy_config){.most_clients = 1, .rebind_us = 1000000});
     const ENetAddress old = pass_up(&b, 0, 1, 0);
     assert_int_equal(pass_up(&b, 0, 2, 500000).port, old.port);
-    relay_pump(b.relay, 1000000);
-    assert_int_equal(b.events[RELAY_REBOUND], 1);
+    link_proxy_pump(b.proxy, 1000000);
+    assert_int_equal(b.events[LINK_PROXY_REBOUND], 1);
     const ENetAddress fresh = pass_up(&b, 0, 3, 1000000);
     assert_int_not_equal(fresh.port, old.port);
     pass(&b, &b.server, fresh, 4, 1000000);
@@ -112,23 +112,23 @@ TEST(one_clients_flood_leaves_room_for_another) {
     instep_link link = instep_link_default();
     link.up.delay_us = 1000;
     bench b;
-    bench_open(&b, (relay_config){.most_clients = 2, .link = &link});
+    bench_open(&b, (link_proxy_config){.most_clients = 2, .link = &link});
     for (int i = 0; i < 4200; i++) { // more than there is room for among all clients
-        pass(&b, &b.clients[0], relay_address(b.relay), 65507, 0);
+        pass(&b, &b.clients[0], link_proxy_address(b.proxy), 65507, 0);
     }
     link.up.delay_us = 0;
-    assert_int_equal(relay_set_link(b.relay, &link, NULL), INSTEP_OK);
+    assert_int_equal(link_proxy_set_link(b.proxy, &link, NULL), INSTEP_OK);
     pass_up(&b, 1, 65507, 0);
     bench_close(&b);
 }
 
-TEST(a_relay_to_itself_is_refused) {
+TEST(a_proxy_to_itself_is_refused) {
     const udp vacated = udp_open();
     udp_close(&vacated);
-    const relay_config config = {
+    const link_proxy_config config = {
         .listen = vacated.address, .server = vacated.address, .most_clients = 1};
     instep_error error;
-    assert_null(relay_create(&config, &error));
+    assert_null(link_proxy_create(&config, &error));
     assert_int_equal(error.status, INSTEP_ERROR_ARGUMENT);
 }
 
@@ -184,10 +184,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_client_has_its_own_port_and_seed_for_datagrams_of_any_size),
         cmocka_unit_test(a_datagram_leaves_when_it_is_due_and_not_before),
-        cmocka_unit_test(a_full_relay_turns_clients_away_until_one_expires),
+        cmocka_unit_test(a_full_proxy_turns_clients_away_until_one_expires),
         cmocka_unit_test(a_rebind_changes_the_source_port),
         cmocka_unit_test(one_clients_flood_leaves_room_for_another),
-        cmocka_unit_test(a_relay_to_itself_is_refused),
+        cmocka_unit_test(a_proxy_to_itself_is_refused),
         cmocka_unit_test(the_proxy_impairs_any_udp_program_and_prints_what_it_did),
         cmocka_unit_test(the_proxy_needs_a_server),
     };

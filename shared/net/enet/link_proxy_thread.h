@@ -1,0 +1,22 @@
+// A proxy for one client, on a thread of its own so that delays do not follow the frame rate.
+#ifndef NET_ENET_LINK_PROXY_THREAD_H
+#define NET_ENET_LINK_PROXY_THREAD_H
+
+#include <instep/link.h>
+
+#include "net/enet/address.h"
+
+typedef struct link_proxy_thread link_proxy_thread;
+
+// Listens on loopback for `client` alone. Fails as link_proxy_create does.
+link_proxy_thread *link_proxy_thread_start(ENetAddress client, ENetAddress server,
+                                           const instep_link *link, instep_error *error);
+
+// Passes on what the client has sent, without waiting out its delay. NULL is ignored.
+void link_proxy_thread_stop(link_proxy_thread *t);
+
+ENetAddress link_proxy_thread_address(const link_proxy_thread *t);
+instep_status link_proxy_thread_set_link(link_proxy_thread *t, const instep_link *link,
+                                         instep_error *error);
+
+#endif
