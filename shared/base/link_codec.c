@@ -17,7 +17,8 @@ static void put_direction(buffer *out, const instep_link_direction *way) {
     put_varint(out, way->rate_kbit);
 }
 
-void link_put(buffer *out, const instep_link *link) {
+void link_put(buffer *out, const injected_link *injected) {
+    const instep_link *link = &injected->link;
     put_direction(out, &link->up);
     put_direction(out, &link->down);
     put_varint(out, link->queue_us);
@@ -25,6 +26,7 @@ void link_put(buffer *out, const instep_link *link) {
     put_varint(out, link->outage_us);
     put_varint(out, link->outage_holds);
     put_varint(out, link->seed);
+    put_text(out, injected->trace_name);
 }
 
 static instep_link_direction get_direction(reader *in) {
@@ -38,7 +40,7 @@ static instep_link_direction get_direction(reader *in) {
     return way;
 }
 
-instep_link link_get(reader *in) {
+injected_link link_get(reader *in) {
     instep_link link = {.size = sizeof link};
     link.up = get_direction(in);
     link.down = get_direction(in);
@@ -47,5 +49,7 @@ instep_link link_get(reader *in) {
     link.outage_us = get_varint(in);
     link.outage_holds = get_bounded(in, 1);
     link.seed = get_varint(in);
-    return link;
+    injected_link injected = {.link = link};
+    get_text(in, injected.trace_name, sizeof injected.trace_name);
+    return injected;
 }

@@ -6,10 +6,17 @@
 
 #include "base/bytes.h"
 
-// Probabilities and burst lengths are kept to one part in a million.
-void link_put(buffer *out, const instep_link *link);
+// A link as it is told to others, who get only the name of its trace.
+typedef struct injected_link {
+    instep_link link;
+    char trace_name[INSTEP_MAX_NAME_BYTES + 1]; // plain text; "" for no trace
+} injected_link;
 
-// Fails the reader if a probability is above 1 or a number does not fit its field.
-instep_link link_get(reader *in);
+// Probabilities and burst lengths are kept to one part in a million.
+void link_put(buffer *out, const injected_link *injected);
+
+// Fails the reader if a probability is above 1, the name is not plain text, or anything does not
+// fit its field.
+injected_link link_get(reader *in);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/arithmetic.h"
 #include "base/error.h"
-#include "base/link_codec.h"
 #include "base/units.h"
 
 enum {
@@ -94,7 +93,7 @@ static void read_samples(network_history *history, reader in, network_moment at)
 static void read_link(network_history *history, reader in, network_moment at) {
     link_change change = {.at = at, .seat = get_bounded(&in, INSTEP_MAX_SEATS - 1)};
     change.began_us = (int64_t)at.time_us - (int64_t)get_at_most(&in, MOST_MS) * MS;
-    change.link = link_get(&in);
+    change.injected = link_get(&in);
     size_t count;
     const link_change *changes = network_link_changes(history, &count);
     if (!in.failed && (count == 0 || !is_before(at, changes[count - 1].at))) {

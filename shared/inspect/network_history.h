@@ -16,7 +16,7 @@ typedef struct network_sample {
 typedef struct link_change {
     network_moment at;
     uint32_t seat;
-    instep_link link;
+    injected_link injected;
     int64_t began_us; // when the link carried its first datagram; negative if before the match
 } link_change;
 

@@ -3,7 +3,6 @@
 #include <assert.h>
 
 #include "base/arithmetic.h"
-#include "base/link_codec.h"
 #include "base/units.h"
 
 static void begin_record(buffer *body, network_record kind, network_moment now) {
@@ -106,7 +105,7 @@ void network_log_sample(network_log *writer, log_writer *log, network_moment now
 }
 
 void network_log_link(network_log *writer, log_writer *log, network_moment now, uint32_t seat,
-                      const instep_link *link, uint64_t age_us) {
+                      const injected_link *link, uint64_t age_us) {
     assert(seat < INSTEP_MAX_SEATS);
     if (!log) {
         return;

@@ -3,9 +3,9 @@
 #ifndef LOG_NETWORK_LOG_H
 #define LOG_NETWORK_LOG_H
 
-#include <instep/link.h>
 #include <instep/match.h>
 
+#include "base/link_codec.h"
 #include "log/writer.h"
 
 typedef enum network_record {
@@ -63,7 +63,7 @@ void network_log_sample(network_log *writer, log_writer *log, network_moment now
 // Records the link that is injected for `seat` from now on. `age_us` is how long ago the link
 // carried its first datagram, which places its outage in the match.
 void network_log_link(network_log *writer, log_writer *log, network_moment now, uint32_t seat,
-                      const instep_link *link, uint64_t age_us);
+                      const injected_link *link, uint64_t age_us);
 
 void network_log_free(network_log *writer);
 

@@ -123,20 +123,22 @@ static const instep_link some_link = {.size = sizeof(instep_link),
 TEST(an_injected_link_comes_back_with_its_start) {
     recording *r = begin();
     network_log writer = {0};
-    network_log_link(&writer, r->log, moment(10, 1), 9, &some_link, UINT64_C(3) * SECOND);
+    network_log_link(&writer, r->log, moment(10, 1), 9, &(injected_link){some_link, "subway"},
+                     UINT64_C(3) * SECOND);
     network_log_free(&writer);
     read_back(r);
     size_t count;
     const link_change *change = network_link_changes(&history, &count);
     assert_int_equal(count, 1);
     assert_int_equal(change->seat, 9);
+    assert_string_equal(change->injected.trace_name, "subway");
     assert_true(change->began_us == INT64_C(-2) * SECOND);
-    assert_memory_equal(&change->link.up, &some_link.up, sizeof some_link.up);
-    assert_memory_equal(&change->link.down, &some_link.down, sizeof some_link.down);
-    assert_int_equal(change->link.queue_us, some_link.queue_us);
-    assert_int_equal(change->link.outage_start_us, some_link.outage_start_us);
-    assert_int_equal(change->link.outage_us, some_link.outage_us);
-    assert_true(change->link.outage_holds && change->link.seed == UINT64_MAX);
+    assert_memory_equal(&change->injected.link.up, &some_link.up, sizeof some_link.up);
+    assert_memory_equal(&change->injected.link.down, &some_link.down, sizeof some_link.down);
+    assert_int_equal(change->injected.link.queue_us, some_link.queue_us);
+    assert_int_equal(change->injected.link.outage_start_us, some_link.outage_start_us);
+    assert_int_equal(change->injected.link.outage_us, some_link.outage_us);
+    assert_true(change->injected.link.outage_holds && change->injected.link.seed == UINT64_MAX);
     network_history_free(&history);
 }
 
