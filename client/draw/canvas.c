@@ -5,6 +5,13 @@
 
 #include "base/error.h"
 #include "client/draw/font.h"
+#include "platform/os/files.h"
+
+static void remove_clip(canvas *c) {
+    c->left = c->top = 0;
+    c->right = c->width;
+    c->bottom = c->height;
+}
 
 canvas *canvas_create(int width, int height, instep_error *error) {
     canvas *c = calloc(1, sizeof *c);
@@ -13,6 +20,7 @@ canvas *canvas_create(int width, int height, instep_error *error) {
         error_no_memory(error);
         return NULL;
     }
+    c->scale = 1;
     c->font = font_create(error);
     if (!c->font) {
         canvas_destroy(c);
@@ -42,14 +50,25 @@ bool canvas_resize(canvas *c, int width, int height) {
         c->width = width;
         c->height = height;
     }
-    canvas_unclip(c, canvas_box(c));
+    remove_clip(c);
     return true;
 }
 
-instep_status canvas_save_png(const canvas *c, const char *path, instep_error *error) {
+void canvas_fit(canvas *c, float width, float height) {
+    c->scale = lesser((float)c->width / width, (float)c->height / height);
+}
+
+instep_status canvas_encode_png(const canvas *c, buffer *png, instep_error *error) {
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (png_uint_32)c->width,
+                       .height = (png_uint_32)c->height,
+                       .format = PNG_FORMAT_RGB};
     const size_t count = (size_t)c->width * (size_t)c->height;
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     uint8_t *rgb = malloc(count * 3);
-    if (!rgb) {
+    buffer_clear(png);
+    if (!rgb || !buffer_extend(png, size)) {
+        free(rgb);
         return error_no_memory(error);
     }
     for (size_t i = 0; i < count; i++) {
@@ -57,19 +76,24 @@ instep_status canvas_save_png(const canvas *c, const char *path, instep_error *e
         rgb[3 * i + 1] = (uint8_t)(c->pixels[i] >> 8);
         rgb[3 * i + 2] = (uint8_t)c->pixels[i];
     }
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)c->width,
-                       .height = (png_uint_32)c->height,
-                       .format = PNG_FORMAT_RGB};
-    const bool saved = png_image_write_to_file(&image, path, 0, rgb, 0, NULL);
+    const bool encoded = png_image_write_to_memory(&image, png->data, &size, 0, rgb, 0, NULL);
     free(rgb);
-    return saved ? INSTEP_OK
-                 : error_set(error, INSTEP_ERROR_FILE, "cannot save the picture as %s: %s", path,
-                             image.message);
+    png->size = encoded ? size : 0;
+    return encoded ? INSTEP_OK : error_no_memory(error);
+}
+
+instep_status canvas_save_png(const canvas *c, const char *path, instep_error *error) {
+    buffer png = {0};
+    instep_status status = canvas_encode_png(c, &png, error);
+    if (status == INSTEP_OK) {
+        status = file_replace(path, png.data, png.size, error);
+    }
+    buffer_free(&png);
+    return status;
 }
 
 box canvas_box(const canvas *c) {
-    return (box){0, 0, (float)c->width, (float)c->height};
+    return (box){0, 0, (float)c->width / c->scale, (float)c->height / c->scale};
 }
 
 static int snapped(float position, int low, int high) {
@@ -79,16 +103,15 @@ static int snapped(float position, int low, int high) {
 box canvas_clip(canvas *c, box area) {
     const box old = {(float)c->left, (float)c->top, (float)(c->right - c->left),
                      (float)(c->bottom - c->top)};
+    area = box_times(area, c->scale);
     c->left = snapped(area.x, c->left, c->right);
     c->right = snapped(area.x + area.w, c->left, c->right);
     c->top = snapped(area.y, c->top, c->bottom);
     c->bottom = snapped(area.y + area.h, c->top, c->bottom);
-    return old;
+    return box_times(old, 1 / c->scale);
 }
 
 void canvas_unclip(canvas *c, box old) {
-    c->left = c->top = 0;
-    c->right = c->width;
-    c->bottom = c->height;
+    remove_clip(c);
     canvas_clip(c, old);
 }

@@ -6,7 +6,7 @@
 #include <instep/base.h>
 
 enum {
-    FONT_MAX_SIZE = 96
+    FONT_MAX_SIZE = 255
 };
 
 typedef struct font font;

@@ -1,4 +1,4 @@
-// Points and boxes in pixels, with y downwards.
+// Points and boxes, with y downwards.
 #ifndef CLIENT_DRAW_GEOMETRY_H
 #define CLIENT_DRAW_GEOMETRY_H
 
@@ -58,6 +58,10 @@ static inline point point_polar(float radians, float length) {
 
 static inline point box_centre(box b) {
     return (point){b.x + b.w / 2, b.y + b.h / 2};
+}
+
+static inline box box_times(box b, float factor) {
+    return (box){b.x * factor, b.y * factor, b.w * factor, b.h * factor};
 }
 
 // Smaller by `margin` on each side, or larger if that is negative.

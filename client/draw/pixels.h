@@ -1,4 +1,5 @@
-// What shapes and text share: finding the pixels to touch, and mixing ink into one.
+// What shapes and text share: finding the pixels to touch, and mixing ink into one. Everything
+// here is in pixels, not layout units.
 #ifndef CLIENT_DRAW_PIXELS_H
 #define CLIENT_DRAW_PIXELS_H
 

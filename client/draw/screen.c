@@ -10,7 +10,8 @@ enum {
     MIN_WIDTH = 320,
     MIN_HEIGHT = 240,
     LAYOUT_WIDTH = 1920,
-    LAYOUT_HEIGHT = 1080
+    LAYOUT_HEIGHT = 1080,
+    TITLE_BAR = 40
 };
 
 struct screen {
@@ -42,12 +43,29 @@ static int scaled(int pixels, int room, int assumed) {
     return (int)((int64_t)pixels * SDL_min(room, assumed) / assumed);
 }
 
+// The window's share of the part of the display that panels and docks leave free. A title bar does
+// not shrink with the display, so the room for it is kept whole.
+static SDL_Rect stretched(const screen_config *config, SDL_Rect usable) {
+    const int top = SDL_max(config->y * usable.h / LAYOUT_HEIGHT, SDL_min(config->y, TITLE_BAR));
+    const int bottom = (config->y + config->height) * usable.h / LAYOUT_HEIGHT;
+    return (SDL_Rect){usable.x + config->x * usable.w / LAYOUT_WIDTH, usable.y + top,
+                      SDL_max(config->width * usable.w / LAYOUT_WIDTH, MIN_WIDTH),
+                      SDL_max(bottom - top, MIN_HEIGHT)};
+}
+
 static SDL_Rect fitted(const screen_config *config) {
     const int centred = (int)SDL_WINDOWPOS_CENTERED;
     SDL_Rect display;
-    if (SDL_GetDisplayBounds(0, &display) != 0 ||
+    SDL_Rect usable;
+    if (SDL_GetDisplayBounds(0, &display) != 0 || SDL_GetDisplayUsableBounds(0, &usable) != 0 ||
         strcmp(SDL_GetCurrentVideoDriver(), "dummy") == 0) {
         return (SDL_Rect){centred, centred, config->width, config->height};
+    }
+    if (config->maximised) {
+        return usable;
+    }
+    if (config->placed && config->stretches) {
+        return stretched(config, usable);
     }
     if (!config->placed) {
         return (SDL_Rect){centred, centred, SDL_min(config->width, display.w),
@@ -61,8 +79,8 @@ static SDL_Rect fitted(const screen_config *config) {
 
 static bool open_window(screen *s, const screen_config *config, instep_error *error) {
     const SDL_Rect place = fitted(config);
-    s->window =
-        SDL_CreateWindow(config->title, place.x, place.y, place.w, place.h, SDL_WINDOW_RESIZABLE);
+    const uint32_t flags = SDL_WINDOW_RESIZABLE | (config->maximised ? SDL_WINDOW_MAXIMIZED : 0);
+    s->window = SDL_CreateWindow(config->title, place.x, place.y, place.w, place.h, flags);
     if (!s->window) {
         error_set(error, INSTEP_ERROR_ARGUMENT, "cannot open a window: %s", SDL_GetError());
         return false;
@@ -99,6 +117,28 @@ void screen_close(screen *s) {
     free(s);
 }
 
+static int32_t in_units(const screen *s, int32_t pixels) {
+    return (int32_t)floorf((float)pixels / s->canvas->scale);
+}
+
+bool screen_poll(screen *s, SDL_Event *event) {
+    if (!SDL_PollEvent(event)) {
+        return false;
+    }
+    if (event->type == SDL_MOUSEMOTION) {
+        // The step is taken between two rounded positions, so that a slow drag adds up.
+        SDL_MouseMotionEvent *motion = &event->motion;
+        motion->xrel = in_units(s, motion->x) - in_units(s, motion->x - motion->xrel);
+        motion->yrel = in_units(s, motion->y) - in_units(s, motion->y - motion->yrel);
+        motion->x = in_units(s, motion->x);
+        motion->y = in_units(s, motion->y);
+    } else if (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP) {
+        event->button.x = in_units(s, event->button.x);
+        event->button.y = in_units(s, event->button.y);
+    }
+    return true;
+}
+
 canvas *screen_canvas(screen *s) {
     int width = 0;
     int height = 0;
@@ -133,10 +173,6 @@ uint32_t screen_rate(const screen *s) {
     SDL_DisplayMode mode = {0};
     SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(s->window), &mode);
     return mode.refresh_rate > 0 ? (uint32_t)mode.refresh_rate : 60;
-}
-
-SDL_Keycode key_pressed(const SDL_Event *event) {
-    return event->type == SDL_KEYDOWN && !event->key.repeat ? event->key.keysym.sym : SDLK_UNKNOWN;
 }
 
 uint64_t pacer_wait_us(pacer *p, uint32_t fps, uint64_t now_us) {

@@ -1,7 +1,7 @@
 // A resizable window that shows a canvas, and the pacing of its render frames.
 //
 //     while (running) {
-//         for (SDL_Event event; SDL_PollEvent(&event);) ...
+//         for (SDL_Event event; screen_poll(s, &event);) ...
 //         canvas *c = screen_canvas(s);
 //         ...
 //         screen_present(s);
@@ -13,6 +13,7 @@
 #include <SDL.h>
 
 #include "client/draw/canvas.h"
+#include "client/draw/keys.h"
 
 typedef struct screen screen;
 
@@ -23,6 +24,8 @@ typedef struct screen_config {
     // shrink in proportion, so that windows that were laid out side by side stay so.
     bool placed;
     int x, y;
+    bool stretches; // a placed window also grows with a display that is larger than that
+    bool maximised; // over the whole display, whatever the size and place say
 } screen_config;
 
 // Returns NULL with INSTEP_ERROR_ARGUMENT if there is no display; SDL's invisible drivers count as
@@ -30,6 +33,8 @@ typedef struct screen_config {
 screen *screen_open(const screen_config *config, instep_error *error);
 void screen_close(screen *s);
 
+// Like SDL_PollEvent, but mouse positions are in the layout units of the canvas as last drawn.
+bool screen_poll(screen *s, SDL_Event *event);
 // The canvas, at the window's present size. Draw all of it before each screen_present.
 canvas *screen_canvas(screen *s);
 void screen_present(screen *s);
@@ -37,9 +42,6 @@ void screen_set_title(screen *s, const char *title);
 void screen_toggle_full(screen *s);
 // The display's refresh rate, or 60 if it does not say.
 uint32_t screen_rate(const screen *s);
-
-// The key of a fresh press, or SDLK_UNKNOWN for a repeat or any other event.
-SDL_Keycode key_pressed(const SDL_Event *event);
 
 // Render frames are paced by our own clock: some drivers report vsync and do not wait for it.
 // All zero to start.

@@ -33,7 +33,7 @@ static void fill_run(uint32_t *row, extent run, colour ink) {
     }
 }
 
-void draw_box(canvas *c, box area, colour ink) {
+static void fill_pixel_box(canvas *c, box area, colour ink) {
     const extent columns = columns_touched(c, area.x + 0.5F, area.x + area.w - 0.5F);
     const extent rows = rows_touched(c, area.y + 0.5F, area.y + area.h - 0.5F);
     const int width = columns.end - columns.first;
@@ -45,6 +45,10 @@ void draw_box(canvas *c, box area, colour ink) {
             fill_run(pixel_row(c, y), columns, ink);
         }
     }
+}
+
+void draw_box(canvas *c, box area, colour ink) {
+    fill_pixel_box(c, box_times(area, c->scale), ink);
 }
 
 // The top or bottom rows of a rounded box, whose corners are centred on those of `core`.
@@ -61,12 +65,13 @@ static void draw_round_end(canvas *c, box strip, box core, float radius, colour 
 }
 
 void draw_round_box(canvas *c, box area, float radius, colour ink) {
+    area = box_times(area, c->scale);
     area = (box){roundf(area.x), roundf(area.y), roundf(area.w), roundf(area.h)};
-    radius = floorf(clamped(radius, 0, lesser(area.w, area.h) / 2));
+    radius = floorf(clamped(radius * c->scale, 0, lesser(area.w, area.h) / 2));
     const box core = box_inset(area, radius);
     draw_round_end(c, box_cut_top(&area, radius), core, radius, ink);
     draw_round_end(c, box_cut_bottom(&area, radius), core, radius, ink);
-    draw_box(c, area, ink);
+    fill_pixel_box(c, area, ink);
 }
 
 void draw_panel(canvas *c, box area) {
@@ -75,13 +80,18 @@ void draw_panel(canvas *c, box area) {
 }
 
 void draw_frame(canvas *c, box area, colour ink) {
-    draw_box(c, box_cut_top(&area, 1), ink);
-    draw_box(c, box_cut_bottom(&area, 1), ink);
-    draw_box(c, box_cut_left(&area, 1), ink);
-    draw_box(c, box_cut_right(&area, 1), ink);
+    const float width = greater(roundf(c->scale), 1); // whole pixels, so that all sides look alike
+    area = box_times(area, c->scale);
+    fill_pixel_box(c, box_cut_top(&area, width), ink);
+    fill_pixel_box(c, box_cut_bottom(&area, width), ink);
+    fill_pixel_box(c, box_cut_left(&area, width), ink);
+    fill_pixel_box(c, box_cut_right(&area, width), ink);
 }
 
 void draw_line(canvas *c, point from, point to, float width, colour ink) {
+    from = point_times(from, c->scale);
+    to = point_times(to, c->scale);
+    width *= c->scale;
     const float reach = greater(width, 1) / 2 + 0.5F;
     const point along = point_minus(to, from);
     const float inverse = 1 / greater(along.x * along.x + along.y * along.y, 1e-6F);
@@ -104,7 +114,7 @@ void draw_line(canvas *c, point from, point to, float width, colour ink) {
     }
 }
 
-// What lies between two radii; an `inner` of -1 leaves no hole.
+// Fills what lies between two radii, in pixels. An `inner` of -1 leaves no hole.
 static void draw_band(canvas *c, point centre, float inner, float outer, colour ink) {
     const extent rows = rows_touched(c, centre.y - outer, centre.y + outer);
     for (int y = rows.first; y < rows.end; y++) {
@@ -125,12 +135,15 @@ static void draw_band(canvas *c, point centre, float inner, float outer, colour 
 }
 
 void draw_disc(canvas *c, point centre, float radius, colour ink) {
-    draw_band(c, centre, -1, radius, ink);
+    draw_band(c, point_times(centre, c->scale), -1, radius * c->scale, ink);
 }
 
 void draw_ring(canvas *c, point centre, float radius, float width, colour ink) {
+    radius *= c->scale;
+    width *= c->scale;
     const float half = greater(width, 1) / 2;
-    draw_band(c, centre, radius - half, radius + half, colour_faded(ink, width));
+    draw_band(c, point_times(centre, c->scale), radius - half, radius + half,
+              colour_faded(ink, width));
 }
 
 enum {
@@ -162,7 +175,8 @@ static void fill_polygon_run(canvas *c, extent run, int y, const point *corners,
                              colour ink) {
     float changes[STRIP_WIDTH + 2] = {0};
     for (size_t i = 0, last = count - 1; i < count; last = i++) {
-        cross_edge(changes, run, y, corners[last], corners[i]);
+        cross_edge(changes, run, y, point_times(corners[last], c->scale),
+                   point_times(corners[i], c->scale));
     }
     uint32_t *row = pixel_row(c, y);
     float coverage = 0;
@@ -179,8 +193,8 @@ void draw_polygon(canvas *c, const point *corners, size_t count, colour ink) {
         low = (point){lesser(low.x, corners[i].x), lesser(low.y, corners[i].y)};
         high = (point){greater(high.x, corners[i].x), greater(high.y, corners[i].y)};
     }
-    const extent columns = columns_touched(c, low.x, high.x);
-    const extent rows = rows_touched(c, low.y, high.y);
+    const extent columns = columns_touched(c, low.x * c->scale, high.x * c->scale);
+    const extent rows = rows_touched(c, low.y * c->scale, high.y * c->scale);
     for (int x = columns.first; x < columns.end; x += STRIP_WIDTH) {
         const extent run = {x, columns.end - x < STRIP_WIDTH ? columns.end : x + STRIP_WIDTH};
         for (int y = rows.first; y < rows.end; y++) {
@@ -211,7 +225,8 @@ static inline uint32_t glow_weight(float distance_squared, float inverse, float 
 }
 
 void draw_glow(canvas *c, point centre, float radius, colour ink) {
-    radius = clamped(radius, 0.5F, 1e6F);
+    centre = point_times(centre, c->scale);
+    radius = clamped(radius * c->scale, 0.5F, 1e6F);
     const float inverse = 1 / (radius * radius);
     const float peak = (float)weight_of(ink);
     const extent rows = rows_touched(c, centre.y - radius, centre.y + radius);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "client/draw/font.h"
+#include "client/draw/keys.h"
 #include "client/draw/pixels.h"
 
 enum {
@@ -51,11 +52,12 @@ float text_width(int size, const char *text) {
 }
 
 static void draw_character(canvas *c, point at, pen style, uint32_t character) {
-    const SDL_Surface *glyph = character == ' ' ? NULL : font_glyph(c->font, character, style.size);
+    const int pixel_size = (int)lroundf((float)style.size * c->scale);
+    const SDL_Surface *glyph = character == ' ' ? NULL : font_glyph(c->font, character, pixel_size);
     if (!glyph) {
         return;
     }
-    at = (point){roundf(at.x), roundf(at.y + (float)style.size * 0.1F)};
+    at = (point){roundf(at.x * c->scale), roundf((at.y + (float)style.size * 0.1F) * c->scale)};
     const extent columns = columns_touched(c, at.x, at.x + (float)glyph->w - 1);
     const extent rows = rows_touched(c, at.y, at.y + (float)glyph->h - 1);
     const uint32_t weight = weight_of(style.ink);
@@ -154,7 +156,8 @@ float draw_keys(canvas *c, box area, int size, const key_help *keys) {
     const float row_height = text_line_height(size) + 5;
     point at = {area.x, area.y};
     for (; keys->key; keys++) {
-        const float cap_width = text_width(size, keys->key) + gap;
+        const key_label caps = key_caps(keys->key);
+        const float cap_width = text_width(size, caps.text) + gap;
         const float width = cap_width + gap * 0.7F + text_width(size, keys->action);
         if (at.x > area.x && at.x + width > area.x + area.w) {
             at = (point){area.x, at.y + row_height};
@@ -162,7 +165,7 @@ float draw_keys(canvas *c, box area, int size, const key_help *keys) {
         if (c) {
             draw_round_box(c, (box){at.x, at.y + 1, cap_width, row_height - 4}, 4, COLOUR_EDGE);
             draw_text(c, (point){at.x + gap / 2 + 0.5F, at.y + 1},
-                      (pen){size, COLOUR_TEXT, ALIGN_LEFT}, keys->key);
+                      (pen){size, COLOUR_TEXT, ALIGN_LEFT}, caps.text);
             draw_text(c, (point){at.x + width, at.y + 1}, (pen){size, COLOUR_DIM, ALIGN_RIGHT},
                       keys->action);
         }

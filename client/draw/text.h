@@ -1,4 +1,4 @@
-// UTF-8 text in a monospaced font. A size is the font's height in pixels: 12 is small print.
+// UTF-8 text in a monospaced font. A size is the font's height in layout units: 12 is small print.
 #ifndef CLIENT_DRAW_TEXT_H
 #define CLIENT_DRAW_TEXT_H
 
@@ -35,7 +35,8 @@ void draw_label(canvas *c, box area, pen style, const char *format, ...);
 // canvas it only measures.
 float draw_paragraph(canvas *c, box area, pen style, const char *text);
 
-// A key and what it does.
+// A key and what it does. A word of `key` that is one capital letter or sign names that key of a US
+// keyboard, and is shown as the user's own keyboard has it; see keys.h.
 typedef struct key_help {
     const char *key; // NULL ends a list
     const char *action;

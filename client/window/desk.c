@@ -18,8 +18,13 @@ desk desk_of(const window_options *options) {
 
 instep_status desk_open(desk *d, instep_error *error) {
     const window_options *o = &d->options;
-    d->screen = screen_open(
-        &(screen_config){"Instep", (int)o->width, (int)o->height, o->placed, o->x, o->y}, error);
+    d->screen = screen_open(&(screen_config){.title = "Instep",
+                                             .width = (int)o->width,
+                                             .height = (int)o->height,
+                                             .placed = o->placed,
+                                             .x = o->x,
+                                             .y = o->y},
+                            error);
     if (!d->screen) {
         return INSTEP_ERROR_ARGUMENT;
     }

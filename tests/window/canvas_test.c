@@ -2,6 +2,8 @@
 
 #include <instep/random.h>
 #include <png.h>
+#include <signal.h>
+#include <sys/resource.h>
 
 #include "client/draw/graph.h"
 #include "client/draw/screen.h"
@@ -40,6 +42,28 @@ TEST(shapes_cover_their_true_area_between_pixels) {
     assert_area(c, 5000 - 400 + FULL_TURN / 2 * 100);
     draw_box(c, (box){5, 5, 100, 50}, colour_faded(COLOUR_WHITE, 0.5F));
     assert_area(c, 2500 * 0.99F);
+    canvas_destroy(c);
+}
+
+TEST(a_fitted_canvas_scales_shapes_text_and_clips_alike) {
+    canvas *c = black_canvas(400, 200);
+    draw_text(c, (point){10, 10}, (pen){28, COLOUR_WHITE, ALIGN_LEFT}, "lockstep");
+    const float large_text = take_area(c);
+    canvas_fit(c, 100, 100);
+    assert_float_equal(canvas_box(c).w, 200, 0);
+    assert_float_equal(canvas_box(c).h, 100, 0);
+    draw_text(c, (point){5, 5}, white, "lockstep");
+    assert_area(c, large_text);
+    draw_ring(c, (point){50, 50}, 30, 2, COLOUR_WHITE);
+    assert_area(c, 4 * FULL_TURN * 30 * 2);
+    draw_polygon(c, (point[]){{0, 0}, {190, 0}, {190, 90}}, 3, COLOUR_WHITE);
+    assert_area(c, 4.0F * 190 * 90 / 2);
+    const box clip = canvas_clip(c, (box){150, 10, 20, 30});
+    draw_box(c, canvas_box(c), COLOUR_WHITE);
+    assert_area(c, 4 * 20 * 30);
+    canvas_unclip(c, clip);
+    draw_box(c, canvas_box(c), COLOUR_WHITE);
+    assert_area(c, 400 * 200);
     canvas_destroy(c);
 }
 
@@ -145,6 +169,32 @@ TEST(a_saved_picture_holds_the_pixels) {
     canvas_destroy(c);
 }
 
+TEST(a_picture_that_cannot_be_written_leaves_the_old_file) {
+    file_path folder;
+    file_path path;
+    assert_int_equal(folder_make_temporary(&folder, NULL), INSTEP_OK);
+    assert_int_equal(path_join(&path, folder.text, "picture.png", NULL), INSTEP_OK);
+    assert_int_equal(file_replace(path.text, "old", 3, NULL), INSTEP_OK);
+    canvas *c = black_canvas(64, 64);
+
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){16, usual.rlim_max});
+    instep_error error;
+    const instep_status status = canvas_save_png(c, path.text, &error);
+    setrlimit(RLIMIT_FSIZE, &usual);
+
+    assert_int_equal(status, INSTEP_ERROR_FILE);
+    assert_non_null(strstr(error.message, "picture.png"));
+    char *kept = SDL_LoadFile(path.text, NULL);
+    assert_string_equal(kept, "old");
+    SDL_free(kept);
+    remove(path.text);
+    assert_int_equal(remove(folder.text), 0); // which it would not be with a draft left in it
+    canvas_destroy(c);
+}
+
 TEST(a_window_opens_on_the_dummy_driver_and_follows_its_size) {
     screen *s = screen_open(&(screen_config){.title = "test", .width = 640, .height = 400}, NULL);
     assert_non_null(s);
@@ -183,6 +233,8 @@ TEST(pacing_does_not_race_after_a_hitch) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shapes_cover_their_true_area_between_pixels),
+        cmocka_unit_test(a_fitted_canvas_scales_shapes_text_and_clips_alike),
+        cmocka_unit_test(a_picture_that_cannot_be_written_leaves_the_old_file),
         cmocka_unit_test(glows_add_up_to_white_without_wrapping),
         cmocka_unit_test(nothing_is_drawn_outside_the_clip_whatever_the_numbers),
         cmocka_unit_test(text_is_measured_in_characters_and_survives_bad_bytes),

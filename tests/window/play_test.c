@@ -225,19 +225,19 @@ TEST(keys_change_the_real_link) {
 
 TEST(tuning_moves_by_notches_from_any_value_and_stops_at_the_ends) {
     instep_link link = rig_link("wifi");
-    const SDL_Keysym less_lag = KEY_DOWN(1, 1).key.keysym;
-    const SDL_Keysym more_loss = KEY_DOWN(6, 6).key.keysym;
-    assert_true(tune_link(&link, &less_lag, false));
+    const SDL_Keycode less_lag = SDLK_1;
+    const SDL_Keycode more_loss = SDLK_6;
+    assert_true(tune_link(&link, less_lag, false));
     assert_int_equal(link.up.delay_us + link.down.delay_us, 50 * MS);
     for (int i = 0; i < 20; i++) {
-        tune_link(&link, &less_lag, false);
-        tune_link(&link, &more_loss, false);
+        tune_link(&link, less_lag, false);
+        tune_link(&link, more_loss, false);
     }
     assert_int_equal(link.down.delay_us, 0);
     assert_float_equal(link.down.loss, 1, 0);
-    assert_true(tune_link(&link, &(SDL_Keysym){.sym = SDLK_n}, true));
+    assert_true(tune_link(&link, SDLK_n, true));
     assert_int_equal(link.up.delay_us, rig_link("extreme").up.delay_us);
-    assert_false(tune_link(&link, &(SDL_Keysym){.sym = SDLK_q}, false));
+    assert_false(tune_link(&link, SDLK_q, false));
     assert_int_equal(tune_fps(75, false), 144);
     assert_int_equal(tune_fps(240, false), 5);
     assert_int_equal(tune_fps(5, true), 240);

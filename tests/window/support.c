@@ -22,6 +22,7 @@ static int channel(uint32_t pixel, int index) {
 }
 
 uint32_t count_pixels(const canvas *c, box area, colour ink) {
+    area = box_times(area, c->scale);
     const extent columns = columns_touched(c, area.x, area.x + area.w - 1);
     const extent rows = rows_touched(c, area.y, area.y + area.h - 1);
     uint32_t count = 0;

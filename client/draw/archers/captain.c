@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "client/draw/archers/parts.h"
-#include "client/draw/screen.h"
+#include "client/draw/keys.h"
 
 #define CLICK_PIXELS 7.0F // a smaller box is a click, and takes in this much round it
 #define MARK_US 600000

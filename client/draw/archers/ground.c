@@ -41,6 +41,7 @@ static size_t texel_at(int pixel, float start, float length) {
 }
 
 static void draw_turf(canvas *c, const turf *t, box field) {
+    field = box_times(field, c->scale);
     const extent columns = columns_touched(c, field.x, field.x + field.w - 1);
     const extent rows = rows_touched(c, field.y, field.y + field.h - 1);
     const uint32_t stride = (uint32_t)(65536.0F * TURF_SIDE / greater(field.w, 1));

@@ -1,6 +1,6 @@
 // Panning and zooming.
 #include "client/draw/archers/parts.h"
-#include "client/draw/screen.h"
+#include "client/draw/keys.h"
 
 #define MAX_SCALE 7.0F
 #define PAN_SPEED 900.0F // pixels a second
@@ -96,14 +96,15 @@ static void note_pan_key(lens *l, const SDL_KeyboardEvent *key) {
 
 void lens_input(lens *l, const SDL_Event *event, uint32_t drag_buttons) {
     const SDL_Keycode key = key_pressed(event);
+    if (event->type == SDL_MOUSEMOTION) {
+        l->mouse = (point){(float)event->motion.x, (float)event->motion.y};
+    }
     if (event->type == SDL_MOUSEWHEEL) {
-        int x = 0;
-        int y = 0;
-        SDL_GetMouseState(&x, &y);
-        zoom(l, powf(1.25F, event->wheel.preciseY), (point){(float)x, (float)y});
-    } else if (key == SDLK_PLUS || key == SDLK_EQUALS || key == SDLK_KP_PLUS) {
+        zoom(l, powf(1.25F, event->wheel.preciseY),
+             box_holds(l->area, l->mouse) ? l->mouse : box_centre(l->area));
+    } else if (key == SDLK_PLUS) {
         zoom(l, 1.5F, box_centre(l->area));
-    } else if (key == SDLK_MINUS || key == SDLK_KP_MINUS) {
+    } else if (key == SDLK_MINUS) {
         zoom(l, 1 / 1.5F, box_centre(l->area));
     } else if (key == SDLK_c) {
         l->manual = false;

@@ -133,8 +133,8 @@ static void steer(void *self, const scene *s, const controls *out) {
 }
 
 static const key_help keys[] = {
-    {"Drag", "select"}, {"E", "all"},    {"Right click", "move or attack"},
-    {"X", "halt"},      {"WASD", "pan"}, {"Wheel", "zoom"},
+    {"Drag", "select"}, {"E", "all"},       {"Right click", "move or attack"},
+    {"X", "halt"},      {"W A S D", "pan"}, {"Wheel", "zoom"},
     {"C", "follow"},    {NULL, NULL}};
 static const key_help watcher_keys[] = {
     {"Drag", "pan"}, {"Wheel", "zoom"}, {"C", "follow"}, {NULL, NULL}};

@@ -17,6 +17,7 @@ typedef struct lens {
     bool manual;       // the user has taken over, so it does not move by itself
     bool misses_some;  // of the living
     bool keys_down[4]; // left, right, up, down
+    point mouse;       // where it was last seen, for the wheel to zoom towards
 } lens;
 
 void lens_follow(lens *l, const scene *s, float seconds);

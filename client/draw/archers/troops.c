@@ -24,10 +24,12 @@ static void dab(uint32_t *pixel, colour ink, float weight) {
 }
 
 void draw_dot(canvas *c, point centre, float radius, colour ink) {
-    if (radius > 1) {
+    if (radius * c->scale > 1) {
         draw_disc(c, centre, radius, ink);
         return;
     }
+    centre = point_times(centre, c->scale);
+    radius *= c->scale;
     // Its ink is shared among the four nearest pixels, so that it moves smoothly.
     const point at = {centre.x - 0.5F, centre.y - 0.5F};
     if (!(at.x >= (float)c->left && at.x < (float)(c->right - 1) && at.y >= (float)c->top &&

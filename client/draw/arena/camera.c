@@ -1,6 +1,6 @@
 // Shows the whole field when it fits, and follows a ship when it does not.
 #include "client/draw/arena/parts.h"
-#include "client/draw/screen.h"
+#include "client/draw/keys.h"
 
 #define MARGIN 1.04F       // of the field's size, to show the walls
 #define SIGHT 860.0F       // units across the shorter side, when following
@@ -47,9 +47,9 @@ void camera_input(camera *cam, const SDL_Event *event, const scene *s) {
     const SDL_Keycode key = key_pressed(event);
     if (event->type == SDL_MOUSEWHEEL) {
         cam->zoom *= powf(1.2F, event->wheel.preciseY);
-    } else if (key == SDLK_PLUS || key == SDLK_EQUALS || key == SDLK_KP_PLUS) {
+    } else if (key == SDLK_PLUS) {
         cam->zoom *= 1.4F;
-    } else if (key == SDLK_MINUS || key == SDLK_KP_MINUS) {
+    } else if (key == SDLK_MINUS) {
         cam->zoom /= 1.4F;
     } else if (key == SDLK_c && s->seat == INSTEP_NO_SEAT) {
         follow_next(cam, s->view->current);

@@ -40,7 +40,8 @@ static void draw_clouds(canvas *c, const camera *cam, point star, float star_rad
         point_plus((point){area.x + area.w * 0.92F, area.y + area.h * 0.08F}, shift);
     const float size = greater(area.w, area.h);
     for (int y = c->top; y < c->bottom; y += 4) {
-        const box clip = canvas_clip(c, (box){area.x, (float)y, area.w, 1});
+        const box row = {area.x, (float)y / c->scale, area.w, 1 / c->scale};
+        const box clip = canvas_clip(c, row);
         draw_box(c, area, COLOUR_SPACE);
         draw_glow(c, blue, size * 0.7F, 0x283050ffU);
         draw_glow(c, violet, size * 0.62F, 0x24a038e0U);

@@ -25,7 +25,7 @@ static const key_help all_keys[] = {
     {"0", "perfect link"},
     {"L", "next game loop"},
     {"F", "next frame rate"},
-    {"Shift", "reverses N, L, F"},
+    {"Shift N L F", "previous"},
     {NULL, NULL},
 };
 
@@ -56,7 +56,7 @@ void draw_play_help(canvas *c, box area, const play *p) {
     draw_help(c, area, (const key_help *const[]){game_keys(p), more, all_keys, desk_keys, NULL});
 }
 
-static bool change_link(play *p, const SDL_Keysym *key, bool backwards) {
+static bool change_link(play *p, SDL_Keycode key, bool backwards) {
     instep_link link = p->match.link;
     instep_error error;
     if (!tune_link(&link, key, backwards)) {
@@ -86,10 +86,15 @@ static void toggle_prediction(play *p) {
 
 static void toggle_ghost(play *p) {
     p->ghost = !p->ghost;
-    toasts_add(&p->desk.toasts, COLOUR_ACCENT, "Ghost: %s",
-               !p->ghost            ? "off"
-               : p->status->predict ? "outlines show the confirmed world"
-                                    : "on, but it differs only with prediction (R)");
+    toasts *notices = &p->desk.toasts;
+    if (!p->ghost) {
+        toasts_add(notices, COLOUR_ACCENT, "Ghost: off");
+    } else if (p->status->predict) {
+        toasts_add(notices, COLOUR_ACCENT, "Ghost: outlines show the confirmed world");
+    } else {
+        toasts_add(notices, COLOUR_ACCENT, "Ghost: on, but it differs only with prediction (%s)",
+                   key_cap(SDLK_r).text);
+    }
 }
 
 static void next_loop(play *p, bool backwards) {
@@ -98,11 +103,17 @@ static void next_loop(play *p, bool backwards) {
     toasts_add(&p->desk.toasts, COLOUR_ACCENT, "Loop: %s", instep_loop_name(loop));
 }
 
-bool play_key(play *p, const SDL_Keysym *key) {
-    const bool shift = key->mod & KMOD_SHIFT;
-    switch (key->sym) {
+bool play_key(play *p, const SDL_Event *event) {
+    const SDL_Keycode key = key_pressed(event);
+    if (key == SDLK_UNKNOWN) {
+        return false;
+    }
+    const bool shift = event->key.keysym.mod & KMOD_SHIFT;
+    switch (key) {
     case SDLK_TAB:
-        p->overlay = key->mod & KMOD_ALT ? p->overlay : !p->overlay;
+        if (!(event->key.keysym.mod & KMOD_ALT)) { // Alt-Tab is the desktop's
+            p->overlay = !p->overlay;
+        }
         return true;
     case SDLK_p:
     case SDLK_PAUSE:

@@ -24,7 +24,7 @@ static void set_title(const play *p) {
 
 static const canvas *render_frame(play *p) {
     const uint64_t now_us = instep_now_us();
-    for (SDL_Event event; SDL_PollEvent(&event);) {
+    for (SDL_Event event; screen_poll(p->desk.screen, &event);) {
         play_input(p, &event, now_us);
     }
     p->desk.quitting |= p->match.interrupted(p->match.user);

@@ -93,8 +93,11 @@ static void draw_loading(canvas *c, box area, const play *p) {
 static void draw_pause(canvas *c, box area, const play *p) {
     char title[64];
     snprintf(title, sizeof title, "Paused by %s", name_of(p, p->status->paused_by));
-    const bool may_resume = p->status->may_pause && p->status->seat != INSTEP_NO_SEAT;
-    draw_card(c, area, (card){COLOUR_ACCENT, title, may_resume ? "Press P to resume" : "", 0});
+    char body[96] = "";
+    if (p->status->may_pause && p->status->seat != INSTEP_NO_SEAT) {
+        snprintf(body, sizeof body, "Press %s to resume", key_cap(SDLK_p).text);
+    }
+    draw_card(c, area, (card){COLOUR_ACCENT, title, body, 0});
 }
 
 // Low down, so that the last picture still shows the game.

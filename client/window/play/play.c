@@ -49,8 +49,7 @@ static scene scene_of(const play *p) {
 
 void play_input(play *p, const SDL_Event *event, uint64_t now_us) {
     p->now_us = now_us;
-    if (desk_input(&p->desk, event) ||
-        (key_pressed(event) != SDLK_UNKNOWN && play_key(p, &event->key.keysym))) {
+    if (desk_input(&p->desk, event) || play_key(p, event)) {
         return;
     }
     const scene s = scene_of(p);

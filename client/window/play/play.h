@@ -41,8 +41,8 @@ void play_draw(play *p, canvas *c);
 
 // Whether the keyboard and mouse play a seat.
 bool play_is_steered(const play *p);
-// Returns whether the key is one of the window's.
-bool play_key(play *p, const SDL_Keysym *key);
+// Returns whether the event was a press of one of the window's own keys.
+bool play_key(play *p, const SDL_Event *event);
 void draw_play_keys(canvas *c, box *area, const play *p);
 void draw_play_help(canvas *c, box area, const play *p);
 void draw_heading(canvas *c, box *area, const play *p);

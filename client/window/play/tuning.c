@@ -53,11 +53,10 @@ static void next_profile(instep_link *link, bool backwards) {
     link->down = next.down;
 }
 
-// The digits go by position, since some layouts need Shift to type them.
-bool tune_link(instep_link *link, const SDL_Keysym *key, bool backwards) {
-    const int digit = (int)key->scancode - SDL_SCANCODE_1 + 1;
+bool tune_link(instep_link *link, SDL_Keycode key, bool backwards) {
+    const int digit = key - SDLK_0;
     const bool down = digit % 2 == 1;
-    if (key->sym == SDLK_n) {
+    if (key == SDLK_n) {
         next_profile(link, backwards);
     } else if (digit == 1 || digit == 2) {
         const double ms = next_notch(round_trips_ms, (double)round_trip_us(link) / MS, down);
@@ -68,7 +67,7 @@ bool tune_link(instep_link *link, const SDL_Keysym *key, bool backwards) {
     } else if (digit == 5 || digit == 6) {
         const double percent = fmax(link->up.loss, link->down.loss) * 100;
         link->up.loss = link->down.loss = next_notch(losses_percent, percent, down) / 100;
-    } else if (key->scancode == SDL_SCANCODE_0) {
+    } else if (digit == 0) {
         *link = instep_link_default();
     } else {
         return false;

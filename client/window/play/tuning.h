@@ -7,7 +7,7 @@
 
 // Changes `link` if the key is one of the link's, and says whether it was. `backwards` turns the
 // cycle of profiles round.
-bool tune_link(instep_link *link, const SDL_Keysym *key, bool backwards);
+bool tune_link(instep_link *link, SDL_Keycode key, bool backwards);
 
 // The next rate up or down, wrapping at the ends.
 uint32_t tune_fps(uint32_t fps, bool down);

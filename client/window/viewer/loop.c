@@ -26,7 +26,7 @@ static instep_status run(viewer *v, instep_error *error) {
         viewer_draw(v, c);
         desk_present(&v->desk, c);
         instep_sleep_us(pacer_wait_us(&pace, v->desk.options.fps, instep_now_us()));
-        for (SDL_Event event; SDL_PollEvent(&event);) {
+        for (SDL_Event event; screen_poll(v->desk.screen, &event);) {
             viewer_input(v, &event);
         }
     }

@@ -109,8 +109,9 @@ static void go_to_mark(viewer *v, bool backwards) {
     }
 }
 
-static bool handle_key(viewer *v, const SDL_KeyboardEvent *key) {
-    const SDL_Keycode code = key->keysym.sym;
+static bool handle_key(viewer *v, const SDL_Event *event) {
+    const SDL_KeyboardEvent *key = &event->key;
+    const SDL_Keycode code = key_of(event);
     settle(v);
     if (code == SDLK_LEFT || code == SDLK_RIGHT) {
         step(v, code == SDLK_LEFT, key->keysym.mod & KMOD_SHIFT);
@@ -154,7 +155,7 @@ static bool handle_click(viewer *v) {
 static bool handle(viewer *v, const SDL_Event *event) {
     switch (event->type) {
     case SDL_KEYDOWN:
-        return handle_key(v, &event->key);
+        return handle_key(v, event);
     case SDL_MOUSEBUTTONDOWN:
         v->mouse = (point){(float)event->button.x, (float)event->button.y};
         return event->button.button == SDL_BUTTON_LEFT && handle_click(v);
