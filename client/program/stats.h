@@ -23,15 +23,15 @@ typedef struct stats {
     stats_mean rtt, input_delay, felt_delay; // of the rows so far
 } stats;
 
-void stats_open(stats *table, output_folder *folder);
+void stats_open(stats *csv, output_folder *folder);
 
 // Call it after each update. Seconds in which the client did not run share the next row.
-void stats_sample(stats *table, const instep_client_info *info);
+void stats_sample(stats *csv, const instep_client_info *info);
 
 // Writes a last second that is at least half played, and closes the file.
-void stats_close(stats *table, const instep_client_info *info);
+void stats_close(stats *csv, const instep_client_info *info);
 
 // Adds how far behind it was at the end of play, the mean of each delay, and the totals.
-void stats_summarise(const stats *table, const instep_client_info *info, cJSON *summary);
+void stats_summarise(const stats *csv, const instep_client_info *info, cJSON *summary);
 
 #endif

@@ -3,7 +3,7 @@
 #include "tools/instep/launch/outcome.h"
 
 static void assert_outcome(const char *summary, outcome_kind kind, const char *words) {
-    static results heard;
+    static launch_results heard;
     heard.server.summary =
         cJSON_Parse("{\"final_tick\": 600, \"final_hash\": \"aa\", \"tick_rate\": 60}");
     heard.seats[0].summary = cJSON_Parse(summary);

@@ -15,15 +15,15 @@ enum {
     WIDEST = 900
 };
 
-// The one beside this program if there is one, so that the versions match.
-static command_line our_program(const char *name) {
+// Prefers the program in this one's folder to one on PATH, so that the versions match.
+static command_line sibling_program(const char *name) {
     file_path found;
     command_line line = {0};
     command_line_add(&line, "%s", program_beside(name, &found) ? found.text : name);
     return line;
 }
 
-static void pass_on(const plan *p, uint32_t from, uint32_t to, command_line *line) {
+static void forward_options(const launch_plan *p, uint32_t from, uint32_t to, command_line *line) {
     for (const option *item = p->parser.items + from; item < p->parser.items + to; item++) {
         if (item->given && strcmp(item->name, "set") != 0 && strcmp(item->name, "net-seed") != 0) {
             command_line_add(line, "--%s%s%s", item->name, item->value_name ? "=" : "",
@@ -33,9 +33,9 @@ static void pass_on(const plan *p, uint32_t from, uint32_t to, command_line *lin
 }
 
 // With one seed, every link would lose the same datagrams.
-static void add_link(const plan *p, uint32_t seat, command_line *line) {
+static void add_link(const launch_plan *p, uint32_t seat, command_line *line) {
     if (!p->seats[seat].own_profile) {
-        pass_on(p, p->link_from, p->link_to, line);
+        forward_options(p, p->link_from, p->link_to, line);
     }
     command_line_add(line, "--net-seed=%" PRIu64, p->link.seed + seat);
 }
@@ -48,13 +48,13 @@ file_path client_folder(const char *folder, uint32_t seat) {
     return path;
 }
 
-command_line server_arguments(const plan *p, const char *folder) {
+command_line server_arguments(const launch_plan *p, const char *folder) {
     const server_options *server = &p->server;
-    command_line line = our_program("instep-server");
+    command_line line = sibling_program("instep-server");
     command_line_add(&line, "--bind=%s", server->bind);
     command_line_add(&line, "--port=%u", server->port);
     command_line_add(&line, "--players=%u", server->config.players);
-    pass_on(p, p->server_from, p->server_to, &line);
+    forward_options(p, p->server_from, p->server_to, &line);
     for (uint32_t i = 0; i < server->settings.given_count; i++) {
         command_line_add(&line, "--set=%s", server->settings.given[i]);
     }
@@ -64,7 +64,7 @@ command_line server_arguments(const plan *p, const char *folder) {
     return line;
 }
 
-void add_player_words(const plan *p, uint32_t seat, command_line *line) {
+void add_player_words(const launch_plan *p, uint32_t seat, command_line *line) {
     for (uint32_t i = 0; i < p->player_option_count; i++) {
         const player_option *each = &p->player_options[i];
         for (int k = 0; seat >= each->first && seat <= each->last && k < each->words.count; k++) {
@@ -73,7 +73,7 @@ void add_player_words(const plan *p, uint32_t seat, command_line *line) {
     }
 }
 
-static void add_window(const plan *p, uint32_t seat, command_line *line) {
+static void add_window(const launch_plan *p, uint32_t seat, command_line *line) {
     if (p->windows < 2) {
         return;
     }
@@ -88,7 +88,7 @@ static void add_window(const plan *p, uint32_t seat, command_line *line) {
                      TITLE_BAR + seat / columns * (height + TITLE_BAR));
 }
 
-static void add_role(const plan *p, uint32_t seat, command_line *line) {
+static void add_role(const launch_plan *p, uint32_t seat, command_line *line) {
     static const instep_loop loops[LESSON_SEATS] = {INSTEP_LOOP_FIXED, INSTEP_LOOP_DO_NOTHING,
                                                     INSTEP_LOOP_DELTA};
     if (p->lesson && seat < LESSON_SEATS) {
@@ -108,9 +108,9 @@ static void add_role(const plan *p, uint32_t seat, command_line *line) {
     }
 }
 
-command_line client_arguments(const plan *p, const char *folder, const char *address, uint32_t seat,
-                              uint32_t count) {
-    command_line line = p->client ? (command_line){0} : our_program("instep-client");
+command_line client_arguments(const launch_plan *p, const char *folder, const char *address,
+                              uint32_t seat, uint32_t count) {
+    command_line line = p->client ? (command_line){0} : sibling_program("instep-client");
     if (p->client) {
         command_line_add(&line, "%s", p->client);
     }
@@ -139,8 +139,8 @@ command_line client_arguments(const plan *p, const char *folder, const char *add
     return line;
 }
 
-command_line proxy_arguments(const plan *p, const char *address, uint32_t seat) {
-    command_line line = our_program("instep");
+command_line proxy_arguments(const launch_plan *p, const char *address, uint32_t seat) {
+    command_line line = sibling_program("instep");
     command_line_add(&line, "proxy");
     command_line_add(&line, "--listen=0");
     command_line_add(&line, "--to=%s", address);

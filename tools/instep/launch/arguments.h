@@ -12,16 +12,16 @@ enum {
 // Where the client of `seat` writes, within the launch's folder.
 file_path client_folder(const char *folder, uint32_t seat);
 
-command_line server_arguments(const plan *p, const char *folder);
+command_line server_arguments(const launch_plan *p, const char *folder);
 
-// One process for `count` seats from `seat` on; if that is more than one, they are ordinary.
-command_line client_arguments(const plan *p, const char *folder, const char *address, uint32_t seat,
-                              uint32_t count);
+// One process for `count` seats from `seat` on; if that is more than one, they are shareable.
+command_line client_arguments(const launch_plan *p, const char *folder, const char *address,
+                              uint32_t seat, uint32_t count);
 
 // A user's own client gets its lag and loss from a proxy.
-command_line proxy_arguments(const plan *p, const char *address, uint32_t seat);
+command_line proxy_arguments(const launch_plan *p, const char *address, uint32_t seat);
 
 // Appends the words of every --player that covers `seat`.
-void add_player_words(const plan *p, uint32_t seat, command_line *line);
+void add_player_words(const launch_plan *p, uint32_t seat, command_line *line);
 
 #endif

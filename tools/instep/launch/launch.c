@@ -4,10 +4,10 @@
 #include "platform/os/console.h"
 #include "platform/os/files.h"
 #include "tools/instep/command.h"
-#include "tools/instep/launch/crew.h"
-#include "tools/instep/launch/table.h"
+#include "tools/instep/launch/closing_table.h"
+#include "tools/instep/launch/processes.h"
 
-static bool holds(const char *folder, const char *name) {
+static bool folder_has(const char *folder, const char *name) {
     file_path path;
     return path_join(&path, folder, name, NULL) == INSTEP_OK && path_exists(path.text);
 }
@@ -15,12 +15,12 @@ static bool holds(const char *folder, const char *name) {
 // A folder that an earlier launch used gets this one's logs in "run-2", and so on.
 static void open_folder(output_folder *folder, const char *chosen) {
     output_open(folder, chosen, "launch");
-    if (chosen && holds(chosen, "server")) {
+    if (chosen && folder_has(chosen, "server")) {
         char name[32];
         unsigned run = 2;
         do {
             snprintf(name, sizeof name, "run-%u", run++);
-        } while (holds(chosen, name));
+        } while (folder_has(chosen, name));
         file_path fresh = {""};
         path_join(&fresh, chosen, name, NULL);
         output_open(folder, fresh.text, NULL);
@@ -30,7 +30,7 @@ static void open_folder(output_folder *folder, const char *chosen) {
     }
 }
 
-static void announce(const plan *p, const output_folder *folder) {
+static void announce(const launch_plan *p, const output_folder *folder) {
     const instep_server_config *config = &p->server.config;
     report_line("%s at %u Hz, %u player%s; link: %s", config->game->name, config->tick_rate,
                 config->players, config->players == 1 ? "" : "s", link_describe(&p->link).text);
@@ -42,31 +42,31 @@ static void announce(const plan *p, const output_folder *folder) {
     }
 }
 
-static int launch(const plan *p, results *heard) {
+static int launch(const launch_plan *p, launch_results *results) {
     output_folder folder;
     open_folder(&folder, p->out);
     announce(p, &folder);
     stop_signals_catch();
-    const int failure = crew_run(p, folder.path.text, heard);
-    if (!heard->started) {
+    const int failure = processes_run(p, folder.path.text, results);
+    if (!results->started) {
         if (failure == EXIT_FINE) {
             report_line("The match never started.");
         }
         return failure;
     }
-    results_read_folders(heard, p, folder.path.text);
-    const bool desynced = table_print(p, heard);
+    results_read_folders(results, p, folder.path.text);
+    const bool desynced = closing_table_print(p, results);
     return failure != EXIT_FINE ? failure : desynced ? EXIT_DESYNC : EXIT_FINE;
 }
 
 static int run(int argc, char **argv) {
-    static plan asked;
-    static results heard;
+    static launch_plan plan;
+    static launch_results results;
     instep_error error;
     const int exit_status =
-        plan_make(&asked, argc, argv, &error) ? report_error(&error) : launch(&asked, &heard);
-    results_free(&heard);
-    plan_free(&asked);
+        plan_make(&plan, argc, argv, &error) ? report_error(&error) : launch(&plan, &results);
+    results_free(&results);
+    plan_free(&plan);
     return exit_status;
 }
 

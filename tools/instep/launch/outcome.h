@@ -22,6 +22,6 @@ typedef struct outcome {
 } outcome;
 
 // `local` says whether the launch ran this seat's client.
-outcome outcome_of(const results *r, uint32_t seat, bool local);
+outcome outcome_of(const launch_results *r, uint32_t seat, bool local);
 
 #endif

@@ -33,7 +33,7 @@ static instep_status read_seats(const char *text, player_option *read, instep_er
 }
 
 static instep_status read_player(const option *self, const char *text, instep_error *error) {
-    plan *p = self->target;
+    launch_plan *p = self->target;
     if (p->player_option_count == MAX_PLAYER_OPTIONS) {
         return error_set(error, INSTEP_ERROR_LIMIT, "it can be given at most %u times",
                          MAX_PLAYER_OPTIONS);
@@ -67,7 +67,7 @@ static const option_hint hints[] = {
     {"corrupt", "it is a client's, so write --player '1:--corrupt ships[1].pos.x@300'"},
     {NULL, NULL}};
 
-static void declare(plan *p) {
+static void declare(launch_plan *p) {
     options *parser = &p->parser;
     *parser = (options){
         .program = "instep launch",
@@ -107,13 +107,15 @@ static void declare(plan *p) {
     p->link_to = parser->count;
 }
 
-static void choose_defaults(plan *p) {
+static void choose_defaults(launch_plan *p) {
     const options *parser = &p->parser;
     uint32_t *players = &p->server.config.players;
     if (!options_given(parser, "players")) {
         *players = p->lesson ? LESSON_SEATS + p->remote : USUAL_PLAYERS;
-        *players = p->windows + p->remote > *players ? p->windows + p->remote : *players;
-        *players = p->remote >= *players ? p->remote + 1 : *players;
+        const uint32_t least = p->remote + (p->windows > 0 ? p->windows : 1);
+        if (*players < least) {
+            *players = least;
+        }
     }
     if (!options_given(parser, "bind") && p->remote > 0) {
         p->server.bind = "0.0.0.0";
@@ -124,20 +126,22 @@ static void choose_defaults(plan *p) {
 }
 
 // A game for two should start without being told --players 2.
-static instep_status resolve_server(plan *p, instep_error *error) {
+static instep_status resolve_server(launch_plan *p, instep_error *error) {
     instep_server_config *config = &p->server.config;
     const uint32_t wanted = config->players;
-    const bool ours = !options_given(&p->parser, "players");
-    config->players = ours ? 1 : wanted;
+    const bool by_default = !options_given(&p->parser, "players");
+    if (by_default) {
+        config->players = 1;
+    }
     const instep_status status = server_options_resolve(&p->server, error);
-    if (status == INSTEP_OK && ours) {
+    if (status == INSTEP_OK && by_default) {
         const uint32_t most = config->game->max_players;
         config->players = most > 0 && most < wanted ? most : wanted;
     }
     return status;
 }
 
-static instep_status share_seats(plan *p, instep_error *error) {
+static instep_status assign_seats(launch_plan *p, instep_error *error) {
     const uint32_t players = p->server.config.players;
     if (p->remote > players) {
         return error_set(error, INSTEP_ERROR_ARGUMENT,
@@ -159,7 +163,9 @@ static instep_status share_seats(plan *p, instep_error *error) {
     }
     if (!p->headless && !options_given(&p->parser, "windows")) {
         p->windows = p->lesson ? LESSON_SEATS : p->remote > 0 ? 1 : USUAL_WINDOWS;
-        p->windows = p->windows < p->local ? p->windows : p->local;
+        if (p->windows > p->local) {
+            p->windows = p->local;
+        }
     }
     return INSTEP_OK;
 }
@@ -167,7 +173,7 @@ static instep_status share_seats(plan *p, instep_error *error) {
 // Reads a seat's arguments as its client will.
 static instep_status read_as_client(const command_line *line, options *parser,
                                     client_options *client, instep_error *error) {
-    static const char *const ours[] = {"seat", "out", "bots", "spectate", "replay", "rejoin"};
+    static const char *const reserved[] = {"seat", "out", "bots", "spectate", "replay", "rejoin"};
     *parser = (options){.program = "instep-client"};
     client_options_add(parser, client);
     if (options_read(parser, line->count, line->words, error) ||
@@ -177,17 +183,17 @@ static instep_status read_as_client(const command_line *line, options *parser,
     if (client->address || parser->wants_help || parser->wants_version) {
         return error_set(error, INSTEP_ERROR_ARGUMENT, "only options for playing can be given");
     }
-    for (size_t i = 0; i < sizeof ours / sizeof ours[0]; i++) {
-        if (options_given(parser, ours[i])) {
+    for (size_t i = 0; i < sizeof reserved / sizeof reserved[0]; i++) {
+        if (options_given(parser, reserved[i])) {
             return error_set(error, INSTEP_ERROR_ARGUMENT, "--%s cannot be given to a player",
-                             ours[i]);
+                             reserved[i]);
         }
     }
     return INSTEP_OK;
 }
 
 // Checks a seat's own options, and learns what they do to its link and its window.
-static instep_status check_seat(plan *p, uint32_t seat, instep_error *error) {
+static instep_status check_seat(launch_plan *p, uint32_t seat, instep_error *error) {
     seat_plan *own = &p->seats[seat];
     options parser;
     client_options client;
@@ -197,7 +203,9 @@ static instep_status check_seat(plan *p, uint32_t seat, instep_error *error) {
     const instep_status status = read_as_client(&line, &parser, &client, &cause);
     if (status == INSTEP_OK) {
         own->own_profile = options_given(&parser, "net") != NULL;
-        own->link = own->own_profile ? instep_link_default() : own->link;
+        if (own->own_profile) {
+            own->link = instep_link_default();
+        }
         own->impaired = link_options_apply(&parser, &own->link) || own->impaired;
         own->window = own->window && !client.headless;
     } else {
@@ -207,13 +215,15 @@ static instep_status check_seat(plan *p, uint32_t seat, instep_error *error) {
     return status;
 }
 
-static instep_status plan_seats(plan *p, instep_error *error) {
+static instep_status plan_seats(launch_plan *p, instep_error *error) {
     for (uint32_t seat = 0; seat < p->local; seat++) {
-        p->seats[seat] = (seat_plan){.window = seat<p->windows, .bot = seat> 0 || p->windows == 0,
-                                     .ordinary = !p->client && seat >= p->windows &&
-                                                 !(p->lesson && seat < LESSON_SEATS),
-                                     .link = p->link,
-                                     .impaired = p->impaired};
+        const bool window = seat < p->windows;
+        p->seats[seat] =
+            (seat_plan){.window = window,
+                        .bot = seat != 0 || !window,
+                        .shareable = !p->client && !window && !(p->lesson && seat < LESSON_SEATS),
+                        .link = p->link,
+                        .impaired = p->impaired};
     }
     for (uint32_t i = 0; i < p->player_option_count; i++) {
         player_option *each = &p->player_options[i];
@@ -224,29 +234,31 @@ static instep_status plan_seats(plan *p, instep_error *error) {
                              each->text, p->local);
         }
         for (uint32_t seat = each->first; seat <= each->last && seat < p->local; seat++) {
-            p->seats[seat].ordinary = false;
+            p->seats[seat].shareable = false;
         }
     }
     instep_status status = INSTEP_OK;
     for (uint32_t seat = 0; status == INSTEP_OK && !p->client && seat < p->local; seat++) {
-        status = p->seats[seat].ordinary ? INSTEP_OK : check_seat(p, seat, error);
+        if (!p->seats[seat].shareable) {
+            status = check_seat(p, seat, error);
+        }
     }
     return status;
 }
 
-instep_status plan_make(plan *p, int argc, char **argv, instep_error *error) {
+instep_status plan_make(launch_plan *p, int argc, char **argv, instep_error *error) {
     declare(p);
     options_parse(&p->parser, argc, argv);
     p->link = instep_link_default();
     p->impaired = link_options_apply(&p->parser, &p->link);
     choose_defaults(p);
-    if (resolve_server(p, error) || share_seats(p, error) || plan_seats(p, error)) {
+    if (resolve_server(p, error) || assign_seats(p, error) || plan_seats(p, error)) {
         return error->status;
     }
     return INSTEP_OK;
 }
 
-void plan_free(plan *p) {
+void plan_free(launch_plan *p) {
     for (uint32_t i = 0; i < p->player_option_count; i++) {
         command_line_free(&p->player_options[i].words);
     }

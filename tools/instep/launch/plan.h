@@ -19,13 +19,13 @@ typedef struct player_option {
 // A seat that is played on this machine.
 typedef struct seat_plan {
     bool window, bot;
-    bool ordinary;    // a headless bot with no options of its own, which may share a process
+    bool shareable;   // a headless bot with no options of its own, which may share a process
     instep_link link; // with everything that applies to this seat
     bool impaired;
     bool own_profile; // its --player has a --net, which replaces the launch's link
 } seat_plan;
 
-typedef struct plan {
+typedef struct launch_plan {
     options parser;
     server_options server;
     uint32_t server_from, server_to, link_from, link_to; // ranges of the parser's items
@@ -39,10 +39,10 @@ typedef struct plan {
     bool impaired;
     uint32_t local; // seats 0 to local - 1
     seat_plan seats[INSTEP_MAX_SEATS];
-} plan;
+} launch_plan;
 
 // Ends the program after --help or a bad option, as options_parse does. Free it even on failure.
-instep_status plan_make(plan *p, int argc, char **argv, instep_error *error);
-void plan_free(plan *p);
+instep_status plan_make(launch_plan *p, int argc, char **argv, instep_error *error);
+void plan_free(launch_plan *p);
 
 #endif

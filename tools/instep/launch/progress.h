@@ -6,20 +6,20 @@
 #include "cli/json.h"
 #include "tools/instep/launch/plan.h"
 
-// Start from zero, but for `asked`.
-typedef struct progress {
-    const plan *asked;
+// Start from zero, but for `plan`.
+typedef struct progress_display {
+    const launch_plan *plan;
     bool line_open;
     uint32_t admitted;
-} progress;
+} progress_display;
 
-// Shows one of the server's JSON lines, if it is news.
-void progress_hear_server(progress *shown, const cJSON *line);
+// Shows one of the server's JSON lines, unless it is routine.
+void progress_show_server(progress_display *progress, const cJSON *line);
 
 // The same for a client's, which mostly repeats what the server says.
-void progress_hear_client(progress *shown, uint32_t seat, const cJSON *line);
+void progress_show_client(progress_display *progress, uint32_t seat, const cJSON *line);
 
 // Call it before printing anything else.
-void progress_clear(progress *shown);
+void progress_clear(progress_display *progress);
 
 #endif

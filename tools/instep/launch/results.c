@@ -16,13 +16,13 @@ static void keep_first_path(char **kept, const cJSON *line) {
     }
 }
 
-static void keep_summary(result *into, const cJSON *line) {
+static void keep_summary(participant *into, const cJSON *line) {
     if (!into->summary && json_is_notice(line, "summary")) {
         into->summary = cJSON_Duplicate(cJSON_GetObjectItem(line, "summary"), true);
     }
 }
 
-void results_hear_server(results *r, const cJSON *line) {
+void results_note_server(launch_results *r, const cJSON *line) {
     keep_summary(&r->server, line);
     r->started =
         r->started || json_is_event(line, INSTEP_EVENT_STARTED) || json_count(line, "tick") > 0;
@@ -30,7 +30,7 @@ void results_hear_server(results *r, const cJSON *line) {
     if (!cJSON_IsNumber(cJSON_GetObjectItem(line, "seat")) || seat >= INSTEP_MAX_SEATS) {
         return;
     }
-    result *about = &r->seats[seat];
+    participant *about = &r->seats[seat];
     about->joined = about->joined || json_is_event(line, INSTEP_EVENT_JOINED);
     keep_first_path(&about->server_desync_log, line);
     if (!about->desynced && json_is_event(line, INSTEP_EVENT_DESYNC)) {
@@ -39,7 +39,7 @@ void results_hear_server(results *r, const cJSON *line) {
     }
 }
 
-void results_hear_client(results *r, uint32_t seat, const cJSON *line) {
+void results_note_client(launch_results *r, uint32_t seat, const cJSON *line) {
     keep_summary(&r->seats[seat], line);
     keep_first_path(&r->seats[seat].desync_log, line);
 }
@@ -62,7 +62,7 @@ static cJSON *summary_of_log(const char *path, const instep_game *game) {
     return summary;
 }
 
-static void read_client_folder(result *into, const plan *p, const char *folder) {
+static void read_client_folder(participant *into, const launch_plan *p, const char *folder) {
     file_path path;
     if (!into->summary && path_join(&path, folder, SUMMARY_NAME, NULL) == INSTEP_OK) {
         into->summary = output_read_json(path.text, NULL);
@@ -72,7 +72,7 @@ static void read_client_folder(result *into, const plan *p, const char *folder) 
     }
 }
 
-void results_read_folders(results *r, const plan *p, const char *folder) {
+void results_read_folders(launch_results *r, const launch_plan *p, const char *folder) {
     if (path_join(&r->match_log, folder, "server/" MATCH_LOG_NAME, NULL) != INSTEP_OK ||
         !path_exists(r->match_log.text)) {
         r->match_log.text[0] = '\0';
@@ -82,13 +82,13 @@ void results_read_folders(results *r, const plan *p, const char *folder) {
     }
 }
 
-static void result_free(result *one) {
+static void result_free(participant *one) {
     cJSON_Delete(one->summary);
     free(one->desync_log);
     free(one->server_desync_log);
 }
 
-void results_free(results *r) {
+void results_free(launch_results *r) {
     result_free(&r->server);
     for (uint32_t seat = 0; seat < INSTEP_MAX_SEATS; seat++) {
         result_free(&r->seats[seat]);

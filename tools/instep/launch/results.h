@@ -7,8 +7,8 @@
 #include "platform/os/child.h"
 #include "tools/instep/launch/plan.h"
 
-// Of the server, or of one seat.
-typedef struct result {
+// What is known of the server, or of the player in one seat.
+typedef struct participant {
     cJSON *summary;   // as in summary.json, or NULL if there is no report
     char *desync_log; // the first that it wrote, or NULL
     child_exit exit;  // of a seat's client
@@ -16,24 +16,24 @@ typedef struct result {
     bool joined, desynced;
     uint64_t desync_tick;
     char *server_desync_log;
-} result;
+} participant;
 
 // Start from zero.
-typedef struct results {
-    bool started;        // the match has
+typedef struct launch_results {
+    bool started;        // whether the match began
     file_path match_log; // the server's, or ""
-    result server;
-    result seats[INSTEP_MAX_SEATS];
-} results;
+    participant server;
+    participant seats[INSTEP_MAX_SEATS];
+} launch_results;
 
-// Takes in one JSON line of the server's, or of the client that plays `seat`.
-void results_hear_server(results *r, const cJSON *line);
-void results_hear_client(results *r, uint32_t seat, const cJSON *line);
+// Notes one JSON line of the server's, or of the client that plays `seat`.
+void results_note_server(launch_results *r, const cJSON *line);
+void results_note_client(launch_results *r, uint32_t seat, const cJSON *line);
 
 // Finds the server's log. For a user's own client, which prints no report, it reads summary.json,
 // or failing that the end of match.instep.
-void results_read_folders(results *r, const plan *p, const char *folder);
+void results_read_folders(launch_results *r, const launch_plan *p, const char *folder);
 
-void results_free(results *r);
+void results_free(launch_results *r);
 
 #endif

@@ -1,10 +1,10 @@
 // The end of a launch: a row for each player, the verdict, and what to run next.
-#ifndef TOOLS_INSTEP_LAUNCH_TABLE_H
-#define TOOLS_INSTEP_LAUNCH_TABLE_H
+#ifndef TOOLS_INSTEP_LAUNCH_CLOSING_TABLE_H
+#define TOOLS_INSTEP_LAUNCH_CLOSING_TABLE_H
 
 #include "tools/instep/launch/results.h"
 
 // Returns whether anyone desynced.
-bool table_print(const plan *p, const results *r);
+bool closing_table_print(const launch_plan *p, const launch_results *r);
 
 #endif

@@ -1,4 +1,4 @@
-#include "tools/instep/launch/table.h"
+#include "tools/instep/launch/closing_table.h"
 
 #include <instep/timestep.h>
 #include <inttypes.h>
@@ -28,7 +28,7 @@ typedef struct cell {
     char text[24];
 } cell;
 
-static void row_add(row *sum, const plan *p, const results *r, uint32_t seat) {
+static void row_add(row *sum, const launch_plan *p, const launch_results *r, uint32_t seat) {
     const cJSON *summary = r->seats[seat].summary;
     const link_words link =
         seat < p->local ? link_label(&p->seats[seat].link) : (link_words){"remote"};
@@ -70,46 +70,49 @@ static const char *const kind_words[OUTCOME_KINDS] = {
     "without report", "desynced and repaired", "desynced"};
 
 // A faulty loop is the cause of what happened, so it is named.
-static outcome with_loop(outcome fate, const cJSON *summary) {
+static outcome with_loop(outcome result, const cJSON *summary) {
     const char *loop = json_text(summary, "loop");
     if (loop && !value_is(loop, instep_loop_name(INSTEP_LOOP_FIXED))) {
-        const size_t used = strlen(fate.words);
-        snprintf(fate.words + used, sizeof fate.words - used, " (%s loop)", loop);
+        const size_t used = strlen(result.words);
+        snprintf(result.words + used, sizeof result.words - used, " (%s loop)", loop);
     }
-    return fate;
+    return result;
 }
 
 // Prints the players' rows, and counts each kind of outcome.
-static void print_players(const plan *p, const results *r, uint32_t counts[OUTCOME_KINDS]) {
-    row rest[OUTCOME_KINDS] = {0};
+static void print_players(const launch_plan *p, const launch_results *r,
+                          uint32_t counts[OUTCOME_KINDS]) {
+    row merged[OUTCOME_KINDS] = {0};
     const bool all = p->server.config.players <= ALL_ROWS_UP_TO;
     for (uint32_t seat = 0; seat < INSTEP_MAX_SEATS; seat++) {
         if (seat >= p->local && !r->seats[seat].joined) {
             continue;
         }
-        const outcome fate = outcome_of(r, seat, seat < p->local);
-        const uint32_t nth = counts[fate.kind]++;
-        if (all || nth < (fate.kind == OUTCOME_IN_SYNC ? FIRST_ROWS : ROWS_OF_A_KIND)) {
+        const outcome result = outcome_of(r, seat, seat < p->local);
+        const uint32_t nth = counts[result.kind]++;
+        if (all || nth < (result.kind == OUTCOME_IN_SYNC ? FIRST_ROWS : ROWS_OF_A_KIND)) {
             row own = {0};
             row_add(&own, p, r, seat);
             cell who;
             snprintf(who.text, sizeof who.text, "seat %u", seat);
-            row_print(&own, who.text, with_loop(fate, own.summary).words);
+            row_print(&own, who.text, with_loop(result, own.summary).words);
         } else {
-            row_add(&rest[fate.kind], p, r, seat);
+            row_add(&merged[result.kind], p, r, seat);
         }
     }
     for (uint32_t kind = 0; kind < OUTCOME_KINDS; kind++) {
-        if (rest[kind].players > 0) {
+        if (merged[kind].players > 0) {
             cell who;
-            snprintf(who.text, sizeof who.text, "%u more", rest[kind].players);
-            rest[kind].summary = kind == OUTCOME_IN_SYNC ? rest[kind].summary : NULL;
-            row_print(&rest[kind], who.text, kind_words[kind]);
+            snprintf(who.text, sizeof who.text, "%u more", merged[kind].players);
+            if (kind != OUTCOME_IN_SYNC) { // they need not share a last tick and hash
+                merged[kind].summary = NULL;
+            }
+            row_print(&merged[kind], who.text, kind_words[kind]);
         }
     }
 }
 
-static void print_verdict(const results *r, const uint32_t counts[OUTCOME_KINDS]) {
+static void print_verdict(const launch_results *r, const uint32_t counts[OUTCOME_KINDS]) {
     char list[256] = "";
     uint32_t players = 0;
     for (uint32_t kind = 0; kind < OUTCOME_KINDS; kind++) {
@@ -135,8 +138,8 @@ static void print_verdict(const results *r, const uint32_t counts[OUTCOME_KINDS]
 }
 
 // Prints `lead`, then PROGRAM VERB LOG, then `last` unless that is NULL.
-static void print_command(const plan *p, const char *lead, const char *program, const char *verb,
-                          const char *log, const char *last) {
+static void print_command(const launch_plan *p, const char *lead, const char *program,
+                          const char *verb, const char *log, const char *last) {
     command_line line = command_line_of(program);
     command_line_add(&line, "%s", verb);
     command_line_add(&line, "%s%s", log[0] == '-' ? "./" : "", log);
@@ -152,7 +155,7 @@ static void print_command(const plan *p, const char *lead, const char *program, 
     command_line_free(&line);
 }
 
-static void print_next_steps(const plan *p, const results *r) {
+static void print_next_steps(const launch_plan *p, const launch_results *r) {
     const char *log = r->match_log.text;
     if (log[0]) {
         print_command(p, "To re-simulate the match and check every hash:", "instep", "replay", log,
@@ -161,7 +164,7 @@ static void print_next_steps(const plan *p, const results *r) {
     }
     for (uint32_t seat = 0, shown = 0; seat < INSTEP_MAX_SEATS && shown < DESYNCS_EXPLAINED;
          seat++) {
-        const result *own = &r->seats[seat];
+        const participant *own = &r->seats[seat];
         const char *evidence = own->desync_log ? own->desync_log : own->server_desync_log;
         if (evidence) {
             char lead[64];
@@ -172,7 +175,7 @@ static void print_next_steps(const plan *p, const results *r) {
     }
 }
 
-bool table_print(const plan *p, const results *r) {
+bool closing_table_print(const launch_plan *p, const launch_results *r) {
     putchar('\n');
     report_line(ROW, "", "link", "delay", "stalls", "kB/s up", "kB/s down", "tick", "final hash",
                 "what happened");
