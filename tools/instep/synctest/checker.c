@@ -1,61 +1,61 @@
-// Plays one recorded stretch again, under the job's checks, and compares every state.
-#include "tools/instep/synctest/subject.h"
+#include "tools/instep/synctest/checker.h"
 
 enum {
     RELOAD_TICKS = 7 // making a game anew can cost far more than a step
 };
 
-static bool step_to(subject *s, span frame, span expected) {
-    return subject_step(s, frame) && subject_expect(s, expected);
+static bool step_to(harness *h, span frame, span expected) {
+    return harness_step(h, frame) && harness_expect_state(h, expected);
 }
 
-static bool restore(subject *s, const snapshot *from) {
-    return subject_load(s, from) && subject_expect(s, from->state);
+static bool restore(harness *h, const snapshot *from) {
+    return harness_load(h, from) && harness_expect_state(h, from->state);
 }
 
-static bool check_tick(subject *s, check_set checks, span before, span frame, span after) {
-    world_encode_roster(s->world, &s->roster);
-    const snapshot start = {world_tick(s->world), buffer_span(&s->roster), before};
+static bool check_tick(harness *h, check_set checks, span before, span frame, span after) {
+    world_encode_roster(h->world, &h->roster);
+    const snapshot start = {world_tick(h->world), buffer_span(&h->roster), before};
     if (check_is_in(checks, CHECK_RELOAD) && start.tick % RELOAD_TICKS == 0 &&
-        !(subject_renew(s) && restore(s, &start))) {
+        !(harness_new_world(h) && restore(h, &start))) {
         return false;
     }
-    if (!step_to(s, frame, after)) {
+    if (!step_to(h, frame, after)) {
         return false;
     }
     if (check_is_in(checks, CHECK_SECOND_COPY) && start.tick % RELOAD_TICKS == 0 &&
-        !(subject_load_second(s, &start) && subject_expect(s, after))) {
+        !(harness_load_second(h, &start) && harness_expect_state(h, after))) {
         return false;
     }
-    return !check_is_in(checks, CHECK_RESTORE) || (restore(s, &start) && step_to(s, frame, after));
+    return !check_is_in(checks, CHECK_RESTORE) || (restore(h, &start) && step_to(h, frame, after));
 }
 
-static bool check_ticks(subject *s, check_set checks, span state, reader ticks) {
+static bool check_ticks(harness *h, check_set checks, span state, reader ticks) {
     bool same = true;
     while (same && ticks.left > 0) {
         const span before = state;
         const span frame = get_span(&ticks);
         state = get_span(&ticks);
-        same = check_tick(s, checks, before, frame, state);
+        same = check_tick(h, checks, before, frame, state);
     }
     return same;
 }
 
-// Those who are there from the start make tick 0 themselves; others are sent a snapshot.
-static bool join(subject *s, const snapshot *start) {
-    return subject_renew(s) &&
-           (start->tick == 0 ? subject_expect(s, start->state) : restore(s, start));
+// As in a real match, a client that is there from the start makes tick 0 itself, and a late joiner
+// loads a snapshot.
+static bool join(harness *h, const snapshot *start) {
+    return harness_new_world(h) &&
+           (start->tick == 0 ? harness_expect_state(h, start->state) : restore(h, start));
 }
 
-void check_stretch(subject *s) {
-    const file_path path = stretch_path(s->folder, s->job.stretch);
+void check_stretch(harness *h) {
+    const file_path path = stretch_path(h->folder, h->job.stretch);
     buffer bytes = {0};
-    if (subject_accepts(s, file_read_whole(path.text, &bytes, &s->finding.error))) {
+    if (harness_succeeded(h, file_read_whole(path.text, &bytes, &h->finding.error))) {
         reader ticks = reader_of(buffer_span(&bytes));
         const snapshot start = stretch_get_start(&ticks);
-        if (join(s, &start) && check_ticks(s, s->job.checks, start.state, ticks) &&
-            check_is_in(s->job.checks, CHECK_REWIND) && restore(s, &start)) {
-            check_ticks(s, 0, start.state, ticks);
+        if (join(h, &start) && check_ticks(h, h->job.checks, start.state, ticks) &&
+            check_is_in(h->job.checks, CHECK_REWIND) && restore(h, &start)) {
+            check_ticks(h, 0, start.state, ticks);
         }
     }
     buffer_free(&bytes);

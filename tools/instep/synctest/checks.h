@@ -1,4 +1,4 @@
-// What synctest tries, and what it means when a try gives another state.
+// The checks that synctest makes, and what it means when one of them leads to another state.
 #ifndef TOOLS_INSTEP_SYNCTEST_CHECKS_H
 #define TOOLS_INSTEP_SYNCTEST_CHECKS_H
 

@@ -119,7 +119,7 @@ instep_status finding_read(const char *folder, role r, finding *f, instep_error 
     buffer bytes = {0};
     const instep_status status = file_read_whole(path.text, &bytes, error);
     reader in = reader_of(buffer_span(&bytes));
-    f->outcome = (outcome)get_bounded(&in, OUTCOME_TROUBLE);
+    f->outcome = (outcome)get_bounded(&in, OUTCOME_CANNOT_RUN);
     f->tick = get_varint(&in);
     get_text(&in, f->error.message, sizeof f->error.message);
     get_copy(&in, &f->expected);

@@ -11,20 +11,20 @@
 
 #define WORKER_WORD "--worker"
 
-// One worker, the recorder, plays the match and writes it out in stretches. Each of the others
-// plays one stretch again.
+// One worker makes the reference run: it plays the match and writes it out in stretches of about a
+// hundred ticks. Each of the others, a checker, plays one stretch again.
 typedef enum role {
-    ROLE_RECORDER,
+    ROLE_REFERENCE,
     ROLE_CHECKER
 } role;
 
 typedef struct job {
     role role;
     instep_setup setup;
-    uint64_t last_tick; // the recorder's
-    uint32_t stretch;   // a checker's
+    uint64_t last_tick; // where the reference run ends
+    uint32_t stretch;   // the one that a checker plays
     check_set checks;
-    uint64_t salt;
+    uint64_t salt; // varies the addresses of the game's heap blocks
 } job;
 
 typedef enum outcome {
@@ -33,10 +33,10 @@ typedef enum outcome {
     OUTCOME_ERROR, // Instep refused something that the game did
     OUTCOME_CRASH,
     OUTCOME_HANG,
-    OUTCOME_TROUBLE // the test itself could not go on
+    OUTCOME_CANNOT_RUN // the test itself could not go on
 } outcome;
 
-// Start from zero.
+// A worker's result. All zero means that nothing was found.
 typedef struct finding {
     outcome outcome;
     uint64_t tick;
@@ -55,7 +55,7 @@ file_path stretch_path(const char *folder, uint32_t stretch);
 // Where a worker is, which it notes before it calls the game.
 typedef struct progress {
     uint64_t tick;
-    uint64_t notes; // how many it has made
+    uint64_t notes; // counts up with each note, so that a hang shows as no change
     bool in_bot;
 } progress;
 

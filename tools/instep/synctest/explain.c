@@ -31,7 +31,7 @@ static bool is_rounding(const diff_entry *entry) {
     return (a - b) * (a - b) <= 1e-8 * (a * a + b * b + 1e-4);
 }
 
-// Two builds that part only in the last digits of floats have a likelier cause than the usual one.
+// When two builds differ only in the last digits of floats, rounding is the likely cause.
 static check_words likely_cause(const test_report *r, const state_diff *diff) {
     check_words words = *words_of_check(r->verdict.check);
     bool rounding = r->verdict.check == CHECK_AGAINST && diff->count > 0;
@@ -44,7 +44,8 @@ static check_words likely_cause(const test_report *r, const state_diff *diff) {
         words.remedy = "Build with -ffp-contract=off and without -ffast-math, or use "
                        "<instep/fixed.h>.";
     }
-    // A state that is refused, or a failure with nothing disturbed, speaks for itself.
+    // No cause is guessed for a refused state, or for a failure with nothing disturbed, since the
+    // message already says what is wrong.
     const outcome result = r->verdict.finding.outcome;
     if ((result == OUTCOME_ERROR && r->verdict.check >= CHECK_RESTORE) ||
         (result != OUTCOME_DESYNC && r->verdict.check > CHECK_LATE_JOIN)) {

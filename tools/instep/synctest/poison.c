@@ -10,23 +10,23 @@ enum {
     STACK_BYTES = 32 * 1024
 };
 
-// What is known of one node of the schema.
-typedef struct node_facts {
+// Where one node of the schema has padding.
+typedef struct node_padding {
     size_t alignment;
     size_t padding, count_padding; // bytes after the field, and after its count
     bool has_padding;              // within an element
-} node_facts;
+} node_padding;
 
 struct poisoner {
     const schema_node *nodes;
-    node_facts *facts;
+    node_padding *facts;
 };
 
 typedef struct fills {
     uint8_t padding, dead_slots;
 } fills;
 
-static node_facts *facts_of(const poisoner *p, const schema_node *node) {
+static node_padding *padding_of(const poisoner *p, const schema_node *node) {
     return &p->facts[node - p->nodes];
 }
 
@@ -37,12 +37,12 @@ static size_t field_end(const schema_node *field) {
 // The gap from `end` to the next member, if alignment explains it.
 static size_t padding_at(const poisoner *p, const schema_node *parent, size_t end) {
     size_t next = parent->stride;
-    size_t alignment = facts_of(p, parent)->alignment;
+    size_t alignment = padding_of(p, parent)->alignment;
     for (uint32_t i = 0; i < parent->field_count; i++) {
         const schema_node *field = &parent->fields[i];
         if (field->offset >= end && field->offset < next) {
             next = field->offset;
-            alignment = facts_of(p, field)->alignment;
+            alignment = padding_of(p, field)->alignment;
         }
         if (field->shape == INSTEP_SHAPE_LIST && field->count_offset >= end &&
             field->count_offset < next) {
@@ -53,19 +53,19 @@ static size_t padding_at(const poisoner *p, const schema_node *parent, size_t en
     return next - end < alignment ? next - end : 0;
 }
 
-static void study(const poisoner *p, const schema_node *node) {
-    node_facts *facts = facts_of(p, node);
+static void find_padding(const poisoner *p, const schema_node *node) {
+    node_padding *facts = padding_of(p, node);
     facts->alignment = kind_width(node->kind);
     for (uint32_t i = 0; i < node->field_count; i++) {
         const schema_node *field = &node->fields[i];
-        study(p, field);
+        find_padding(p, field);
         const size_t least = field->shape == INSTEP_SHAPE_LIST ? COUNT_BYTES : 1;
         facts->alignment =
-            (size_t)max_u64(facts->alignment, max_u64(least, facts_of(p, field)->alignment));
+            (size_t)max_u64(facts->alignment, max_u64(least, padding_of(p, field)->alignment));
     }
     for (uint32_t i = 0; i < node->field_count; i++) {
         const schema_node *field = &node->fields[i];
-        node_facts *inner = facts_of(p, field);
+        node_padding *inner = padding_of(p, field);
         inner->padding = padding_at(p, node, field_end(field));
         if (field->shape == INSTEP_SHAPE_LIST) {
             inner->count_padding = padding_at(p, node, field->count_offset + COUNT_BYTES);
@@ -77,7 +77,7 @@ static void study(const poisoner *p, const schema_node *node) {
 poisoner *poisoner_create(const schema *s) {
     poisoner *p = or_out_of_memory(malloc(sizeof *p));
     *p = (poisoner){s->nodes, or_out_of_memory(calloc(s->node_count, sizeof *p->facts))};
-    study(p, s->nodes);
+    find_padding(p, s->nodes);
     return p;
 }
 
@@ -93,7 +93,7 @@ static void fill_elements(const poisoner *p, const schema_node *node, uint8_t *f
 
 static void fill_field(const poisoner *p, const schema_node *field, uint8_t *parent, bool dead,
                        fills f) {
-    const node_facts *facts = facts_of(p, field);
+    const node_padding *facts = padding_of(p, field);
     uint32_t live = dead ? 0 : field->length;
     if (field->shape == INSTEP_SHAPE_LIST) {
         if (dead) {
@@ -113,7 +113,7 @@ static void fill_elements(const poisoner *p, const schema_node *node, uint8_t *f
                           bool dead, fills f) {
     if (dead && !node->has_lists && node->min_size == node->stride) {
         memset(first, f.dead_slots, count * node->stride);
-    } else if (dead || node->has_lists || facts_of(p, node)->has_padding) {
+    } else if (dead || node->has_lists || padding_of(p, node)->has_padding) {
         for (size_t i = 0; i < count; i++) {
             for (uint32_t field = 0; field < node->field_count; field++) {
                 fill_field(p, &node->fields[field], first + i * node->stride, dead, f);

@@ -11,7 +11,7 @@ typedef struct test_plan {
     instep_setup setup;
     uint64_t ticks;
     check_set checks; // the optional ones
-    uint64_t patience_us;
+    uint64_t timeout_us;
     bool shows_progress;
 } test_plan;
 

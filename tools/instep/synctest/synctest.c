@@ -6,7 +6,7 @@
 #include "platform/os/console.h"
 #include "tools/instep/command.h"
 #include "tools/instep/synctest/explain.h"
-#include "tools/instep/synctest/subject.h"
+#include "tools/instep/synctest/worker_main.h"
 
 enum {
     USUAL_PLAYERS = 4,
@@ -68,13 +68,13 @@ static void parse(request *r, int argc, char **argv) {
                 "ticks a second (60)");
     options_custom(&parser, "skip", "CHECK,...", read_skip, &plan->checks,
                    "leave out checks, by the names that a report gives them");
-    options_duration(&parser, "timeout", IN_SECONDS, &plan->patience_us, SECOND,
+    options_duration(&parser, "timeout", IN_SECONDS, &plan->timeout_us, SECOND,
                      UINT64_C(86400) * SECOND, "when one tick counts as a hang (30 s)");
     options_flag(&parser, "json", &r->json, "report as JSON");
     options_parse(&parser, argc, argv);
 }
 
-static instep_status settle_setup(request *r, const rules *game, instep_error *error) {
+static instep_status complete_setup(request *r, const rules *game, instep_error *error) {
     instep_setup *setup = &r->plan.setup;
     const uint32_t seats = setup->seat_count > 0
                                ? setup->seat_count
@@ -88,7 +88,7 @@ static instep_status settle_setup(request *r, const rules *game, instep_error *e
     return status != INSTEP_OK ? status : rules_check_setup(game, setup, error);
 }
 
-static instep_status look_at_other_build(test_report *report, instep_error *error) {
+static instep_status identify_other_build(test_report *report, instep_error *error) {
     chosen_game other;
     instep_status status = game_choose(report->plan->against, &other, error);
     if (status == INSTEP_OK) {
@@ -105,15 +105,15 @@ static instep_status look_at_other_build(test_report *report, instep_error *erro
 static int test(request *r, const rules *game) {
     test_report report = {.plan = &r->plan, .rules = game, .build = build_of_game(&game->game)};
     instep_error error;
-    if (settle_setup(r, game, &error) != INSTEP_OK ||
-        (r->plan.against && look_at_other_build(&report, &error) != INSTEP_OK)) {
+    if (complete_setup(r, game, &error) != INSTEP_OK ||
+        (r->plan.against && identify_other_build(&report, &error) != INSTEP_OK)) {
         return report_failure(EXIT_USAGE, "%s", error.message);
     }
     stop_signals_catch();
     report.verdict = search_for_fault(&r->plan);
     finding *found = &report.verdict.finding;
     int status = found->outcome == OUTCOME_SAME ? EXIT_FINE : EXIT_DESYNC;
-    if (found->outcome == OUTCOME_TROUBLE) {
+    if (found->outcome == OUTCOME_CANNOT_RUN) {
         status = report_failure(EXIT_USAGE, "%s", found->error.message);
     } else if (r->json) {
         explain_as_json(&report);
@@ -132,7 +132,7 @@ static int run(int argc, char **argv) {
                           .setup = {.seed = 1, .tick_rate = 60},
                           .ticks = 1800,
                           .checks = check_bit(OPTIONAL_CHECK_COUNT) - 1,
-                          .patience_us = UINT64_C(30) * SECOND,
+                          .timeout_us = UINT64_C(30) * SECOND,
                           .shows_progress = is_terminal(stderr)}};
     parse(&r, argc, argv);
     chosen_game chosen;

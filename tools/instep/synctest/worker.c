@@ -25,7 +25,7 @@ void worker_start(worker *w, const char *game, const job *j) {
         w->child = child_start(&(child_config){.arguments = arguments, .merge_errors = true},
                                &w->finding.error);
     }
-    w->finding.outcome = w->child ? OUTCOME_SAME : OUTCOME_TROUBLE;
+    w->finding.outcome = w->child ? OUTCOME_SAME : OUTCOME_CANNOT_RUN;
 }
 
 void worker_stop(worker *w) {
@@ -50,7 +50,7 @@ static bool gather_output(worker *w) {
     return false;
 }
 
-static void give_up(worker *w, outcome result, const char *what) {
+static void blame_game(worker *w, outcome result, const char *what) {
     const progress last = progress_read(w->folder, w->role);
     w->finding.outcome = result;
     w->finding.tick = last.tick;
@@ -59,7 +59,7 @@ static void give_up(worker *w, outcome result, const char *what) {
     worker_stop(w);
 }
 
-static void collect(worker *w, child_exit how) {
+static void collect_finding(worker *w, child_exit how) {
     char what[128];
     if (how.signal != 0) {
         snprintf(what, sizeof what, "crashed in a child process: %s",
@@ -69,26 +69,27 @@ static void collect(worker *w, child_exit how) {
     }
     if (finding_read(w->folder, w->role, &w->finding, NULL) != INSTEP_OK ||
         (how.status != 0 && w->finding.outcome == OUTCOME_SAME)) {
-        give_up(w, OUTCOME_CRASH, what);
+        blame_game(w, OUTCOME_CRASH, what);
     }
     worker_stop(w);
 }
 
-// Counts the time spent watching one tick, so that a suspended synctest accuses nobody.
-typedef struct vigil {
+// Counts polls rather than reading elapsed time, so that suspending synctest is not taken for a
+// hang.
+typedef struct watchdog {
     uint64_t looked_us, stuck_us, notes;
-} vigil;
+} watchdog;
 
-static bool is_stuck(const worker *w, vigil *v) {
+static bool is_stuck(const worker *w, watchdog *v) {
     if (instep_now_us() - v->looked_us >= LOOK_US) {
         const uint64_t notes = progress_read(w->folder, w->role).notes;
-        *v = (vigil){instep_now_us(), notes == v->notes ? v->stuck_us + LOOK_US : 0, notes};
+        *v = (watchdog){instep_now_us(), notes == v->notes ? v->stuck_us + LOOK_US : 0, notes};
     }
-    return v->stuck_us >= w->patience_us;
+    return v->stuck_us >= w->timeout_us;
 }
 
 bool worker_wait(worker *w, const char *awaited) {
-    vigil v = {.looked_us = instep_now_us()};
+    watchdog v = {.looked_us = instep_now_us()};
     while (!awaited || !path_exists(awaited)) {
         if (!w->child) {
             return false;
@@ -96,13 +97,14 @@ bool worker_wait(worker *w, const char *awaited) {
         child_exit how;
         const bool ended = child_ended(w->child, &how);
         if (gather_output(w) && ended) {
-            collect(w, how);
+            collect_finding(w, how);
         } else if (stop_requests() > 0) {
-            w->finding.outcome = OUTCOME_TROUBLE;
+            w->finding.outcome = OUTCOME_CANNOT_RUN;
             error_set(&w->finding.error, INSTEP_ERROR_BUSY, "interrupted, so nothing is proved");
             worker_stop(w);
         } else if (is_stuck(w, &v)) {
-            give_up(w, OUTCOME_HANG, "did not return in time; raise --timeout if it is only slow");
+            blame_game(w, OUTCOME_HANG,
+                       "did not return in time; raise --timeout if it is only slow");
         } else {
             children_wait(&w->child, 1, POLL_US);
         }

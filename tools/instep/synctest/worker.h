@@ -7,13 +7,13 @@
 
 typedef struct worker {
     const char *folder;
-    uint64_t patience_us; // how long one tick may take
+    uint64_t timeout_us; // how long one tick may take
     role role;
     child *child;
     finding finding;
 } worker;
 
-// Set `folder` and `patience_us` first. If it cannot start, the finding says why.
+// Set `folder` and `timeout_us` first. If it cannot start, the finding says why.
 void worker_start(worker *w, const char *game, const job *j);
 
 // Waits until the file `awaited` exists, and returns true; or until the worker is done, and has a

@@ -1,4 +1,4 @@
-#include "tools/instep/synctest/outside.h"
+#include "tools/instep/synctest/fake_libc.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,15 +24,15 @@ static struct {
     instep_rng numbers, addresses;
     uint8_t fill;
     void *blocks[BLOCK_CLASSES][BLOCK_CHOICES];
-} outside;
+} fake;
 
 static uint64_t read_clock_ns(void) {
-    outside.now_ns += outside.reading_ns;
-    return outside.now_ns;
+    fake.now_ns += fake.reading_ns;
+    return fake.now_ns;
 }
 
 static long draw_long(void) {
-    return (long)(instep_rng_u64(&outside.numbers) & INT32_MAX);
+    return (long)(instep_rng_u64(&fake.numbers) & INT32_MAX);
 }
 
 static int draw_int(void) {
@@ -40,7 +40,7 @@ static int draw_int(void) {
 }
 
 static uint32_t draw_u32(void) {
-    return (uint32_t)instep_rng_u64(&outside.numbers);
+    return (uint32_t)instep_rng_u64(&fake.numbers);
 }
 
 static double draw_fraction(void) {
@@ -50,14 +50,14 @@ static double draw_fraction(void) {
 // Picks among several waiting blocks, so that the order of addresses is not that of the calls.
 static void *take_block(size_t size) {
     const size_t class = size / BLOCK_GRAIN;
-    if (!check_is_in(outside.checks, CHECK_ADDRESSES) || class >= BLOCK_CLASSES) {
+    if (!check_is_in(fake.checks, CHECK_ADDRESSES) || class >= BLOCK_CLASSES) {
         return malloc(size > 0 ? size : 1);
     }
-    void **choices = outside.blocks[class];
+    void **choices = fake.blocks[class];
     for (size_t i = 0; i < BLOCK_CHOICES; i++) {
         choices[i] = choices[i] ? choices[i] : malloc((class + 1) * BLOCK_GRAIN);
     }
-    void **chosen = &choices[instep_rng_below(&outside.addresses, BLOCK_CHOICES)];
+    void **chosen = &choices[instep_rng_below(&fake.addresses, BLOCK_CHOICES)];
     void *block = *chosen;
     *chosen = NULL;
     return block;
@@ -65,7 +65,7 @@ static void *take_block(size_t size) {
 
 static void *allocate(size_t size) {
     void *block = take_block(size);
-    return block ? memset(block, outside.fill, size) : NULL;
+    return block ? memset(block, fake.fill, size) : NULL;
 }
 
 static void *allocate_zeroed(size_t count, size_t size) {
@@ -74,11 +74,11 @@ static void *allocate_zeroed(size_t count, size_t size) {
 }
 
 // Whole results, such as cos(0) and pow(2, 3), are the same in every library.
-static double nudge(double value) {
+static double perturb(double value) {
     return value == floor(value) ? value : nextafter(value, 0);
 }
 
-static float nudge_float(float value) {
+static float perturb_float(float value) {
     return value == floorf(value) ? value : nextafterf(value, 0);
 }
 
@@ -88,37 +88,37 @@ static float nudge_float(float value) {
     X(atanh) X(exp) X(exp2) X(expm1) X(log) X(log2) X(log10) X(log1p) X(cbrt) X(erf) X(tgamma)
 #define BINARY_MATHS(X) X(atan2) X(pow) X(hypot)
 #define DEFINE_UNARY(name)                                                                         \
-    static double nudged_##name(double x) { return nudge(name(x)); }                               \
-    static float nudged_##name##f(float x) { return nudge_float(name##f(x)); }
+    static double perturbed_##name(double x) { return perturb(name(x)); }                               \
+    static float perturbed_##name##f(float x) { return perturb_float(name##f(x)); }
 #define DEFINE_BINARY(name)                                                                        \
-    static double nudged_##name(double x, double y) { return nudge(name(x, y)); }                  \
-    static float nudged_##name##f(float x, float y) { return nudge_float(name##f(x, y)); }
+    static double perturbed_##name(double x, double y) { return perturb(name(x, y)); }                  \
+    static float perturbed_##name##f(float x, float y) { return perturb_float(name##f(x, y)); }
 #define SWAPS(name)                                                                                \
-    {#name, (any_function)nudged_##name}, {#name "f", (any_function)nudged_##name##f},
+    {#name, (any_function)perturbed_##name}, {#name "f", (any_function)perturbed_##name##f},
 UNARY_MATHS(DEFINE_UNARY)
 BINARY_MATHS(DEFINE_BINARY)
 // clang-format on
 
 // Compilers make these from a sine and a cosine of one angle.
-static void nudged_sincos(double x, double *sine, double *cosine) {
-    *sine = nudged_sin(x);
-    *cosine = nudged_cos(x);
+static void perturbed_sincos(double x, double *sine, double *cosine) {
+    *sine = perturbed_sin(x);
+    *cosine = perturbed_cos(x);
 }
 
-static void nudged_sincosf(float x, float *sine, float *cosine) {
-    *sine = nudged_sinf(x);
-    *cosine = nudged_cosf(x);
+static void perturbed_sincosf(float x, float *sine, float *cosine) {
+    *sine = perturbed_sinf(x);
+    *cosine = perturbed_cosf(x);
 }
 
-void outside_take_over(const instep_game *game, check_set checks, uint64_t salt) {
+void fake_libc_install(const instep_game *game, check_set checks, uint64_t salt) {
     static const import_swap maths[] = {UNARY_MATHS(SWAPS) BINARY_MATHS(SWAPS) SWAPS(sincos)};
     static const import_swap others[] = {
         {"rand", (any_function)draw_int},       {"random", (any_function)draw_long},
         {"lrand48", (any_function)draw_long},   {"mrand48", (any_function)draw_long},
         {"arc4random", (any_function)draw_u32}, {"drand48", (any_function)draw_fraction},
         {"malloc", (any_function)allocate},     {"calloc", (any_function)allocate_zeroed}};
-    outside.checks = checks;
-    outside.addresses = instep_rng_seed(salt);
+    fake.checks = checks;
+    fake.addresses = instep_rng_seed(salt);
     imports_swap_clocks(game, read_clock_ns);
     imports_swap(game, others, sizeof others / sizeof others[0]);
     if (check_is_in(checks, CHECK_MATHS)) {
@@ -126,18 +126,18 @@ void outside_take_over(const instep_game *game, check_set checks, uint64_t salt)
     }
 }
 
-void outside_begin_tick(uint64_t tick, uint32_t tick_rate) {
+void fake_libc_begin_tick(uint64_t tick, uint32_t tick_rate) {
     instep_rng mixer = instep_rng_seed(tick);
     const uint64_t usual_seed = instep_rng_u64(&mixer);
     const uint64_t other_seed = instep_rng_u64(&mixer);
-    const bool other_numbers = check_is_in(outside.checks, CHECK_RANDOM);
-    outside.numbers = instep_rng_seed(other_numbers ? other_seed : usual_seed);
-    outside.fill = poison_byte(check_is_in(outside.checks, CHECK_UNSET_MEMORY), tick);
-    outside.now_ns = EPOCH_NS + tick * (SECOND_NS / tick_rate);
-    outside.reading_ns = 1000;
-    if (check_is_in(outside.checks, CHECK_CLOCK)) {
+    const bool other_numbers = check_is_in(fake.checks, CHECK_RANDOM);
+    fake.numbers = instep_rng_seed(other_numbers ? other_seed : usual_seed);
+    fake.fill = poison_byte(check_is_in(fake.checks, CHECK_UNSET_MEMORY), tick);
+    fake.now_ns = EPOCH_NS + tick * (SECOND_NS / tick_rate);
+    fake.reading_ns = 1000;
+    if (check_is_in(fake.checks, CHECK_CLOCK)) {
         // Over a year on, at another time of day, on a machine that is far slower.
-        outside.now_ns += (400 + tick % 29) * DAY_NS + other_seed % DAY_NS;
-        outside.reading_ns = SECOND_NS / 7;
+        fake.now_ns += (400 + tick % 29) * DAY_NS + other_seed % DAY_NS;
+        fake.reading_ns = SECOND_NS / 7;
     }
 }
