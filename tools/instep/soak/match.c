@@ -1,9 +1,6 @@
 // The course of a soak run: a start, a time of trouble, healing, and an end.
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 
-#include "cli/report.h"
 #include "platform/os/host.h"
 #include "tools/instep/soak/soak.h"
 
@@ -16,31 +13,6 @@ enum {
     // What the allocator keeps for itself from one match to the next.
     LEAK_SLACK_BYTES = 512 * 1024
 };
-
-void soak_fail(soak *s, const char *format, ...) {
-    if (s->failure.status != INSTEP_OK) {
-        return;
-    }
-    char text[sizeof s->failure.message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    const double now_s = s->rig ? (double)s->rig->now_us / SECOND : 0;
-    error_set(&s->failure, INSTEP_ERROR_DESYNC, "at %.1f s, %s", now_s, text);
-}
-
-void soak_note(const soak *s, const char *format, ...) {
-    if (!s->options->verbose || s->failure.status != INSTEP_OK) {
-        return;
-    }
-    char text[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    report_line("%7.3f  %s", (double)s->rig->now_us / SECOND, text);
-}
 
 static bool is_sound(const soak *s) {
     return s->failure.status == INSTEP_OK;

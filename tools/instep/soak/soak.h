@@ -73,6 +73,8 @@ struct soak {
 // match.c
 instep_status soak_run(const soak_options *options, uint64_t seed, soak_totals *totals,
                        instep_error *failure);
+
+// soak.c
 PRINTF_LIKE(2, 3) void soak_fail(soak *s, const char *format, ...);
 // Says what is happening, if asked to.
 PRINTF_LIKE(2, 3) void soak_note(const soak *s, const char *format, ...);
