@@ -8,7 +8,7 @@ enum {
     GRAPH_SAMPLES = 150
 };
 
-// All zero is an empty one.
+// A zeroed graph is empty.
 typedef struct graph {
     float samples[GRAPH_SAMPLES];
     uint64_t count; // ever added

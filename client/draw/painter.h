@@ -26,7 +26,7 @@ typedef struct controls {
     void (*command)(void *user, const void *command);
 } controls;
 
-// An object as it was last drawn, in pixels.
+// An object as it was last drawn, in layout units.
 typedef struct spot {
     point centre;
     float radius;

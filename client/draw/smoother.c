@@ -11,7 +11,7 @@ static pose pose_plus(pose a, pose b, float times) {
     return (pose){point_plus(a.pos, point_times(b.pos, times)), a.heading + b.heading * times};
 }
 
-pose smoother_follow(smoother *s, pose previous, pose current, passage passed, float limit) {
+pose smoother_follow(smoother *s, pose previous, pose current, frame_delta passed, float limit) {
     const pose none = {{0, 0}, 0};
     const pose per_tick = pose_minus(current, previous);
     const pose truth = pose_plus(previous, per_tick, passed.blend);

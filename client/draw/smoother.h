@@ -10,22 +10,22 @@ typedef struct pose {
     float heading; // radians
 } pose;
 
-// One for each object. All zero has no past.
+// Each object has its own. A zeroed one has not seen its object yet.
 typedef struct smoother {
     bool known;
-    pose last, per_tick; // the truth in the last render frame, and how it was changing
-    pose offset;         // what is drawn, less the truth
+    pose last, per_tick; // the true pose in the last render frame, and its rate of change
+    pose offset;         // the drawn pose minus the true one
 } smoother;
 
 // What has happened since the last render frame.
-typedef struct passage {
+typedef struct frame_delta {
     float blend;
     float ticks, seconds;
     bool corrected;
-} passage;
+} frame_delta;
 
 // The pose to draw, given the object in the view's two states. A correction by more than `limit` is
 // shown at once.
-pose smoother_follow(smoother *s, pose previous, pose current, passage passed, float limit);
+pose smoother_follow(smoother *s, pose previous, pose current, frame_delta passed, float limit);
 
 #endif

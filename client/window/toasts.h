@@ -14,7 +14,7 @@ typedef struct toast {
     uint64_t until_us; // 0 until it is first drawn
 } toast;
 
-// All zero holds none.
+// A zeroed list is empty.
 typedef struct toasts {
     toast items[MAX_TOASTS]; // newest first
 } toasts;

@@ -9,19 +9,19 @@
 #include "tools/rig/rig.h"
 
 // Seat 0 has the window.
-typedef struct sitting {
+typedef struct test_match {
     rig *rig;
     rig_client *us;
-    play play;
+    play_window play;
     canvas *canvas;
     SDL_Event queue[16]; // for the next render frame
     size_t queued;
     uint32_t events, shots, thrusts; // the last two as the server saw them
     bool thrusting;
-} sitting;
+} test_match;
 
 static void feed_window(rig_client *c) {
-    sitting *s = c->user;
+    test_match *s = c->user;
     for (size_t i = 0; i < s->queued; i++) {
         play_input(&s->play, &s->queue[i], s->rig->now_us);
     }
@@ -30,18 +30,18 @@ static void feed_window(rig_client *c) {
 }
 
 static void absorb(rig_client *c) {
-    play_absorb(&((sitting *)c->user)->play);
+    play_after_update(&((test_match *)c->user)->play);
 }
 
 static void count_event(void *user, const instep_event *event) {
     (void)event;
-    ((sitting *)user)->events++;
+    ((test_match *)user)->events++;
 }
 
 static void count_inputs(void *user, const instep_tick *tick, const void *state, uint64_t hash) {
     (void)state;
     (void)hash;
-    sitting *s = user;
+    test_match *s = user;
     const bool thrusting = ((const arena_held *)tick->held)[0].thrust;
     s->shots += tick->command_count;
     s->thrusts += thrusting && !s->thrusting;
@@ -55,8 +55,8 @@ static instep_client_config named(const char *name, uint32_t seat) {
     return config;
 }
 
-static sitting *sit_down(rig_config config, instep_client_config client) {
-    sitting *s = calloc(1, sizeof *s);
+static test_match *open_fixture(rig_config config, instep_client_config client) {
+    test_match *s = calloc(1, sizeof *s);
     assert_non_null(s);
     config.server.observer = (instep_observer){s, count_inputs};
     s->rig = rig_create(&config, NULL);
@@ -67,7 +67,7 @@ static sitting *sit_down(rig_config config, instep_client_config client) {
     s->us->before_update = feed_window;
     s->us->after_update = absorb;
     s->canvas = black_canvas(800, 500);
-    const desk d = desk_of(&(window_options){.fps = 60});
+    const window_base d = window_base_make(&(window_options){.fps = 60});
     play_start(&s->play, &d,
                &(window_match){.client = s->us->client,
                                .transport = s->us->transport,
@@ -80,33 +80,33 @@ static sitting *sit_down(rig_config config, instep_client_config client) {
     return s;
 }
 
-static sitting *play_alone(void) {
-    sitting *s = sit_down(rig_config_default(&arena_game, 1, 1), named("ann", 0));
+static test_match *play_alone(void) {
+    test_match *s = open_fixture(rig_config_default(&arena_game, 1, 1), named("ann", 0));
     rig_run(s->rig, 3 * SECOND);
     assert_int_equal(s->play.status->phase, INSTEP_PHASE_PLAYING);
     return s;
 }
 
-static void get_up(sitting *s) {
+static void close_fixture(test_match *s) {
     play_finish(&s->play);
     rig_destroy(s->rig);
     canvas_destroy(s->canvas);
     free(s);
 }
 
-static void give(sitting *s, SDL_Event event, uint64_t then_us) {
+static void give(test_match *s, SDL_Event event, uint64_t then_us) {
     s->queue[s->queued++] = event;
     rig_run(s->rig, then_us);
 }
 
-static bool shows(sitting *s, int size, const char *text) {
+static bool shows(test_match *s, int size, const char *text) {
     play_draw(&s->play, s->canvas);
     return shows_text(s->canvas, size, text);
 }
 
 TEST(taps_of_5_ms_count_once_at_20_and_240_fps) {
     for (uint32_t fps = 20; fps <= 240; fps += 220) {
-        sitting *s = play_alone();
+        test_match *s = play_alone();
         s->us->fps = fps;
         give(s, KEY_DOWN(0, 0), 12 * SECOND); // held input, unlike a command, may be lost
         for (uint32_t tap = 0; tap < 50; tap++) {
@@ -119,12 +119,12 @@ TEST(taps_of_5_ms_count_once_at_20_and_240_fps) {
         assert_int_equal(s->shots, 50);
         assert_int_equal(s->thrusts, 50);
         assert_false(s->thrusting);
-        get_up(s);
+        close_fixture(s);
     }
 }
 
 TEST(a_held_fire_key_repeats_at_the_guns_rate_not_the_keyboards) {
-    sitting *s = play_alone();
+    test_match *s = play_alone();
     SDL_Event press = KEY_DOWN(SPACE, SPACE);
     for (int i = 0; i < 30; i++) {
         give(s, press, 30 * MS);
@@ -132,11 +132,11 @@ TEST(a_held_fire_key_repeats_at_the_guns_rate_not_the_keyboards) {
     }
     give(s, KEY_UP(SPACE, SPACE), SECOND);
     assert_int_equal(s->shots, 1 + 900 / ARENA_FIRE_REPEAT_MS);
-    get_up(s);
+    close_fixture(s);
 }
 
 TEST(connecting_and_the_lobby_say_where_and_who) {
-    sitting *s = sit_down(rig_config_default(&arena_game, 3, 1), named("ann", 0));
+    test_match *s = open_fixture(rig_config_default(&arena_game, 3, 1), named("ann", 0));
     assert_true(shows(s, 20, "Connecting"));
     assert_true(shows(s, 13, "example:7420"));
     rig_add(s->rig, named("Zoë %s", 1), NULL, NULL);
@@ -145,11 +145,11 @@ TEST(connecting_and_the_lobby_say_where_and_who) {
     assert_true(shows(s, 13, "ann (you)"));
     assert_true(shows(s, 13, "Zoë %s"));
     assert_true(s->events > 0);
-    get_up(s);
+    close_fixture(s);
 }
 
 TEST(a_late_join_shows_its_progress) {
-    sitting *s = sit_down(rig_config_default(&arena_game, 1, 1), named("ann", 0));
+    test_match *s = open_fixture(rig_config_default(&arena_game, 1, 1), named("ann", 0));
     s->us->frozen_until_us = 5 * SECOND;
     rig_add(s->rig, named("bob", 1), NULL, NULL);
     while (s->play.status->phase != INSTEP_PHASE_LOADING && s->rig->now_us < 10 * SECOND) {
@@ -158,11 +158,11 @@ TEST(a_late_join_shows_its_progress) {
     assert_true(shows(s, 13, "Fetching the state of the match"));
     rig_run(s->rig, 2 * SECOND);
     assert_true(shows(s, 13, "in time and in sync"));
-    get_up(s);
+    close_fixture(s);
 }
 
 TEST(p_resumes_and_pauses_and_the_window_says_who_paused) {
-    sitting *s = play_alone();
+    test_match *s = play_alone();
     rig_client *other = rig_add(s->rig, named("bob", 1), NULL, NULL);
     rig_run(s->rig, 2 * SECOND);
     assert_true(shows(s, 12, "joined"));
@@ -173,45 +173,45 @@ TEST(p_resumes_and_pauses_and_the_window_says_who_paused) {
     assert_false(shows(s, 20, "Paused"));
     give(s, KEY_DOWN(P, p), SECOND);
     assert_true(shows(s, 20, "Paused by you"));
-    get_up(s);
+    close_fixture(s);
 }
 
 TEST(classic_lockstep_says_whom_it_waits_for) {
     rig_config config = rig_config_default(&arena_game, 2, 1);
     config.server.late = INSTEP_LATE_WAIT;
-    sitting *s = sit_down(config, named("ann", 0));
+    test_match *s = open_fixture(config, named("ann", 0));
     rig_client *other = rig_add(s->rig, named("bob", 1), NULL, NULL);
     rig_run(s->rig, 3 * SECOND);
     assert_false(shows(s, 20, "Waiting"));
     other->frozen_until_us = s->rig->now_us + 2 * SECOND;
     rig_run(s->rig, 1500 * MS);
     assert_true(shows(s, 20, "Waiting for bob"));
-    get_up(s);
+    close_fixture(s);
 }
 
 TEST(a_dead_server_shows_as_reconnecting_and_then_as_lost) {
-    sitting *s = play_alone();
+    test_match *s = play_alone();
     rig_kill_server(s->rig);
     rig_run(s->rig, 6 * SECOND);
     assert_true(shows(s, 20, "Reconnecting"));
     rig_run(s->rig, 60 * SECOND);
     assert_true(shows(s, 20, "Disconnected"));
-    get_up(s);
+    close_fixture(s);
 }
 
 TEST(a_desync_banner_names_the_file_to_send) {
     instep_client_config client = named("ann", 0);
     client.corrupt_field = "ships[0].pos.x";
     client.corrupt_tick = 100;
-    sitting *s = sit_down(rig_config_default(&arena_game, 1, 1), client);
+    test_match *s = open_fixture(rig_config_default(&arena_game, 1, 1), client);
     rig_run(s->rig, 6 * SECOND);
     assert_true(shows(s, 12, "Desync at tick 100, now repaired"));
     assert_true(shows(s, 12, "desync-100-seat0.instep"));
-    get_up(s);
+    close_fixture(s);
 }
 
 TEST(keys_change_the_real_link) {
-    sitting *s = play_alone();
+    test_match *s = play_alone();
     give(s, KEY_DOWN(N, n), 0);
     give(s, KEY_DOWN(N, n), 10 * SECOND);
     assert_true(shows(s, 12, "mobile"));
@@ -220,7 +220,7 @@ TEST(keys_change_the_real_link) {
     assert_in_range((uint32_t)s->play.meter.bytes_up_per_s, 1000, 16000);
     give(s, KEY_DOWN(0, 0), 15 * SECOND);
     assert_in_range(s->play.status->rtt_us, 0, 40 * MS);
-    get_up(s);
+    close_fixture(s);
 }
 
 TEST(tuning_moves_by_notches_from_any_value_and_stops_at_the_ends) {
@@ -244,17 +244,17 @@ TEST(tuning_moves_by_notches_from_any_value_and_stops_at_the_ends) {
 }
 
 TEST(arena_predicts_until_r_turns_it_off) {
-    sitting *s = play_alone();
+    test_match *s = play_alone();
     assert_true(shows(s, 12, "felt, predicted"));
     give(s, KEY_DOWN(R, r), SECOND);
     assert_false(s->play.status->predict);
     assert_true(shows(s, 12, "Prediction: off"));
-    get_up(s);
+    close_fixture(s);
 }
 
 TEST(the_lesson_says_in_words_how_each_loop_fares) {
-    sitting *s = play_alone();
-    s->play.desk.options.lesson = true;
+    test_match *s = play_alone();
+    s->play.window.options.lesson = true;
     s->us->fps = 20;
     rig_run(s->rig, 3 * SECOND);
     assert_true(shows(s, 16, "in time and in sync"));
@@ -265,30 +265,30 @@ TEST(the_lesson_says_in_words_how_each_loop_fares) {
     assert_true(shows(s, 16, "out of sync"));
     give(s, KEY_DOWN(L, l), 8 * SECOND);
     assert_true(shows(s, 16, "in time and in sync"));
-    get_up(s);
+    close_fixture(s);
 }
 
 TEST(a_game_without_a_painter_is_a_live_table) {
     static instep_game module;
     module = arena_game;
-    sitting *s = sit_down(rig_config_default(&module, 1, 1), named("ann", 0));
+    test_match *s = open_fixture(rig_config_default(&module, 1, 1), named("ann", 0));
     rig_run(s->rig, 2 * SECOND);
     assert_true(shows(s, 12, "ships[0].pos.x"));
     assert_false(s->play.status->predict);
     give(s, KEY_DOWN(PAGEDOWN, PAGEDOWN), SECOND);
     assert_false(shows(s, 12, "half_size"));
-    get_up(s);
+    close_fixture(s);
 }
 
 TEST(escape_closes_the_help_before_it_leaves) {
-    sitting *s = play_alone();
+    test_match *s = play_alone();
     give(s, KEY_DOWN(H, h), SECOND);
     assert_true(shows(s, 13, "less or more jitter"));
     give(s, KEY_DOWN(ESCAPE, ESCAPE), SECOND);
     assert_int_equal(s->play.status->phase, INSTEP_PHASE_PLAYING);
     give(s, KEY_DOWN(ESCAPE, ESCAPE), 5 * SECOND);
     assert_int_equal(s->play.status->phase, INSTEP_PHASE_ENDED);
-    get_up(s);
+    close_fixture(s);
 }
 
 int main(void) {

@@ -51,7 +51,7 @@ static span log_named(const char *prefix) {
 }
 
 static instep_status open_log(span bytes, window_log log, instep_error *error) {
-    const desk d = desk_of(&(window_options){0});
+    const window_base d = window_base_make(&(window_options){0});
     log.path = "some.instep";
     const instep_status status = viewer_start(&v, &d, memory_source(bytes), &log, error);
     if (status == INSTEP_OK) {
@@ -69,14 +69,14 @@ static void view(const char *prefix, const instep_game *const *games) {
 static uint64_t give(SDL_Event event) {
     viewer_input(&v, &event);
     viewer_advance(&v, v.now_us);
-    return v.recording.tick;
+    return v.playback.tick;
 }
 
 static uint64_t wait_ms(uint32_t duration_ms) {
     for (uint32_t i = 0; i < duration_ms; i += 10) {
         viewer_advance(&v, v.now_us + 10 * MS);
     }
-    return v.recording.tick;
+    return v.playback.tick;
 }
 
 static bool shows(int size, const char *text) {
@@ -114,10 +114,10 @@ TEST(a_step_back_undoes_a_step_forward) {
     assert_int_equal(give(KEY_DOWN(END, END)), LAST_TICK);
     assert_int_equal(give(KEY_DOWN(RIGHT, RIGHT)), LAST_TICK);
     assert_int_equal(give(KEY_DOWN(LEFT, LEFT)), LAST_TICK - 1);
-    const uint64_t hash = instep_replay_get_info(v.recording.replay)->hash;
+    const uint64_t hash = instep_replay_get_info(v.playback.replay)->hash;
     assert_int_equal(give(KEY_DOWN(RIGHT, RIGHT)), LAST_TICK);
     give(KEY_DOWN(LEFT, LEFT));
-    assert_int_equal(instep_replay_get_info(v.recording.replay)->hash, hash);
+    assert_int_equal(instep_replay_get_info(v.playback.replay)->hash, hash);
     viewer_finish(&v);
 }
 
@@ -140,10 +140,10 @@ TEST(a_desync_log_opens_at_the_bad_tick_with_the_object_ringed) {
     assert_true(shows(16, "Desync at tick 300"));
     assert_true(shows(12, "1 field differs"));
     assert_true(shows(13, "ships[1].pos.x"));
-    assert_true(shows(12, v.recording.diff.entries[0].client));
+    assert_true(shows(12, v.playback.diff.entries[0].client));
     spot ship;
-    assert_true(v.stage.painter->locate(v.stage.picture, world_state(v.recording.server_world),
-                                        "ships[1]", &ship));
+    assert_true(v.game_view.painter->locate(
+        v.game_view.picture, world_state(v.playback.server_world), "ships[1]", &ship));
     const box around = box_inset((box){ship.centre.x, ship.centre.y, 0, 0}, -55);
     assert_true(count_pixels(picture, around, COLOUR_WARN) > 40);
     assert_int_equal(give(KEY_DOWN(LEFT, LEFT)), BAD_TICK - 1);
@@ -167,7 +167,7 @@ TEST(another_rules_version_is_named_and_not_drawn) {
     instep_game newer = arena_game;
     newer.rules_version = 77;
     view("match", (const instep_game *const[]){&newer, NULL});
-    assert_says(v.recording.no_game.message, "77");
+    assert_says(v.playback.no_game.message, "77");
     assert_true(shows(12, "half_size"));
     viewer_finish(&v);
 }
@@ -188,8 +188,8 @@ TEST(a_desync_log_cut_anywhere_is_shown_or_refused_as_damaged) {
         const instep_status status =
             open_log((span){whole.data, size}, (window_log){.games = builtin_games}, NULL);
         if (status == INSTEP_OK) {
-            assert_int_not_equal(v.recording.warning.status, INSTEP_OK);
-            assert_int_equal(give(KEY_DOWN(END, END)), v.recording.last_tick);
+            assert_int_not_equal(v.playback.warning.status, INSTEP_OK);
+            assert_int_equal(give(KEY_DOWN(END, END)), v.playback.last_tick);
             shown++;
         } else {
             assert_int_equal(status, INSTEP_ERROR_DAMAGED);

@@ -54,16 +54,16 @@ static void draw_armies(canvas *c, const scene *s, uint32_t selected) {
     }
 }
 
-box map_area(const lens *l) {
-    if (!l->manual || !l->misses_some) {
+box map_area(const battle_camera *cam) {
+    if (!cam->manual || !cam->hides_units) {
         return (box){0};
     }
-    const float side = clamped(lesser(l->area.w, l->area.h) * 0.22F, 64, 190);
-    return (box){l->area.x + 14, l->area.y + l->area.h - side - 14, side, side};
+    const float side = clamped(lesser(cam->area.w, cam->area.h) * 0.22F, 64, 190);
+    return (box){cam->area.x + 14, cam->area.y + cam->area.h - side - 14, side, side};
 }
 
-static void draw_map(canvas *c, const lens *l, const archers_state *state) {
-    const lens map = lens_on_field(map_area(l), state);
+static void draw_map(canvas *c, const battle_camera *cam, const archers_state *state) {
+    const battle_camera map = battle_camera_whole_field(map_area(cam), state);
     if (map.area.w == 0) {
         return;
     }
@@ -72,13 +72,14 @@ static void draw_map(canvas *c, const lens *l, const archers_state *state) {
     for (uint32_t i = 0; i < state->units_count; i += state->units_count / MAP_DOTS + 1) {
         const archers_unit *unit = &state->units[i];
         if (unit->health > 0) {
-            draw_dot(c, lens_pixel(&map, point_of_vec2(unit->pos)), 0.5F,
+            draw_dot(c, field_to_canvas(&map, point_of_vec2(unit->pos)), 0.5F,
                      colour_of_seat(unit->army));
         }
     }
-    const point corner = lens_pixel(&map, lens_point(l, (point){l->area.x, l->area.y}));
-    const float shrink = map.scale / l->scale;
-    draw_frame(c, (box){corner.x, corner.y, l->area.w * shrink, l->area.h * shrink},
+    const point corner =
+        field_to_canvas(&map, canvas_to_field(cam, (point){cam->area.x, cam->area.y}));
+    const float shrink = map.scale / cam->scale;
+    draw_frame(c, (box){corner.x, corner.y, cam->area.w * shrink, cam->area.h * shrink},
                colour_faded(COLOUR_WHITE, 0.7F));
     canvas_unclip(c, clip);
 }
@@ -119,10 +120,10 @@ static const char *advice(const scene *s, uint32_t selected) {
                : "";
 }
 
-void draw_battle_hud(canvas *c, const lens *l, const scene *s, uint32_t selected) {
+void draw_battle_hud(canvas *c, const battle_camera *cam, const scene *s, uint32_t selected) {
     const archers_state *state = s->view->current;
     draw_armies(c, s, selected);
-    draw_map(c, l, state);
+    draw_map(c, cam, state);
     if (state->winner != ARCHERS_UNDECIDED) {
         draw_banner(c, s);
     } else {

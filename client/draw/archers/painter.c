@@ -6,9 +6,9 @@
 #include "client/draw/archers/parts.h"
 
 typedef struct battle_picture {
-    lens lens;
-    turf turf;
-    captain captain;
+    battle_camera camera;
+    grass_texture grass;
+    order_input orders;
     point facings[ARCHERS_MAX_UNITS];
     uint16_t faced_round;
     bool steering_map; // the left button went down on the map
@@ -18,7 +18,7 @@ typedef struct battle_picture {
 static void *create(const instep_setup *setup) {
     battle_picture *p = calloc(1, sizeof *p);
     if (p) {
-        turf_grow(&p->turf, setup->seed);
+        grass_generate(&p->grass, setup->seed);
     }
     return p;
 }
@@ -30,26 +30,26 @@ static void draw(void *self, canvas *c, const scene *s) {
         memset(p->facings, 0, sizeof p->facings);
         p->faced_round = state->round;
     }
-    captain_follow(&p->captain, state);
-    lens_follow(&p->lens, s, lesser((float)(s->now_us - p->drawn_us) / SECOND, 1));
+    order_input_track_round(&p->orders, state);
+    battle_camera_follow(&p->camera, s, lesser((float)(s->now_us - p->drawn_us) / SECOND, 1));
     p->drawn_us = s->now_us;
 
-    draw_ground(c, &p->lens, &p->turf, state);
-    draw_troops(c, &p->lens, s, p->captain.chosen, p->facings);
+    draw_ground(c, &p->camera, &p->grass, state);
+    draw_troops(c, &p->camera, s, p->orders.selected, p->facings);
     if (!s->bare && !s->no_panels) {
-        draw_gestures(c, &p->lens, &p->captain, s->now_us);
-        draw_battle_hud(c, &p->lens, s, captain_count(&p->captain, state));
+        draw_gestures(c, &p->camera, &p->orders, s->now_us);
+        draw_battle_hud(c, &p->camera, s, order_input_count_selected(&p->orders, state));
     }
 }
 
 // Rings would hide a whole army from afar, so there its units are specks.
 static void ghost(void *self, canvas *c, const void *other, colour ink) {
-    const lens *l = &((battle_picture *)self)->lens;
+    const battle_camera *cam = &((battle_picture *)self)->camera;
     const archers_state *state = other;
     for (const archers_unit *u = state->units; u < state->units + state->units_count; u++) {
-        const point at = lens_pixel(l, point_of_vec2(u->pos));
-        if (u->health > 0 && l->scale > 1) {
-            draw_ring(c, at, 1.2F * UNIT_RADIUS * l->scale, 1, colour_faded(ink, 0.7F));
+        const point at = field_to_canvas(cam, point_of_vec2(u->pos));
+        if (u->health > 0 && cam->scale > 1) {
+            draw_ring(c, at, 1.2F * UNIT_RADIUS * cam->scale, 1, colour_faded(ink, 0.7F));
         } else if (u->health > 0) {
             draw_dot(c, at, 0.5F, colour_faded(ink, 0.4F));
         }
@@ -71,27 +71,27 @@ static bool place_of(const archers_state *state, const char *path, point *place)
 }
 
 static bool locate(const void *self, const void *state, const char *path, spot *found) {
-    const lens *l = &((const battle_picture *)self)->lens;
+    const battle_camera *cam = &((const battle_picture *)self)->camera;
     point place;
     const bool placed = place_of(state, path, &place);
     if (placed) {
-        *found = (spot){lens_pixel(l, place), 1.5F * UNIT_RADIUS * l->scale};
+        *found = (spot){field_to_canvas(cam, place), 1.5F * UNIT_RADIUS * cam->scale};
     }
     return placed;
 }
 
 static void look_at(void *self, const void *state, const char *path) {
-    lens *l = &((battle_picture *)self)->lens;
-    if (place_of(state, path, &l->wanted_centre)) {
-        l->manual = true;
-        l->wanted_scale = 4;
-        l->scale = 0; // jumps there
+    battle_camera *cam = &((battle_picture *)self)->camera;
+    if (place_of(state, path, &cam->wanted_centre)) {
+        cam->manual = true;
+        cam->wanted_scale = 4;
+        cam->scale = 0; // jumps there
     }
 }
 
 // Returns whether the event was a press or a drag on the map, which moves the view there.
 static bool steer_by_map(battle_picture *p, const SDL_Event *event, const archers_state *state) {
-    const lens map = lens_on_field(map_area(&p->lens), state);
+    const battle_camera map = battle_camera_whole_field(map_area(&p->camera), state);
     point pixel;
     if (event->type == SDL_MOUSEBUTTONDOWN && event->button.button == SDL_BUTTON_LEFT) {
         pixel = (point){(float)event->button.x, (float)event->button.y};
@@ -102,8 +102,8 @@ static bool steer_by_map(battle_picture *p, const SDL_Event *event, const archer
         return false;
     }
     if (p->steering_map && map.area.w > 0) {
-        p->lens.manual = true;
-        p->lens.wanted_centre = lens_point(&map, pixel);
+        p->camera.manual = true;
+        p->camera.wanted_centre = canvas_to_field(&map, pixel);
     }
     return p->steering_map;
 }
@@ -111,12 +111,12 @@ static bool steer_by_map(battle_picture *p, const SDL_Event *event, const archer
 static void input(void *self, const SDL_Event *event, const scene *s, const controls *out) {
     battle_picture *p = self;
     const bool commands = s->seat != INSTEP_NO_SEAT;
-    if (p->lens.scale == 0 || steer_by_map(p, event, s->view->current)) {
+    if (p->camera.scale == 0 || steer_by_map(p, event, s->view->current)) {
         return;
     }
-    lens_input(&p->lens, event, commands ? SDL_BUTTON_MMASK : UINT32_MAX);
+    battle_camera_input(&p->camera, event, commands ? SDL_BUTTON_MMASK : UINT32_MAX);
     if (commands) {
-        captain_input(&p->captain, &p->lens, event, s, out);
+        order_input_event(&p->orders, &p->camera, event, s, out);
     }
 }
 

@@ -15,20 +15,20 @@ static pose pose_of(const arena_ship *ship) {
     return (pose){point_of_vec2(ship->pos), float_of_fix(ship->heading)};
 }
 
-void craft_follow(craft *k, const arena_ship *before, const arena_ship *ship, passage passed,
-                  float tick_s) {
-    if (k->deaths != ship->deaths || !k->whole || ship->hull == 0) {
-        *k = (craft){.deaths = ship->deaths, .whole = ship->hull > 0};
+void ship_sprite_follow(ship_sprite *sprite, const arena_ship *before, const arena_ship *ship,
+                        frame_delta passed, float tick_s) {
+    if (sprite->deaths != ship->deaths || !sprite->alive || ship->hull == 0) {
+        *sprite = (ship_sprite){.deaths = ship->deaths, .alive = ship->hull > 0};
     }
     const bool jumped = !before || before->deaths != ship->deaths || before->hull == 0;
-    k->pose = smoother_follow(&k->smoother, pose_of(jumped ? ship : before), pose_of(ship), passed,
-                              LONGEST_SLIDE);
-    k->trail_age_s += passed.ticks * tick_s;
-    if (k->trail_age_s >= TRAIL_STEP_S) {
-        memmove(k->trail + 1, k->trail, sizeof k->trail - sizeof k->trail[0]);
-        k->trail[0] = k->pose.pos;
-        k->trail_count += k->trail_count < TRAIL_POINTS;
-        k->trail_age_s = 0;
+    sprite->pose = smoother_follow(&sprite->smoother, pose_of(jumped ? ship : before),
+                                   pose_of(ship), passed, LONGEST_SLIDE);
+    sprite->trail_age_s += passed.ticks * tick_s;
+    if (sprite->trail_age_s >= TRAIL_STEP_S) {
+        memmove(sprite->trail + 1, sprite->trail, sizeof sprite->trail - sizeof sprite->trail[0]);
+        sprite->trail[0] = sprite->pose.pos;
+        sprite->trail_count += sprite->trail_count < TRAIL_POINTS;
+        sprite->trail_age_s = 0;
     }
 }
 
@@ -36,10 +36,10 @@ float ship_radius(const camera *cam) {
     return greater(float_of_fix(ARENA_SHIP_RADIUS) * cam->scale, 5);
 }
 
-void draw_trail(canvas *c, const camera *cam, const craft *k, colour ink) {
-    point from = camera_place(cam, k->pose.pos);
-    for (uint32_t i = 0; i < k->trail_count; i++) {
-        const point to = camera_place(cam, k->trail[i]);
+void draw_trail(canvas *c, const camera *cam, const ship_sprite *sprite, colour ink) {
+    point from = camera_place(cam, sprite->pose.pos);
+    for (uint32_t i = 0; i < sprite->trail_count; i++) {
+        const point to = camera_place(cam, sprite->trail[i]);
         const float fresh = 1 - (float)i / TRAIL_POINTS;
         draw_line(c, from, to, 1 + ship_radius(cam) * 0.14F * fresh,
                   colour_faded(ink, 0.42F * fresh * fresh));
@@ -90,7 +90,7 @@ void draw_ship(canvas *c, const camera *cam, const arena_ship *ship, pose at, fl
     }
     draw_glow(c, a.origin, radius * 3.2F, colour_faded(ink, 0.24F));
     if (ship->thrusting) {
-        draw_flame(c, a, radius, scatter(ship->seat, (uint32_t)(clock_s * 40)));
+        draw_flame(c, a, radius, hash_fraction(ship->seat, (uint32_t)(clock_s * 40)));
     }
     point hull[HULL_CORNERS];
     trace_hull(a, hull);
@@ -130,16 +130,17 @@ void draw_bolt(canvas *c, const camera *cam, const arena_bolt *bolt, point at) {
 void draw_rock(canvas *c, const camera *cam, const arena_rock *rock, point at, float match_s) {
     const point centre = camera_place(cam, at);
     const float radius = float_of_fix(rock->radius) * cam->scale;
-    const float spin = match_s * (scatter(rock->id, 99) - 0.5F);
+    const float spin = match_s * (hash_fraction(rock->id, 99) - 0.5F);
     const float to_star = atan2f(-at.y, -at.x);
     const point peak = point_plus(centre, point_polar(spin, radius * 0.18F));
     point rim[ROCK_CORNERS];
     point top[ROCK_CORNERS];
     for (uint32_t i = 0; i < ROCK_CORNERS; i++) {
-        const float angle = spin + FULL_TURN * ((float)i + scatter(rock->id, i) / 2) / ROCK_CORNERS;
-        const float reach = radius * (0.88F + 0.2F * scatter(rock->id, 20 + i));
+        const float angle =
+            spin + FULL_TURN * ((float)i + hash_fraction(rock->id, i) / 2) / ROCK_CORNERS;
+        const float reach = radius * (0.88F + 0.2F * hash_fraction(rock->id, 20 + i));
         rim[i] = point_plus(centre, point_polar(angle, reach));
-        top[i] = point_mixed(peak, rim[i], 0.45F + 0.25F * scatter(rock->id, 40 + i));
+        top[i] = point_mixed(peak, rim[i], 0.45F + 0.25F * hash_fraction(rock->id, 40 + i));
     }
     draw_polygon(c, rim, ROCK_CORNERS, 0xff3b4055U);
     for (uint32_t i = 0; i < ROCK_CORNERS && radius > 5; i++) {

@@ -1,20 +1,20 @@
 // Flashes, sparks and explosions. Each is drawn from its age alone.
 #include "client/draw/arena/parts.h"
 
-typedef struct look {
+typedef struct burst_style {
     float life_s;
     float flash, reach; // radii, in units
     uint32_t sparks;
-} look;
+} burst_style;
 
-static const look looks[] = {
+static const burst_style burst_styles[] = {
     [ARENA_EFFECT_SHOT] = {0.1F, 30, 0, 0},   [ARENA_EFFECT_HIT] = {0.4F, 55, 52, 12},
     [ARENA_EFFECT_SPARK] = {0.3F, 26, 30, 7}, [ARENA_EFFECT_EXPLOSION] = {1.2F, 170, 150, 56},
     [ARENA_EFFECT_SPAWN] = {0.5F, 70, 0, 0},
 };
 
 void bursts_add(bursts *b, const instep_effect *effect) {
-    if (effect->kind < SDL_arraysize(looks)) {
+    if (effect->kind < SDL_arraysize(burst_styles)) {
         b->items[b->next++ % MAX_BURSTS] = (burst){.effect = *effect, .live = true};
     }
 }
@@ -23,19 +23,19 @@ static void draw_sparks(canvas *c, point centre, const burst *b, float reach, fl
                         colour ink) {
     const uint32_t seed = b->effect.key * 8 + b->effect.kind;
     const float flown = 1 - (1 - age) * (1 - age) * (1 - age);
-    for (uint32_t i = 0; i < looks[b->effect.kind].sparks; i++) {
-        const float distance = reach * flown * (0.25F + 0.75F * scatter(seed, 3 * i));
-        const point way = point_polar(FULL_TURN * scatter(seed, 3 * i + 1), distance);
+    for (uint32_t i = 0; i < burst_styles[b->effect.kind].sparks; i++) {
+        const float distance = reach * flown * (0.25F + 0.75F * hash_fraction(seed, 3 * i));
+        const point way = point_polar(FULL_TURN * hash_fraction(seed, 3 * i + 1), distance);
         const colour heat = i % 3 ? colour_mixed(0xffffe9a8U, 0xffff6a2aU, age * 1.6F) : ink;
         draw_line(c, point_plus(centre, point_times(way, 0.72F + 0.24F * age)),
-                  point_plus(centre, way), 1 + scatter(seed, 3 * i + 2),
+                  point_plus(centre, way), 1 + hash_fraction(seed, 3 * i + 2),
                   colour_faded(heat, 1.5F * (1 - age)));
     }
 }
 
 // `age` runs from 0 to 1.
 static void draw_burst(canvas *c, const camera *cam, const burst *b, float age) {
-    const look *l = &looks[b->effect.kind];
+    const burst_style *l = &burst_styles[b->effect.kind];
     const point centre = camera_place(cam, point_of_vec2(b->effect.pos));
     const colour ink = colour_of_seat((uint32_t)b->effect.value);
     const float left = (1 - age) * (1 - age);
@@ -59,7 +59,7 @@ static void draw_burst(canvas *c, const camera *cam, const burst *b, float age) 
 void draw_bursts(canvas *c, const camera *cam, bursts *b, float seconds) {
     for (burst *item = b->items; item < b->items + MAX_BURSTS; item++) {
         if (item->live) {
-            const float life_s = looks[item->effect.kind].life_s;
+            const float life_s = burst_styles[item->effect.kind].life_s;
             draw_burst(c, cam, item, item->age_s / life_s);
             item->age_s += seconds;
             item->live = item->age_s < life_s;

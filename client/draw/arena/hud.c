@@ -93,7 +93,9 @@ static void draw_scores(canvas *c, const scene *s) {
     for (uint32_t row = 0; row < rows; row++) {
         uint32_t place = row;
         for (uint32_t i = rows; row + 1 == rows && i < state->ships_count; i++) {
-            place = ranked[i].seat == s->seat ? i : place;
+            if (ranked[i].seat == s->seat) {
+                place = i;
+            }
         }
         draw_score(c, box_cut_top(&area, row_height), size, s, &ranked[place], place + 1);
     }

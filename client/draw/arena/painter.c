@@ -8,10 +8,10 @@
 typedef struct arena_picture {
     uint32_t tick_rate;
     camera camera;
-    craft crafts[ARENA_MAX_SHIPS]; // by seat
+    ship_sprite sprites[ARENA_MAX_SHIPS]; // by seat
     smoother rocks[ARENA_MAX_ROCKS];
     bursts bursts;
-    pilot pilot;
+    ship_input input;
     uint64_t drawn_us;
     double drawn_tick; // with the blend
     float clock_s;     // for animation; wraps before it loses precision
@@ -22,24 +22,24 @@ static void *create(const instep_setup *setup) {
     if (p) {
         p->tick_rate = setup->tick_rate;
         p->camera = (camera){.zoom = 1, .followed = INSTEP_NO_SEAT};
-        p->pilot.tick_us = SECOND / setup->tick_rate;
+        p->input.tick_us = SECOND / setup->tick_rate;
     }
     return p;
 }
 
-static craft *craft_of(arena_picture *p, const arena_ship *ship) {
-    return &p->crafts[ship->seat % ARENA_MAX_SHIPS];
+static ship_sprite *sprite_of(arena_picture *p, const arena_ship *ship) {
+    return &p->sprites[ship->seat % ARENA_MAX_SHIPS];
 }
 
-// A seek or a resync breaks every object's past.
-static passage pass_time(arena_picture *p, const scene *s) {
+// After a seek or a resync, objects must not slide or leave trails from where they were before.
+static frame_delta measure_frame(arena_picture *p, const scene *s) {
     const double tick = (double)s->view->tick + s->view->blend;
-    passage passed = {.blend = s->view->blend,
-                      .ticks = (float)(tick - p->drawn_tick),
-                      .seconds = lesser((float)(s->now_us - p->drawn_us) / SECOND, 1),
-                      .corrected = s->view->rollback_ticks > 0};
+    frame_delta passed = {.blend = s->view->blend,
+                          .ticks = (float)(tick - p->drawn_tick),
+                          .seconds = lesser((float)(s->now_us - p->drawn_us) / SECOND, 1),
+                          .corrected = s->view->rollback_ticks > 0};
     if (passed.ticks < -0.5F || passed.ticks > (float)p->tick_rate * 1.5F) {
-        memset(p->crafts, 0, sizeof p->crafts);
+        memset(p->sprites, 0, sizeof p->sprites);
         memset(p->rocks, 0, sizeof p->rocks);
         passed.ticks = 0;
     }
@@ -49,19 +49,19 @@ static passage pass_time(arena_picture *p, const scene *s) {
     return passed;
 }
 
-static void move_ships_and_camera(arena_picture *p, const scene *s, passage passed) {
+static void move_ships_and_camera(arena_picture *p, const scene *s, frame_delta passed) {
     const arena_state *state = s->view->current;
     for (uint32_t i = 0; i < state->ships_count; i++) {
         const arena_ship *ship = &state->ships[i];
-        craft_follow(craft_of(p, ship), arena_find_ship(s->view->previous, ship->seat), ship,
-                     passed, 1 / (float)p->tick_rate);
+        ship_sprite_follow(sprite_of(p, ship), arena_find_ship(s->view->previous, ship->seat), ship,
+                           passed, 1 / (float)p->tick_rate);
     }
     const arena_ship *followed =
         arena_find_ship(state, s->seat != INSTEP_NO_SEAT ? s->seat : p->camera.followed);
-    camera_aim(&p->camera, s, followed ? &craft_of(p, followed)->pose.pos : NULL, passed.seconds);
+    camera_aim(&p->camera, s, followed ? &sprite_of(p, followed)->pose.pos : NULL, passed.seconds);
 }
 
-static void draw_rocks(arena_picture *p, canvas *c, const instep_view *view, passage passed) {
+static void draw_rocks(arena_picture *p, canvas *c, const instep_view *view, frame_delta passed) {
     const arena_state *state = view->current;
     const arena_state *before = view->previous;
     const float match_s = (float)fmod(p->drawn_tick / p->tick_rate, 10000);
@@ -94,23 +94,23 @@ static void draw_ships(arena_picture *p, canvas *c, const scene *s) {
     const arena_state *state = s->view->current;
     for (uint32_t i = 0; i < state->ships_count; i++) {
         const arena_ship *ship = &state->ships[i];
-        const craft *k = craft_of(p, ship);
+        const ship_sprite *sprite = sprite_of(p, ship);
         if (ship->hull == 0 && !s->no_panels) { // under inspection, even a wreck must be seen
             continue;
         }
-        if (camera_sees(&p->camera, camera_place(&p->camera, k->pose.pos), 400)) {
-            draw_trail(c, &p->camera, k, colour_of_seat(ship->seat));
-            draw_ship(c, &p->camera, ship, k->pose, p->clock_s);
+        if (camera_sees(&p->camera, camera_place(&p->camera, sprite->pose.pos), 400)) {
+            draw_trail(c, &p->camera, sprite, colour_of_seat(ship->seat));
+            draw_ship(c, &p->camera, ship, sprite->pose, p->clock_s);
         }
         if (!s->bare) {
-            draw_name_tag(c, &p->camera, s, ship, k->pose.pos);
+            draw_name_tag(c, &p->camera, s, ship, sprite->pose.pos);
         }
     }
 }
 
 static void draw(void *self, canvas *c, const scene *s) {
     arena_picture *p = self;
-    const passage passed = pass_time(p, s);
+    const frame_delta passed = measure_frame(p, s);
     move_ships_and_camera(p, s, passed);
     draw_sky(c, &p->camera, s->view->current, p->clock_s);
     draw_rocks(p, c, s->view, passed);
@@ -179,12 +179,12 @@ static void effect(void *self, const instep_effect *happened) {
 
 static void input(void *self, const SDL_Event *event, const scene *s, const controls *out) {
     arena_picture *p = self;
-    pilot_input(&p->pilot, event, s->now_us, out);
+    ship_input_event(&p->input, event, s->now_us, out);
     camera_input(&p->camera, event, s);
 }
 
 static void steer(void *self, const scene *s, const controls *out) {
-    pilot_steer(&((arena_picture *)self)->pilot, s->now_us, out);
+    ship_input_send(&((arena_picture *)self)->input, s->now_us, out);
 }
 
 static const key_help keys[] = {{"← →", "turn"}, {"↑", "thrust"}, {"Space", "fire"}, {NULL, NULL}};

@@ -11,8 +11,9 @@ enum {
     MAX_BURSTS = 256
 };
 
-// The same number from 0 up to 1 for the same arguments, for looks that need no memory.
-static inline float scatter(uint32_t seed, uint32_t index) {
+// A pseudo-random number from 0 up to 1 that depends only on the arguments, so that the shapes of
+// rocks and sparks need not be stored.
+static inline float hash_fraction(uint32_t seed, uint32_t index) {
     uint32_t bits = seed * 0x9e3779b9U ^ (index + 1) * 0x85ebca6bU;
     bits = (bits ^ bits >> 15) * 0x2c1b3c6dU;
     bits = (bits ^ bits >> 13) * 0x297a2d39U;
@@ -24,11 +25,11 @@ static inline float scatter(uint32_t seed, uint32_t index) {
 typedef struct camera {
     box area;
     point centre;      // in the field
-    float scale;       // pixels a unit; 0 before the first aim
+    float scale;       // layout units per field unit; 0 before the first aim
     float zoom;        // the user's, on top of what the camera would choose
     uint32_t followed; // the seat that a watcher has chosen, or INSTEP_NO_SEAT
     point interest;    // where to look when following nobody
-    bool close_up;     // come in close even then
+    bool close_up;     // zoom in on `interest` as if a ship were followed
 } camera;
 
 // Eases towards `ship`, which may be NULL.
@@ -51,21 +52,21 @@ void draw_sky(canvas *c, const camera *cam, const arena_state *state, float cloc
 // bodies.c
 
 // A ship as it is drawn.
-typedef struct craft {
+typedef struct ship_sprite {
     smoother smoother;
     pose pose;
     uint16_t deaths;
-    bool whole;                // not a wreck
+    bool alive;
     point trail[TRAIL_POINTS]; // newest first
     uint32_t trail_count;
     float trail_age_s;
-} craft;
+} ship_sprite;
 
-void craft_follow(craft *k, const arena_ship *before, const arena_ship *ship, passage passed,
-                  float tick_s);
-// In pixels. Ships never shrink out of sight.
+void ship_sprite_follow(ship_sprite *sprite, const arena_ship *before, const arena_ship *ship,
+                        frame_delta passed, float tick_s);
+// In layout units. Ships never shrink out of sight.
 float ship_radius(const camera *cam);
-void draw_trail(canvas *c, const camera *cam, const craft *k, colour ink);
+void draw_trail(canvas *c, const camera *cam, const ship_sprite *sprite, colour ink);
 void draw_ship(canvas *c, const camera *cam, const arena_ship *ship, pose at, float clock_s);
 void draw_ship_outline(canvas *c, const camera *cam, pose at, colour ink);
 void draw_bolt(canvas *c, const camera *cam, const arena_bolt *bolt, point at);
@@ -92,24 +93,24 @@ void draw_bursts(canvas *c, const camera *cam, bursts *b, float seconds);
 void draw_name_tag(canvas *c, const camera *cam, const scene *s, const arena_ship *ship, point at);
 void draw_hud(canvas *c, const camera *cam, const scene *s);
 
-// pilot.c
+// ship_input.c
 
 enum {
-    PILOT_LEFT,
-    PILOT_RIGHT,
-    PILOT_THRUST,
-    PILOT_FIRE,
-    PILOT_CONTROLS
+    CONTROL_LEFT,
+    CONTROL_RIGHT,
+    CONTROL_THRUST,
+    CONTROL_FIRE,
+    CONTROL_COUNT
 };
 
-typedef struct pilot {
+typedef struct ship_input {
     uint32_t tick_us;
-    uint32_t keys_down;                     // a bit for each row of the key table
-    uint64_t held_until_us[PILOT_CONTROLS]; // a tap lasts until a tick has sampled it
+    uint32_t keys_down;                    // a bit for each row of the key table
+    uint64_t held_until_us[CONTROL_COUNT]; // a tap lasts until a tick has sampled it
     uint64_t next_shot_us;
-} pilot;
+} ship_input;
 
-void pilot_input(pilot *p, const SDL_Event *event, uint64_t now_us, const controls *out);
-void pilot_steer(pilot *p, uint64_t now_us, const controls *out);
+void ship_input_event(ship_input *p, const SDL_Event *event, uint64_t now_us, const controls *out);
+void ship_input_send(ship_input *p, uint64_t now_us, const controls *out);
 
 #endif

@@ -14,13 +14,13 @@ static void draw_stars(canvas *c, const camera *cam, uint32_t layer, float clock
     const box area = cam->area;
     for (uint32_t i = 0; i < 60 - 24 * layer; i++) {
         const uint32_t seed = layer * 100 + i;
-        const float x = scatter(seed, 0) * tile - shift.x;
-        const float y = scatter(seed, 1) * tile - shift.y;
+        const float x = hash_fraction(seed, 0) * tile - shift.x;
+        const float y = hash_fraction(seed, 1) * tile - shift.y;
         const point first = {x - floorf(x / tile) * tile, y - floorf(y / tile) * tile};
-        const float twinkle = 0.85F + 0.15F * sinf(clock_s * (1 + 2 * scatter(seed, 2)) + x);
+        const float twinkle = 0.85F + 0.15F * sinf(clock_s * (1 + 2 * hash_fraction(seed, 2)) + x);
         const colour ink =
-            colour_faded(colour_mixed(0xff9db8ffU, 0xffffe9d0U, scatter(seed, 3)),
-                         (0.25F + 0.2F * (float)layer + 0.3F * scatter(seed, 4)) * twinkle);
+            colour_faded(colour_mixed(0xff9db8ffU, 0xffffe9d0U, hash_fraction(seed, 3)),
+                         (0.25F + 0.2F * (float)layer + 0.3F * hash_fraction(seed, 4)) * twinkle);
         for (int row = 0; first.y + (float)row * tile < area.h; row++) {
             for (int column = 0; first.x + (float)column * tile < area.w; column++) {
                 const point at = {area.x + first.x + (float)column * tile,

@@ -1,8 +1,8 @@
 // The window's own keys, and the help for them.
 #include "cli/link_options.h"
-#include "client/window/chrome.h"
 #include "client/window/play/play.h"
 #include "client/window/play/tuning.h"
+#include "client/window/widgets.h"
 
 static const key_help no_keys[] = {{NULL, NULL}};
 
@@ -29,64 +29,68 @@ static const key_help all_keys[] = {
     {NULL, NULL},
 };
 
-static const key_help *game_keys(const play *p) {
-    const painter *art = p->stage.painter;
-    if (!art) {
-        return p->rules ? table_keys : no_keys;
+static const key_help *game_keys(const play_window *p) {
+    const painter *game_painter = p->game_view.painter;
+    if (!game_painter) {
+        return p->rules ? field_table_keys : no_keys;
     }
     if (play_is_steered(p)) {
-        return art->keys;
+        return game_painter->keys;
     }
-    return p->status->seat == INSTEP_NO_SEAT ? art->watcher_keys : no_keys;
+    return p->status->seat == INSTEP_NO_SEAT ? game_painter->watcher_keys : no_keys;
 }
 
-void draw_play_keys(canvas *c, box *area, const play *p) {
+void draw_play_keys(canvas *c, box *area, const play_window *p) {
     if (instep_phase_is_over(p->status->phase)) {
-        draw_key_bar(c, area, desk_keys, no_keys);
-    } else if (p->desk.options.lesson) {
+        draw_key_bar(c, area, window_base_keys, no_keys);
+    } else if (p->window.options.lesson) {
         draw_key_bar(c, area, lesson_keys, game_keys(p));
     } else {
         draw_key_bar(c, area, game_keys(p), bar_keys);
     }
 }
 
-void draw_play_help(canvas *c, box area, const play *p) {
-    const painter *art = p->stage.painter;
-    const key_help *more = art && art->more_keys && play_is_steered(p) ? art->more_keys : no_keys;
-    draw_help(c, area, (const key_help *const[]){game_keys(p), more, all_keys, desk_keys, NULL});
+void draw_play_help(canvas *c, box area, const play_window *p) {
+    const painter *game_painter = p->game_view.painter;
+    const key_help *more = game_painter && game_painter->more_keys && play_is_steered(p)
+                               ? game_painter->more_keys
+                               : no_keys;
+    draw_help(c, area,
+              (const key_help *const[]){game_keys(p), more, all_keys, window_base_keys, NULL});
 }
 
-static bool change_link(play *p, SDL_Keycode key, bool backwards) {
+static bool change_link(play_window *p, SDL_Keycode key, bool backwards) {
     instep_link link = p->match.link;
     instep_error error;
     if (!tune_link(&link, key, backwards)) {
         return false;
     }
     if (instep_transport_set_link(p->match.transport, &link, &error) != INSTEP_OK) {
-        toasts_add(&p->desk.toasts, COLOUR_BAD, "Link: %s", error.message);
+        toasts_add(&p->window.toasts, COLOUR_BAD, "Link: %s", error.message);
         return true;
     }
     p->match.link = link;
-    toasts_add(&p->desk.toasts, COLOUR_ACCENT, "Link: %s", link_describe(&link).text);
+    toasts_add(&p->window.toasts, COLOUR_ACCENT, "Link: %s", link_describe(&link).text);
     return true;
 }
 
-static void toggle_pause(play *p) {
+static void toggle_pause(play_window *p) {
     instep_error error;
     const bool pause = p->status->phase != INSTEP_PHASE_PAUSED;
     if (instep_client_pause(p->match.client, pause, &error) != INSTEP_OK) {
-        toasts_add(&p->desk.toasts, COLOUR_WARN, "Pause: %s", error.message);
+        toasts_add(&p->window.toasts, COLOUR_WARN, "Pause: %s", error.message);
     }
 }
 
-static void toggle_prediction(play *p) {
+static void toggle_prediction(play_window *p) {
     instep_client_set_predict(p->match.client, !p->status->predict);
-    toasts_add(&p->desk.toasts, COLOUR_ACCENT, "Prediction: %s", p->status->predict ? "on" : "off");
+    toasts_add(&p->window.toasts, COLOUR_ACCENT, "Prediction: %s",
+               p->status->predict ? "on" : "off");
 }
 
-static void toggle_ghost(play *p) {
+static void toggle_ghost(play_window *p) {
     p->ghost = !p->ghost;
-    toasts *notices = &p->desk.toasts;
+    toasts *notices = &p->window.toasts;
     if (!p->ghost) {
         toasts_add(notices, COLOUR_ACCENT, "Ghost: off");
     } else if (p->status->predict) {
@@ -97,13 +101,13 @@ static void toggle_ghost(play *p) {
     }
 }
 
-static void next_loop(play *p, bool backwards) {
+static void next_loop(play_window *p, bool backwards) {
     const instep_loop loop = (instep_loop)((p->status->loop + (backwards ? 2U : 1U)) % 3);
     instep_client_set_loop(p->match.client, loop);
-    toasts_add(&p->desk.toasts, COLOUR_ACCENT, "Loop: %s", instep_loop_name(loop));
+    toasts_add(&p->window.toasts, COLOUR_ACCENT, "Loop: %s", instep_loop_name(loop));
 }
 
-bool play_key(play *p, const SDL_Event *event) {
+bool play_key(play_window *p, const SDL_Event *event) {
     const SDL_Keycode key = key_pressed(event);
     if (key == SDLK_UNKNOWN) {
         return false;
@@ -129,8 +133,8 @@ bool play_key(play *p, const SDL_Event *event) {
         next_loop(p, shift);
         return true;
     case SDLK_f:
-        p->desk.options.fps = tune_fps(p->desk.options.fps, shift);
-        toasts_add(&p->desk.toasts, COLOUR_ACCENT, "Frame rate: %u fps", p->desk.options.fps);
+        p->window.options.fps = tune_fps(p->window.options.fps, shift);
+        toasts_add(&p->window.toasts, COLOUR_ACCENT, "Frame rate: %u fps", p->window.options.fps);
         return true;
     default:
         return change_link(p, key, shift);

@@ -11,37 +11,37 @@ enum {
     FAILURE_SCREEN_US = 6 * SECOND
 };
 
-static void set_title(const play *p) {
+static void set_title(const play_window *p) {
     const instep_client_info *s = p->status;
-    const char *label = p->desk.options.label;
+    const char *label = p->window.options.label;
     if (!*label && s->game) {
         label = s->seat < s->setup.seat_count ? s->seats[s->seat].name : "spectator";
     }
     char title[256];
     snprintf(title, sizeof title, "Instep%s%s", *label ? ": " : "", label);
-    screen_set_title(p->desk.screen, title);
+    screen_set_title(p->window.screen, title);
 }
 
-static const canvas *render_frame(play *p) {
+static const canvas *render_frame(play_window *p) {
     const uint64_t now_us = instep_now_us();
-    for (SDL_Event event; screen_poll(p->desk.screen, &event);) {
+    for (SDL_Event event; screen_poll(p->window.screen, &event);) {
         play_input(p, &event, now_us);
     }
-    p->desk.quitting |= p->match.interrupted(p->match.user);
+    p->window.quitting |= p->match.interrupted(p->match.user);
     play_steer(p, now_us);
     if (!instep_phase_is_over(p->status->phase)) {
         p->match.update(p->match.user, now_us);
-        play_absorb(p);
+        play_after_update(p);
     }
-    canvas *c = screen_canvas(p->desk.screen);
+    canvas *c = screen_canvas(p->window.screen);
     play_draw(p, c);
     set_title(p);
-    desk_present(&p->desk, c);
+    window_base_present(&p->window, c);
     return c;
 }
 
 // Returns the last picture.
-static const canvas *run(play *p) {
+static const canvas *run(play_window *p) {
     pacer pace = {0};
     uint64_t close_us = UINT64_MAX;
     for (;;) {
@@ -54,24 +54,24 @@ static const canvas *run(play *p) {
         if (over && (p->leaving || p->now_us >= close_us)) {
             return c;
         }
-        instep_sleep_us(pacer_wait_us(&pace, p->desk.options.fps, instep_now_us()));
+        instep_sleep_us(pacer_wait_us(&pace, p->window.options.fps, instep_now_us()));
     }
 }
 
 instep_status window_play(const window_options *options, const window_match *match,
                           instep_error *error) {
-    desk d = desk_of(options);
-    instep_status status = desk_open(&d, error);
+    window_base window = window_base_make(options);
+    instep_status status = window_base_open(&window, error);
     if (status != INSTEP_OK) {
         return status;
     }
-    play p;
-    play_start(&p, &d, match, instep_now_us());
+    play_window p;
+    play_start(&p, &window, match, instep_now_us());
     const canvas *last = run(&p);
     if (options->screenshot) {
         status = canvas_save_png(last, options->screenshot, error);
     }
     play_finish(&p);
-    desk_close(&p.desk);
+    window_base_close(&p.window);
     return status;
 }

@@ -8,7 +8,7 @@ enum {
     SAMPLE_US = 100 * MS
 };
 
-static void add_sample(meter *m, const instep_client_info *status) {
+static void add_sample(client_meter *m, const instep_client_info *status) {
     graph_add(&m->rtt_ms, (float)status->rtt_us / MS);
     graph_add(&m->buffered_ticks, (float)status->buffered_ticks);
     graph_add(&m->stalls, (float)(status->stalls - m->stalls_seen));
@@ -19,7 +19,7 @@ static void add_sample(meter *m, const instep_client_info *status) {
     m->deepest_rollback = 0;
 }
 
-static void end_second(meter *m, const instep_client_info *status, meter_totals now) {
+static void end_second(client_meter *m, const instep_client_info *status, meter_totals now) {
     const meter_totals *then = &m->second;
     const float seconds = (float)(now.at_us - then->at_us) / SECOND;
     m->fps = (float)(now.render_frames - then->render_frames) / seconds;
@@ -34,7 +34,7 @@ static void end_second(meter *m, const instep_client_info *status, meter_totals 
     m->second = now;
 }
 
-bool meter_read(meter *m, const instep_client_info *status, uint32_t rollback_ticks,
+bool meter_read(client_meter *m, const instep_client_info *status, uint32_t rollback_ticks,
                 uint64_t now_us) {
     const meter_totals now = {now_us, m->render_frames++, status->tick, status->resyncs,
                               status->traffic};
@@ -44,8 +44,9 @@ bool meter_read(meter *m, const instep_client_info *status, uint32_t rollback_ti
     if (now_us > m->next_sample_us + GRAPH_SAMPLES * SAMPLE_US || now.render_frames == 0) {
         m->next_sample_us = now_us;
     }
-    m->deepest_rollback =
-        rollback_ticks > m->deepest_rollback ? rollback_ticks : m->deepest_rollback;
+    if (rollback_ticks > m->deepest_rollback) {
+        m->deepest_rollback = rollback_ticks;
+    }
     for (; m->next_sample_us <= now_us; m->next_sample_us += SAMPLE_US) {
         add_sample(m, status);
     }
@@ -57,7 +58,7 @@ bool meter_read(meter *m, const instep_client_info *status, uint32_t rollback_ti
     return ended;
 }
 
-verdict meter_verdict(const meter *m, const instep_client_info *status) {
+verdict meter_verdict(const client_meter *m, const instep_client_info *status) {
     verdict v = {"in time and in sync", COLOUR_GOOD};
     const float tick_s = 1 / greater((float)status->setup.tick_rate, 1);
     const float behind_s = (float)status->behind_ticks * tick_s;

@@ -11,8 +11,8 @@ typedef struct meter_totals {
     instep_traffic traffic;
 } meter_totals;
 
-// All zero to start.
-typedef struct meter {
+// Start with a zeroed one.
+typedef struct client_meter {
     // A sample every 100 ms.
     graph rtt_ms, buffered_ticks, stalls, late_inputs, rollback_ticks;
     // Over the last second.
@@ -24,10 +24,10 @@ typedef struct meter {
     uint32_t deepest_rollback;
     bool played_throughout;
     meter_totals second;
-} meter;
+} client_meter;
 
 // Call it after every update. Returns whether a second has ended.
-bool meter_read(meter *m, const instep_client_info *status, uint32_t rollback_ticks,
+bool meter_read(client_meter *m, const instep_client_info *status, uint32_t rollback_ticks,
                 uint64_t now_us);
 
 typedef struct verdict {
@@ -36,6 +36,6 @@ typedef struct verdict {
 } verdict;
 
 // How this client is faring, such as "4.2 s behind, at 33% speed".
-verdict meter_verdict(const meter *m, const instep_client_info *status);
+verdict meter_verdict(const client_meter *m, const instep_client_info *status);
 
 #endif

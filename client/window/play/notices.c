@@ -3,19 +3,19 @@
 #include <stdio.h>
 
 #include "base/units.h"
-#include "client/window/chrome.h"
 #include "client/window/play/play.h"
+#include "client/window/widgets.h"
 
 enum {
     DESYNC_BANNER_US = 20 * SECOND,
     LOBBY_ROW = 22
 };
 
-void draw_desync_banner(canvas *c, box *area, const play *p) {
+void draw_desync_banner(canvas *c, box *area, const play_window *p) {
     const bool old = p->now_us > p->desync_news_us + DESYNC_BANNER_US;
     const bool repaired = p->status->in_sync;
     // A lesson's heading says so already, and its fault is no bug to report.
-    if (p->status->desyncs == 0 || p->desk.options.lesson || (repaired && old)) {
+    if (p->status->desyncs == 0 || p->window.options.lesson || (repaired && old)) {
         return;
     }
     const char *outcome = repaired                               ? ", now repaired"
@@ -26,7 +26,7 @@ void draw_desync_banner(canvas *c, box *area, const play *p) {
                 p->desync_path[0] ? " Send this file to the game's author:\n" : "", p->desync_path);
 }
 
-static const char *name_of(const play *p, uint32_t seat) {
+static const char *name_of(const play_window *p, uint32_t seat) {
     if (seat >= p->status->setup.seat_count) {
         return "the server";
     }
@@ -41,13 +41,13 @@ static void draw_spinner(canvas *c, box room, uint64_t now_us, colour ink) {
     }
 }
 
-static void draw_waiting(canvas *c, box area, const play *p, colour ink, const char *title,
+static void draw_waiting(canvas *c, box area, const play_window *p, colour ink, const char *title,
                          const char *body) {
     draw_spinner(c, draw_card(c, area, (card){ink, title, body, 26}), p->now_us, ink);
 }
 
 // Two to a row; the last place counts those who do not fit.
-static void draw_guests(canvas *c, box room, const instep_client_info *s, uint32_t places) {
+static void draw_lobby_players(canvas *c, box room, const instep_client_info *s, uint32_t places) {
     uint32_t shown = 0;
     for (uint32_t seat = 0; seat < s->setup.seat_count && shown < places; seat++) {
         if (s->seats[seat].status == INSTEP_SEAT_EMPTY) {
@@ -68,7 +68,7 @@ static void draw_guests(canvas *c, box room, const instep_client_info *s, uint32
     }
 }
 
-static void draw_lobby(canvas *c, box area, const play *p) {
+static void draw_lobby(canvas *c, box area, const play_window *p) {
     const instep_client_info *s = p->status;
     char body[400];
     snprintf(body, sizeof body, "%u of %u are here for %s at %s", s->seats_taken, s->setup.players,
@@ -79,10 +79,10 @@ static void draw_lobby(canvas *c, box area, const play *p) {
         c, area, (card){COLOUR_TEXT, "Waiting for players", body, 32 + (float)rows * LOBBY_ROW});
     draw_progress(c, box_inset(box_cut_top(&room, 32), 13),
                   (float)s->seats_taken / greater((float)s->setup.players, 1), COLOUR_ACCENT);
-    draw_guests(c, room, s, 2 * rows);
+    draw_lobby_players(c, room, s, 2 * rows);
 }
 
-static void draw_loading(canvas *c, box area, const play *p) {
+static void draw_loading(canvas *c, box area, const play_window *p) {
     char body[64];
     snprintf(body, sizeof body, "Fetching the state of the match: %.0f%%",
              (double)p->status->progress * 100);
@@ -90,7 +90,7 @@ static void draw_loading(canvas *c, box area, const play *p) {
     draw_progress(c, box_inset(room, 13), p->status->progress, COLOUR_ACCENT);
 }
 
-static void draw_pause(canvas *c, box area, const play *p) {
+static void draw_pause(canvas *c, box area, const play_window *p) {
     char title[64];
     snprintf(title, sizeof title, "Paused by %s", name_of(p, p->status->paused_by));
     char body[96] = "";
@@ -101,14 +101,14 @@ static void draw_pause(canvas *c, box area, const play *p) {
 }
 
 // Low down, so that the last picture still shows the game.
-static void draw_end(canvas *c, box area, const play *p) {
+static void draw_end(canvas *c, box area, const play_window *p) {
     char body[96];
     snprintf(body, sizeof body, "tick %" PRIu64 ", hash %016" PRIx64, p->status->tick,
              p->status->hash);
     draw_card(c, box_cut_bottom(&area, 120), (card){COLOUR_TEXT, "The match is over", body, 0});
 }
 
-static void draw_hold_up(canvas *c, box area, const play *p) {
+static void draw_interruption(canvas *c, box area, const play_window *p) {
     const instep_client_info *s = p->status;
     if (s->reconnecting) {
         draw_waiting(c, area, p, COLOUR_WARN, "Reconnecting",
@@ -124,7 +124,7 @@ static void draw_hold_up(canvas *c, box area, const play *p) {
     }
 }
 
-void draw_notice(canvas *c, box area, const play *p) {
+void draw_notice(canvas *c, box area, const play_window *p) {
     switch (p->status->phase) {
     case INSTEP_PHASE_CONNECTING:
         draw_waiting(c, area, p, COLOUR_TEXT, "Connecting", p->match.address);
@@ -137,7 +137,7 @@ void draw_notice(canvas *c, box area, const play *p) {
         break;
     case INSTEP_PHASE_PLAYING:
     case INSTEP_PHASE_PAUSED:
-        draw_hold_up(c, area, p);
+        draw_interruption(c, area, p);
         break;
     case INSTEP_PHASE_ENDING:
     case INSTEP_PHASE_ENDED:

@@ -2,84 +2,87 @@
 
 #include <stdio.h>
 
-void play_start(play *p, const desk *d, const window_match *match, uint64_t now_us) {
-    *p = (play){.desk = *d,
-                .match = *match,
-                .status = instep_client_get_info(match->client),
-                .start_us = now_us,
-                .now_us = now_us,
-                .overlay = !d->options.lesson && d->options.width >= 600};
+void play_start(play_window *p, const window_base *window, const window_match *match,
+                uint64_t now_us) {
+    *p = (play_window){.window = *window,
+                       .match = *match,
+                       .status = instep_client_get_info(match->client),
+                       .start_us = now_us,
+                       .now_us = now_us,
+                       .overlay = !window->options.lesson && window->options.width >= 600};
 }
 
-void play_finish(play *p) {
-    stage_close(&p->stage);
+void play_finish(play_window *p) {
+    game_view_close(&p->game_view);
     rules_destroy(p->rules);
     buffer_free(&p->saved);
     buffer_free(&p->encoded);
 }
 
-bool play_is_steered(const play *p) {
+bool play_is_steered(const play_window *p) {
     return !p->match.bot && p->status->seat != INSTEP_NO_SEAT;
 }
 
-static void hold(void *user, const void *held) {
-    instep_client_hold(((play *)user)->match.client, held);
+static void set_held_input(void *user, const void *held) {
+    instep_client_hold(((play_window *)user)->match.client, held);
 }
 
-// Being busy needs no toast: the match is ending, or the window says that the link is down.
-static void command(void *user, const void *order) {
-    play *p = user;
+// INSTEP_ERROR_BUSY gets no toast, since it means that the match is ending or the link is down, and
+// the window says so already.
+static void send_command(void *user, const void *order) {
+    play_window *p = user;
     instep_error error;
     if (play_is_steered(p) && p->status->phase == INSTEP_PHASE_PLAYING &&
         instep_client_command(p->match.client, order, &error) != INSTEP_OK &&
         error.status != INSTEP_ERROR_BUSY) {
-        toasts_add(&p->desk.toasts, COLOUR_WARN, "Not sent: %s", error.message);
+        toasts_add(&p->window.toasts, COLOUR_WARN, "Not sent: %s", error.message);
     }
 }
 
 // Its view is NULL until there is something to show.
-static scene scene_of(const play *p) {
+static scene scene_of(const play_window *p) {
     return (scene){.view = p->rules ? instep_client_view(p->match.client) : NULL,
                    .by_bot = p->match.bot,
                    .seat = p->status->seat,
-                   .area = p->stage_area,
+                   .area = p->game_area,
                    .now_us = p->now_us,
-                   .overview = p->desk.options.lesson};
+                   .overview = p->window.options.lesson};
 }
 
-void play_input(play *p, const SDL_Event *event, uint64_t now_us) {
+void play_input(play_window *p, const SDL_Event *event, uint64_t now_us) {
     p->now_us = now_us;
-    if (desk_input(&p->desk, event) || play_key(p, event)) {
+    if (window_base_input(&p->window, event) || play_key(p, event)) {
         return;
     }
     const scene s = scene_of(p);
     if (s.view) {
-        stage_input(&p->stage, event, &s, &(controls){p, hold, command});
+        game_view_input(&p->game_view, event, &s, &(controls){p, set_held_input, send_command});
     }
 }
 
-void play_steer(play *p, uint64_t now_us) {
+void play_steer(play_window *p, uint64_t now_us) {
     p->now_us = now_us;
     const scene s = scene_of(p);
-    if (s.view && p->stage.painter) {
-        p->stage.painter->steer(p->stage.picture, &s, &(controls){p, hold, command});
+    if (s.view && p->game_view.painter) {
+        p->game_view.painter->steer(p->game_view.picture, &s,
+                                    &(controls){p, set_held_input, send_command});
     }
-    if (p->desk.quitting && !p->leaving) {
+    if (p->window.quitting && !p->leaving) {
         p->leaving = true;
         instep_client_leave(p->match.client);
     }
 }
 
-static void meet_game(play *p) {
+static void open_game(play_window *p) {
     p->rules = rules_create(p->status->game, NULL);
-    p->stage = stage_open(p->status->game, &p->status->setup);
-    if (p->match.auto_predict && p->stage.painter && p->stage.painter->predicts &&
+    p->game_view = game_view_open(p->status->game, &p->status->setup);
+    if (p->match.auto_predict && p->game_view.painter && p->game_view.painter->predicts &&
         p->status->seat != INSTEP_NO_SEAT && p->status->loop == INSTEP_LOOP_FIXED) {
         instep_client_set_predict(p->match.client, true);
     }
 }
 
-static void show_event(play *p, const instep_event *event) {
+static void show_event(play_window *p, const instep_event *event) {
     colour ink = event->seat == INSTEP_NO_SEAT ? COLOUR_ACCENT : colour_of_seat(event->seat);
     switch (event->kind) {
     case INSTEP_EVENT_DESYNC:
@@ -105,12 +108,12 @@ static void show_event(play *p, const instep_event *event) {
         break;
     }
     if (event->kind != INSTEP_EVENT_JOINED || event->tick > 1) {
-        toasts_add(&p->desk.toasts, ink, "%s", event->text);
+        toasts_add(&p->window.toasts, ink, "%s", event->text);
     }
 }
 
-// The size of this is what the overlay compares our traffic with.
-static void encode_state(play *p, const void *state) {
+// The overlay compares our traffic with the size of the encoded state, and the table lists it.
+static void encode_state(play_window *p, const void *state) {
     const instep_game *game = &p->rules->game;
     buffer *saved = p->rules->state ? &p->saved : &p->encoded;
     buffer_clear(&p->saved);
@@ -131,43 +134,44 @@ static void encode_state(play *p, const void *state) {
     }
 }
 
-void play_absorb(play *p) {
+void play_after_update(play_window *p) {
     instep_client *client = p->match.client;
     if (p->status->game && !p->rules) {
-        meet_game(p);
+        open_game(p);
     }
     for (const instep_event *event; (event = instep_client_next_event(client));) {
         show_event(p, event);
         p->match.event(p->match.user, event);
     }
     for (const instep_effect *effect; (effect = instep_client_next_effect(client));) {
-        stage_effect(&p->stage, effect);
+        game_view_effect(&p->game_view, effect);
     }
     const instep_view *view = scene_of(p).view;
     const bool new_second =
         meter_read(&p->meter, p->status, view ? view->rollback_ticks : 0, p->now_us);
-    if (view && (new_second || !p->stage.painter || !p->encoded.data)) {
+    if (view && (new_second || !p->game_view.painter || !p->encoded.data)) {
         encode_state(p, view->confirmed);
     }
 }
 
-static void draw_world(play *p, canvas *c, const scene *s) {
-    if (!p->stage.painter) {
+static void draw_world(play_window *p, canvas *c, const scene *s) {
+    if (!p->game_view.painter) {
         char title[128];
         snprintf(title, sizeof title, "%s, live. Only its own client can draw or steer it.",
                  p->rules->identity.name);
-        draw_table(c, s->area, &p->stage.table,
-                   &(table_content){title, p->rules->state, buffer_span(&p->encoded), NULL});
+        draw_field_table(
+            c, s->area, &p->game_view.table,
+            &(field_table_content){title, p->rules->state, buffer_span(&p->encoded), NULL});
         return;
     }
-    p->stage.painter->draw(p->stage.picture, c, s);
+    p->game_view.painter->draw(p->game_view.picture, c, s);
     if (p->ghost) {
-        p->stage.painter->ghost(p->stage.picture, c, s->view->confirmed,
-                                colour_faded(COLOUR_WHITE, 0.7F));
+        p->game_view.painter->ghost(p->game_view.picture, c, s->view->confirmed,
+                                    colour_faded(COLOUR_WHITE, 0.7F));
     }
 }
 
-void play_draw(play *p, canvas *c) {
+void play_draw(play_window *p, canvas *c) {
     box area = canvas_box(c);
     const bool has_world = scene_of(p).view != NULL;
     draw_heading(c, &area, p);
@@ -176,7 +180,7 @@ void play_draw(play *p, canvas *c) {
     if (p->overlay && has_world) {
         draw_overlay(c, &area, p);
     }
-    p->stage_area = area;
+    p->game_area = area;
     const box clip = canvas_clip(c, area);
     if (has_world) {
         const scene s = scene_of(p);
@@ -185,9 +189,9 @@ void play_draw(play *p, canvas *c) {
         draw_box(c, area, COLOUR_SPACE);
         draw_glow(c, box_centre(area), lesser(area.w, 900), 0x302848c0U);
     }
-    draw_toasts(c, area, &p->desk.toasts, p->now_us);
+    draw_toasts(c, area, &p->window.toasts, p->now_us);
     canvas_unclip(c, clip);
-    if (p->desk.help) {
+    if (p->window.help) {
         draw_play_help(c, canvas_box(c), p);
     } else {
         draw_notice(c, area.w < 400 ? canvas_box(c) : area, p);

@@ -4,51 +4,52 @@
 
 #include <instep/storage.h>
 
-#include "client/window/desk.h"
+#include "client/window/game_view.h"
 #include "client/window/play/meter.h"
-#include "client/window/stage.h"
+#include "client/window/window_base.h"
 #include "sim/rules.h"
 
-typedef struct play {
-    desk desk;
+typedef struct play_window {
+    window_base window;
     window_match match; // its link follows the keys
     const instep_client_info *status;
     uint64_t start_us, now_us;
 
     // From the lobby on.
     rules *rules;
-    stage stage;
-    box stage_area;        // as last drawn
+    game_view game_view;
+    box game_area;         // as last drawn
     buffer saved, encoded; // the confirmed state
 
-    meter meter;
+    client_meter meter;
     bool overlay, ghost, leaving;
     uint64_t desync_tick, desync_news_us; // of the latest; the time is 0 if there is no banner
     char desync_path[INSTEP_MAX_PATH_BYTES];
-} play;
+} play_window;
 
-void play_start(play *p, const desk *d, const window_match *match, uint64_t now_us);
-// Leaves the desk open.
-void play_finish(play *p);
+void play_start(play_window *p, const window_base *window, const window_match *match,
+                uint64_t now_us);
+// Frees what play_start made. The caller closes the window itself.
+void play_finish(play_window *p);
 
 // A render frame is these four in turn, with the client's update between the second and third.
-void play_input(play *p, const SDL_Event *event, uint64_t now_us);
-void play_steer(play *p, uint64_t now_us);
-void play_absorb(play *p);
-void play_draw(play *p, canvas *c);
+void play_input(play_window *p, const SDL_Event *event, uint64_t now_us);
+void play_steer(play_window *p, uint64_t now_us);
+void play_after_update(play_window *p);
+void play_draw(play_window *p, canvas *c);
 
 // The rest is for the files of this folder.
 
 // Whether the keyboard and mouse play a seat.
-bool play_is_steered(const play *p);
+bool play_is_steered(const play_window *p);
 // Returns whether the event was a press of one of the window's own keys.
-bool play_key(play *p, const SDL_Event *event);
-void draw_play_keys(canvas *c, box *area, const play *p);
-void draw_play_help(canvas *c, box area, const play *p);
-void draw_heading(canvas *c, box *area, const play *p);
-void draw_overlay(canvas *c, box *area, const play *p);
-void draw_desync_banner(canvas *c, box *area, const play *p);
+bool play_key(play_window *p, const SDL_Event *event);
+void draw_play_keys(canvas *c, box *area, const play_window *p);
+void draw_play_help(canvas *c, box area, const play_window *p);
+void draw_heading(canvas *c, box *area, const play_window *p);
+void draw_overlay(canvas *c, box *area, const play_window *p);
+void draw_desync_banner(canvas *c, box *area, const play_window *p);
 // Whatever keeps us from playing: connecting, the lobby, a pause, the end.
-void draw_notice(canvas *c, box area, const play *p);
+void draw_notice(canvas *c, box area, const play_window *p);
 
 #endif

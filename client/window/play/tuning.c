@@ -17,7 +17,9 @@ static double next_notch(const double *scale, double value, bool down) {
         if (*scale > value + 1e-6) {
             return down ? below : *scale;
         }
-        below = *scale < value - 1e-6 ? *scale : below;
+        if (*scale < value - 1e-6) {
+            below = *scale;
+        }
     }
     return down ? below : value;
 }

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "client/window/chrome.h"
 #include "client/window/viewer/viewer.h"
+#include "client/window/widgets.h"
 
 static void draw_difference(canvas *c, box area, const diff_entry *entry, bool chosen) {
     box_cut_bottom(&area, 3);
@@ -21,8 +21,8 @@ static void draw_note(canvas *c, box *area, colour ink, const char *text) {
 }
 
 static void draw_summary(canvas *c, box *area, const viewer *v) {
-    const recording *r = &v->recording;
-    const desync_record *record = &r->file->desync;
+    const log_playback *log = &v->playback;
+    const desync_record *record = &log->file->desync;
     char text[160];
     draw_label(c, box_cut_top(area, 24), (pen){16, COLOUR_BAD, ALIGN_LEFT},
                "Desync at tick %" PRIu64, record->tick);
@@ -36,13 +36,13 @@ static void draw_summary(canvas *c, box *area, const viewer *v) {
         snprintf(text, sizeof text, "It ran the %s loop.", instep_loop_name(record->loop));
         draw_note(c, area, COLOUR_WARN, text);
     }
-    if (!r->evidence.record.server_state.data || !r->evidence.record.client_state.data) {
+    if (!log->evidence.record.server_state.data || !log->evidence.record.client_state.data) {
         snprintf(text, sizeof text, "The %s state is missing, so there is nothing to compare.",
-                 r->evidence.record.server_state.data ? "client's" : "server's");
+                 log->evidence.record.server_state.data ? "client's" : "server's");
     } else {
-        snprintf(text, sizeof text, "%" PRIu64 " %s%s", r->diff.total,
-                 r->diff.total == 1 ? "field differs" : "fields differ",
-                 r->diff.total > r->diff.count ? "; the first are listed:" : ":");
+        snprintf(text, sizeof text, "%" PRIu64 " %s%s", log->diff.total,
+                 log->diff.total == 1 ? "field differs" : "fields differ",
+                 log->diff.total > log->diff.count ? "; the first are listed:" : ":");
     }
     draw_note(c, area, COLOUR_DIM, text);
 }
@@ -55,8 +55,8 @@ static void draw_footnote(canvas *c, box *area, const char *text) {
 
 // From the bottom up.
 static void draw_legend(canvas *c, box *area, const viewer *v) {
-    const build_info *server = &v->recording.file->desync.server_build;
-    const build_info *client = &v->recording.file->desync.client_build;
+    const build_info *server = &v->playback.file->desync.server_build;
+    const build_info *client = &v->playback.file->desync.client_build;
     draw_footnote(c, area, "'instep desync LOG' says which side went wrong.");
     if (strcmp(server->compiler, client->compiler) != 0 ||
         strcmp(server->processor, client->processor) != 0) {
@@ -65,15 +65,15 @@ static void draw_legend(canvas *c, box *area, const viewer *v) {
                  server->processor, server->compiler, client->processor, client->compiler);
         draw_footnote(c, area, text);
     }
-    if (!recording_at_desync(&v->recording)) {
+    if (!playback_at_desync(&v->playback)) {
         draw_footnote(c, area, "Click a field to go back to the bad tick.");
-    } else if (stage_paints(&v->stage)) {
+    } else if (game_view_paints(&v->game_view)) {
         draw_footnote(c, area, "The server's world is solid, and the client's is outlined in red.");
     }
 }
 
 void draw_differences(canvas *c, box *area, viewer *v) {
-    const state_diff *diff = &v->recording.diff;
+    const state_diff *diff = &v->playback.diff;
     box column = draw_side_bar(c, area, clamped(area->w * 0.3F, 220, 380));
     const box clip = canvas_clip(c, column);
     draw_summary(c, &column, v);
@@ -94,7 +94,7 @@ void draw_differences(canvas *c, box *area, viewer *v) {
 // Rings an object, and gives the place and size of the ring.
 static bool draw_ring_round(canvas *c, const viewer *v, const world *w, const char *path,
                             colour ink, spot *ring) {
-    if (!v->stage.painter->locate(v->stage.picture, world_state(w), path, ring)) {
+    if (!v->game_view.painter->locate(v->game_view.picture, world_state(w), path, ring)) {
         return false;
     }
     draw_ring(c, ring->centre, ring->radius + 2, 1.5F, COLOUR_WHITE); // picks it out of a crowd
@@ -116,24 +116,28 @@ static void draw_callout(canvas *c, box area, spot ring, const char *path) {
 }
 
 void draw_both_worlds(canvas *c, const viewer *v) {
-    const recording *r = &v->recording;
-    if (!r->server_world || !r->client_world) {
+    const log_playback *log = &v->playback;
+    if (!log->server_world || !log->client_world) {
         return;
     }
     if (v->ghost) {
-        v->stage.painter->ghost(v->stage.picture, c, world_state(r->client_world), COLOUR_BAD);
+        v->game_view.painter->ghost(v->game_view.picture, c, world_state(log->client_world),
+                                    COLOUR_BAD);
     }
     spot chosen = {{0, 0}, 0};
-    for (uint32_t i = 0; i < r->diff.count; i++) {
-        const diff_entry *entry = &r->diff.entries[i];
+    for (uint32_t i = 0; i < log->diff.count; i++) {
+        const diff_entry *entry = &log->diff.entries[i];
         spot ring = {{0, 0}, 0};
-        bool found = draw_ring_round(c, v, r->client_world, entry->client_path, COLOUR_BAD, &ring);
+        bool found =
+            draw_ring_round(c, v, log->client_world, entry->client_path, COLOUR_BAD, &ring);
         if (entry->kind != DIFF_ONLY_CLIENT) {
-            found |= draw_ring_round(c, v, r->server_world, entry->path, COLOUR_WARN, &ring);
+            found |= draw_ring_round(c, v, log->server_world, entry->path, COLOUR_WARN, &ring);
         }
-        chosen = found && i == v->chosen ? ring : chosen;
+        if (found && i == v->chosen) {
+            chosen = ring;
+        }
     }
     if (chosen.radius > 0) {
-        draw_callout(c, v->stage_area, chosen, r->diff.entries[v->chosen].path);
+        draw_callout(c, v->game_area, chosen, log->diff.entries[v->chosen].path);
     }
 }

@@ -2,7 +2,7 @@
 #include "client/window/viewer/viewer.h"
 
 static instep_status save_opening(viewer *v, instep_error *error) {
-    const window_options *options = &v->desk.options;
+    const window_options *options = &v->window.options;
     canvas *c = canvas_create((int)options->width, (int)options->height, error);
     if (!c) {
         return INSTEP_ERROR_MEMORY;
@@ -14,23 +14,23 @@ static instep_status save_opening(viewer *v, instep_error *error) {
 }
 
 static instep_status run(viewer *v, instep_error *error) {
-    const instep_status status = desk_open(&v->desk, error);
+    const instep_status status = window_base_open(&v->window, error);
     if (status != INSTEP_OK) {
         return status;
     }
-    screen_set_title(v->desk.screen, "Instep: replay");
+    screen_set_title(v->window.screen, "Instep: replay");
     pacer pace = {0};
-    while (!v->desk.quitting) {
+    while (!v->window.quitting) {
         viewer_advance(v, instep_now_us());
-        canvas *c = screen_canvas(v->desk.screen);
+        canvas *c = screen_canvas(v->window.screen);
         viewer_draw(v, c);
-        desk_present(&v->desk, c);
-        instep_sleep_us(pacer_wait_us(&pace, v->desk.options.fps, instep_now_us()));
-        for (SDL_Event event; screen_poll(v->desk.screen, &event);) {
+        window_base_present(&v->window, c);
+        instep_sleep_us(pacer_wait_us(&pace, v->window.options.fps, instep_now_us()));
+        for (SDL_Event event; screen_poll(v->window.screen, &event);) {
             viewer_input(v, &event);
         }
     }
-    desk_close(&v->desk);
+    window_base_close(&v->window);
     return INSTEP_OK;
 }
 
@@ -41,17 +41,17 @@ instep_status window_view(const window_options *options, const window_log *log,
     if (status != INSTEP_OK) {
         return status;
     }
-    const desk d = desk_of(options);
+    const window_base window = window_base_make(options);
     viewer v;
-    instep_error trouble;
-    status = viewer_start(&v, &d, source, log, &trouble);
+    instep_error problem;
+    status = viewer_start(&v, &window, source, log, &problem);
     if (status != INSTEP_OK) {
-        error_set(error, status, "%s: %s", log->path, trouble.message);
+        error_set(error, status, "%s: %s", log->path, problem.message);
     } else {
         status = options->screenshot ? save_opening(&v, error) : run(&v, error);
     }
-    if (v.recording.warning.status != INSTEP_OK) {
-        error_set(warning, v.recording.warning.status, "%s", v.recording.warning.message);
+    if (v.playback.warning.status != INSTEP_OK) {
+        error_set(warning, v.playback.warning.status, "%s", v.playback.warning.message);
     }
     viewer_finish(&v);
     return status;

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "client/window/chrome.h"
 #include "client/window/viewer/viewer.h"
+#include "client/window/widgets.h"
 
 static const key_help bar_keys[] = {{"Space", "play"}, {"← →", "step"},   {"↑ ↓", "speed"},
                                     {"N P", "marks"},  {"Tab", "fields"}, {NULL, NULL}};
@@ -20,12 +20,12 @@ static const key_help all_keys[] = {
     {NULL, NULL},
 };
 
-static const key_help *stage_keys(const viewer *v) {
-    return stage_paints(&v->stage) ? v->stage.painter->watcher_keys : table_keys;
+static const key_help *game_keys(const viewer *v) {
+    return game_view_paints(&v->game_view) ? v->game_view.painter->watcher_keys : field_table_keys;
 }
 
 static void draw_heading(canvas *c, box *area, const viewer *v) {
-    const log_file *file = v->recording.file;
+    const log_file *file = v->playback.file;
     box row = draw_top_bar(c, area, 30);
     char author[96];
     if (file->header.author == LOG_BY_SERVER || file->header.seat == INSTEP_NO_SEAT) {
@@ -47,17 +47,17 @@ static void draw_heading(canvas *c, box *area, const viewer *v) {
     draw_label(c, row, (pen){13, COLOUR_TEXT, ALIGN_LEFT}, "%s", path);
 }
 
-static void draw_warnings(canvas *c, box *area, const recording *r) {
-    if (r->warning.status != INSTEP_OK) {
-        draw_banner(c, area, COLOUR_WARN, "Warning: %s", r->warning.message);
+static void draw_warnings(canvas *c, box *area, const log_playback *log) {
+    if (log->warning.status != INSTEP_OK) {
+        draw_banner(c, area, COLOUR_WARN, "Warning: %s", log->warning.message);
     }
-    if (!r->game) {
+    if (!log->game) {
         draw_banner(c, area, COLOUR_ACCENT,
                     "Stored states only: %s. To see every tick, give the game with --game PATH.",
-                    r->no_game.message);
+                    log->no_game.message);
     }
-    const instep_replay_info *status = r->replay ? instep_replay_get_info(r->replay) : NULL;
-    if (status && !status->in_sync && !recording_at_desync(r)) {
+    const instep_replay_info *status = log->replay ? instep_replay_get_info(log->replay) : NULL;
+    if (status && !status->in_sync && !playback_at_desync(log)) {
         draw_banner(c, area, COLOUR_BAD,
                     "This is not what the server saw: the replay strayed at tick %" PRIu64 ".",
                     status->first_stray_tick);
@@ -65,53 +65,54 @@ static void draw_warnings(canvas *c, box *area, const recording *r) {
 }
 
 static void draw_fields(canvas *c, viewer *v) {
-    const recording *r = &v->recording;
+    const log_playback *log = &v->playback;
     uint64_t tick = 0;
-    const span encoded = recording_encoded(r, &tick);
+    const span encoded = playback_encoded(log, &tick);
     if (!encoded.data) {
-        draw_box(c, v->stage_area, COLOUR_SPACE);
-        draw_card(c, v->stage_area, (card){COLOUR_TEXT, "No state for this tick", "", 0});
+        draw_box(c, v->game_area, COLOUR_SPACE);
+        draw_card(c, v->game_area, (card){COLOUR_TEXT, "No state for this tick", "", 0});
         return;
     }
-    const bool bad = recording_at_desync(r) && r->diff.count > 0;
+    const bool bad = playback_at_desync(log) && log->diff.count > 0;
     char title[96];
-    snprintf(title, sizeof title, "%s at tick %" PRIu64 "%s", r->file->identity.name, tick,
-             bad               ? ", as the server had it"
-             : tick != r->tick ? ", the last state stored"
-                               : "");
-    draw_table(c, v->stage_area, &v->stage.table,
-               &(table_content){title, r->file->state, encoded, bad ? &r->diff : NULL});
+    snprintf(title, sizeof title, "%s at tick %" PRIu64 "%s", log->file->identity.name, tick,
+             bad                 ? ", as the server had it"
+             : tick != log->tick ? ", the last state stored"
+                                 : "");
+    draw_field_table(
+        c, v->game_area, &v->game_view.table,
+        &(field_table_content){title, log->file->state, encoded, bad ? &log->diff : NULL});
 }
 
-static void draw_stage(canvas *c, viewer *v) {
+static void draw_game(canvas *c, viewer *v) {
     const scene s = viewer_scene(v);
     const box clip = canvas_clip(c, s.area);
-    if (s.view && stage_paints(&v->stage)) {
-        v->stage.painter->draw(v->stage.picture, c, &s);
-        if (recording_at_desync(&v->recording)) {
+    if (s.view && game_view_paints(&v->game_view)) {
+        v->game_view.painter->draw(v->game_view.picture, c, &s);
+        if (playback_at_desync(&v->playback)) {
             draw_both_worlds(c, v);
         }
     } else {
         draw_fields(c, v);
     }
-    draw_toasts(c, s.area, &v->desk.toasts, v->now_us);
+    draw_toasts(c, s.area, &v->window.toasts, v->now_us);
     canvas_unclip(c, clip);
 }
 
 void viewer_draw(viewer *v, canvas *c) {
     box area = canvas_box(c);
     draw_heading(c, &area, v);
-    draw_key_bar(c, &area, bar_keys, stage_keys(v));
+    draw_key_bar(c, &area, bar_keys, game_keys(v));
     box timeline = box_cut_bottom(&area, TIMELINE_HEIGHT);
-    draw_warnings(c, &area, &v->recording);
-    if (v->recording.file->is_desync) {
+    draw_warnings(c, &area, &v->playback);
+    if (v->playback.file->is_desync) {
         draw_differences(c, &area, v);
     }
-    v->stage_area = area;
-    draw_stage(c, v);
+    v->game_area = area;
+    draw_game(c, v);
     draw_timeline(c, &timeline, v);
-    if (v->desk.help) {
+    if (v->window.help) {
         draw_help(c, canvas_box(c),
-                  (const key_help *const[]){all_keys, stage_keys(v), desk_keys, NULL});
+                  (const key_help *const[]){all_keys, game_keys(v), window_base_keys, NULL});
     }
 }

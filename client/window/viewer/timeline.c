@@ -2,19 +2,19 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "client/window/chrome.h"
 #include "client/window/viewer/viewer.h"
+#include "client/window/widgets.h"
 
 static float position_of(const viewer *v, uint64_t tick) {
-    const recording *r = &v->recording;
-    const double length = fmax((double)(r->last_tick - r->first_tick), 1);
-    const double share = ((double)tick - (double)r->first_tick) / length;
+    const log_playback *log = &v->playback;
+    const double length = fmax((double)(log->last_tick - log->first_tick), 1);
+    const double share = ((double)tick - (double)log->first_tick) / length;
     return v->track.x + v->track.w * clamped((float)share, 0, 1);
 }
 
 // The mark within a few pixels of `x`; a desync wins over the others.
 static const log_mark *mark_near(const viewer *v, float x) {
-    const log_timeline *timeline = &v->recording.timeline;
+    const log_timeline *timeline = &v->playback.timeline;
     const log_mark *best = NULL;
     float best_gap = 4;
     for (size_t i = 0; i < timeline->count; i++) {
@@ -32,13 +32,13 @@ static const log_mark *mark_near(const viewer *v, float x) {
 }
 
 uint64_t timeline_tick_at(const viewer *v, float x) {
-    const recording *r = &v->recording;
+    const log_playback *log = &v->playback;
     const log_mark *mark = mark_near(v, x);
     if (mark && mark->kind == INSTEP_EVENT_DESYNC) {
         return mark->tick;
     }
     const double share = clamped((x - v->track.x) / v->track.w, 0, 1);
-    return r->first_tick + (uint64_t)llround(share * (double)(r->last_tick - r->first_tick));
+    return log->first_tick + (uint64_t)llround(share * (double)(log->last_tick - log->first_tick));
 }
 
 static void draw_button(canvas *c, box area, bool playing) {
@@ -86,29 +86,29 @@ static void draw_hint(canvas *c, const viewer *v, box bar) {
 }
 
 static void draw_clock(canvas *c, box area, const viewer *v) {
-    const recording *r = &v->recording;
-    const uint64_t now_s = r->tick / r->file->header.setup.tick_rate;
-    const uint64_t end_s = r->last_tick / r->file->header.setup.tick_rate;
+    const log_playback *log = &v->playback;
+    const uint64_t now_s = log->tick / log->file->header.setup.tick_rate;
+    const uint64_t end_s = log->last_tick / log->file->header.setup.tick_rate;
     area = box_inset(area, 4);
     draw_label(c, box_cut_top(&area, area.h / 2), (pen){13, COLOUR_TEXT, ALIGN_RIGHT},
-               "tick %" PRIu64, r->tick);
+               "tick %" PRIu64, log->tick);
     draw_label(c, area, (pen){11, COLOUR_DIM, ALIGN_RIGHT},
                "%g×  %" PRIu64 ":%02" PRIu64 " of %" PRIu64 ":%02" PRIu64, ldexp(1, v->speed_power),
                now_s / 60, now_s % 60, end_s / 60, end_s % 60);
 }
 
 void draw_timeline(canvas *c, box *area, viewer *v) {
-    const recording *r = &v->recording;
+    const log_playback *log = &v->playback;
     const box bar = draw_bottom_bar(c, area, TIMELINE_HEIGHT);
     box rest = bar;
     v->play_button = box_cut_left(&rest, 30);
     draw_button(c, v->play_button, v->playing);
     draw_clock(c, box_cut_right(&rest, area->w < 600 ? 130 : 176), v);
     v->track = (box){rest.x + 18, roundf(box_centre(rest).y), rest.w - 28, 6};
-    const float head = position_of(v, r->tick);
+    const float head = position_of(v, log->tick);
     draw_progress(c, v->track, (head - v->track.x) / v->track.w, COLOUR_ACCENT);
-    for (size_t i = 0; i < r->timeline.count; i++) {
-        draw_mark(c, v, &r->timeline.marks[i]);
+    for (size_t i = 0; i < log->timeline.count; i++) {
+        draw_mark(c, v, &log->timeline.marks[i]);
     }
     draw_disc(c, (point){head, box_centre(v->track).y}, 6, COLOUR_TEXT);
     if (!v->dragging && box_holds(box_inset(v->track, -12), v->mouse)) {

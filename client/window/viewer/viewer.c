@@ -12,58 +12,62 @@ enum {
 };
 
 static void choose_difference(viewer *v, uint32_t index) {
-    const recording *r = &v->recording;
-    if (index >= r->diff.count) {
+    const log_playback *playback = &v->playback;
+    if (index >= playback->diff.count) {
         return;
     }
-    const diff_entry *entry = &r->diff.entries[index];
-    const world *owner = entry->kind == DIFF_ONLY_CLIENT ? r->client_world : r->server_world;
+    const diff_entry *entry = &playback->diff.entries[index];
+    const world *owner =
+        entry->kind == DIFF_ONLY_CLIENT ? playback->client_world : playback->server_world;
     v->chosen = index;
-    if (v->stage.painter && owner) {
-        v->stage.painter->look_at(v->stage.picture, world_state(owner), entry->path);
+    if (v->game_view.painter && owner) {
+        v->game_view.painter->look_at(v->game_view.picture, world_state(owner), entry->path);
     }
-    table_look_at(&v->stage.table,
-                  &(table_content){"", r->file->state, r->evidence.record.server_state, NULL},
-                  entry->path);
+    field_table_look_at(&v->game_view.table,
+                        &(field_table_content){"", playback->file->state,
+                                               playback->evidence.record.server_state, NULL},
+                        entry->path);
 }
 
-instep_status viewer_start(viewer *v, const desk *d, instep_source source, const window_log *log,
-                           instep_error *error) {
-    *v = (viewer){.desk = *d, .path = log->path, .blend = 1, .ghost = true, .mouse = {-1, -1}};
-    recording *r = &v->recording;
-    const instep_status status = recording_open(r, source, log->games, error);
+instep_status viewer_start(viewer *v, const window_base *window, instep_source source,
+                           const window_log *log, instep_error *error) {
+    *v = (viewer){
+        .window = *window, .path = log->path, .blend = 1, .ghost = true, .mouse = {-1, -1}};
+    log_playback *playback = &v->playback;
+    const instep_status status = playback_open(playback, source, log->games, error);
     if (status != INSTEP_OK) {
         return status;
     }
-    if (log->has_start && (log->start_tick < r->first_tick || log->start_tick > r->last_tick)) {
+    if (log->has_start &&
+        (log->start_tick < playback->first_tick || log->start_tick > playback->last_tick)) {
         return error_set(error, INSTEP_ERROR_ARGUMENT,
                          "there is no tick %" PRIu64 ": the log runs from %" PRIu64 " to %" PRIu64,
-                         log->start_tick, r->first_tick, r->last_tick);
+                         log->start_tick, playback->first_tick, playback->last_tick);
     }
-    if (r->game) {
-        v->stage = stage_open(r->game, &r->file->header.setup);
+    if (playback->game) {
+        v->game_view = game_view_open(playback->game, &playback->file->header.setup);
     }
-    if (log->has_start || r->file->is_desync) {
-        recording_seek(r, log->has_start ? log->start_tick : r->file->desync.tick);
+    if (log->has_start || playback->file->is_desync) {
+        playback_seek(playback, log->has_start ? log->start_tick : playback->file->desync.tick);
     } else {
-        recording_seek(r, 1); // nobody has joined on tick 0
-        v->playing = r->replay && !d->options.screenshot;
+        playback_seek(playback, 1); // nobody has joined on tick 0
+        v->playing = playback->replay && !window->options.screenshot;
     }
     choose_difference(v, 0);
     return INSTEP_OK;
 }
 
 void viewer_finish(viewer *v) {
-    stage_close(&v->stage);
-    recording_close(&v->recording);
+    game_view_close(&v->game_view);
+    playback_close(&v->playback);
 }
 
 scene viewer_scene(viewer *v) {
-    return (scene){.view = recording_view(&v->recording, (float)v->blend),
+    return (scene){.view = playback_view(&v->playback, (float)v->blend),
                    .seat = INSTEP_NO_SEAT,
-                   .area = v->stage_area,
+                   .area = v->game_area,
                    .now_us = v->now_us,
-                   .no_panels = recording_at_desync(&v->recording)};
+                   .no_panels = playback_at_desync(&v->playback)};
 }
 
 static void seek(viewer *v, uint64_t tick) {
@@ -71,9 +75,9 @@ static void seek(viewer *v, uint64_t tick) {
     v->sought_tick = tick;
 }
 
-static void settle(viewer *v) {
+static void apply_seek(viewer *v) {
     if (v->seeking) {
-        recording_seek(&v->recording, v->sought_tick);
+        playback_seek(&v->playback, v->sought_tick);
         v->seeking = false;
         v->blend = 1;
     }
@@ -82,26 +86,29 @@ static void settle(viewer *v) {
 static void toggle_play(viewer *v) {
     v->playing = !v->playing;
     v->blend = 1;
-    if (v->playing && v->recording.tick == v->recording.last_tick) {
-        seek(v, v->recording.first_tick);
+    if (v->playing && v->playback.tick == v->playback.last_tick) {
+        seek(v, v->playback.first_tick);
     }
 }
 
 // One tick and stop, or with Shift five seconds.
 static void step(viewer *v, bool backwards, bool far) {
-    const recording *r = &v->recording;
-    const uint64_t leap = 5 * (uint64_t)r->file->header.setup.tick_rate;
-    const uint64_t near = recording_neighbour(r, backwards);
-    const uint64_t ahead = log_nearest_tick(r->file, r->tick + leap);
+    const log_playback *playback = &v->playback;
+    const uint64_t leap = 5 * (uint64_t)playback->file->header.setup.tick_rate;
+    const uint64_t near = playback_adjacent_tick(playback, backwards);
+    const uint64_t ahead = log_nearest_tick(playback->file, playback->tick + leap);
     v->playing &= far;
-    seek(v, !far ? near : backwards ? r->tick - SDL_min(r->tick, leap) : SDL_max(near, ahead));
+    seek(v, !far        ? near
+            : backwards ? playback->tick - SDL_min(playback->tick, leap)
+                        : SDL_max(near, ahead));
 }
 
 static void go_to_mark(viewer *v, bool backwards) {
-    const recording *r = &v->recording;
-    for (size_t i = 0; i < r->timeline.count; i++) {
-        const uint64_t tick = r->timeline.marks[backwards ? r->timeline.count - 1 - i : i].tick;
-        if (backwards ? tick < r->tick : tick > r->tick) {
+    const log_playback *playback = &v->playback;
+    for (size_t i = 0; i < playback->timeline.count; i++) {
+        const uint64_t tick =
+            playback->timeline.marks[backwards ? playback->timeline.count - 1 - i : i].tick;
+        if (backwards ? tick < playback->tick : tick > playback->tick) {
             v->playing = false;
             seek(v, tick);
             return;
@@ -112,7 +119,7 @@ static void go_to_mark(viewer *v, bool backwards) {
 static bool handle_key(viewer *v, const SDL_Event *event) {
     const SDL_KeyboardEvent *key = &event->key;
     const SDL_Keycode code = key_of(event);
-    settle(v);
+    apply_seek(v);
     if (code == SDLK_LEFT || code == SDLK_RIGHT) {
         step(v, code == SDLK_LEFT, key->keysym.mod & KMOD_SHIFT);
     } else if (key->repeat) {
@@ -122,11 +129,11 @@ static bool handle_key(viewer *v, const SDL_Event *event) {
     } else if (code == SDLK_UP || code == SDLK_DOWN) {
         v->speed_power = SDL_clamp(v->speed_power + (code == SDLK_UP ? 1 : -1), SLOWEST, FASTEST);
     } else if (code == SDLK_HOME || code == SDLK_END) {
-        seek(v, code == SDLK_HOME ? v->recording.first_tick : v->recording.last_tick);
+        seek(v, code == SDLK_HOME ? v->playback.first_tick : v->playback.last_tick);
     } else if (code == SDLK_n || code == SDLK_p) {
         go_to_mark(v, code == SDLK_p);
     } else if (code == SDLK_TAB && !(key->keysym.mod & KMOD_ALT)) {
-        v->stage.prefers_table = !v->stage.prefers_table;
+        v->game_view.prefers_table = !v->game_view.prefers_table;
     } else if (code == SDLK_g) {
         v->ghost = !v->ghost;
     } else {
@@ -143,7 +150,7 @@ static bool handle_click(viewer *v) {
         seek(v, timeline_tick_at(v, v->mouse.x));
     } else if (box_holds(v->list, v->mouse)) {
         v->playing = false;
-        seek(v, v->recording.file->desync.tick);
+        seek(v, v->playback.file->desync.tick);
         choose_difference(v, v->first_listed +
                                  (uint32_t)((v->mouse.y - v->list.y) / DIFFERENCE_HEIGHT));
     } else {
@@ -187,23 +194,24 @@ static void ignore(void *user, const void *input) {
 static const controls no_controls = {NULL, ignore, ignore};
 
 void viewer_input(viewer *v, const SDL_Event *event) {
-    if (!desk_input(&v->desk, event) && !handle(v, event)) {
+    if (!window_base_input(&v->window, event) && !handle(v, event)) {
         const scene s = viewer_scene(v);
-        stage_input(&v->stage, event, &s, &no_controls);
+        game_view_input(&v->game_view, event, &s, &no_controls);
     }
 }
 
 // Stops at the end, and at a desync.
 static void play_on(viewer *v, uint64_t passed_us) {
-    recording *r = &v->recording;
+    log_playback *playback = &v->playback;
     const uint64_t deadline_us = instep_now_us() + WORK_US;
-    v->blend += ldexp((double)passed_us / SECOND, v->speed_power) * r->file->header.setup.tick_rate;
+    v->blend +=
+        ldexp((double)passed_us / SECOND, v->speed_power) * playback->file->header.setup.tick_rate;
     while (v->blend > 1 && v->playing) {
-        const instep_effects *effects = recording_advance(r);
+        const instep_effects *effects = playback_advance(playback);
         for (uint32_t i = 0; effects && v->speed_power <= 2 && i < effects->count; i++) {
-            stage_effect(&v->stage, &effects->items[i]);
+            game_view_effect(&v->game_view, &effects->items[i]);
         }
-        v->playing = r->tick < r->last_tick && !recording_at_desync(r);
+        v->playing = playback->tick < playback->last_tick && !playback_at_desync(playback);
         v->blend -= 1;
         if (!v->playing || (v->blend > 8 && instep_now_us() > deadline_us)) {
             v->blend = 1;
@@ -214,12 +222,12 @@ static void play_on(viewer *v, uint64_t passed_us) {
 void viewer_advance(viewer *v, uint64_t now_us) {
     const uint64_t passed_us = v->now_us ? SDL_min(now_us - v->now_us, SECOND) : 0;
     v->now_us = now_us;
-    settle(v);
+    apply_seek(v);
     if (v->playing && !v->dragging) {
         play_on(v, passed_us);
     }
     const scene s = viewer_scene(v);
-    if (s.view && stage_paints(&v->stage)) {
-        v->stage.painter->steer(v->stage.picture, &s, &no_controls);
+    if (s.view && game_view_paints(&v->game_view)) {
+        v->game_view.painter->steer(v->game_view.picture, &s, &no_controls);
     }
 }

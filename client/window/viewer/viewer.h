@@ -2,15 +2,15 @@
 #ifndef CLIENT_WINDOW_VIEWER_VIEWER_H
 #define CLIENT_WINDOW_VIEWER_VIEWER_H
 
-#include "client/window/desk.h"
-#include "client/window/stage.h"
-#include "client/window/viewer/recording.h"
+#include "client/window/game_view.h"
+#include "client/window/viewer/playback.h"
+#include "client/window/window_base.h"
 
 typedef struct viewer {
-    desk desk;
+    window_base window;
     const char *path;
-    recording recording;
-    stage stage;
+    log_playback playback;
+    game_view game_view;
     uint64_t now_us;
 
     bool playing;
@@ -25,12 +25,12 @@ typedef struct viewer {
 
     // As last drawn.
     point mouse;
-    box stage_area, play_button, track, list;
+    box game_area, play_button, track, list;
 } viewer;
 
-// Takes over the source. Finish the viewer even after a failure; that leaves the desk open.
-instep_status viewer_start(viewer *v, const desk *d, instep_source source, const window_log *log,
-                           instep_error *error);
+// Takes over the source. Finish the viewer even after a failure; the caller closes the window.
+instep_status viewer_start(viewer *v, const window_base *window, instep_source source,
+                           const window_log *log, instep_error *error);
 void viewer_finish(viewer *v);
 
 // A render frame is these three in turn.

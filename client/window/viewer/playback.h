@@ -1,14 +1,14 @@
 // A log, and a place in it. With the game's code every tick can be shown; without, only the states
 // that the log stores.
-#ifndef CLIENT_WINDOW_VIEWER_RECORDING_H
-#define CLIENT_WINDOW_VIEWER_RECORDING_H
+#ifndef CLIENT_WINDOW_VIEWER_PLAYBACK_H
+#define CLIENT_WINDOW_VIEWER_PLAYBACK_H
 
 #include "inspect/diff.h"
 #include "inspect/evidence.h"
 #include "inspect/timeline.h"
 #include "log/replay.h"
 
-typedef struct recording {
+typedef struct log_playback {
     log_file *file;
     log_timeline timeline;
     uint64_t first_tick, last_tick, tick;
@@ -24,27 +24,27 @@ typedef struct recording {
     evidence evidence;
     state_diff diff;
     world *server_world, *client_world;
-    instep_view bad_view;
-} recording;
+    instep_view desync_view;
+} log_playback;
 
-// Takes over the source. Close the recording even after a failure.
-instep_status recording_open(recording *r, instep_source source, const instep_game *const *games,
-                             instep_error *error);
-void recording_close(recording *r);
+// Takes over the source. Close the playback even after a failure.
+instep_status playback_open(log_playback *log, instep_source source,
+                            const instep_game *const *games, instep_error *error);
+void playback_close(log_playback *log);
 
 // Whether it stands on the bad tick of a desync log.
-bool recording_at_desync(const recording *r);
+bool playback_at_desync(const log_playback *log);
 
 // Goes to the nearest tick that the log has.
-void recording_seek(recording *r, uint64_t tick);
+void playback_seek(log_playback *log, uint64_t tick);
 // Moves on one tick, or over a gap. Returns the effects of that tick, or NULL.
-const instep_effects *recording_advance(recording *r);
+const instep_effects *playback_advance(log_playback *log);
 // The next or the last tick that has a state of its own to show.
-uint64_t recording_neighbour(const recording *r, bool backwards);
+uint64_t playback_adjacent_tick(const log_playback *log, bool backwards);
 
 // NULL if there is no world at this place.
-const instep_view *recording_view(recording *r, float blend);
+const instep_view *playback_view(log_playback *log, float blend);
 // The state to list, whose data is NULL if there is none, and the tick that it is of.
-span recording_encoded(const recording *r, uint64_t *tick);
+span playback_encoded(const log_playback *log, uint64_t *tick);
 
 #endif

@@ -1,4 +1,4 @@
-#include "client/window/chrome.h"
+#include "client/window/widgets.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -65,7 +65,7 @@ void draw_banner(canvas *c, box *area, colour ink, const char *format, ...) {
     draw_paragraph(c, inside, style, text);
 }
 
-void draw_reading(canvas *c, box *area, const char *name, colour ink, const char *format, ...) {
+void draw_named_value(canvas *c, box *area, const char *name, colour ink, const char *format, ...) {
     char text[256];
     va_list arguments;
     va_start(arguments, format);

@@ -1,4 +1,4 @@
-#include "client/window/table.h"
+#include "client/window/field_table.h"
 
 #include <stdio.h>
 
@@ -10,9 +10,9 @@ enum {
     ROW_BYTES = 8
 };
 
-const key_help table_keys[] = {{"PgUp PgDn", "scroll"}, {NULL, NULL}};
+const key_help field_table_keys[] = {{"PgUp PgDn", "scroll"}, {NULL, NULL}};
 
-void table_input(table *t, const SDL_Event *event) {
+void field_table_input(field_table *t, const SDL_Event *event) {
     if (event->type == SDL_MOUSEWHEEL) {
         t->first -= 3 * (int64_t)event->wheel.y;
     } else if (event->type == SDL_KEYDOWN && event->key.keysym.sym == SDLK_PAGEDOWN) {
@@ -23,26 +23,26 @@ void table_input(table *t, const SDL_Event *event) {
     t->first = SDL_max(t->first, 0);
 }
 
-typedef struct search {
+typedef struct field_search {
     const char *path;
     int64_t row;
     bool found;
-} search;
+} field_search;
 
 static bool search_field(void *user, const field_visit *visit) {
-    search *s = user;
+    field_search *s = user;
     s->found |= strcmp(visit->path, s->path) == 0;
     s->row += !s->found && visit->kind == VISIT_VALUE;
     return !s->found;
 }
 
-void table_look_at(table *t, const table_content *content, const char *path) {
-    search s = {.path = path};
+void field_table_look_at(field_table *t, const field_table_content *content, const char *path) {
+    field_search s = {.path = path};
     size_t offset = 0;
     if (content->schema) {
         fields_walk(content->schema, content->encoded, search_field, &s, NULL);
     } else if (path_read_byte(path, &offset, NULL) == INSTEP_OK) {
-        s = (search){path, (int64_t)(offset / ROW_BYTES), true};
+        s = (field_search){path, (int64_t)(offset / ROW_BYTES), true};
     }
     if (s.found) {
         t->first = s.row < 16 ? 0 : s.row - 8;
@@ -50,15 +50,15 @@ void table_look_at(table *t, const table_content *content, const char *path) {
 }
 
 // Rows run down one column and on to the next.
-typedef struct sheet {
+typedef struct table_layout {
     canvas *canvas;
-    const table *table;
+    const field_table *table;
     const state_diff *marked;
     box cell; // the first
     int64_t rows_down, row;
-} sheet;
+} table_layout;
 
-static bool is_marked(const sheet *s, const char *path) {
+static bool is_marked(const table_layout *s, const char *path) {
     for (uint32_t i = 0; s->marked && i < s->marked->count; i++) {
         const diff_entry *entry = &s->marked->entries[i];
         const size_t length = strlen(entry->path);
@@ -70,7 +70,7 @@ static bool is_marked(const sheet *s, const char *path) {
     return false;
 }
 
-static void draw_row(const sheet *s, const char *name, const char *value, bool marked) {
+static void draw_row(const table_layout *s, const char *name, const char *value, bool marked) {
     const int64_t column = (s->row - s->table->first) / s->rows_down;
     const int64_t line = (s->row - s->table->first) % s->rows_down;
     box cell = {s->cell.x + (float)column * s->cell.w, s->cell.y + (float)line * s->cell.h,
@@ -86,13 +86,13 @@ static void draw_row(const sheet *s, const char *name, const char *value, bool m
                name);
 }
 
-static bool has_room(const sheet *s) {
+static bool has_room(const table_layout *s) {
     return s->row < s->table->first + s->table->page;
 }
 
 // Goes one row past the page, to learn whether there are more.
 static bool draw_field(void *user, const field_visit *visit) {
-    sheet *s = user;
+    table_layout *s = user;
     if (visit->kind != VISIT_VALUE) {
         return true;
     }
@@ -106,7 +106,7 @@ static bool draw_field(void *user, const field_visit *visit) {
     return fits;
 }
 
-static void draw_bytes(sheet *s, span bytes) {
+static void draw_bytes(table_layout *s, span bytes) {
     const int64_t rows = (int64_t)((bytes.size + ROW_BYTES - 1) / ROW_BYTES);
     for (s->row = s->table->first; s->row < rows && has_room(s); s->row++) {
         const size_t start = (size_t)s->row * ROW_BYTES;
@@ -126,17 +126,17 @@ static void draw_bytes(sheet *s, span bytes) {
     s->row = rows;
 }
 
-void draw_table(canvas *c, box area, table *t, const table_content *content) {
+void draw_field_table(canvas *c, box area, field_table *t, const field_table_content *content) {
     draw_box(c, area, COLOUR_SPACE);
     area = box_inset(area, 12);
     box head = box_cut_top(&area, 26);
     const float columns = greater(floorf(area.w / (text_advance(SIZE) * CELL_CHARACTERS)), 1);
-    sheet s = {c,
-               t,
-               content->marked,
-               {area.x, area.y, floorf((area.w + 12) / columns), text_line_height(SIZE) + 2},
-               0,
-               0};
+    table_layout s = {c,
+                      t,
+                      content->marked,
+                      {area.x, area.y, floorf((area.w + 12) / columns), text_line_height(SIZE) + 2},
+                      0,
+                      0};
     s.rows_down = (int64_t)greater(area.h / s.cell.h, 1);
     t->page = s.rows_down * (int64_t)columns;
     instep_error error;

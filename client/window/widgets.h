@@ -1,6 +1,6 @@
 // The bars, banners and cards that the play window and the viewer are made of.
-#ifndef CLIENT_WINDOW_CHROME_H
-#define CLIENT_WINDOW_CHROME_H
+#ifndef CLIENT_WINDOW_WIDGETS_H
+#define CLIENT_WINDOW_WIDGETS_H
 
 #include "client/draw/text.h"
 
@@ -20,7 +20,7 @@ PRINTF_LIKE(4, 5)
 void draw_banner(canvas *c, box *area, colour ink, const char *format, ...);
 // A line with a name on the left and a value on the right.
 PRINTF_LIKE(5, 6)
-void draw_reading(canvas *c, box *area, const char *name, colour ink, const char *format, ...);
+void draw_named_value(canvas *c, box *area, const char *name, colour ink, const char *format, ...);
 
 typedef struct card {
     colour ink;

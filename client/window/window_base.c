@@ -1,0 +1,83 @@
+#include "client/window/window_base.h"
+
+#include <stdio.h>
+
+#include "platform/os/files.h"
+
+const key_help window_base_keys[] = {
+    {"F11", "full screen"}, {"F12", "save a picture"}, {"Esc", "quit"}, {NULL, NULL}};
+
+window_base window_base_make(const window_options *options) {
+    window_base window = {.options = *options};
+    window.options.width = options->width ? options->width : 1280;
+    window.options.height = options->height ? options->height : 720;
+    window.options.label = options->label ? options->label : "";
+    window.options.folder = options->folder ? options->folder : ".";
+    return window;
+}
+
+instep_status window_base_open(window_base *window, instep_error *error) {
+    const window_options *o = &window->options;
+    window->screen = screen_open(&(screen_config){.title = "Instep",
+                                                  .width = (int)o->width,
+                                                  .height = (int)o->height,
+                                                  .placed = o->placed,
+                                                  .x = o->x,
+                                                  .y = o->y},
+                                 error);
+    if (!window->screen) {
+        return INSTEP_ERROR_ARGUMENT;
+    }
+    window->options.fps = o->fps ? o->fps : screen_rate(window->screen);
+    return INSTEP_OK;
+}
+
+void window_base_close(window_base *window) {
+    screen_close(window->screen);
+    window->screen = NULL;
+}
+
+bool window_base_input(window_base *window, const SDL_Event *event) {
+    const SDL_Keycode key = key_pressed(event);
+    if (key == SDLK_h || key == SDLK_F1 || (key == SDLK_ESCAPE && window->help)) {
+        window->help = !window->help;
+    } else if (event->type == SDL_QUIT || key == SDLK_ESCAPE) {
+        window->quitting = true;
+    } else if (key == SDLK_F11 && window->screen) {
+        screen_toggle_full(window->screen);
+    } else if (key == SDLK_F12) {
+        window->wants_picture = true;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+// Takes the first number that no file has yet, so that no earlier picture is overwritten.
+static void save_picture(window_base *window, const canvas *c) {
+    file_path path;
+    instep_error error;
+    instep_status status = folder_make(window->options.folder, &error);
+    for (unsigned number = 1; status == INSTEP_OK; number++) {
+        char name[32];
+        snprintf(name, sizeof name, "picture-%u.png", number);
+        status = path_join(&path, window->options.folder, name, &error);
+        if (status == INSTEP_OK && !path_exists(path.text)) {
+            status = canvas_save_png(c, path.text, &error);
+            break;
+        }
+    }
+    if (status == INSTEP_OK) {
+        toasts_add(&window->toasts, COLOUR_GOOD, "Saved: %s", path.text);
+    } else {
+        toasts_add(&window->toasts, COLOUR_BAD, "%s", error.message);
+    }
+}
+
+void window_base_present(window_base *window, const canvas *c) {
+    screen_present(window->screen);
+    if (window->wants_picture) {
+        window->wants_picture = false;
+        save_picture(window, c);
+    }
+}

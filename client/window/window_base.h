@@ -1,0 +1,31 @@
+// What the play window and the viewer both have: a place on the display, toasts, help and pictures.
+#ifndef CLIENT_WINDOW_WINDOW_BASE_H
+#define CLIENT_WINDOW_WINDOW_BASE_H
+
+#include "client/draw/screen.h"
+#include "client/window/toasts.h"
+#include "client/window/window.h"
+
+typedef struct window_base {
+    window_options options; // with the defaults filled in
+    screen *screen;         // NULL when drawing only to memory
+    toasts toasts;
+    bool help;
+    bool wants_picture;
+    bool quitting;
+} window_base;
+
+// The keys that window_base_input handles.
+extern const key_help window_base_keys[];
+
+// Fills in the defaults. There is no window on the display until window_base_open.
+window_base window_base_make(const window_options *options);
+instep_status window_base_open(window_base *window, instep_error *error);
+void window_base_close(window_base *window);
+
+// Returns whether the event was handled here.
+bool window_base_input(window_base *window, const SDL_Event *event);
+// Shows the finished canvas, and saves it if that was asked for.
+void window_base_present(window_base *window, const canvas *c);
+
+#endif
