@@ -1,1 +1,1 @@
-instep_part(chart USES instep_draw m)
+instep_part(chart USES instep_draw PkgConfig::SODIUM m)
