@@ -1,6 +1,8 @@
 #include "cli/link_options.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define MAX_DELAY_US 10000000u
 #define MAX_OUTAGE_US 86400000000u
@@ -63,6 +65,35 @@ static instep_status read_profile(const char *text, instep_link *link, instep_er
     return instep_link_profile(link, text, error);
 }
 
+typedef struct loaded_trace {
+    struct loaded_trace *next;
+    instep_trace *trace;
+    char path[];
+} loaded_trace;
+
+// Links are copied freely and point to their trace, so each is read once and kept until exit.
+static loaded_trace *loaded_traces;
+
+static instep_status read_trace(const char *text, instep_link *link, instep_error *error) {
+    for (const loaded_trace *each = loaded_traces; each; each = each->next) {
+        if (strcmp(each->path, text) == 0) {
+            link->trace = each->trace;
+            return INSTEP_OK;
+        }
+    }
+    instep_trace *trace = instep_trace_open(text, error);
+    if (!trace) {
+        return INSTEP_ERROR_ARGUMENT;
+    }
+    const size_t path_size = strlen(text) + 1;
+    loaded_trace *added = or_out_of_memory(malloc(sizeof *added + path_size));
+    added->next = loaded_traces;
+    link->trace = added->trace = trace;
+    memcpy(added->path, text, path_size);
+    loaded_traces = added;
+    return INSTEP_OK;
+}
+
 static instep_status read_outage(const char *text, instep_link *link, instep_error *error) {
     char start[64];
     const char *length = value_split(text, ':', start, sizeof start);
@@ -97,6 +128,9 @@ static const link_option table[] = {
     {"net", "PROFILE",
      "lan, broadband, wifi, mobile, awful or extreme; the options below override it", read_profile,
      NULL, NULL},
+    {"trace", "PATH",
+     "replay Mahimahi files PATH.up and PATH.down, or one for both ways; other options add to it",
+     read_trace, NULL, NULL},
     {"rtt", "MS", "round trip, half of it each way", NULL, read_rtt, read_rtt},
     {"jitter", "MS", "each datagram's delay varies by plus or minus this", NULL, read_jitter,
      read_jitter},

@@ -20,7 +20,10 @@ typedef struct link_words {
 // "150 ms round trip, ±30 ms jitter, 5% loss", after the profile's name if it is one.
 link_words link_describe(const instep_link *link);
 
-// For a table: "mobile", "perfect", or "150ms/5%"; a '+' follows if there is more to it.
+// The same for a link from a log, which has only its trace's name ("" for none).
+link_words link_describe_logged(const instep_link *link, const char *trace_name);
+
+// For a table: "mobile", "perfect", "trace" or "150ms/5%"; a '+' follows if there is more to it.
 link_words link_label(const instep_link *link);
 
 #endif

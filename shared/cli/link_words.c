@@ -54,7 +54,7 @@ static void add_extras(link_words *words, const instep_link *link) {
     }
 }
 
-link_words link_describe(const instep_link *link) {
+link_words link_describe_logged(const instep_link *link, const char *trace_name) {
     const instep_link_direction *up = &link->up, *down = &link->down;
     link_words parts = {""}, whole;
     if (up->delay_us == down->delay_us) {
@@ -65,6 +65,9 @@ link_words link_describe(const instep_link *link) {
     add_pair(&parts, "±", up->jitter_us / 1e3, down->jitter_us / 1e3, " ms jitter");
     add_pair(&parts, "", up->loss * 100, down->loss * 100, "% loss");
     add_extras(&parts, link);
+    if (trace_name[0]) {
+        add(&parts, "trace %s", trace_name);
+    }
 
     const char *profile = profile_of(link);
     snprintf(whole.text, sizeof whole.text, "%.16s%s%.230s", profile ? profile : "",
@@ -72,12 +75,21 @@ link_words link_describe(const instep_link *link) {
     return whole;
 }
 
+link_words link_describe(const instep_link *link) {
+    return link_describe_logged(link, instep_trace_name(link->trace));
+}
+
 link_words link_label(const instep_link *link) {
     static const instep_link_direction perfect = {0};
     link_words extras = {""}, label;
     add_extras(&extras, link);
+    const bool clean =
+        same_conditions(&link->up, &perfect) && same_conditions(&link->down, &perfect);
+    if (link->trace) {
+        return clean && !extras.text[0] ? (link_words){"trace"} : (link_words){"trace+"};
+    }
     const char *name = profile_of(link);
-    if (same_conditions(&link->up, &perfect) && same_conditions(&link->down, &perfect)) {
+    if (clean) {
         name = extras.text[0] ? "0ms/0%" : "perfect";
     }
     if (name) {

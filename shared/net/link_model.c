@@ -4,7 +4,8 @@
 
 enum {
     MOST_DELAY_US = 10000000,
-    MOST_BURST = 10000
+    MOST_BURST = 10000,
+    MOST_TRACE_WAIT_US = 60000000
 };
 #define MOST_OUTAGE_US (UINT64_C(1) << 60)
 
@@ -50,6 +51,16 @@ instep_status link_adopt(instep_link *ours, const instep_link *theirs, instep_er
     return INSTEP_OK;
 }
 
+static bool direction_is_perfect(const instep_link_direction *direction) {
+    return direction->delay_us == 0 && direction->jitter_us == 0 && direction->loss == 0 &&
+           direction->duplicate == 0 && direction->rate_kbit == 0;
+}
+
+bool link_is_perfect(const instep_link *link) {
+    return direction_is_perfect(&link->up) && direction_is_perfect(&link->down) &&
+           link->outage_us == 0 && !link->trace;
+}
+
 // Losses follow the Gilbert model, a Markov chain of two states. A run of losses ends with chance
 // 1/burst, and starts with whatever chance gives the overall loss that was asked for. If that
 // chance would be above 1, the runs are made longer instead.
@@ -84,6 +95,9 @@ instep_status link_model_change(link_model *model, const instep_link *link, inst
     instep_link checked;
     const instep_status status = link_adopt(&checked, link, error);
     if (status == INSTEP_OK) {
+        if (checked.trace != model->link.trace) {
+            model->lanes[LINK_UP].trace = model->lanes[LINK_DOWN].trace = (trace_cursor){0};
+        }
         apply_link(model, &checked);
         model->lanes[LINK_UP].busy_remainder = model->lanes[LINK_DOWN].busy_remainder = 0;
     }
@@ -105,6 +119,23 @@ static bool pass_rate_limit(link_lane *lane, uint32_t rate_kbit, uint32_t queue_
     const uint64_t turn_us = lane->busy_until_us > *leave_us ? lane->busy_until_us : *leave_us;
     *leave_us = lane->busy_until_us = turn_us + work / rate_kbit;
     lane->busy_remainder = work % rate_kbit;
+    return true;
+}
+
+// Moves *leave_us to when the trace has delivered a datagram. The link's short queue does not
+// apply: the networks that traces record hold datagrams through a gap of seconds, and so does
+// Mahimahi.
+static bool pass_trace(link_model *model, link_way way, size_t size, uint64_t *leave_us) {
+    const instep_trace *trace = model->link.trace;
+    trace_cursor cursor = model->lanes[way].trace;
+    const uint64_t sent_us = *leave_us - model->start_us;
+    const uint64_t delivered_us = trace_deliver(way == LINK_UP ? &trace->up : &trace->down, &cursor,
+                                                sent_us, size + UDP_IP_HEADER_BYTES);
+    if (delivered_us - sent_us > MOST_TRACE_WAIT_US) {
+        return false;
+    }
+    model->lanes[way].trace = cursor;
+    *leave_us = model->start_us + delivered_us;
     return true;
 }
 
@@ -137,6 +168,10 @@ static bool schedule_departure(link_model *model, link_way way, uint64_t now_us,
     }
     if (in_outage && *leave_us < outage_from_us + link->outage_us) {
         *leave_us = outage_from_us + link->outage_us;
+    }
+    if (link->trace && !pass_trace(model, way, size, leave_us)) {
+        lane->counts.overflowed++;
+        return false;
     }
     lane->lost_last = happens(lane, lane->loss_after[lane->lost_last]);
     lane->counts.lost += lane->lost_last;

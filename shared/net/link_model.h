@@ -6,6 +6,7 @@
 #include <instep/random.h>
 
 #include "net/delay_line.h"
+#include "net/trace.h"
 
 #define UDP_IP_HEADER_BYTES 28u
 
@@ -19,7 +20,7 @@ typedef struct link_counts {
     uint64_t datagrams, bytes; // offered; the bytes are without headers
     uint64_t lost;             // by chance
     uint64_t cut;              // in the outage
-    uint64_t overflowed;       // for the rate limit's queue, or for want of memory
+    uint64_t overflowed;       // for the rate limit's or the trace's queue, or for want of memory
     uint64_t duplicated;
     uint64_t delay_us; // summed over those that passed, not counting duplicates
 } link_counts;
@@ -30,6 +31,7 @@ typedef struct link_lane {
     double loss_after[2]; // the chance of a loss after a datagram that passed, and after a lost one
     bool lost_last;
     uint64_t busy_until_us, busy_remainder; // of the rate limit; in µs and 1/rate_kbit µs
+    trace_cursor trace;
     link_counts counts;
 } link_lane;
 
@@ -43,6 +45,9 @@ typedef struct link_model {
 // Copies a caller's link, or a perfect one for NULL. Fails with INSTEP_ERROR_ARGUMENT, naming the
 // value that is out of range.
 instep_status link_adopt(instep_link *ours, const instep_link *theirs, instep_error *error);
+
+// Whether the link passes every datagram at once.
+bool link_is_perfect(const instep_link *link);
 
 // `link` must have come through link_adopt.
 link_model link_model_of(const instep_link *link);

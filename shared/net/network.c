@@ -24,7 +24,7 @@ typedef struct memory_peer {
     instep_network *network;
     uint64_t peer; // its index in the low 32 bits, and above them a count of its connections
     uint64_t host;
-    bool in_use, announced, unflushed;
+    bool in_use, has_link, announced, unflushed;
     uint32_t in_flight; // datagrams in the server's inbox
     struct memory_peer
         *next_unflushed; // among those that the server has sent to since its last flush
@@ -206,7 +206,20 @@ static void client_traffic(void *user, instep_traffic *traffic) {
 }
 
 static instep_status client_set_link(void *user, const instep_link *link, instep_error *error) {
-    return link_model_change(&((memory_peer *)user)->link, link, error);
+    memory_peer *client = user;
+    const uint64_t seed = client->link.link.seed;
+    const instep_status status = link_model_change(&client->link, link, error);
+    client->link.link.seed = seed;
+    client->has_link = client->has_link || status == INSTEP_OK;
+    return status;
+}
+
+static bool client_get_link(void *user, instep_link *link) {
+    const memory_peer *client = user;
+    if (client->has_link) {
+        config_offer(link, link->size, &client->link.link, sizeof client->link.link);
+    }
+    return client->has_link;
 }
 
 static void client_destroy(void *user) {
@@ -253,6 +266,7 @@ instep_transport *instep_network_connect(instep_network *network, const instep_l
                             .peer = client->peer,
                             .host = ++network->last_host,
                             .in_use = true,
+                            .has_link = link != NULL,
                             .link = link_model_of(&checked)};
     renew_peer(client);
     client->end.transport = (instep_transport){.size = sizeof(instep_transport),
@@ -262,7 +276,8 @@ instep_transport *instep_network_connect(instep_network *network, const instep_l
                                                .flush = client_flush,
                                                .traffic = client_traffic,
                                                .set_link = client_set_link,
-                                               .destroy = client_destroy};
+                                               .destroy = client_destroy,
+                                               .get_link = client_get_link};
     return &client->end.transport;
 }
 

@@ -1,4 +1,5 @@
 // The ENet transports on real sockets.
+#include <dirent.h>
 #include <string.h>
 
 #include <instep/system.h>
@@ -84,6 +85,92 @@ TEST(a_link_delays_both_ways_and_can_be_changed) {
     pair_destroy(&p);
 }
 
+// Waits for `text` without sending anything. The transport's clock stands still, so that it has no
+// reason to dial again however slow this machine is. Returns the sender.
+static uint64_t await(instep_transport *t, const char *text) {
+    for (const uint64_t start_us = instep_now_us();; instep_transport_wait(t, 2000)) {
+        assert_in_range(instep_now_us() - start_us, 0, PATIENCE_US);
+        for (instep_packet packet; t->receive(t->user, start_us, &packet);) {
+            if (packet.size == strlen(text) && memcmp(packet.data, text, packet.size) == 0) {
+                return packet.peer;
+            }
+        }
+    }
+}
+
+static void say(const instep_transport *t, uint64_t peer, const char *text) {
+    t->send(t->user, peer, (const uint8_t *)text, strlen(text));
+    t->flush(t->user);
+}
+
+static uint32_t count_threads(void) {
+    DIR *tasks = opendir("/proc/self/task");
+    assert_non_null(tasks);
+    uint32_t count = 0;
+    for (const struct dirent *entry; tasks && (entry = readdir(tasks));) {
+        count += entry->d_name[0] != '.';
+    }
+    if (tasks) {
+        closedir(tasks);
+    }
+    return count;
+}
+
+TEST(a_perfect_link_has_no_thread_and_gains_one_without_losing_a_packet_or_its_connection) {
+    const uint32_t threads = count_threads();
+    instep_link link = instep_link_default();
+    const pair p = pair_create(&link);
+    assert_int_equal(instep_transport_set_link(p.client, &link, NULL), INSTEP_OK);
+    assert_int_equal(count_threads(), threads);
+    say(p.client, 0, "direct");
+    const uint64_t peer = await(p.server, "direct");
+    say(p.server, peer, "sent before the change");
+
+    link.up.delay_us = 20000;
+    assert_int_equal(instep_transport_set_link(p.client, &link, NULL), INSTEP_OK);
+    assert_int_equal(count_threads(), threads + 1);
+    const uint64_t start_us = instep_now_us();
+    say(p.client, 0, "delayed");
+    assert_int_equal(await(p.server, "delayed"), peer);
+    assert_true(instep_now_us() - start_us >= link.up.delay_us);
+    await(p.client, "sent before the change");
+    pair_destroy(&p);
+}
+
+TEST(an_outage_that_is_set_late_is_timed_from_the_first_datagram) {
+    instep_link link = instep_link_default();
+    const pair p = pair_create(&link);
+    link.outage_us = 20000;
+    instep_sleep_us(link.outage_us);
+    assert_int_equal(instep_transport_set_link(p.client, &link, NULL), INSTEP_OK);
+    say(p.client, 0, "after it");
+    await(p.server, "after it");
+    pair_destroy(&p);
+}
+
+TEST(a_client_tells_its_link_with_its_first_seed) {
+    instep_link link = instep_link_default(), told = instep_link_default();
+    link.seed = 7;
+    instep_network *network = instep_network_create();
+    const pair with = pair_create(&link), without = pair_create(NULL);
+    instep_transport *linked[] = {with.client, instep_network_connect(network, &link, NULL)};
+    instep_transport *plain[] = {without.client, instep_network_connect(network, NULL, NULL)};
+    for (uint32_t i = 0; i < 2; i++) {
+        assert_false(plain[i]->get_link(plain[i]->user, &told));
+        link.seed = 8;
+        link.down.delay_us = 100 + i;
+        assert_int_equal(instep_transport_set_link(linked[i], &link, NULL), INSTEP_OK);
+        assert_true(linked[i]->get_link(linked[i]->user, &told));
+        assert_int_equal(told.down.delay_us, 100 + i);
+        assert_int_equal(told.seed, 7);
+    }
+    instep_transport_destroy(linked[1]);
+    instep_transport_destroy(plain[1]);
+    instep_network_destroy(network);
+    pair_destroy(&with);
+    pair_destroy(&without);
+}
+
 TEST(a_transport_without_a_link_cannot_be_given_one) {
     const pair p = pair_create(NULL);
     const instep_link link = instep_link_default();
@@ -167,6 +254,11 @@ TEST(what_is_no_address_is_refused_with_the_reason) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        // This one counts threads, so it comes before any has been started.
+        cmocka_unit_test(
+            a_perfect_link_has_no_thread_and_gains_one_without_losing_a_packet_or_its_connection),
+        cmocka_unit_test(an_outage_that_is_set_late_is_timed_from_the_first_datagram),
+        cmocka_unit_test(a_client_tells_its_link_with_its_first_seed),
         cmocka_unit_test(garbage_and_oversized_datagrams_change_nothing),
         cmocka_unit_test(a_link_delays_both_ways_and_can_be_changed),
         cmocka_unit_test(a_transport_without_a_link_cannot_be_given_one),

@@ -6,6 +6,8 @@
 
 INSTEP_BEGIN_C
 
+#define INSTEP_MAX_TRACE_BYTES (64u * 1024u * 1024u) // each file of a trace
+
 // What happens to datagrams in one direction. All zero is a perfect wire.
 typedef struct instep_link_direction {
     uint32_t delay_us;    // one way; at most 10 s
@@ -17,6 +19,10 @@ typedef struct instep_link_direction {
     uint32_t reserved[3]; // leave zero
 } instep_link_direction;
 
+// A recording of when a real link could deliver data. It never changes, so links on any thread may
+// share one.
+typedef struct instep_trace instep_trace;
+
 typedef struct instep_link {
     size_t size;
     instep_link_direction up;   // from the client to the server
@@ -26,6 +32,9 @@ typedef struct instep_link {
     uint64_t outage_us;         // 0 for no outage
     bool outage_holds;          // keep datagrams and release them at once, instead of losing them
     uint64_t seed;
+    // Replayed from the link's first datagram on, with all of the above added to it; NULL for none.
+    // The pointer is kept, so destroy the trace after every transport that was given it.
+    const instep_trace *trace;
 } instep_link;
 
 // Used by instep_link_default.
@@ -45,6 +54,19 @@ INSTEP_API instep_status instep_link_profile(instep_link *link, const char *name
 
 // The profiles' names from best to worst, then NULL. Static.
 INSTEP_API const char *instep_link_profile_name(uint32_t index);
+
+// Reads a trace in Mahimahi's format from `path`.up and `path`.down or, if neither is there, from
+// `path` for both directions. Each line is a millisecond at which 1,500 bytes may pass, and the
+// trace repeats from its last. Returns NULL with INSTEP_ERROR_FILE, INSTEP_ERROR_LIMIT,
+// INSTEP_ERROR_MEMORY, or INSTEP_ERROR_DAMAGED and the number of the line.
+INSTEP_API instep_trace *instep_trace_open(const char *path, instep_error *error);
+
+// NULL is ignored.
+INSTEP_API void instep_trace_destroy(instep_trace *trace);
+
+// The last part of its path, as plain text of at most INSTEP_MAX_NAME_BYTES; "" for NULL. It lasts
+// as long as the trace.
+INSTEP_API const char *instep_trace_name(const instep_trace *trace);
 
 INSTEP_END_C
 

@@ -47,6 +47,13 @@ typedef struct instep_transport {
     void (*wait)(void *user, uint64_t timeout_us);
     instep_status (*set_link)(void *user, const instep_link *link, instep_error *error);
     void (*destroy)(void *user);
+
+    // Copies a client's injected link, for its log, into a `link` that came from
+    // instep_link_default. Returns false if there is none. It may be called on every update.
+    bool (*get_link)(void *user, instep_link *link);
+    // Gives a problem that the server's operator should know of, once, or returns false. The server
+    // passes its message on as an INSTEP_EVENT_WARNING.
+    bool (*next_warning)(void *user, instep_error *warning);
 } instep_transport;
 
 // Sleeps until a packet arrives or the timeout passes. Returns at once if the transport cannot. A
@@ -55,7 +62,8 @@ INSTEP_API void instep_transport_wait(instep_transport *transport, uint64_t time
 
 // Changes a client's link while it plays. What is on its way still arrives, the first seed stays,
 // and an outage is still timed from the first datagram. Fails with INSTEP_ERROR_ARGUMENT if a value
-// is out of range or the transport was made without a link.
+// is out of range or the transport was made without a link, and with INSTEP_ERROR_NETWORK or
+// INSTEP_ERROR_MEMORY if the link's thread cannot be started.
 INSTEP_API instep_status instep_transport_set_link(instep_transport *transport,
                                                    const instep_link *link, instep_error *error);
 
@@ -73,8 +81,8 @@ INSTEP_API instep_transport *instep_enet_listen(const char *address, uint16_t *p
 
 // A client's transport to `address`, "HOST" or "HOST:PORT". It blocks only to look the name up, and
 // dials again by itself whenever the server is silent. With a `link`, which may be NULL, datagrams
-// are impaired below ENet, on a thread of the transport's own. Returns NULL with
-// INSTEP_ERROR_ARGUMENT or INSTEP_ERROR_NETWORK.
+// are impaired below ENet, on a thread that starts when the link is first less than perfect.
+// Returns NULL with INSTEP_ERROR_ARGUMENT or INSTEP_ERROR_NETWORK.
 INSTEP_API instep_transport *instep_enet_connect(const char *address, const instep_link *link,
                                                  instep_error *error);
 

@@ -5,6 +5,8 @@
 // ones, and send on all that might work. The first to bring an answer becomes the active
 // connection.
 
+#include <instep/system.h>
+
 #include "base/error.h"
 #include "base/memory.h"
 #include "net/enet/endpoint.h"
@@ -32,8 +34,12 @@ typedef struct attempt {
 typedef struct enet_client {
     instep_transport transport;
     enet_endpoint endpoint;
-    link_proxy_thread *proxy; // NULL without a link
-    ENetAddress server;       // the proxy's address if there is one
+    ENetAddress server; // the proxy's address if there is one
+
+    bool has_link;
+    instep_link link;
+    link_proxy_thread *proxy;   // NULL until the link is first impaired
+    link_proxy_takeover direct; // the socket that the server sees, with or without the proxy
 
     ENetPeer *active;
     ENetPeer *alternate; // another connection that the server used while the active one was quiet
@@ -88,6 +94,10 @@ static void make_room(enet_client *client) {
 }
 
 static void dial(enet_client *client) {
+    if (client->has_link && !client->direct.has_sent) {
+        client->direct.has_sent = true;
+        client->direct.first_sent_us = instep_now_us();
+    }
     make_room(client);
     const ENetPeer *peer = enet_host_connect(client->endpoint.host, &client->server, 1, 0);
     if (peer) {
@@ -223,14 +233,75 @@ static void client_wait(void *user, uint64_t timeout_us) {
     enet_endpoint_wait(&((enet_client *)user)->endpoint, timeout_us);
 }
 
+// Puts the link proxy between ENet and the server. The proxy takes over ENet's socket, and ENet
+// gets a new one on loopback, so the server sees no change of address and no datagram is lost.
+static instep_status start_proxy(enet_client *client, const instep_link *link,
+                                 instep_error *error) {
+    ENetHost *host = client->endpoint.host;
+    link_proxy_config config = {.listen.host = ADDRESS_LOOPBACK,
+                                .server = client->server,
+                                .only_client.host = ADDRESS_LOOPBACK,
+                                .link = link,
+                                .takeover = &client->direct,
+                                .most_clients = 1};
+    const ENetSocket inner = link_proxy_open_socket(&config.only_client, error);
+    if (inner == ENET_SOCKET_NULL) {
+        return INSTEP_ERROR_NETWORK;
+    }
+    instep_error cause = {0};
+    client->proxy = link_proxy_thread_start(&config, &cause);
+    if (!client->proxy) {
+        enet_socket_destroy(inner);
+        return error_set(error, cause.status, "%s", cause.message);
+    }
+    host->socket = inner;
+    host->address = config.only_client;
+    client->server = link_proxy_thread_address(client->proxy);
+    for (ENetPeer *peer = host->peers; peer < host->peers + MOST_ATTEMPTS; peer++) {
+        peer->address = client->server;
+    }
+    return INSTEP_OK;
+}
+
+// A link that has always been perfect costs no thread. Once started, the proxy stays, since it may
+// hold datagrams that are still on their way.
 static instep_status client_set_link(void *user, const instep_link *link, instep_error *error) {
-    return link_proxy_thread_set_link(((enet_client *)user)->proxy, link, error);
+    enet_client *client = user;
+    instep_link checked;
+    instep_status status = link_adopt(&checked, link, error);
+    if (status != INSTEP_OK) {
+        return status;
+    }
+    if (client->has_link) {
+        checked.seed = client->link.seed;
+    }
+    if (client->proxy) {
+        status = link_proxy_thread_set_link(client->proxy, &checked, error);
+    } else if (!link_is_perfect(&checked)) {
+        status = start_proxy(client, &checked, error);
+    }
+    if (status == INSTEP_OK) {
+        client->link = checked;
+        client->has_link = true;
+    }
+    return status;
+}
+
+static bool client_get_link(void *user, instep_link *link) {
+    const enet_client *client = user;
+    if (client->has_link) {
+        config_offer(link, link->size, &client->link, sizeof client->link);
+    }
+    return client->has_link;
 }
 
 static void client_destroy(void *user) {
     enet_client *client = user;
     enet_endpoint_close(&client->endpoint);
-    link_proxy_thread_stop(client->proxy);
+    if (client->proxy) {
+        link_proxy_thread_stop(client->proxy);
+        enet_socket_destroy(client->direct.socket);
+    }
     memory_free(client);
 }
 
@@ -249,21 +320,12 @@ static int filter_datagram(ENetHost *host, ENetEvent *event) {
 }
 
 static bool client_open(enet_client *client, const instep_link *link, instep_error *error) {
-    const ENetAddress local =
-        link ? (ENetAddress){.host = ADDRESS_LOOPBACK} : address_facing(client->server);
-    if (enet_endpoint_open(&client->endpoint, local, MOST_ATTEMPTS, BUFFER_BYTES, filter_datagram,
-                           client, error) != INSTEP_OK) {
+    if (enet_endpoint_open(&client->endpoint, address_facing(client->server), MOST_ATTEMPTS,
+                           BUFFER_BYTES, filter_datagram, client, error) != INSTEP_OK) {
         return false;
     }
-    if (link) {
-        client->proxy =
-            link_proxy_thread_start(client->endpoint.host->address, client->server, link, error);
-        if (!client->proxy) {
-            return false;
-        }
-        client->server = link_proxy_thread_address(client->proxy);
-    }
-    return true;
+    client->direct.socket = client->endpoint.host->socket;
+    return !link || client_set_link(client, link, error) == INSTEP_OK;
 }
 
 instep_transport *instep_enet_connect(const char *address, const instep_link *link,
@@ -287,7 +349,8 @@ instep_transport *instep_enet_connect(const char *address, const instep_link *li
                                            .traffic = client_traffic,
                                            .wait = client_wait,
                                            .set_link = link ? client_set_link : NULL,
-                                           .destroy = client_destroy};
+                                           .destroy = client_destroy,
+                                           .get_link = client_get_link};
     if (!client_open(client, link, error)) {
         client_destroy(client);
         return NULL;

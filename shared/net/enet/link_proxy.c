@@ -18,6 +18,7 @@ enum {
 // One client, and its datagrams on their way to and from the server.
 typedef struct route {
     link_proxy_client client;
+    bool borrowed_socket;
     uint64_t active_us, bound_us;
     size_t waiting_bytes[2]; // by link_way
 } route;
@@ -33,8 +34,7 @@ struct link_proxy {
     uint8_t datagram[LARGEST_DATAGRAM];
 };
 
-// Stores the port that it got. ENET_SOCKET_NULL on failure.
-static ENetSocket open_socket(ENetAddress *address, instep_error *error) {
+ENetSocket link_proxy_open_socket(ENetAddress *address, instep_error *error) {
     const ENetSocket made = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
     if (made == ENET_SOCKET_NULL || enet_socket_bind(made, address) != 0 ||
         enet_socket_get_address(made, address) != 0) {
@@ -81,7 +81,7 @@ static void close_socket(socket_watch *watch) {
 // The old socket closes only afterwards, so that the port is sure to change.
 static bool bind_route(link_proxy *proxy, route *path, uint64_t now_us) {
     ENetAddress source = address_facing(proxy->config.server);
-    const ENetSocket made = open_socket(&source, NULL);
+    const ENetSocket made = link_proxy_open_socket(&source, NULL);
     if (made == ENET_SOCKET_NULL) {
         return false;
     }
@@ -94,8 +94,30 @@ static bool bind_route(link_proxy *proxy, route *path, uint64_t now_us) {
 
 static void close_route(link_proxy *proxy, route *path, link_proxy_event event) {
     report(proxy, event, path);
-    close_socket(socket_of(proxy, path));
+    if (!path->borrowed_socket) {
+        close_socket(socket_of(proxy, path));
+    }
     *path = (route){0};
+}
+
+static void start_route(link_proxy *proxy, route *vacant, ENetAddress client) {
+    proxy->route_count += vacant == &proxy->routes[proxy->route_count];
+    instep_link link = proxy->link;
+    link.seed += proxy->arrivals++;
+    vacant->client.number = proxy->arrivals;
+    vacant->client.address = client;
+    vacant->client.link = link_model_of(&link);
+    report(proxy, LINK_PROXY_ARRIVED, vacant);
+}
+
+static void take_over(link_proxy *proxy, const link_proxy_takeover *takeover) {
+    assert(proxy->config.idle_us == 0 && proxy->config.rebind_us == 0);
+    route *path = &proxy->routes[0];
+    socket_of(proxy, path)->socket = takeover->socket;
+    path->borrowed_socket = true;
+    start_route(proxy, path, proxy->config.only_client);
+    path->client.link.started = takeover->has_sent;
+    path->client.link.start_us = takeover->first_sent_us;
 }
 
 static route *route_for(link_proxy *proxy, ENetAddress client, uint64_t now_us) {
@@ -113,13 +135,7 @@ static route *route_for(link_proxy *proxy, ENetAddress client, uint64_t now_us) 
         proxy->turned_away++;
         return NULL;
     }
-    proxy->route_count += vacant == &proxy->routes[proxy->route_count];
-    instep_link link = proxy->link;
-    link.seed += proxy->arrivals++;
-    vacant->client.number = proxy->arrivals;
-    vacant->client.address = client;
-    vacant->client.link = link_model_of(&link);
-    report(proxy, LINK_PROXY_ARRIVED, vacant);
+    start_route(proxy, vacant, client);
     return vacant;
 }
 
@@ -254,7 +270,7 @@ static instep_status link_proxy_open(link_proxy *proxy, instep_error *error) {
     for (uint32_t i = 1; i <= most; i++) {
         proxy->sockets[i].socket = ENET_SOCKET_NULL;
     }
-    proxy->sockets[0].socket = open_socket(&proxy->config.listen, error);
+    proxy->sockets[0].socket = link_proxy_open_socket(&proxy->config.listen, error);
     if (proxy->sockets[0].socket == ENET_SOCKET_NULL) {
         return INSTEP_ERROR_NETWORK;
     }
@@ -292,6 +308,9 @@ link_proxy *link_proxy_create(const link_proxy_config *config, instep_error *err
         link_proxy_open(proxy, error) != INSTEP_OK) {
         link_proxy_free(proxy);
         return NULL;
+    }
+    if (config->takeover) {
+        take_over(proxy, config->takeover);
     }
     return proxy;
 }

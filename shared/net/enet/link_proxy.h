@@ -24,10 +24,18 @@ typedef enum link_proxy_event {
     LINK_PROXY_ENDED // the proxy is being destroyed
 } link_proxy_event;
 
+// A client that has been talking to the server directly, and is to go on through the proxy.
+typedef struct link_proxy_takeover {
+    ENetSocket socket; // which the server knows it by; the proxy uses it and never closes it
+    bool has_sent;
+    uint64_t first_sent_us; // the link's outage and trace are timed from this
+} link_proxy_takeover;
+
 typedef struct link_proxy_config {
     ENetAddress listen, server;
-    ENetAddress only_client; // serve nobody else; all zero for anybody
-    const instep_link *link; // client N has its seed plus N - 1
+    ENetAddress only_client;             // serve nobody else; all zero for anybody
+    const instep_link *link;             // client N has its seed plus N - 1
+    const link_proxy_takeover *takeover; // of `only_client`, with no idle or rebind time; or NULL
     uint32_t most_clients;
     uint64_t idle_us;   // forget a client after this long without a datagram; 0 for never
     uint64_t rebind_us; // give each client a new source port this often; 0 for never
@@ -41,6 +49,9 @@ link_proxy *link_proxy_create(const link_proxy_config *config, instep_error *err
 // What is on its way to the server is delivered at once, so that no goodbye is lost. NULL is
 // ignored.
 void link_proxy_destroy(link_proxy *proxy);
+
+// A UDP socket that never blocks. Stores the port that it got. ENET_SOCKET_NULL on failure.
+ENetSocket link_proxy_open_socket(ENetAddress *address, instep_error *error);
 
 ENetAddress link_proxy_address(const link_proxy *proxy);
 

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "net/enet/link_proxy.h"
 #include "platform/thread.h"
 
 struct link_proxy_thread {
@@ -45,17 +44,11 @@ static instep_status set_up(link_proxy_thread *t, const link_proxy_config *confi
                      : error_set(error, INSTEP_ERROR_MEMORY, "cannot start a thread for the link");
 }
 
-link_proxy_thread *link_proxy_thread_start(ENetAddress client, ENetAddress server,
-                                           const instep_link *link, instep_error *error) {
-    const link_proxy_config config = {.listen.host = ADDRESS_LOOPBACK,
-                                      .server = server,
-                                      .only_client = client,
-                                      .link = link,
-                                      .most_clients = 1};
+link_proxy_thread *link_proxy_thread_start(const link_proxy_config *config, instep_error *error) {
     link_proxy_thread *t = memory_allocate(1, sizeof *t);
     if (!t) {
         error_no_memory(error);
-    } else if (set_up(t, &config, error) != INSTEP_OK) {
+    } else if (set_up(t, config, error) != INSTEP_OK) {
         link_proxy_thread_stop(t);
         return NULL;
     }

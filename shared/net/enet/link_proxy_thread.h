@@ -2,15 +2,12 @@
 #ifndef NET_ENET_LINK_PROXY_THREAD_H
 #define NET_ENET_LINK_PROXY_THREAD_H
 
-#include <instep/link.h>
-
-#include "net/enet/address.h"
+#include "net/enet/link_proxy.h"
 
 typedef struct link_proxy_thread link_proxy_thread;
 
-// Listens on loopback for `client` alone. Fails as link_proxy_create does.
-link_proxy_thread *link_proxy_thread_start(ENetAddress client, ENetAddress server,
-                                           const instep_link *link, instep_error *error);
+// The proxy must listen on loopback. Fails as link_proxy_create does.
+link_proxy_thread *link_proxy_thread_start(const link_proxy_config *config, instep_error *error);
 
 // Passes on what the client has sent, without waiting out its delay. NULL is ignored.
 void link_proxy_thread_stop(link_proxy_thread *t);
