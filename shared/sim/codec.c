@@ -7,6 +7,10 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#if XXH_VERSION_NUMBER < 800
+#error "Instep needs xxHash 0.8.0 or later: earlier releases of XXH3 give different hashes"
+#endif
+
 // Elements without lists are moved run by run, this many at a time so that they stay in the cache.
 enum {
     BATCH = 256

@@ -13,6 +13,14 @@ enum {
     MAX_WORK_BYTES = 1 << 30
 };
 
+// How much of an instep_game each version of the game API has. A module built for an older version
+// has nothing after that, so nothing after that may be read.
+static const size_t GAME_BYTES_BY_API[] = {[1] = offsetof(instep_game, load) +
+                                                 sizeof(((instep_game *)NULL)->load)};
+
+_Static_assert(sizeof GAME_BYTES_BY_API / sizeof *GAME_BYTES_BY_API == INSTEP_GAME_API + 1,
+               "each version of the game API needs its size in GAME_BYTES_BY_API");
+
 static bool name_is_valid(const char *name) {
     const size_t size = name ? strspn(name, FIELD_NAME_CHARACTERS "-") : 0;
     return size > 0 && size <= INSTEP_MAX_NAME_BYTES && name[size] == '\0';
@@ -87,7 +95,8 @@ static instep_status check_numbers(const instep_game *game, instep_error *error)
     return status;
 }
 
-static instep_status check_game(const instep_game *game, instep_error *error) {
+// Copies the members that the game's `api` has, and leaves any newer ones as they are.
+static instep_status copy_game(const instep_game *game, instep_game *copy, instep_error *error) {
     if (!game) {
         return error_set(error, INSTEP_ERROR_GAME, "no game was given");
     }
@@ -100,6 +109,11 @@ static instep_status check_game(const instep_game *game, instep_error *error) {
                          ", and Instep %s knows up to %u; use a newer Instep",
                          game->api, INSTEP_VERSION, INSTEP_GAME_API);
     }
+    memcpy(copy, game, GAME_BYTES_BY_API[game->api]);
+    return INSTEP_OK;
+}
+
+static instep_status check_game(const instep_game *game, instep_error *error) {
     if (!name_is_valid(game->name)) {
         return refuse_name("the game", game->name, error);
     }
@@ -155,8 +169,9 @@ static bool take_fingerprint(rules *r, instep_error *error) {
     return good;
 }
 
-rules *rules_create(const instep_game *game, instep_error *error) {
-    if (check_game(game, error) != INSTEP_OK) {
+rules *rules_create(const instep_game *given, instep_error *error) {
+    instep_game game = {0};
+    if (copy_game(given, &game, error) != INSTEP_OK || check_game(&game, error) != INSTEP_OK) {
         return NULL;
     }
     rules *r = memory_allocate(1, sizeof *r);
@@ -164,13 +179,15 @@ rules *rules_create(const instep_game *game, instep_error *error) {
         error_no_memory(error);
         return NULL;
     }
-    r->game = *game;
-    r->game.max_players = game->max_players > 0 ? game->max_players : INSTEP_MAX_SEATS;
-    snprintf(r->identity.name, sizeof r->identity.name, "%s", game->name);
-    r->identity.rules_version = game->rules_version;
-    if (!compile(game->state, "state", &r->state, error) ||
-        !compile(game->held, "held input", &r->held, error) ||
-        !compile(game->command, "command", &r->command, error) ||
+    r->game = game;
+    if (game.max_players == 0) {
+        r->game.max_players = INSTEP_MAX_SEATS;
+    }
+    snprintf(r->identity.name, sizeof r->identity.name, "%s", game.name);
+    r->identity.rules_version = game.rules_version;
+    if (!compile(game.state, "state", &r->state, error) ||
+        !compile(game.held, "held input", &r->held, error) ||
+        !compile(game.command, "command", &r->command, error) ||
         (r->held && !held_fits(r->held, error)) ||
         (r->command && !command_fits(r->command, error)) || !take_fingerprint(r, error)) {
         rules_destroy(r);

@@ -13,7 +13,9 @@ typedef struct game_identity {
 } game_identity;
 
 typedef struct rules {
-    instep_game game; // a full-sized copy, with `max_players` resolved
+    // A full-sized copy, with `max_players` resolved. Read the game through this, since the
+    // caller's struct may be from an older header and so be shorter.
+    instep_game game;
     game_identity identity;
     schema *state;    // NULL if the game saves bytes that it does not describe
     schema *held;     // NULL if the game has none
@@ -21,7 +23,7 @@ typedef struct rules {
     size_t held_size; // encoded; 0 if the game has none
 } rules;
 
-rules *rules_create(const instep_game *game, instep_error *error);
+rules *rules_create(const instep_game *given, instep_error *error);
 void rules_destroy(rules *r);
 
 void identity_put(buffer *out, const game_identity *identity);
