@@ -1,0 +1,155 @@
+// The rules of a game, as Instep sees them. Header-only: a game imports no Instep symbol, so the
+// same source can be linked into a program or built as a module for `--game PATH`.
+#ifndef INSTEP_GAME_H
+#define INSTEP_GAME_H
+
+#include "schema.h"
+
+INSTEP_BEGIN_C
+
+// The version of this header's structs. Games that name an older one keep working.
+#define INSTEP_GAME_API 1u
+
+// A whole number that the host may choose, as in `--set units=20000`.
+typedef struct instep_setting {
+    const char *name;
+    const char *help;
+    int64_t min, max, preset;
+} instep_setting;
+
+// What everyone in a match agrees on before tick 1.
+typedef struct instep_setup {
+    uint64_t seed;
+    uint32_t tick_rate;                    // ticks a second
+    uint32_t players;                      // how many the server waits for
+    uint32_t seat_count;                   // the most that can play at once
+    int64_t settings[INSTEP_MAX_SETTINGS]; // in the order of instep_game.settings
+    uint64_t reserved[8];                  // zero
+} instep_setup;
+
+typedef enum instep_seat_status {
+    INSTEP_SEAT_EMPTY = 0,
+    INSTEP_SEAT_PLAYING = 1,
+    INSTEP_SEAT_AWAY = 2
+} instep_seat_status;
+
+typedef enum instep_seat_change {
+    INSTEP_SEAT_JOINED = 0,    // those present at the start join on tick 1
+    INSTEP_SEAT_WENT_AWAY = 1, // silent for 3 s; the seat is kept
+    INSTEP_SEAT_CAME_BACK = 2,
+    INSTEP_SEAT_LEFT = 3 // quit, was dropped or stayed away too long; another may take the seat
+} instep_seat_change;
+
+typedef struct instep_seat_event {
+    uint32_t seat;
+    instep_seat_change change;
+} instep_seat_event;
+
+typedef struct instep_command {
+    uint32_t seat;
+    const void *data; // the game's command struct
+} instep_command;
+
+// Something to show or play once, such as an explosion. It is not state: see instep_emit.
+typedef struct instep_effect {
+    uint32_t kind; // the game's own numbering
+    uint32_t key;  // tells it from others of its kind within a second or so: a shot's number, say
+    instep_vec2 pos;
+    int32_t value; // the game's to use
+} instep_effect;
+
+typedef struct instep_effects {
+    instep_effect *items;
+    uint32_t count, capacity;
+} instep_effects;
+
+// All that `step` may read besides the state. Its pointers last for the call.
+typedef struct instep_tick {
+    uint64_t number; // of the tick being made; the first is 1
+    const instep_setup *setup;
+    instep_fix dt;  // seconds to simulate: 1 / tick rate, rounded, except in a delta-time loop
+    uint32_t dt_us; // the same in microseconds; with floats, prefer 1.0f / tick rate
+    const uint8_t *seats; // an instep_seat_status for each of setup->seat_count, after `events`
+    const void *held;     // the game's held struct for each seat; all zero for an empty one
+    const instep_seat_event *events;
+    uint32_t event_count;
+    const instep_command *commands; // each seat's are in the order that it gave them
+    uint32_t command_count;
+    void *scratch; // instep_game.scratch_size bytes, aligned for any type, holding anything
+    instep_effects *effects;
+} instep_tick;
+
+// Reports an effect from `step`. Prediction may run a tick many times; the client hands each
+// (kind, key) to the program once. Effects past 1,024 in a tick are left out.
+static inline void instep_emit(const instep_tick *tick, instep_effect effect) {
+    if (tick->effects->count < tick->effects->capacity) {
+        tick->effects->items[tick->effects->count++] = effect;
+    }
+}
+
+// A bot's turn. A bot is a player, outside the simulation, and need not be deterministic.
+typedef struct instep_bot {
+    uint32_t seat;
+    uint64_t tick; // of the state that it is shown
+    const instep_setup *setup;
+    instep_rng *rng; // its own
+    void *memory;    // instep_game.bot_memory_size bytes, zero at first, kept between turns
+    void *held;      // its held struct, as it left it: change what should change
+    void *command;   // a zeroed command struct, sent if the turn returns true
+} instep_bot;
+
+// Start from zero and fill in what applies. A game's identity is its name, its rules version and a
+// fingerprint of its three descriptions and setting names; joins and replays check all three.
+typedef struct instep_game {
+    uint32_t api;           // INSTEP_GAME_API
+    const char *name;       // letters, digits, '-' and '_'
+    uint32_t rules_version; // raise it whenever the same inputs would give another state
+    uint32_t max_players;   // 0 for INSTEP_MAX_SEATS
+
+    instep_describe state;   // as INSTEP_TYPE(world)
+    instep_describe held;    // optional: sampled each tick, and stands until it changes; no lists
+    instep_describe command; // optional: counts exactly once, so use it for taps and orders
+
+    const instep_setting *settings;
+    uint32_t setting_count;
+    size_t scratch_size; // working memory for `step`
+
+    // Makes tick 0 in a zeroed state. Optional.
+    void (*init)(void *state, const instep_setup *setup);
+    // Makes the next tick from `state` and `tick` alone: no clock, I/O, globals or rand(). It must
+    // survive any input that fits the descriptions.
+    void (*step)(void *state, const instep_tick *tick);
+    // Optional. Says whether a state from a file or the network is safe to step and draw. List
+    // counts and bools have been checked already.
+    bool (*validate)(const void *state, const instep_setup *setup);
+
+    // Optional: without it a bot plays random inputs. Returns whether to send bot->command.
+    bool (*bot)(const void *state, const instep_bot *bot);
+    size_t bot_memory_size;
+
+    // For a state that lives behind pointers, give all four of these and no `init`. Every `state`
+    // argument, and each state in a view, is then what `create` returned.
+    //
+    // `save` returns the size of the saved bytes, and writes them if `capacity` allows; it is
+    // called again with more room if not. `load` replaces the state, or returns false if the bytes
+    // make no sense. If `.state` is given, the saved bytes are that struct, and diffs name its
+    // fields; otherwise they must be the same on every machine, and diffs name byte offsets.
+    void *(*create)(const instep_setup *setup); // tick 0, or NULL if out of memory
+    void (*destroy)(void *state);
+    size_t (*save)(const void *state, void *bytes, size_t capacity);
+    bool (*load)(void *state, const void *bytes, size_t size);
+} instep_game;
+
+// Write INSTEP_MODULE(my_game) once, at file scope, to make a shared object loadable with
+// `--game PATH`. It exports the one entry point; the game's `api` field gives its version.
+#define INSTEP_MODULE(game)                                                                        \
+    INSTEP_BEGIN_C                                                                                 \
+    INSTEP_API const instep_game *instep_module_entry(void);                                       \
+    const instep_game *instep_module_entry(void) {                                                 \
+        return &(game);                                                                            \
+    }                                                                                              \
+    INSTEP_END_C
+
+INSTEP_END_C
+
+#endif

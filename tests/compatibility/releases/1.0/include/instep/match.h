@@ -1,0 +1,101 @@
+// What servers, clients and replays have in common: seats, events and the view to draw.
+#ifndef INSTEP_MATCH_H
+#define INSTEP_MATCH_H
+
+#include "game.h"
+
+INSTEP_BEGIN_C
+
+// What the server does when a seat's input has not arrived in time.
+typedef enum instep_late {
+    INSTEP_LATE_PROCEED = 0, // seal the frame anyway, so that a bad link hurts only its owner
+    INSTEP_LATE_WAIT = 1     // classic lockstep: everyone waits
+} instep_late;
+
+typedef enum instep_phase {
+    INSTEP_PHASE_CONNECTING, // client only
+    INSTEP_PHASE_LOBBY,      // waiting for players
+    INSTEP_PHASE_LOADING,    // client only: fetching a snapshot of a match under way
+    INSTEP_PHASE_PLAYING,
+    INSTEP_PHASE_PAUSED,
+    INSTEP_PHASE_ENDING, // saying goodbye: keep updating
+    INSTEP_PHASE_ENDED,  // final
+    INSTEP_PHASE_FAILED  // final; the info's `error` says why
+} instep_phase;
+
+// Whether there is no point in updating any more.
+static inline bool instep_phase_is_over(instep_phase phase) {
+    return phase == INSTEP_PHASE_ENDED || phase == INSTEP_PHASE_FAILED;
+}
+
+typedef struct instep_seat {
+    instep_seat_status status;
+    char name[INSTEP_MAX_NAME_BYTES + 1]; // UTF-8 without control characters
+    uint32_t reserved[2];
+} instep_seat;
+
+// Later versions may add kinds: show the `text` of one that you do not know, or skip it.
+typedef enum instep_event_kind {
+    INSTEP_EVENT_ADMITTED,     // a player or spectator was let in (a client hears only of itself)
+    INSTEP_EVENT_REFUSED,      // server: somebody was turned away
+    INSTEP_EVENT_DROPPED,      // server: somebody broke a limit and was sent away
+    INSTEP_EVENT_DEPARTED,     // server: a spectator left, or a player who had not begun to play
+    INSTEP_EVENT_STARTED,      // the match starts; on a client, our part in it
+    INSTEP_EVENT_JOINED,       // these four are the seat changes that `step` saw on `tick`
+    INSTEP_EVENT_AWAY,         //
+    INSTEP_EVENT_BACK,         //
+    INSTEP_EVENT_LEFT,         //
+    INSTEP_EVENT_PAUSED,       // after `tick`, by `seat`, or by the server if there is none
+    INSTEP_EVENT_RESUMED,      //
+    INSTEP_EVENT_DESYNC,       // `seat` disagrees with the server about `tick`
+    INSTEP_EVENT_DESYNC_SAVED, // its log is written, at `path`
+    INSTEP_EVENT_RESYNCED,     // client: took the server's state of `tick`; see instep_observer
+    INSTEP_EVENT_RECONNECTING, // client: the server has gone quiet
+    INSTEP_EVENT_RECONNECTED,  //
+    INSTEP_EVENT_WARNING,      // play goes on, but a log cannot be written, say
+    INSTEP_EVENT_ENDED,        // on `tick`
+    INSTEP_EVENT_FAILED        //
+} instep_event_kind;
+
+// The newest 1,024 events wait to be polled; older ones are lost.
+typedef struct instep_event {
+    instep_event_kind kind;
+    uint64_t tick;
+    uint32_t seat;    // or INSTEP_NO_SEAT
+    const char *name; // of whoever it is about, or ""
+    const char *path; // of the log that it is about, or ""
+    const char *text; // one line for a person, safe to print
+} instep_event;
+
+// A short fixed name, such as "joined" or "desync-saved"; "unknown" for other values. Static.
+INSTEP_API const char *instep_event_name(instep_event_kind kind);
+
+// What to draw: `previous` and `current` are the game's states of two neighbouring ticks, to be
+// mixed by `blend`. Never write to them.
+typedef struct instep_view {
+    const void *previous;
+    const void *current;
+    float blend;             // 0 is `previous`, 1 is `current`
+    uint64_t tick;           // of `current`
+    const void *confirmed;   // the newest agreed state, which is `current` unless predicting
+    uint64_t confirmed_tick; //
+    uint32_t rollback_ticks; // not 0 if a wrong guess was just corrected: smooth any jump it made
+    const instep_seat *seats;
+    uint32_t seat_count;
+} instep_view;
+
+// Optional: sees each confirmed tick at most once, in order, just after it is stepped. A client
+// that joins late or resyncs may skip ticks, and their seat events with them: read `seats` afresh
+// then. It must not call the server or client that is calling it.
+typedef struct instep_observer {
+    void *user;
+    void (*tick)(void *user, const instep_tick *tick, const void *state, uint64_t hash);
+} instep_observer;
+
+// Checks a game's description, as making a server, client or replay does. Fails with
+// INSTEP_ERROR_GAME, INSTEP_ERROR_LIMIT or INSTEP_ERROR_VERSION, naming the field at fault.
+INSTEP_API instep_status instep_game_check(const instep_game *game, instep_error *error);
+
+INSTEP_END_C
+
+#endif

@@ -1,0 +1,106 @@
+// The server of one match. It owns the clock: each tick it seals everyone's input into a frame,
+// steps the game as referee, and sends the frame and the state's hash to every client.
+//
+//     while (!instep_phase_is_over(instep_server_get_info(server)->phase)) {
+//         instep_transport_wait(transport, instep_server_update(server, instep_now_us()));
+//         for (const instep_event *event; (event = instep_server_next_event(server));) ...
+//     }
+#ifndef INSTEP_SERVER_H
+#define INSTEP_SERVER_H
+
+#include "match.h"
+#include "system.h"
+#include "transport.h"
+
+INSTEP_BEGIN_C
+
+typedef struct instep_server instep_server;
+
+typedef struct instep_setting_value {
+    const char *name;
+    int64_t value;
+} instep_setting_value;
+
+// The `user` pointers of `logs`, `observer` and `machine` are kept, and must outlive the server.
+typedef struct instep_server_config {
+    size_t size;
+    const instep_game *game;     // required; must outlive the server
+    instep_transport *transport; // required; must outlive the server
+    instep_store logs;           // for match.instep and desync logs; none by default
+
+    uint64_t seed;                        // 1
+    uint32_t tick_rate;                   // 60
+    const instep_setting_value *settings; // those not named keep their presets
+    uint32_t setting_count;
+    uint32_t players;        // the match starts when this many have joined; 2
+    uint32_t max_players;    // 0 for 8, or the game's most if fewer; raised to `players`
+    uint32_t max_spectators; // 16; at most 1,024
+    uint64_t last_tick;      // the match ends after this tick; 0 for never
+    instep_late late;        // INSTEP_LATE_PROCEED
+
+    const char *password;   // NULL or "" for none
+    bool players_may_pause; // true
+    uint32_t seat_hold_s;   // how long a silent player's seat is kept; 900
+    size_t history_bytes; // the most that 10 s of past states, kept as evidence, may take; 128 MiB
+
+    instep_observer observer;
+    instep_machine machine; // instep_machine_default()
+} instep_server_config;
+
+typedef struct instep_server_info {
+    instep_phase phase;
+    instep_error error; // when the phase is INSTEP_PHASE_FAILED
+    instep_setup setup;
+    uint64_t tick;
+    uint64_t hash;            // of the state of `tick`
+    const void *state;        // the game's; never write to it
+    const instep_seat *seats; // setup.seat_count of them; in the lobby, those who are waiting
+    uint32_t seats_taken;
+    uint32_t spectators;
+    uint64_t desyncs;   // reported by clients
+    uint64_t waited_us; // for late input, under INSTEP_LATE_WAIT
+    instep_traffic traffic;
+} instep_server_info;
+
+// Used by instep_server_config_default.
+INSTEP_API void instep_server_config_init(instep_server_config *config, size_t size);
+
+// The defaults given in the comments above.
+static inline instep_server_config instep_server_config_default(void) {
+    instep_server_config config;
+    instep_server_config_init(&config, sizeof config);
+    return config;
+}
+
+// Returns NULL with INSTEP_ERROR_ARGUMENT (a value or setting is unknown or out of range),
+// INSTEP_ERROR_MEMORY, or an error of instep_game_check.
+INSTEP_API instep_server *instep_server_create(const instep_server_config *config,
+                                               instep_error *error);
+
+// Closes its logs and frees it, without telling clients: see instep_server_stop. NULL is ignored.
+INSTEP_API void instep_server_destroy(instep_server *server);
+
+// Receives, seals the frames that are due, and sends. Never blocks. `now_us` is any monotonic
+// clock. Returns the microseconds until it next has work, unless a packet comes first. Time lost to
+// a gap of over 250 ms between updates is not made up.
+INSTEP_API uint64_t instep_server_update(instep_server *server, uint64_t now_us);
+
+// The oldest event not yet seen, or NULL. It lasts until the next call on this server.
+INSTEP_API const instep_event *instep_server_next_event(instep_server *server);
+
+// How things stand. The pointer lasts as long as the server; what it points to, until an update.
+INSTEP_API const instep_server_info *instep_server_get_info(const instep_server *server);
+
+// Starts the match at the next update with whoever has joined. Does nothing outside the lobby.
+INSTEP_API void instep_server_start(instep_server *server);
+
+// Pauses or resumes a match under way, whether or not players may.
+INSTEP_API void instep_server_pause(instep_server *server, bool paused);
+
+// Ends the match on the current tick. Keep updating until the phase is over, so that clients hear:
+// that takes a round trip or two, 5 s if a client is silent, and 45 s at most.
+INSTEP_API void instep_server_stop(instep_server *server);
+
+INSTEP_END_C
+
+#endif
