@@ -15,7 +15,7 @@ typedef struct scene {
     uint64_t now_us; // for cameras and animation; any clock that never runs backwards
     bool by_bot;     // a bot plays that seat, so nobody needs telling how to
     bool bare;       // the whole field from a fixed camera, with no names or scores
-    bool overview;   // the whole field if it can be made out, to compare with other windows
+    bool overview;   // the whole field if it can be made out, with no scores over it, for a lesson
     bool no_panels;  // for inspection: no scores or maps, which a ghost would be drawn over
 } scene;
 
@@ -49,6 +49,11 @@ typedef struct painter {
     void (*draw)(void *self, canvas *c, const scene *s);
     // Outlines another state of the match, through the camera of the last `draw`.
     void (*ghost)(void *self, canvas *c, const void *state, colour ink);
+    // The same for a lesson, to be seen from afar: outlines the server's view over the scene, and
+    // may use `close_up`, which lies outside the scene, to magnify a gap that is too small to see.
+    // The view's blend may be over 1.
+    void (*compare)(void *self, canvas *c, const scene *s, const instep_view *server, colour ink,
+                    box close_up);
     // Finds the object that a path such as "ships[1].pos.x" belongs to, if it has a place.
     bool (*locate)(const void *self, const void *state, const char *path, spot *found);
     // Moves the camera so that the next `draw` shows that object.

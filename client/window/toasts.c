@@ -24,15 +24,32 @@ void toasts_add(toasts *t, colour ink, const char *format, ...) {
     t->items[0] = fresh;
 }
 
+// A toast's time starts when it is first asked about, which is when it is first drawn.
+static bool is_live(toast *item, uint64_t now_us) {
+    if (item->until_us == 0) {
+        item->until_us = now_us + TOAST_US;
+    }
+    return item->text[0] && now_us < item->until_us;
+}
+
+bool draw_toasts_in_row(canvas *c, box row, toasts *t, uint64_t now_us) {
+    size_t count = 0;
+    for (; count < MAX_TOASTS && is_live(&t->items[count], now_us); count++) {
+        const toast *item = &t->items[count];
+        const float width = text_width(SIZE, item->text);
+        if (count == 0 || width + 14 <= row.w) {
+            draw_disc(c, (point){row.x + 4, box_centre(row).y}, 3.5F, item->ink);
+            box_cut_left(&row, 14);
+            draw_label(c, row, (pen){SIZE, COLOUR_TEXT, ALIGN_LEFT}, "%s", item->text);
+        }
+        box_cut_left(&row, width + 16);
+    }
+    return count > 0;
+}
+
 void draw_toasts(canvas *c, box area, toasts *t, uint64_t now_us) {
     area = box_inset(area, 10);
-    for (toast *item = t->items; item < t->items + MAX_TOASTS && item->text[0]; item++) {
-        if (item->until_us == 0) {
-            item->until_us = now_us + TOAST_US;
-        }
-        if (now_us >= item->until_us) {
-            return;
-        }
+    for (toast *item = t->items; item < t->items + MAX_TOASTS && is_live(item, now_us); item++) {
         const float opacity = (float)(item->until_us - now_us) / FADE_US;
         const pen style = {SIZE, colour_faded(COLOUR_TEXT, opacity), ALIGN_LEFT};
         const float width = lesser(text_width(SIZE, item->text), area.w * 0.75F - 30);

@@ -26,4 +26,8 @@ void toasts_add(toasts *t, colour ink, const char *format, ...);
 // Stacks them upwards from the bottom right of `area`.
 void draw_toasts(canvas *c, box area, toasts *t, uint64_t now_us);
 
+// Or writes them side by side, newest first, as far as `row` has room. Returns whether there were
+// any.
+bool draw_toasts_in_row(canvas *c, box row, toasts *t, uint64_t now_us);
+
 #endif

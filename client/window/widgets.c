@@ -109,10 +109,12 @@ void draw_help(canvas *c, box area, const key_help *const *lists) {
             count++;
         }
     }
-    const size_t rows = (count + 1) / 2;
-    const int size = area.w < 600 ? 10 : area.w < 800 ? 11 : BODY;
     const float heading = 64;
-    const float row_height = lesser(text_line_height(size) + 5, (area.h - heading) / (float)rows);
+    const bool one_column = area.w < 600 && area.h - heading > (float)count * 20;
+    const size_t rows = one_column ? count : (count + 1) / 2;
+    const int size = one_column || area.w >= 800 ? BODY : area.w < 600 ? 10 : 11;
+    const float row_height =
+        lesser(text_line_height(size) + 5, (area.h - heading - 2 * PAD) / (float)rows);
     const box room =
         draw_card_of_width(c, area, (card){COLOUR_TEXT, "Keys", "", (float)rows * row_height},
                            text_advance(size) * 72);

@@ -16,19 +16,21 @@ typedef struct window_options {
     const char *folder;     // where F12 saves pictures; NULL for the working directory
 } window_options;
 
-// What the window needs of the program. Every callback is required.
+// What the window needs of the program. Every callback but `start` is required.
 typedef struct window_match {
     instep_client *client;
     instep_transport *transport;
-    instep_link link;    // what the transport was made with; keys change it from there
-    const char *address; // of the server, to show while connecting
-    bool bot;            // the keyboard does not play
-    bool auto_predict;   // turn prediction on if the game is one that gains by it
+    instep_link link;     // what the transport was made with; keys change it from there
+    const char *address;  // of the server, to show while connecting
+    const char *password; // for the spectator with which a lesson sees the server's world; or NULL
+    bool bot;             // the keyboard does not play
+    bool auto_predict;    // turn prediction on if the game is one that gains by it
 
     void *user;
     void (*update)(void *user, uint64_t now_us);          // must call instep_client_update
     void (*event)(void *user, const instep_event *event); // the window polls, and passes each on
     bool (*interrupted)(void *user);                      // true leaves, as closing the window does
+    void (*start)(void *user); // Enter was pressed in the lobby; NULL if we are not the host
 } window_match;
 
 // Plays until the client's phase is over, leaving the match if the window is closed. Signals stay

@@ -4,13 +4,18 @@
 
 #include "platform/os/files.h"
 
+enum {
+    USUAL_WIDTH = 1280,
+    USUAL_HEIGHT = 720
+};
+
 const key_help window_base_keys[] = {
     {"F11", "full screen"}, {"F12", "save a picture"}, {"Esc", "quit"}, {NULL, NULL}};
 
 window_base window_base_make(const window_options *options) {
     window_base window = {.options = *options};
-    window.options.width = options->width ? options->width : 1280;
-    window.options.height = options->height ? options->height : 720;
+    window.options.width = options->width ? options->width : USUAL_WIDTH;
+    window.options.height = options->height ? options->height : USUAL_HEIGHT;
     window.options.label = options->label ? options->label : "";
     window.options.folder = options->folder ? options->folder : ".";
     return window;
@@ -23,7 +28,8 @@ instep_status window_base_open(window_base *window, instep_error *error) {
                                                   .height = (int)o->height,
                                                   .placed = o->placed,
                                                   .x = o->x,
-                                                  .y = o->y},
+                                                  .y = o->y,
+                                                  .stretches = o->lesson},
                                  error);
     if (!window->screen) {
         return INSTEP_ERROR_ARGUMENT;
@@ -35,6 +41,11 @@ instep_status window_base_open(window_base *window, instep_error *error) {
 void window_base_close(window_base *window) {
     screen_close(window->screen);
     window->screen = NULL;
+}
+
+void window_base_fit(canvas *c) {
+    canvas_fit(c, USUAL_WIDTH, USUAL_HEIGHT);
+    c->scale = greater(c->scale, 1);
 }
 
 bool window_base_input(window_base *window, const SDL_Event *event) {

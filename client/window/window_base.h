@@ -23,6 +23,8 @@ window_base window_base_make(const window_options *options);
 instep_status window_base_open(window_base *window, instep_error *error);
 void window_base_close(window_base *window);
 
+// Makes text grow with a window that is larger than usual. A smaller one shows less instead.
+void window_base_fit(canvas *c);
 // Returns whether the event was handled here.
 bool window_base_input(window_base *window, const SDL_Event *event);
 // Shows the finished canvas, and saves it if that was asked for.

@@ -11,6 +11,13 @@ enum {
     MAX_WINDOW_SIDE = 8192
 };
 
+// In the order of --loop's words, which is that of the lesson.
+static const instep_loop loop_choices[] = {INSTEP_LOOP_DO_NOTHING, INSTEP_LOOP_DELTA,
+                                           INSTEP_LOOP_FIXED};
+enum {
+    DEFAULT_LOOP_CHOICE = 2
+};
+
 static instep_status read_delay(const option *self, const char *text, instep_error *error) {
     uint64_t ticks = INSTEP_DELAY_AUTO;
     instep_error cause;
@@ -88,14 +95,14 @@ static void add_joining(options *parser, client_options *client) {
 }
 
 static void add_playing(options *parser, client_options *client) {
-    static const char *const loops[] = {"fixed", "do-nothing", "delta", NULL};
+    static const char *const loops[] = {"do-nothing", "delta", "fixed", NULL};
     parser->heading = "Playing:";
     options_flag(parser, "headless", &client->headless, "open no window");
     options_u32(parser, "fps", "FPS", &client->fps, 1, MAX_FPS,
                 "render frames a second (default: the display's; headless, 60 or the tick rate if "
                 "higher)");
     options_choice(parser, "loop", "LOOP", loops, &client->loop,
-                   "fixed, or one of the faulty ones: do-nothing or delta");
+                   "do-nothing or delta, which are faulty, or fixed (the default)");
     options_custom(parser, "delay", "auto|TICKS", read_delay, &client->config.delay_ticks,
                    "input delay (default auto)");
     options_switch(parser, "predict", &client->config.predict,
@@ -109,7 +116,10 @@ static void add_viewing(options *parser, client_options *client) {
     options_custom(parser, "window", "WxH[+X+Y]", read_window, &client->window,
                    "its size and place");
     options_text(parser, "label", "TEXT", &client->label, "a heading, to tell windows apart");
-    options_flag(parser, "lesson", &client->lesson, "say in large type how the loop fares");
+    options_flag(parser, "lesson", &client->lesson,
+                 "say in large type how the loop fares, and outline the server's world");
+    options_flag(parser, "may-start", &client->may_start,
+                 "Enter in the lobby asks `instep launch` to start the match");
     options_text(parser, "screenshot", "FILE.png", &client->screenshot,
                  "save the last picture; with --replay, save the first and exit");
     options_text(parser, "replay", "LOG", &client->replay, "view a log instead of playing");
@@ -124,8 +134,9 @@ void client_options_add(options *parser, client_options *client) {
         {"port", "put it after the host, as in instep-client 192.168.1.20:7420"},
         {NULL, NULL}};
     parser->hints = hints;
-    *client =
-        (client_options){.config = instep_client_config_default(), .link = instep_link_default()};
+    *client = (client_options){.config = instep_client_config_default(),
+                               .link = instep_link_default(),
+                               .loop = DEFAULT_LOOP_CHOICE};
     client->give_up_us = client->config.give_up_s * (uint64_t)IN_SECONDS;
     options_argument(parser, "HOST", &client->address, false);
     add_joining(parser, client);
@@ -176,7 +187,7 @@ instep_status client_options_resolve(const options *parser, client_options *clie
     client->impaired = link_options_apply(parser, &client->link);
     client->headless = client->headless || client->bots > 0;
     config->bot = config->bot || client->bots > 0;
-    config->loop = (instep_loop)client->loop;
+    config->loop = loop_choices[client->loop];
     config->give_up_s = (uint32_t)((client->give_up_us + IN_SECONDS - 1) / IN_SECONDS);
     config->password = getenv(PASSWORD_VARIABLE);
     return check_pairs(parser, error) ? INSTEP_ERROR_ARGUMENT : check_replay(client, error);

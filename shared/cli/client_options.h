@@ -17,15 +17,15 @@ typedef struct client_options {
     const char *game_name, *out, *rejoin;
     uint32_t bots; // 0 for one ordinary client
     bool headless, json;
-    uint32_t fps; // 0 for the default
-    uint32_t loop;
+    uint32_t fps;  // 0 for the default
+    uint32_t loop; // the place of --loop's word in its list; see config.loop
     uint64_t give_up_us;
     char corrupt_field[256];
     bool predict_chosen;
 
     window_geometry window;
     const char *label, *screenshot;
-    bool lesson;
+    bool lesson, may_start;
 
     const char *replay;
     uint64_t start_tick;

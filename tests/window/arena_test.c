@@ -66,6 +66,22 @@ static float located_x(const studio *s, const arena_state *state) {
     return found.centre.x;
 }
 
+TEST(rocks_do_not_show_through_the_scores_or_the_radar) {
+    uint32_t seen[2][2];
+    for (uint32_t rocks = 0; rocks < 2; rocks++) {
+        studio *s = studio_create(1, 3000);
+        s->scene.bare = false;
+        s->current.rocks_count = rocks;
+        s->current.rocks[0] = (arena_rock){.radius = INSTEP_FIX(1500)}; // under the whole picture
+        s->previous = s->current;
+        draw_next(s);
+        seen[rocks][0] = s->canvas->pixels[13 * 480 + 100];
+        seen[rocks][1] = s->canvas->pixels[460 * 480 + 20];
+        studio_destroy(s);
+    }
+    assert_memory_equal(seen[0], seen[1], sizeof seen[0]);
+}
+
 TEST(a_ship_is_drawn_between_its_last_two_places) {
     studio *s = studio_create(1, 300);
     s->previous.ships[0].pos.x = INSTEP_FIX(100);
@@ -169,6 +185,7 @@ TEST(a_module_named_arena_has_no_painter) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rocks_do_not_show_through_the_scores_or_the_radar),
         cmocka_unit_test(a_ship_is_drawn_between_its_last_two_places),
         cmocka_unit_test(a_respawned_ship_does_not_sweep_across_the_field),
         cmocka_unit_test(a_respawned_ship_leaves_no_trail_from_its_wreck),

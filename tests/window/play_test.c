@@ -16,7 +16,7 @@ typedef struct test_match {
     canvas *canvas;
     SDL_Event queue[16]; // for the next render frame
     size_t queued;
-    uint32_t events, shots, thrusts; // the last two as the server saw them
+    uint32_t events, starts, shots, thrusts; // the last two as the server saw them
     bool thrusting;
 } test_match;
 
@@ -252,19 +252,136 @@ TEST(arena_predicts_until_r_turns_it_off) {
     close_fixture(s);
 }
 
-TEST(the_lesson_says_in_words_how_each_loop_fares) {
-    test_match *s = play_alone();
+// A lesson's window at 20 fps, with its spectator. At this size a layout unit is a pixel.
+static test_match *open_lesson(instep_loop loop, const char *profile) {
+    instep_client_config client = named("ann", 0);
+    client.loop = loop;
+    test_match *s = open_fixture(rig_config_default(&arena_game, 1, 1), client);
+    canvas_resize(s->canvas, 400, 660);
     s->play.window.options.lesson = true;
+    s->play.overlay = false;
+    s->play.match.auto_predict = false;
     s->us->fps = 20;
-    rig_run(s->rig, 3 * SECOND);
-    assert_true(shows(s, 16, "in time and in sync"));
+    const instep_link link = rig_link(profile);
+    instep_transport_set_link(s->us->transport, &link, NULL);
+    while (!s->play.rules) {
+        rig_run(s->rig, 10 * MS);
+    }
+    assert_true(server_ghost_prepare(&s->play.server, s->play.rules, &arena_game, &client));
+    rig_client *spectator = rig_add(s->rig, client, NULL, NULL);
+    spectator->fps = 20;
+    s->play.server.client = spectator->client;
+    assert_true(rig_run_to_tick(s->rig, 150, 10 * SECOND));
+    return s;
+}
+
+TEST(the_lesson_says_in_words_how_each_loop_fares) {
+    test_match *s = open_lesson(INSTEP_LOOP_FIXED, "lan");
+    assert_true(shows(s, 30, "in time and"));
     give(s, KEY_DOWN(L, l), 4 * SECOND);
-    assert_true(shows(s, 20, "Do nothing"));
-    assert_true(shows(s, 16, "s behind, at 33% speed"));
+    assert_true(shows(s, 36, "Do nothing"));
+    assert_true(shows(s, 30, "s behind"));
+    assert_true(shows(s, 17, "at 33% speed"));
     give(s, KEY_DOWN(L, l), 4 * SECOND);
-    assert_true(shows(s, 16, "out of sync"));
+    assert_true(shows(s, 30, "out of sync"));
+    assert_true(shows(s, 17, "That is the lesson."));
     give(s, KEY_DOWN(L, l), 8 * SECOND);
-    assert_true(shows(s, 16, "in time and in sync"));
+    assert_true(shows(s, 30, "in time and"));
+    close_fixture(s);
+}
+
+TEST(within_three_seconds_the_ghost_parts_from_a_faulty_loop_and_never_from_the_fixed_one) {
+    for (int i = 0; i < 2; i++) {
+        const char *profile = i == 0 ? "lan" : "mobile";
+        test_match *s = open_lesson(INSTEP_LOOP_FIXED, profile);
+        for (int frame = 0; frame < 20; frame++) {
+            assert_true(shows(s, 15, "no gap"));
+            rig_run(s->rig, 50 * MS);
+        }
+        close_fixture(s);
+
+        s = open_lesson(INSTEP_LOOP_DO_NOTHING, profile);
+        assert_true(shows(s, 15, "far apart"));
+        close_fixture(s);
+
+        s = open_lesson(INSTEP_LOOP_DELTA, profile);
+        assert_true(shows(s, 15, "gap ×"));
+        assert_true(count_pixels(s->canvas, s->play.game_area, COLOUR_BAD) > 20);
+        close_fixture(s);
+    }
+}
+
+TEST(a_lesson_keeps_its_key_bar_and_grows_its_text_at_any_size) {
+    static const int sizes[][2] = {{449, 725}, {632, 1036}, {1366, 768}, {1920, 1080}};
+    test_match *s = open_lesson(INSTEP_LOOP_FIXED, "lan");
+    for (size_t i = 0; i < SDL_arraysize(sizes); i++) {
+        canvas_resize(s->canvas, sizes[i][0], sizes[i][1]);
+        play_draw(&s->play, s->canvas);
+        box all = canvas_box(s->canvas);
+        assert_true(s->canvas->scale * 30 > (float)sizes[i][1] / 25); // the verdict's height
+        assert_true(lesser(s->play.game_area.w, s->play.game_area.h) > 340);
+        assert_true(count_pixels(s->canvas, box_cut_bottom(&all, 26), COLOUR_EDGE) > 300);
+    }
+    close_fixture(s);
+}
+
+TEST(the_delta_loops_desync_is_called_the_lesson_and_not_a_bug) {
+    test_match *s = play_alone();
+    s->us->fps = 45;
+    give(s, KEY_DOWN(L, l), 0);
+    give(s, KEY_DOWN(L, l), 4 * SECOND);
+    assert_true(shows(s, 12, "This is the lesson"));
+    assert_true(shows(s, 12, "felt delay"));
+    assert_false(shows(s, 12, "author"));
+    give(s, KEY_DOWN(L, l), 4 * SECOND);
+    assert_true(shows(s, 12, "felt, predicted"));
+    assert_false(shows(s, 12, "author"));
+    close_fixture(s);
+}
+
+static void count_start(void *user) {
+    ((test_match *)user)->starts++;
+}
+
+TEST(enter_in_the_hosts_lobby_asks_for_the_start_and_the_lobby_says_so) {
+    test_match *s = open_fixture(rig_config_default(&arena_game, 2, 1), named("ann", 0));
+    rig_run(s->rig, 2 * SECOND);
+    give(s, KEY_DOWN(RETURN, RETURN), SECOND);
+    assert_false(shows(s, 13, "Enter"));
+    s->play.match.start = count_start;
+    assert_true(shows(s, 13, "Press Enter to start"));
+    give(s, KEY_DOWN(KP_ENTER, KP_ENTER), SECOND);
+    assert_int_equal(s->starts, 1);
+    instep_server_start(s->rig->server);
+    rig_run(s->rig, 2 * SECOND);
+    give(s, KEY_DOWN(RETURN, RETURN), SECOND);
+    assert_int_equal(s->starts, 1);
+    close_fixture(s);
+}
+
+TEST(news_of_a_join_stays_off_the_game) {
+    test_match *s = play_alone();
+    rig_add(s->rig, named("bob", 1), NULL, NULL);
+    rig_run(s->rig, 2 * SECOND);
+    assert_true(shows(s, 12, "joined"));
+    draw_box(s->canvas, s->play.game_area, COLOUR_SPACE);
+    assert_true(shows_text(s->canvas, 12, "joined"));
+    close_fixture(s);
+}
+
+TEST(a_key_does_one_thing_on_any_layout) {
+    test_match *s = play_alone();
+    give(s, KEY_DOWN(0, 0), 12 * SECOND);
+    give(s, key_event(SDL_SCANCODE_R, 0x43a, true), SECOND); // Russian
+    assert_false(s->play.status->predict);
+    give(s, KEY_DOWN(R, p), SECOND); // Dvorak has its P there
+    assert_true(s->play.status->predict);
+    assert_int_equal(s->play.status->phase, INSTEP_PHASE_PLAYING);
+    give(s, KEY_DOWN(W, r), SECOND); // a letter of the window's, on a steering key
+    assert_true(s->play.status->predict);
+    assert_int_equal(s->thrusts, 1);
+    give(s, KEY_DOWN(SEMICOLON, p), SECOND);
+    assert_int_equal(s->play.status->phase, INSTEP_PHASE_PLAYING);
     close_fixture(s);
 }
 
@@ -305,6 +422,13 @@ int main(void) {
         cmocka_unit_test(tuning_moves_by_notches_from_any_value_and_stops_at_the_ends),
         cmocka_unit_test(arena_predicts_until_r_turns_it_off),
         cmocka_unit_test(the_lesson_says_in_words_how_each_loop_fares),
+        cmocka_unit_test(
+            within_three_seconds_the_ghost_parts_from_a_faulty_loop_and_never_from_the_fixed_one),
+        cmocka_unit_test(a_lesson_keeps_its_key_bar_and_grows_its_text_at_any_size),
+        cmocka_unit_test(the_delta_loops_desync_is_called_the_lesson_and_not_a_bug),
+        cmocka_unit_test(enter_in_the_hosts_lobby_asks_for_the_start_and_the_lobby_says_so),
+        cmocka_unit_test(news_of_a_join_stays_off_the_game),
+        cmocka_unit_test(a_key_does_one_thing_on_any_layout),
         cmocka_unit_test(a_game_without_a_painter_is_a_live_table),
         cmocka_unit_test(escape_closes_the_help_before_it_leaves),
     };

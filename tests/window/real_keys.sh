@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Real key presses in one window fly a ship, as the other window's client sees it.
+# Real key presses in real windows.
 # shellcheck source=tests/e2e/common.sh
 source "$(dirname "$0")/../e2e/common.sh"
 
@@ -27,11 +27,15 @@ changed() {
     look && [[ $(ship "$1" "${keys[@]}") != "$3" ]]
 }
 
-test_keys_fly_a_ship() {
+open_display() {
     start display Xvfb -displayfd 1 -screen 0 1280x720x24 -nolisten tcp -noreset
     await display.out '^[0-9]+$'
     DISPLAY=:$(<display.out)
     export DISPLAY
+}
+
+test_keys_fly_a_ship() {
+    open_display
     # With no gravity and no rocks, only a key can move a ship.
     serve --players 2 --set gravity=0 --set rocks=0
     start watcher instep-client "$address" --seat 1 --name watcher --fps 20 --window 480x360 \
@@ -63,6 +67,28 @@ test_keys_fly_a_ship() {
     finish server 0
     finish watcher 0
     agree server watcher
+    signal display TERM
+    finish display 0
+}
+
+# Each layout is pressed at the place of a US keyboard's P, which is X's key 33.
+test_the_pause_key_works_on_other_layouts() {
+    open_display
+    xdotool key shift # X resets the layout when xdotool's keyboard is first used
+    local layout
+    for layout in ru 'us(dvorak)' 'us(colemak)'; do
+        setxkbmap "$layout"
+        serve --players 1
+        start pilot instep-client "$address" --name pilot --fps 20 --window 320x240 --json --out pilot
+        await_event pilot started
+        xdotool search --sync --name 'Instep: pilot' windowfocus --sync key 33
+        await_event server paused
+        xdotool key Escape
+        finish pilot 0
+        signal server TERM
+        finish server 0
+        rm server.out pilot.out
+    done
     signal display TERM
     finish display 0
 }

@@ -60,6 +60,7 @@ static bool matches_at(const canvas *c, const canvas *sample, int left, int top)
 
 bool shows_text(const canvas *c, int size, const char *text) {
     canvas *sample = black_canvas((int)text_width(size, text), size);
+    assert_float_equal(c->scale, 1, 0);
     draw_text(sample, (point){0, -2}, (pen){size, COLOUR_WHITE, ALIGN_LEFT}, text);
     bool found = false;
     for (int top = 0; !found && top + sample->height <= c->height; top++) {

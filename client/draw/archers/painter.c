@@ -56,6 +56,14 @@ static void ghost(void *self, canvas *c, const void *other, colour ink) {
     }
 }
 
+static void compare(void *self, canvas *c, const scene *s, const instep_view *server, colour ink,
+                    box close_up) {
+    (void)close_up;
+    const box clip = canvas_clip(c, s->area);
+    ghost(self, c, server->current, ink);
+    canvas_unclip(c, clip);
+}
+
 // A unit is where it stands, and an arrow where it will land.
 static bool place_of(const archers_state *state, const char *path, point *place) {
     uint32_t index = 0;
@@ -148,6 +156,7 @@ const painter archers_painter = {
     .destroy = free,
     .draw = draw,
     .ghost = ghost,
+    .compare = compare,
     .locate = locate,
     .look_at = look_at,
     .effect = effect,

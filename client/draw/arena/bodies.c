@@ -33,7 +33,7 @@ void ship_sprite_follow(ship_sprite *sprite, const arena_ship *before, const are
 }
 
 float ship_radius(const camera *cam) {
-    return greater(float_of_fix(ARENA_SHIP_RADIUS) * cam->scale, 5);
+    return greater(float_of_fix(ARENA_SHIP_RADIUS) * cam->scale, cam->large_ships ? 9 : 5);
 }
 
 void draw_trail(canvas *c, const camera *cam, const ship_sprite *sprite, colour ink) {
@@ -85,7 +85,7 @@ void draw_ship(canvas *c, const camera *cam, const arena_ship *ship, pose at, fl
     const float radius = ship_radius(cam);
     const colour ink = colour_of_seat(ship->seat);
     if (!arena_ship_flies(ship)) {
-        draw_ship_outline(c, cam, at, colour_faded(ink, 0.45F));
+        draw_ship_outline(c, cam, at, 1.4F, colour_faded(ink, 0.45F));
         return;
     }
     draw_glow(c, a.origin, radius * 3.2F, colour_faded(ink, 0.24F));
@@ -106,10 +106,10 @@ void draw_ship(canvas *c, const camera *cam, const arena_ship *ship, pose at, fl
     }
 }
 
-void draw_ship_outline(canvas *c, const camera *cam, pose at, colour ink) {
+void draw_ship_outline(canvas *c, const camera *cam, pose at, float width, colour ink) {
     point hull[HULL_CORNERS];
     trace_hull(axes_of(cam, at), hull);
-    draw_outline(c, hull, HULL_CORNERS, 1.4F, ink);
+    draw_outline(c, hull, HULL_CORNERS, width, ink);
 }
 
 void draw_bolt(canvas *c, const camera *cam, const arena_bolt *bolt, point at) {

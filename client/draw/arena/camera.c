@@ -29,6 +29,7 @@ void camera_aim(camera *cam, const scene *s, const point *ship, float seconds) {
                         within_walls(sight.y, half, s->area.h / 2 / scale)};
     const float share = cam->scale == 0 || s->bare ? 1 : 1 - expf(-seconds / EASE_S);
     cam->area = s->area;
+    cam->large_ships = s->overview;
     cam->interest = goal;
     cam->centre = point_mixed(cam->centre, goal, share);
     cam->scale = mixed(cam->scale, scale, share);

@@ -3,6 +3,9 @@
 
 #include "client/draw/arena/parts.h"
 
+// Opaque, since a rock that showed through would be taken for a mark on the radar.
+#define HUD_BACKGROUND 0xff141b30U
+
 static const char *name_of(const scene *s, uint32_t seat) {
     return seat < s->view->seat_count ? s->view->seats[seat].name : "";
 }
@@ -40,8 +43,9 @@ void draw_name_tag(canvas *c, const camera *cam, const scene *s, const arena_shi
         draw_box(c, (box){pixel.x - 14, top, 28 * share, 2}, share > 0.35F ? ink : COLOUR_BAD);
     }
     draw_textf(c, (point){pixel.x, top + 2},
-               (pen){11, ours ? COLOUR_TEXT : colour_faded(ink, 0.85F), ALIGN_CENTRE}, "%s%s",
-               name_of(s, ship->seat),
+               (pen){cam->large_ships ? 14 : 11, ours ? COLOUR_TEXT : colour_faded(ink, 0.85F),
+                     ALIGN_CENTRE},
+               "%s%s", name_of(s, ship->seat),
                ship->away        ? " (away)"
                : ship->hull == 0 ? " (wreck)"
                                  : "");
@@ -87,7 +91,7 @@ static void draw_scores(canvas *c, const scene *s) {
     box area = {s->area.x + 10, s->area.y + 10, text_advance(size) * 19 + 36,
                 (float)rows * row_height + 10};
     if (rows > 0) {
-        draw_round_box(c, area, 7, colour_faded(COLOUR_PANEL, 0.6F));
+        draw_round_box(c, area, 7, HUD_BACKGROUND);
     }
     area = box_inset(area, 5);
     for (uint32_t row = 0; row < rows; row++) {
@@ -110,7 +114,7 @@ static void draw_radar(canvas *c, const camera *cam, const scene *s) {
     const float side = clamped(lesser(s->area.w, s->area.h) * 0.18F, 64, 170);
     const box area = {s->area.x + 10, s->area.y + s->area.h - side - 10, side, side};
     const camera radar = {.area = box_inset(area, 4), .scale = (side - 8) / field};
-    draw_round_box(c, area, 5, colour_faded(COLOUR_EDGE, 0.4F));
+    draw_round_box(c, area, 5, HUD_BACKGROUND);
     const box clip = canvas_clip(c, radar.area);
     const point middle = camera_place(&radar, cam->centre);
     const point size = point_times((point){s->area.w, s->area.h}, radar.scale / cam->scale);
@@ -130,7 +134,9 @@ static void draw_radar(canvas *c, const camera *cam, const scene *s) {
 }
 
 void draw_hud(canvas *c, const camera *cam, const scene *s) {
-    draw_scores(c, s);
+    if (!s->overview) {
+        draw_scores(c, s);
+    }
     draw_radar(c, cam, s);
     const arena_ship *ours = arena_find_ship(s->view->current, s->seat);
     if (ours && ours->hull == 0) {

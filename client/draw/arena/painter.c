@@ -135,9 +135,18 @@ static void ghost(void *self, canvas *c, const void *other, colour ink) {
     for (const arena_ship *ship = state->ships; ship < state->ships + state->ships_count; ship++) {
         if (ship->hull > 0) {
             draw_ship_outline(c, cam, (pose){point_of_vec2(ship->pos), float_of_fix(ship->heading)},
-                              ink);
+                              1.4F, ink);
         }
     }
+}
+
+static void compare(void *self, canvas *c, const scene *s, const instep_view *server, colour ink,
+                    box close_up) {
+    const camera *cam = &((arena_picture *)self)->camera;
+    const box clip = canvas_clip(c, s->area);
+    draw_server_outlines(c, cam, s->view, server, ink);
+    canvas_unclip(c, clip);
+    draw_close_up(c, close_up, cam, s, server, ink);
 }
 
 // In the field's own units.
@@ -201,6 +210,7 @@ const painter arena_painter = {
     .destroy = free,
     .draw = draw,
     .ghost = ghost,
+    .compare = compare,
     .locate = locate,
     .look_at = look_at,
     .effect = effect,

@@ -30,6 +30,7 @@ typedef struct camera {
     uint32_t followed; // the seat that a watcher has chosen, or INSTEP_NO_SEAT
     point interest;    // where to look when following nobody
     bool close_up;     // zoom in on `interest` as if a ship were followed
+    bool large_ships;  // for a lesson, which is watched from afar
 } camera;
 
 // Eases towards `ship`, which may be NULL.
@@ -68,7 +69,7 @@ void ship_sprite_follow(ship_sprite *sprite, const arena_ship *before, const are
 float ship_radius(const camera *cam);
 void draw_trail(canvas *c, const camera *cam, const ship_sprite *sprite, colour ink);
 void draw_ship(canvas *c, const camera *cam, const arena_ship *ship, pose at, float clock_s);
-void draw_ship_outline(canvas *c, const camera *cam, pose at, colour ink);
+void draw_ship_outline(canvas *c, const camera *cam, pose at, float width, colour ink);
 void draw_bolt(canvas *c, const camera *cam, const arena_bolt *bolt, point at);
 void draw_rock(canvas *c, const camera *cam, const arena_rock *rock, point at, float match_s);
 
@@ -92,6 +93,14 @@ void draw_bursts(canvas *c, const camera *cam, bursts *b, float seconds);
 
 void draw_name_tag(canvas *c, const camera *cam, const scene *s, const arena_ship *ship, point at);
 void draw_hud(canvas *c, const camera *cam, const scene *s);
+
+// comparison.c
+
+void draw_server_outlines(canvas *c, const camera *cam, const instep_view *own,
+                          const instep_view *server, colour ink);
+// Our own ship and the server's copy of it, with the gap between them magnified.
+void draw_close_up(canvas *c, box area, const camera *cam, const scene *s,
+                   const instep_view *server, colour ink);
 
 // ship_input.c
 

@@ -84,8 +84,9 @@ static void toggle_pause(play_window *p) {
 
 static void toggle_prediction(play_window *p) {
     instep_client_set_predict(p->match.client, !p->status->predict);
-    toasts_add(&p->window.toasts, COLOUR_ACCENT, "Prediction: %s",
-               p->status->predict ? "on" : "off");
+    toasts_add(
+        &p->window.toasts, COLOUR_ACCENT, "Prediction: %s%s", p->status->predict ? "on" : "off",
+        p->status->predict != play_is_predicting(p) ? ", but only the fixed loop predicts" : "");
 }
 
 static void toggle_ghost(play_window *p) {
@@ -93,7 +94,7 @@ static void toggle_ghost(play_window *p) {
     toasts *notices = &p->window.toasts;
     if (!p->ghost) {
         toasts_add(notices, COLOUR_ACCENT, "Ghost: off");
-    } else if (p->status->predict) {
+    } else if (play_is_predicting(p)) {
         toasts_add(notices, COLOUR_ACCENT, "Ghost: outlines show the confirmed world");
     } else {
         toasts_add(notices, COLOUR_ACCENT, "Ghost: on, but it differs only with prediction (%s)",
@@ -117,6 +118,11 @@ bool play_key(play_window *p, const SDL_Event *event) {
     case SDLK_TAB:
         if (!(event->key.keysym.mod & KMOD_ALT)) { // Alt-Tab is the desktop's
             p->overlay = !p->overlay;
+        }
+        return true;
+    case SDLK_RETURN:
+        if (p->match.start && p->status->phase == INSTEP_PHASE_LOBBY) {
+            p->match.start(p->match.user);
         }
         return true;
     case SDLK_p:

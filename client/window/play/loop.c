@@ -22,7 +22,33 @@ static void set_title(const play_window *p) {
     screen_set_title(p->window.screen, title);
 }
 
-static const canvas *render_frame(play_window *p) {
+// The connection of a lesson's hidden spectator. It has no simulated link.
+typedef struct spectator_link {
+    bool tried;
+    instep_transport *transport;
+} spectator_link;
+
+// It joins once we know that the game is one that we can draw. If it cannot, the lesson goes on
+// without the outlines.
+static void update_spectator(play_window *p, spectator_link *link, uint64_t now_us) {
+    if (p->window.options.lesson && p->rules && p->game_view.painter && !link->tried) {
+        link->tried = true;
+        instep_client_config config;
+        if (server_ghost_prepare(&p->server, p->rules, p->status->game, &config)) {
+            config.transport = link->transport = instep_enet_connect(p->match.address, NULL, NULL);
+            config.password = p->match.password;
+            p->server.client = link->transport ? instep_client_create(&config, NULL) : NULL;
+        }
+    }
+    if (p->server.client) {
+        if (p->leaving || p->status->phase == INSTEP_PHASE_FAILED) {
+            instep_client_leave(p->server.client);
+        }
+        instep_client_update(p->server.client, now_us);
+    }
+}
+
+static const canvas *render_frame(play_window *p, spectator_link *link) {
     const uint64_t now_us = instep_now_us();
     for (SDL_Event event; screen_poll(p->window.screen, &event);) {
         play_input(p, &event, now_us);
@@ -33,6 +59,7 @@ static const canvas *render_frame(play_window *p) {
         p->match.update(p->match.user, now_us);
         play_after_update(p);
     }
+    update_spectator(p, link, now_us);
     canvas *c = screen_canvas(p->window.screen);
     play_draw(p, c);
     set_title(p);
@@ -41,11 +68,11 @@ static const canvas *render_frame(play_window *p) {
 }
 
 // Returns the last picture.
-static const canvas *run(play_window *p) {
+static const canvas *run(play_window *p, spectator_link *link) {
     pacer pace = {0};
     uint64_t close_us = UINT64_MAX;
     for (;;) {
-        const canvas *c = render_frame(p);
+        const canvas *c = render_frame(p, link);
         const bool over = instep_phase_is_over(p->status->phase);
         if (over && close_us == UINT64_MAX) {
             const bool failed = p->status->phase == INSTEP_PHASE_FAILED;
@@ -67,7 +94,10 @@ instep_status window_play(const window_options *options, const window_match *mat
     }
     play_window p;
     play_start(&p, &window, match, instep_now_us());
-    const canvas *last = run(&p);
+    spectator_link link = {0};
+    const canvas *last = run(&p, &link);
+    instep_client_destroy(p.server.client);
+    instep_transport_destroy(link.transport);
     if (options->screenshot) {
         status = canvas_save_png(last, options->screenshot, error);
     }

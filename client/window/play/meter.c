@@ -59,25 +59,26 @@ bool meter_read(client_meter *m, const instep_client_info *status, uint32_t roll
 }
 
 verdict meter_verdict(const client_meter *m, const instep_client_info *status) {
-    verdict v = {"in time and in sync", COLOUR_GOOD};
     const float tick_s = 1 / greater((float)status->setup.tick_rate, 1);
     const float behind_s = (float)status->behind_ticks * tick_s;
     // Every client plays a little in the past: a frame's trip down, and its wait in the buffer.
     const bool behind = behind_s > (float)status->rtt_us / SECOND + 4 * tick_s + 0.4F;
     const bool slow = m->speed_known && m->speed < 0.85F - tick_s;
-    const double percent = (double)m->speed * 100;
+    if (status->reconnecting) {
+        return (verdict){"no word from the server", "", COLOUR_WARN};
+    }
     if (!status->in_sync) {
-        v = (verdict){"out of sync: not the server's world", COLOUR_BAD};
-    } else if (behind && slow) {
-        v.ink = COLOUR_WARN;
-        snprintf(v.text, sizeof v.text, "%.1f s behind, at %.0f%% speed", (double)behind_s,
-                 percent);
-    } else if (behind) {
-        v.ink = COLOUR_WARN;
-        snprintf(v.text, sizeof v.text, "%.1f s behind", (double)behind_s);
-    } else if (slow) {
-        v.ink = COLOUR_WARN;
-        snprintf(v.text, sizeof v.text, "slow motion: %.0f%% speed", percent);
+        return (verdict){"out of sync", "not the server's world", COLOUR_BAD};
+    }
+    if (!behind && !slow) {
+        return (verdict){"in time and in sync", "", COLOUR_GOOD};
+    }
+    verdict v = {"slow motion", "", COLOUR_WARN};
+    if (behind) {
+        snprintf(v.headline, sizeof v.headline, "%.1f s behind", (double)behind_s);
+    }
+    if (slow) {
+        snprintf(v.detail, sizeof v.detail, "at %.0f%% speed", (double)m->speed * 100);
     }
     return v;
 }

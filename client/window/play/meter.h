@@ -31,11 +31,11 @@ bool meter_read(client_meter *m, const instep_client_info *status, uint32_t roll
                 uint64_t now_us);
 
 typedef struct verdict {
-    char text[96];
+    char headline[32], detail[32]; // the detail may be empty
     colour ink;
 } verdict;
 
-// How this client is faring, such as "4.2 s behind, at 33% speed".
+// How this client is faring, such as "4.2 s behind" and "at 33% speed".
 verdict meter_verdict(const client_meter *m, const instep_client_info *status);
 
 #endif

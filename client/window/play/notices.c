@@ -14,8 +14,18 @@ enum {
 void draw_desync_banner(canvas *c, box *area, const play_window *p) {
     const bool old = p->now_us > p->desync_news_us + DESYNC_BANNER_US;
     const bool repaired = p->status->in_sync;
-    // A lesson's heading says so already, and its fault is no bug to report.
+    // A lesson's heading says so already.
     if (p->status->desyncs == 0 || p->window.options.lesson || (repaired && old)) {
+        return;
+    }
+    if (p->desync_is_lesson) {
+        if (!repaired) {
+            draw_banner(c, area, COLOUR_WARN,
+                        "Desync at tick %" PRIu64 ". This is the lesson, not a bug in the game: "
+                        "steps of other lengths give another world. Press %s for the fixed loop, "
+                        "which repairs it.",
+                        p->desync_tick, key_cap(SDLK_l).text);
+        }
         return;
     }
     const char *outcome = repaired                               ? ", now repaired"
@@ -73,10 +83,24 @@ static void draw_lobby(canvas *c, box area, const play_window *p) {
     char body[400];
     snprintf(body, sizeof body, "%u of %u are here for %s at %s", s->seats_taken, s->setup.players,
              s->game->name, p->match.address);
-    const uint32_t most_rows = (uint32_t)clamped((area.h - 170) / LOBBY_ROW, 1, 8);
+    // The server waits for one who is still loading, or who has stopped answering.
+    char title[64] = "Waiting for players";
+    const bool held_up = s->waiting_for != INSTEP_NO_SEAT;
+    if (held_up) {
+        snprintf(title, sizeof title, "Waiting for %s", name_of(p, s->waiting_for));
+    }
+    const char *hint = held_up ? "Still loading, or not answering" : "";
+    if (p->match.start && s->seats_taken < s->setup.players) {
+        hint = "Press Enter to start without the rest";
+    }
+    const float hint_height = *hint ? 28 : 0;
+    const uint32_t most_rows = (uint32_t)clamped((area.h - 170 - hint_height) / LOBBY_ROW, 1, 8);
     const uint32_t rows = SDL_min((s->seats_taken + 1) / 2, most_rows);
-    box room = draw_card(
-        c, area, (card){COLOUR_TEXT, "Waiting for players", body, 32 + (float)rows * LOBBY_ROW});
+    box room = draw_card(c, area,
+                         (card){held_up ? COLOUR_WARN : COLOUR_TEXT, title, body,
+                                32 + (float)rows * LOBBY_ROW + hint_height});
+    draw_label(c, box_cut_bottom(&room, hint_height), (pen){13, COLOUR_ACCENT, ALIGN_CENTRE}, "%s",
+               hint);
     draw_progress(c, box_inset(box_cut_top(&room, 32), 13),
                   (float)s->seats_taken / greater((float)s->setup.players, 1), COLOUR_ACCENT);
     draw_lobby_players(c, room, s, 2 * rows);

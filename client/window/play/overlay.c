@@ -35,8 +35,8 @@ static void draw_figures(canvas *c, box *area, const play_window *p, float gap) 
     if (s->seat != INSTEP_NO_SEAT) {
         draw_named_value(c, area, "input delay", COLOUR_TEXT, "%u ms",
                          (s->input_delay_us + MS / 2) / MS);
-        draw_named_value(c, area, s->predict ? "felt, predicted" : "felt delay",
-                         s->predict ? COLOUR_GOOD : COLOUR_TEXT, "%u ms",
+        draw_named_value(c, area, play_is_predicting(p) ? "felt, predicted" : "felt delay",
+                         play_is_predicting(p) ? COLOUR_GOOD : COLOUR_TEXT, "%u ms",
                          (s->felt_delay_us + MS / 2) / MS);
     }
     draw_rule(c, area, gap);

@@ -14,13 +14,10 @@ void play_start(play_window *p, const window_base *window, const window_match *m
 
 void play_finish(play_window *p) {
     game_view_close(&p->game_view);
+    server_ghost_free(&p->server);
     rules_destroy(p->rules);
     buffer_free(&p->saved);
     buffer_free(&p->encoded);
-}
-
-bool play_is_steered(const play_window *p) {
-    return !p->match.bot && p->status->seat != INSTEP_NO_SEAT;
 }
 
 static void set_held_input(void *user, const void *held) {
@@ -83,10 +80,11 @@ static void open_game(play_window *p) {
 }
 
 static void show_event(play_window *p, const instep_event *event) {
-    colour ink = event->seat == INSTEP_NO_SEAT ? COLOUR_ACCENT : colour_of_seat(event->seat);
+    const colour ink = event->seat == INSTEP_NO_SEAT ? COLOUR_ACCENT : colour_of_seat(event->seat);
     switch (event->kind) {
     case INSTEP_EVENT_DESYNC:
         p->desync_tick = event->tick;
+        p->desync_is_lesson = p->status->loop == INSTEP_LOOP_DELTA;
         p->desync_news_us = p->now_us;
         p->desync_path[0] = '\0';
         return;
@@ -102,13 +100,14 @@ static void show_event(play_window *p, const instep_event *event) {
     case INSTEP_EVENT_FAILED:
         return;
     case INSTEP_EVENT_WARNING:
-        ink = COLOUR_WARN;
-        break;
+        toasts_add(&p->window.toasts, COLOUR_WARN, "%s", event->text);
+        return;
     default:
-        break;
-    }
-    if (event->kind != INSTEP_EVENT_JOINED || event->tick > 1) {
-        toasts_add(&p->window.toasts, ink, "%s", event->text);
+        // The lobby has listed the first players. A delta loop sees them join a few ticks late.
+        if (event->kind != INSTEP_EVENT_JOINED ||
+            event->tick > 1 + p->status->setup.tick_rate / 2) {
+            toasts_add(&p->seat_news, ink, "%s", event->text);
+        }
     }
 }
 
@@ -171,11 +170,37 @@ static void draw_world(play_window *p, canvas *c, const scene *s) {
     }
 }
 
+static void draw_server_ghost(play_window *p, canvas *c, box close_up) {
+    const scene s = scene_of(p);
+    instep_view server;
+    if (s.view && server_ghost_view(&p->server, p->status, s.view, &server)) {
+        const colour ink = p->status->in_sync ? COLOUR_WHITE : COLOUR_BAD;
+        p->game_view.painter->compare(p->game_view.picture, c, &s, &server, ink, close_up);
+    }
+}
+
+// A lesson scales with its window, whether that is a third of the display or all of it.
+static void fit_layout(const play_window *p, canvas *c) {
+    if (!p->window.options.lesson) {
+        window_base_fit(c);
+    } else if (c->width > c->height) {
+        canvas_fit(c, 760, 420);
+    } else {
+        canvas_fit(c, 400, 560);
+    }
+}
+
 void play_draw(play_window *p, canvas *c) {
+    fit_layout(p, c);
     box area = canvas_box(c);
     const bool has_world = scene_of(p).view != NULL;
-    draw_heading(c, &area, p);
     draw_play_keys(c, &area, p);
+    box close_up = {0};
+    if (p->window.options.lesson) {
+        close_up = draw_lesson_heading(c, &area, p);
+    } else {
+        draw_heading(c, &area, p);
+    }
     draw_desync_banner(c, &area, p);
     if (p->overlay && has_world) {
         draw_overlay(c, &area, p);
@@ -189,11 +214,12 @@ void play_draw(play_window *p, canvas *c) {
         draw_box(c, area, COLOUR_SPACE);
         draw_glow(c, box_centre(area), lesser(area.w, 900), 0x302848c0U);
     }
-    draw_toasts(c, area, &p->window.toasts, p->now_us);
     canvas_unclip(c, clip);
+    draw_server_ghost(p, c, close_up);
+    draw_toasts(c, area, &p->window.toasts, p->now_us);
     if (p->window.help) {
         draw_play_help(c, canvas_box(c), p);
     } else {
-        draw_notice(c, area.w < 400 ? canvas_box(c) : area, p);
+        draw_notice(c, area.w < 380 ? canvas_box(c) : area, p);
     }
 }

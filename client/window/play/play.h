@@ -6,6 +6,7 @@
 
 #include "client/window/game_view.h"
 #include "client/window/play/meter.h"
+#include "client/window/play/server_ghost.h"
 #include "client/window/window_base.h"
 #include "sim/rules.h"
 
@@ -21,9 +22,13 @@ typedef struct play_window {
     box game_area;         // as last drawn
     buffer saved, encoded; // the confirmed state
 
+    server_ghost server; // has a client only in a lesson
+    toasts seat_news;    // who came and went; kept off the game, since the user did not ask for it
+
     client_meter meter;
     bool overlay, ghost, leaving;
     uint64_t desync_tick, desync_news_us; // of the latest; the time is 0 if there is no banner
+    bool desync_is_lesson;                // the delta loop caused it, so it is no bug to report
     char desync_path[INSTEP_MAX_PATH_BYTES];
 } play_window;
 
@@ -41,12 +46,22 @@ void play_draw(play_window *p, canvas *c);
 // The rest is for the files of this folder.
 
 // Whether the keyboard and mouse play a seat.
-bool play_is_steered(const play_window *p);
+static inline bool play_is_steered(const play_window *p) {
+    return !p->match.bot && p->status->seat != INSTEP_NO_SEAT;
+}
+
+// Whether the picture runs ahead of the confirmed world. Only the fixed loop predicts.
+static inline bool play_is_predicting(const play_window *p) {
+    return p->status->predict && p->status->loop == INSTEP_LOOP_FIXED;
+}
+
 // Returns whether the event was a press of one of the window's own keys.
 bool play_key(play_window *p, const SDL_Event *event);
 void draw_play_keys(canvas *c, box *area, const play_window *p);
 void draw_play_help(canvas *c, box area, const play_window *p);
-void draw_heading(canvas *c, box *area, const play_window *p);
+void draw_heading(canvas *c, box *area, play_window *p);
+// A lesson's heading, in large type. Returns the room that it leaves for the painter's close-up.
+box draw_lesson_heading(canvas *c, box *area, play_window *p);
 void draw_overlay(canvas *c, box *area, const play_window *p);
 void draw_desync_banner(canvas *c, box *area, const play_window *p);
 // Whatever keeps us from playing: connecting, the lobby, a pause, the end.

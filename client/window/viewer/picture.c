@@ -100,6 +100,7 @@ static void draw_game(canvas *c, viewer *v) {
 }
 
 void viewer_draw(viewer *v, canvas *c) {
+    window_base_fit(c);
     box area = canvas_box(c);
     draw_heading(c, &area, v);
     draw_key_bar(c, &area, bar_keys, game_keys(v));
