@@ -1,5 +1,6 @@
 #include "sim/bot.h"
 
+#include "base/arithmetic.h"
 #include "base/memory.h"
 #include "sim/layout.h"
 
@@ -18,7 +19,8 @@ struct bot {
     instep_bot turn;
 };
 
-// Mostly small numbers, which games give meaning to; sometimes an extreme, or any at all.
+// Returns mostly small numbers, since those are the ones that games give a meaning to. Sometimes it
+// returns an extreme of the type, or any value at all.
 static uint64_t random_integer(instep_rng *rng, instep_kind kind) {
     const uint64_t top_bit = UINT64_C(1) << (8 * kind_width(kind) - 1);
     const uint64_t extremes[] = {0, UINT64_MAX, top_bit, top_bit - 1};
@@ -29,12 +31,13 @@ static uint64_t random_integer(instep_rng *rng, instep_kind kind) {
     if (choice < 3) {
         return instep_rng_u64(rng);
     }
-    const uint32_t reach = choice < 6 ? 1 : 15;
+    const uint32_t magnitude = choice < 6 ? 1 : 15;
     if (kind == INSTEP_KIND_FIX) {
-        const uint32_t most = reach * INSTEP_FIX_ONE;
+        const uint32_t most = magnitude * INSTEP_FIX_ONE;
         return (uint64_t)instep_rng_below(rng, 2 * most + 1) - most;
     }
-    return (uint64_t)instep_rng_below(rng, 2 * reach + 2) - (kind_is_signed(kind) ? reach : 0);
+    return (uint64_t)instep_rng_below(rng, 2 * magnitude + 2) -
+           (kind_is_signed(kind) ? magnitude : 0);
 }
 
 // Floats stay finite, as the bits of a NaN that passes through arithmetic are not portable.
@@ -56,10 +59,9 @@ static void fill_scalar(instep_rng *rng, instep_kind kind, uint8_t *place) {
 
 // `room` is how many encoded bytes lists may still add.
 static uint32_t random_count(instep_rng *rng, const schema_node *list, size_t *room) {
-    const uint32_t wanted = instep_rng_below(rng, 16) == 0 ? 64 : 4;
+    const uint32_t usual_most = instep_rng_below(rng, 16) == 0 ? 64 : 4;
     const size_t fits = *room / list->min_size;
-    uint32_t most = wanted < list->length ? wanted : list->length;
-    most = most < fits ? most : (uint32_t)fits;
+    const uint32_t most = (uint32_t)min_u64(min_u64(usual_most, list->length), fits);
     const uint32_t count = instep_rng_below(rng, most + 1);
     *room -= count * list->min_size;
     return count;

@@ -5,8 +5,9 @@
 #include "base/error.h"
 #include "sim/path.h"
 
-// Where a check failed. The trail is laid as the calls return, so success costs nothing.
-typedef struct fault {
+// Where a check failed. The path to the field is recorded only as the failing calls return,
+// innermost first, so a check that passes spends nothing on it.
+typedef struct bounds_fault {
     struct {
         const schema_node *field;
         uint32_t index;
@@ -14,27 +15,24 @@ typedef struct fault {
     uint32_t depth;
     uint32_t value; // the bad count or bool
     bool in_count;
-    uint32_t index; // of the element that is being left
-} fault;
+    uint32_t index; // of the element that the failure was in, for the next entry of `trail`
+} bounds_fault;
 
-static bool leave_field(fault *f, const schema_node *field) {
+static void unwind_field(bounds_fault *f, const schema_node *field) {
     f->trail[f->depth].field = field;
     f->trail[f->depth++].index = f->index;
-    return false;
 }
 
-static bool leave_element(fault *f, uint32_t index) {
+static void unwind_element(bounds_fault *f, uint32_t index) {
     f->index = index;
-    return false;
 }
 
-static bool begin_fault(fault *f, uint32_t value, bool in_count) {
-    *f = (fault){.value = value, .in_count = in_count};
-    return false;
+static void begin_fault(bounds_fault *f, uint32_t value, bool in_count) {
+    *f = (bounds_fault){.value = value, .in_count = in_count};
 }
 
-static instep_status report(const schema *s, const fault *f, instep_status status,
-                            instep_error *error) {
+static instep_status report_fault(const schema *s, const bounds_fault *f, instep_status status,
+                                  instep_error *error) {
     field_path path = {0};
     for (uint32_t i = f->depth; i-- > 0;) {
         path_add_name(&path, f->trail[i].field->name);
@@ -51,22 +49,26 @@ static instep_status report(const schema *s, const fault *f, instep_status statu
                      path.text, f->value);
 }
 
-// Adds what the lists in one element hold to `size`.
+// Adds the encoded size of the live list elements within `element` to `size`.
 static bool measure_element(const schema_node *node, const uint8_t *element, uint64_t *size,
-                            fault *f) {
+                            bounds_fault *f) {
     for (const schema_node *field = node->fields; field < node->fields + node->field_count;
          field++) {
         uint32_t count = field->length;
         if (field->shape == INSTEP_SHAPE_LIST) {
             count = list_count(field, element);
             if (count > field->length) {
-                return begin_fault(f, count, true) || leave_field(f, field);
+                begin_fault(f, count, true);
+                unwind_field(f, field);
+                return false;
             }
             *size += (uint64_t)count * field->min_size;
         }
         for (uint32_t i = 0; field->has_lists && i < count; i++) {
             if (!measure_element(field, element + field->offset + i * field->stride, size, f)) {
-                return leave_element(f, i) || leave_field(f, field);
+                unwind_element(f, i);
+                unwind_field(f, field);
+                return false;
             }
         }
     }
@@ -76,9 +78,9 @@ static bool measure_element(const schema_node *node, const uint8_t *element, uin
 instep_status schema_measure_lists(const schema *s, const void *object, size_t *size,
                                    instep_error *error) {
     uint64_t total = s->nodes->min_size;
-    fault f;
+    bounds_fault f;
     if (!measure_element(s->nodes, object, &total, &f)) {
-        return report(s, &f, INSTEP_ERROR_GAME, error);
+        return report_fault(s, &f, INSTEP_ERROR_GAME, error);
     }
     if (total > INSTEP_MAX_STATE_BYTES) {
         return error_set(error, INSTEP_ERROR_LIMIT,
@@ -89,35 +91,42 @@ instep_status schema_measure_lists(const schema *s, const void *object, size_t *
     return INSTEP_OK;
 }
 
-static bool check_elements(const schema_node *node, uint32_t count, reader *in, fault *f);
+static bool check_elements(const schema_node *node, uint32_t count, reader *in, bounds_fault *f);
 
-static bool check_element(const schema_node *node, reader *in, fault *f) {
+static bool check_element(const schema_node *node, reader *in, bounds_fault *f) {
     if (node->kind == INSTEP_KIND_BOOL) {
         const uint32_t value = (uint32_t)get_uint(in, 1);
-        return value <= 1 || begin_fault(f, value, false);
+        if (value > 1) {
+            begin_fault(f, value, false);
+        }
+        return value <= 1;
     }
     for (uint32_t i = 0; i < node->field_count; i++) {
         const schema_node *field = &node->fields[i];
         const uint32_t count = get_element_count(field, in);
         if (count > field->length) {
-            return begin_fault(f, count, true) || leave_field(f, field);
+            begin_fault(f, count, true);
+            unwind_field(f, field);
+            return false;
         }
         if (!check_elements(field, count, in, f)) {
-            return leave_field(f, field);
+            unwind_field(f, field);
+            return false;
         }
     }
     return true;
 }
 
-// Bytes that end early fail the reader, not the check.
-static bool check_elements(const schema_node *node, uint32_t count, reader *in, fault *f) {
+// If the bytes end early, this marks the reader as failed but still returns true.
+static bool check_elements(const schema_node *node, uint32_t count, reader *in, bounds_fault *f) {
     if (!node->has_lists && !node->has_bools) {
         get_bytes(in, (uint64_t)count * node->min_size);
         return true;
     }
     for (uint32_t i = 0; i < count && !in->failed; i++) {
         if (!check_element(node, in, f)) {
-            return leave_element(f, i);
+            unwind_element(f, i);
+            return false;
         }
     }
     return true;
@@ -129,9 +138,9 @@ instep_status schema_check(const schema *s, span encoded, instep_error *error) {
                          s->what, INSTEP_MAX_STATE_BYTES);
     }
     reader in = reader_of(encoded);
-    fault f;
+    bounds_fault f;
     if (!check_elements(s->nodes, 1, &in, &f)) {
-        return report(s, &f, INSTEP_ERROR_DAMAGED, error);
+        return report_fault(s, &f, INSTEP_ERROR_DAMAGED, error);
     }
     if (!reader_done(&in)) {
         return error_set(error, INSTEP_ERROR_DAMAGED,

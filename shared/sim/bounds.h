@@ -1,10 +1,11 @@
-// The checks that come before any bytes are moved.
+// Checks of list counts, bools and sizes. They come before any bytes are copied, so that the codec
+// itself cannot fail half way.
 #ifndef SIM_BOUNDS_H
 #define SIM_BOUNDS_H
 
 #include "sim/layout.h"
 
-// The slow half of schema_measure.
+// The part of schema_measure that walks the lists, for a schema that has any.
 instep_status schema_measure_lists(const schema *s, const void *object, size_t *size,
                                    instep_error *error);
 

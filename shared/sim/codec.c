@@ -1,4 +1,5 @@
-// Moves a struct's described bytes to an encoding, from one, or to another struct.
+// Encoding, decoding and copying a described struct. All three are one walk over the schema's runs,
+// which differs only in whether each side is laid out as the C struct or as the encoding.
 #include <assert.h>
 
 #include "base/error.h"
@@ -18,18 +19,19 @@ enum {
 
 typedef struct direction {
     bool from_struct, to_struct;
-    bool clears; // whether slots that a list gives up are zeroed
+    bool clears_unused_slots; // whether slots that a list gives up are zeroed
 } direction;
 
-// One run of each of `count` elements.
+// The same run in each of `count` elements, like one column of a table.
 typedef struct column {
     uint8_t *to;
     const uint8_t *from;
     size_t to_stride, from_stride, count;
 } column;
 
-// Copies `size` bytes, from `part` to twice that, as two moves that the compiler does in registers.
-static inline void copy_ends(column c, size_t size, size_t part) {
+// Copies `size` bytes, which must be between `part` and twice that, as two overlapping copies of
+// `part` bytes. Their size is a constant, so the compiler needs no call to memcpy.
+static inline void copy_overlapping(column c, size_t size, size_t part) {
     for (size_t i = 0; i < c.count; i++) {
         uint8_t *to = c.to + i * c.to_stride;
         const uint8_t *from = c.from + i * c.from_stride;
@@ -46,15 +48,15 @@ static void copy_column(column c, size_t size) {
             memcpy(c.to + i * c.to_stride, c.from + i * c.from_stride, size);
         }
     } else if (size >= 16) {
-        copy_ends(c, size, 16);
+        copy_overlapping(c, size, 16);
     } else if (size >= 8) {
-        copy_ends(c, size, 8);
+        copy_overlapping(c, size, 8);
     } else if (size >= 4) {
-        copy_ends(c, size, 4);
+        copy_overlapping(c, size, 4);
     } else if (size >= 2) {
-        copy_ends(c, size, 2);
+        copy_overlapping(c, size, 2);
     } else {
-        copy_ends(c, 1, 1);
+        copy_overlapping(c, 1, 1);
     }
 }
 
@@ -67,7 +69,7 @@ static void swap_column(column c, const byte_run *run) {
 }
 
 // Bools are read as bytes, since one that holds neither 0 nor 1 may not be read as a bool.
-static void settle_bools(column c, size_t size) {
+static void normalize_bools(column c, size_t size) {
     for (size_t at = 0; at < size; at++) {
         for (size_t i = 0; i < c.count; i++) {
             c.to[i * c.to_stride + at] = c.from[i * c.from_stride + at] != 0;
@@ -75,21 +77,21 @@ static void settle_bools(column c, size_t size) {
     }
 }
 
-static size_t move_elements(const direction *way, const schema_node *node, uint8_t *to,
+static size_t move_elements(const direction *dir, const schema_node *node, uint8_t *to,
                             const uint8_t *from, size_t count);
 
-// Any run but one that holds lists. `c` starts at the elements.
-static inline void move_column(const direction *way, const byte_run *run, column c) {
-    c.to += way->to_struct ? run->offset : run->at;
-    c.from += way->from_struct ? run->offset : run->at;
+// Handles any run that has no list in it. `c` points at the start of the elements, not at the run.
+static inline void move_column(const direction *dir, const byte_run *run, column c) {
+    c.to += dir->to_struct ? run->offset : run->encoded_offset;
+    c.from += dir->from_struct ? run->offset : run->encoded_offset;
     if (run->kind == RUN_BOOLS) {
-        settle_bools(c, run->size);
+        normalize_bools(c, run->size);
     } else if (run->kind == RUN_ARRAY) {
         for (size_t i = 0; i < c.count; i++) {
-            move_elements(way, run->node, c.to + i * c.to_stride, c.from + i * c.from_stride,
+            move_elements(dir, run->node, c.to + i * c.to_stride, c.from + i * c.from_stride,
                           run->node->length);
         }
-    } else if (run->kind == RUN_SWAPPED && way->from_struct != way->to_struct) {
+    } else if (run->kind == RUN_SWAPPED && dir->from_struct != dir->to_struct) {
         swap_column(c, run);
     } else if (c.count == 1) {
         memcpy(c.to, c.from, run->size);
@@ -98,102 +100,105 @@ static inline void move_column(const direction *way, const byte_run *run, column
     }
 }
 
-static void clear_vacated(const byte_run *run, uint8_t *parent, uint32_t count) {
+static void clear_unused_slots(const byte_run *run, uint8_t *parent, uint32_t count) {
     const schema_node *list = run->node;
     uint32_t before;
     memcpy(&before, parent + run->count_offset, sizeof before);
-    before = before < list->length ? before : list->length;
+    if (before > list->length) {
+        before = list->length;
+    }
     if (before > count) {
         memset(parent + run->offset + count * list->stride, 0, (before - count) * list->stride);
     }
 }
 
-static uint32_t move_count(const direction *way, const byte_run *run, uint8_t *to,
+static uint32_t move_count(const direction *dir, const byte_run *run, uint8_t *to,
                            const uint8_t *from) {
     uint32_t count;
-    if (way->from_struct) {
+    if (dir->from_struct) {
         memcpy(&count, from + run->count_offset, sizeof count);
     } else {
-        reader in = reader_of((span){from + run->at, COUNT_BYTES});
+        reader in = reader_of((span){from + run->encoded_offset, COUNT_BYTES});
         count = (uint32_t)get_uint(&in, COUNT_BYTES);
     }
-    if (way->clears) {
-        clear_vacated(run, to, count);
+    if (dir->clears_unused_slots) {
+        clear_unused_slots(run, to, count);
     }
-    if (way->to_struct) {
+    if (dir->to_struct) {
         memcpy(to + run->count_offset, &count, sizeof count);
     } else {
         for (size_t i = 0; i < COUNT_BYTES; i++) {
-            to[run->at + i] = (uint8_t)(count >> (8 * i));
+            to[run->encoded_offset + i] = (uint8_t)(count >> (8 * i));
         }
     }
     return count;
 }
 
-// A list, or an array of structs that hold lists. Returns its encoded size less the least.
-static size_t move_nested(const direction *way, const byte_run *run, uint8_t *to,
+// Handles a list, or an array of structs with lists in them. Returns how many more bytes it takes
+// in the encoding than it would if every list were empty.
+static size_t move_nested(const direction *dir, const byte_run *run, uint8_t *to,
                           const uint8_t *from) {
     const bool is_list = run->kind == RUN_LIST;
-    const size_t head = is_list ? COUNT_BYTES : 0;
-    const uint32_t count = is_list ? move_count(way, run, to, from) : run->node->length;
-    to += way->to_struct ? run->offset : run->at + head;
-    from += way->from_struct ? run->offset : run->at + head;
-    return head + move_elements(way, run->node, to, from, count) - run->size;
+    const size_t count_bytes = is_list ? COUNT_BYTES : 0;
+    const uint32_t count = is_list ? move_count(dir, run, to, from) : run->node->length;
+    to += dir->to_struct ? run->offset : run->encoded_offset + count_bytes;
+    from += dir->from_struct ? run->offset : run->encoded_offset + count_bytes;
+    return count_bytes + move_elements(dir, run->node, to, from, count) - run->size;
 }
 
-// One element. Returns its encoded size.
-static size_t move_one(const direction *way, const schema_node *node, uint8_t *to,
-                       const uint8_t *from) {
+// Returns the element's encoded size.
+static size_t move_element(const direction *dir, const schema_node *node, uint8_t *to,
+                           const uint8_t *from) {
     size_t size = node->min_size;
     for (const byte_run *run = node->runs; run < node->runs + node->run_count; run++) {
         if (run->kind == RUN_LIST || (run->kind == RUN_ARRAY && run->node->has_lists)) {
-            const size_t extra = move_nested(way, run, to, from);
-            to += way->to_struct ? 0 : extra;
-            from += way->from_struct ? 0 : extra;
+            const size_t extra = move_nested(dir, run, to, from);
+            to += dir->to_struct ? 0 : extra;
+            from += dir->from_struct ? 0 : extra;
             size += extra;
         } else {
-            move_column(way, run, (column){to, from, 0, 0, 1});
+            move_column(dir, run, (column){to, from, 0, 0, 1});
         }
     }
     return size;
 }
 
-// Returns their encoded size.
-static size_t move_elements(const direction *way, const schema_node *node, uint8_t *to,
+// Returns the encoded size of all the elements.
+static size_t move_elements(const direction *dir, const schema_node *node, uint8_t *to,
                             const uint8_t *from, size_t count) {
     if (node->has_lists) {
         size_t size = 0;
         for (size_t i = 0; i < count; i++) {
-            size += move_one(way, node, to + (way->to_struct ? i * node->stride : size),
-                             from + (way->from_struct ? i * node->stride : size));
+            size += move_element(dir, node, to + (dir->to_struct ? i * node->stride : size),
+                                 from + (dir->from_struct ? i * node->stride : size));
         }
         return size;
     }
-    const size_t to_stride = way->to_struct ? node->stride : node->min_size;
-    const size_t from_stride = way->from_struct ? node->stride : node->min_size;
+    const size_t to_stride = dir->to_struct ? node->stride : node->min_size;
+    const size_t from_stride = dir->from_struct ? node->stride : node->min_size;
     const size_t batch = node->run_count == 1 ? count : BATCH;
     for (size_t done = 0; done < count; done += batch) {
         const column c = {to + done * to_stride, from + done * from_stride, to_stride, from_stride,
                           count - done < batch ? count - done : batch};
         for (uint32_t i = 0; i < node->run_count; i++) {
-            move_column(way, &node->runs[i], c);
+            move_column(dir, &node->runs[i], c);
         }
     }
     return count * node->min_size;
 }
 
-static void move_root(const direction *way, const schema *s, void *to, const void *from) {
+static void move_root(const direction *dir, const schema *s, void *to, const void *from) {
     assert(s->runs);
     const byte_run *only = s->nodes->runs;
     if (s->nodes->run_count == 1 && only->kind == RUN_BYTES && only->offset == 0) {
         memcpy(to, from, only->size);
     } else {
-        move_one(way, s->nodes, to, from);
+        move_element(dir, s->nodes, to, from);
     }
 }
 
 instep_status schema_encode(const schema *s, const void *object, buffer *out, instep_error *error) {
-    static const direction way = {.from_struct = true};
+    static const direction dir = {.from_struct = true};
     size_t size = 0;
     const instep_status status = schema_measure(s, object, &size, error);
     if (status != INSTEP_OK) {
@@ -203,35 +208,36 @@ instep_status schema_encode(const schema *s, const void *object, buffer *out, in
     if (!place) {
         return error_no_memory(error);
     }
-    move_root(&way, s, place, object);
+    move_root(&dir, s, place, object);
     return INSTEP_OK;
 }
 
-static instep_status decode(const direction *way, const schema *s, span encoded, void *object,
+static instep_status decode(const direction *dir, const schema *s, span encoded, void *object,
                             instep_error *error) {
     const instep_status status = schema_check(s, encoded, error);
     if (status == INSTEP_OK) {
-        move_root(way, s, object, encoded.data);
+        move_root(dir, s, object, encoded.data);
     }
     return status;
 }
 
 instep_status schema_decode(const schema *s, span encoded, void *object, instep_error *error) {
-    static const direction way = {.to_struct = true};
-    return decode(&way, s, encoded, object, error);
+    static const direction dir = {.to_struct = true};
+    return decode(&dir, s, encoded, object, error);
 }
 
 instep_status schema_decode_over(const schema *s, span encoded, void *object, instep_error *error) {
-    static const direction way = {.to_struct = true, .clears = true};
-    return decode(&way, s, encoded, object, error);
+    static const direction dir = {.to_struct = true, .clears_unused_slots = true};
+    return decode(&dir, s, encoded, object, error);
 }
 
 instep_status schema_copy(const schema *s, void *to, const void *from, instep_error *error) {
-    static const direction way = {.from_struct = true, .to_struct = true, .clears = true};
+    static const direction dir = {
+        .from_struct = true, .to_struct = true, .clears_unused_slots = true};
     size_t size = 0;
     const instep_status status = schema_measure(s, from, &size, error);
     if (status == INSTEP_OK) {
-        move_root(&way, s, to, from);
+        move_root(&dir, s, to, from);
     }
     return status;
 }

@@ -38,25 +38,25 @@ static void count_nodes(const instep_type *type, uint32_t depth, uint64_t *count
     }
 }
 
-static bool ranges_meet(size_t a, size_t a_size, size_t b, size_t b_size) {
+static bool ranges_overlap(size_t a, size_t a_size, size_t b, size_t b_size) {
     return a < b + b_size && b < a + a_size;
 }
 
-static bool field_covers(const schema_node *field, size_t offset, size_t size) {
-    return ranges_meet(field->offset, field->length * field->stride, offset, size) ||
+static bool field_overlaps(const schema_node *field, size_t offset, size_t size) {
+    return ranges_overlap(field->offset, field->length * field->stride, offset, size) ||
            (field->shape == INSTEP_SHAPE_LIST &&
-            ranges_meet(field->count_offset, COUNT_BYTES, offset, size));
+            ranges_overlap(field->count_offset, COUNT_BYTES, offset, size));
 }
 
 static bool check_overlaps(const compiler *c, const schema_node *parent, const schema_node *field) {
     const bool is_list = field->shape == INSTEP_SHAPE_LIST;
     const size_t size = field->length * field->stride;
-    if (is_list && ranges_meet(field->offset, size, field->count_offset, COUNT_BYTES)) {
+    if (is_list && ranges_overlap(field->offset, size, field->count_offset, COUNT_BYTES)) {
         return refuse(c, INSTEP_ERROR_GAME, "overlaps its own count");
     }
     for (const schema_node *earlier = parent->fields; earlier < field; earlier++) {
-        if (field_covers(earlier, field->offset, size) ||
-            (is_list && field_covers(earlier, field->count_offset, COUNT_BYTES))) {
+        if (field_overlaps(earlier, field->offset, size) ||
+            (is_list && field_overlaps(earlier, field->count_offset, COUNT_BYTES))) {
             return refuse(c, INSTEP_ERROR_GAME, "overlaps the field %s", earlier->name);
         }
     }
@@ -67,69 +67,73 @@ static bool lies_within(size_t offset, size_t size, size_t total) {
     return offset <= total && size <= total - offset;
 }
 
-static bool check_extent(const compiler *c, const instep_field *row, size_t stride, size_t total) {
-    if ((unsigned)row->shape > INSTEP_SHAPE_LIST) {
-        return refuse(c, INSTEP_ERROR_GAME, "has an unknown shape, %u", (unsigned)row->shape);
+static bool check_extent(const compiler *c, const instep_field *described, size_t stride,
+                         size_t total) {
+    if ((unsigned)described->shape > INSTEP_SHAPE_LIST) {
+        return refuse(c, INSTEP_ERROR_GAME, "has an unknown shape, %u", (unsigned)described->shape);
     }
-    if (row->length == 0 || (row->shape == INSTEP_SHAPE_ONE && row->length != 1)) {
+    if (described->length == 0 ||
+        (described->shape == INSTEP_SHAPE_ONE && described->length != 1)) {
         return refuse(c, INSTEP_ERROR_GAME,
                       "has a length of %" PRIu32 "; give 1, or more for an array or list",
-                      row->length);
+                      described->length);
     }
-    if (row->size % row->length != 0 || row->size / row->length != stride) {
+    if (described->size % described->length != 0 || described->size / described->length != stride) {
         return refuse(c, INSTEP_ERROR_GAME,
                       "has a size of %zu bytes, but is described as %" PRIu32 " of %zu bytes",
-                      row->size, row->length, stride);
+                      described->size, described->length, stride);
     }
-    if (!lies_within(row->offset, row->size, total) ||
-        (row->shape == INSTEP_SHAPE_LIST && !lies_within(row->count_offset, COUNT_BYTES, total))) {
+    if (!lies_within(described->offset, described->size, total) ||
+        (described->shape == INSTEP_SHAPE_LIST &&
+         !lies_within(described->count_offset, COUNT_BYTES, total))) {
         return refuse(c, INSTEP_ERROR_GAME, "lies outside its struct of %zu bytes", total);
     }
     return true;
 }
 
-static bool find_key(const compiler *c, const instep_field *row, schema_node *field) {
-    if (!row->key || row->key[0] == '\0') {
+static bool find_key(const compiler *c, const instep_field *described, schema_node *field) {
+    if (!described->key || described->key[0] == '\0') {
         return true;
     }
-    if (row->shape != INSTEP_SHAPE_LIST) {
+    if (described->shape != INSTEP_SHAPE_LIST) {
         return refuse(c, INSTEP_ERROR_GAME, "has a key, but is not a list");
     }
-    field->key = field_named(field, row->key, strlen(row->key));
+    field->key = field_named(field, described->key, strlen(described->key));
     if (!field->key) {
         return refuse(c, INSTEP_ERROR_GAME, "has the key \"%.64s\", which its elements lack",
-                      row->key);
+                      described->key);
     }
     if (field->key->kind == INSTEP_KIND_STRUCT || field->key->shape != INSTEP_SHAPE_ONE) {
         return refuse(c, INSTEP_ERROR_GAME, "has the key \"%s\", which is not a single value",
-                      row->key);
+                      described->key);
     }
     return true;
 }
 
 static bool add_type(compiler *c, const instep_type *type, schema_node *node, uint32_t depth);
 
-static bool add_field(compiler *c, const instep_field *row, schema_node *parent, uint32_t depth) {
-    if (!row->name || !field_name_is_valid(row->name)) {
+static bool add_field(compiler *c, const instep_field *described, schema_node *parent,
+                      uint32_t depth) {
+    if (!described->name || !field_name_is_valid(described->name)) {
         return refuse(c, INSTEP_ERROR_GAME,
                       "has a field named \"%.80s\"; use a C identifier of up to %d characters",
-                      row->name ? row->name : "", FIELD_MAX_NAME_BYTES);
+                      described->name ? described->name : "", FIELD_MAX_NAME_BYTES);
     }
-    const size_t before = path_add_name(&c->path, row->name);
-    if (field_named(parent, row->name, strlen(row->name))) {
+    const size_t before = path_add_name(&c->path, described->name);
+    if (field_named(parent, described->name, strlen(described->name))) {
         return refuse(c, INSTEP_ERROR_GAME, "is described twice");
     }
     schema_node *field = &parent->fields[parent->field_count++];
-    snprintf(field->name, sizeof field->name, "%s", row->name);
-    field->shape = row->shape;
-    field->length = row->length;
-    field->offset = row->offset;
-    field->count_offset = row->count_offset;
-    const bool good = add_type(c, row->type ? row->type() : NULL, field, depth) &&
-                      check_extent(c, row, field->stride, parent->stride) &&
-                      check_overlaps(c, parent, field) && find_key(c, row, field);
+    snprintf(field->name, sizeof field->name, "%s", described->name);
+    field->shape = described->shape;
+    field->length = described->length;
+    field->offset = described->offset;
+    field->count_offset = described->count_offset;
+    const bool ok = add_type(c, described->type ? described->type() : NULL, field, depth) &&
+                    check_extent(c, described, field->stride, parent->stride) &&
+                    check_overlaps(c, parent, field) && find_key(c, described, field);
     path_cut(&c->path, before);
-    return good;
+    return ok;
 }
 
 static bool add_struct(compiler *c, const instep_type *type, schema_node *node, uint32_t depth) {
@@ -193,7 +197,7 @@ static bool add_root(compiler *c, const instep_type *type) {
 
 schema *schema_compile(instep_describe type, const char *what, instep_error *error) {
     const instep_type *root = type ? type() : NULL;
-    // A bare scalar stands as a struct with the one field "value".
+    // The root must be a struct, so a bare scalar is wrapped in one with a single field, "value".
     const size_t size = root ? root->size : 0;
     const instep_field value = {"value", type, INSTEP_SHAPE_ONE, 1, 0, size, 0, NULL};
     const instep_type wrapped = {INSTEP_KIND_STRUCT, size, &value, 1};
@@ -202,7 +206,9 @@ schema *schema_compile(instep_describe type, const char *what, instep_error *err
     }
     uint64_t count = 0;
     count_nodes(root, 0, &count);
-    count = count < INSTEP_MAX_SCHEMA_FIELDS ? count : INSTEP_MAX_SCHEMA_FIELDS;
+    if (count > INSTEP_MAX_SCHEMA_FIELDS) {
+        count = INSTEP_MAX_SCHEMA_FIELDS; // add_struct will refuse it, naming the field
+    }
     compiler c = {.schema = schema_allocate(what, (uint32_t)count + 1), .error = error};
     if (!c.schema) {
         error_no_memory(error);

@@ -1,4 +1,5 @@
-// Inside a schema: its tree of fields, and the runs of bytes that the tree compiles to.
+// The inside of a schema: its tree of fields, and the runs that the tree compiles to. A run is a
+// stretch of neighbouring fields that one operation, usually a memcpy, can encode or decode.
 #ifndef SIM_LAYOUT_H
 #define SIM_LAYOUT_H
 
@@ -18,15 +19,15 @@ typedef struct schema_node schema_node;
 typedef enum run_kind {
     RUN_BYTES,   // the same in the struct and in the encoding
     RUN_SWAPPED, // numbers of `width` bytes on a big-endian machine
-    RUN_BOOLS,   // bytes that an earlier run has moved, and that must be 0 or 1
+    RUN_BOOLS,   // bools that an earlier run has copied, and that must now be made 0 or 1
     RUN_ARRAY,   // the elements of `node`
     RUN_LIST     // the count and live elements of `node`
 } run_kind;
 
 typedef struct byte_run {
     run_kind kind;
-    size_t offset; // in the struct
-    size_t at;     // in the encoding, were every list before it empty
+    size_t offset;         // in the struct
+    size_t encoded_offset; // in the encoding, if every list before it were empty
     size_t size, width;
     size_t count_offset;
     const schema_node *node;
@@ -52,7 +53,7 @@ struct schema_node {
 };
 
 struct schema {
-    char what[16];
+    char what[16];      // what messages call the struct, such as "state"
     schema_node *nodes; // the first is the root, which is always a struct
     uint32_t node_count;
     byte_run *runs;
@@ -79,7 +80,7 @@ static inline bool kind_is_signed(instep_kind kind) {
 
 // The bytes of a scalar; 0 for a struct or an unknown kind.
 size_t kind_width(instep_kind kind);
-// The least that a field takes in an encoding.
+// The smallest encoded size of a field, which for a list is that of its count alone.
 size_t field_min_size(const schema_node *field);
 // The field of `parent` that is named by the first `size` bytes of `name`, or NULL.
 const schema_node *field_named(const schema_node *parent, const char *name, size_t size);
@@ -88,7 +89,7 @@ bool field_name_is_valid(const char *name);
 
 // An empty schema with room for `node_count` nodes, or NULL.
 schema *schema_allocate(const char *what, uint32_t node_count);
-// Works out a node's sizes once its fields have theirs.
+// Works out a node's encoded sizes. Call it after those of its fields are known.
 void node_measure(schema_node *node);
 // Compiles the runs of a finished tree. False if out of memory.
 bool schema_plan_runs(schema *s);

@@ -1,4 +1,4 @@
-// Field paths, such as "ships[2].pos.x": spelling them, and finding what they name.
+// Field paths, such as "ships[2].pos.x": building them, and finding the field that one names.
 #ifndef SIM_PATH_H
 #define SIM_PATH_H
 
@@ -14,7 +14,7 @@ typedef struct field_path {
     char text[PATH_BYTES];
 } field_path;
 
-// These two return the size before, to give to path_cut.
+// Both return the path's earlier size. Give that to path_cut to undo them.
 size_t path_add_name(field_path *path, const char *name);
 size_t path_add_index(field_path *path, uint32_t index);
 

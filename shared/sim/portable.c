@@ -35,11 +35,11 @@ typedef struct loader {
 static bool get_struct(loader *l, schema_node *node, uint32_t depth);
 
 static bool get_key(loader *l, schema_node *field) {
-    const uint32_t place = get_bounded(&l->in, field->field_count);
-    if (place == 0) {
+    const uint32_t key_number = get_bounded(&l->in, field->field_count);
+    if (key_number == 0) {
         return true;
     }
-    field->key = &field->fields[place - 1];
+    field->key = &field->fields[key_number - 1];
     return field->shape == INSTEP_SHAPE_LIST && field->key->shape == INSTEP_SHAPE_ONE &&
            field->key->kind != INSTEP_KIND_STRUCT;
 }

@@ -148,7 +148,7 @@ static bool command_fits(const schema *command, instep_error *error) {
                         error);
 }
 
-static bool take_fingerprint(rules *r, instep_error *error) {
+static bool compute_fingerprint(rules *r, instep_error *error) {
     const schema *const schemas[] = {r->state, r->held, r->command};
     buffer bytes = {0};
     for (size_t i = 0; i < 3; i++) {
@@ -161,12 +161,12 @@ static bool take_fingerprint(rules *r, instep_error *error) {
         put_text(&bytes, r->game.settings[i].name);
     }
     r->identity.fingerprint = hash_bytes(buffer_span(&bytes));
-    const bool good = !bytes.failed;
+    const bool ok = !bytes.failed;
     buffer_free(&bytes);
-    if (!good) {
+    if (!ok) {
         error_no_memory(error);
     }
-    return good;
+    return ok;
 }
 
 rules *rules_create(const instep_game *given, instep_error *error) {
@@ -189,7 +189,7 @@ rules *rules_create(const instep_game *given, instep_error *error) {
         !compile(game.held, "held input", &r->held, error) ||
         !compile(game.command, "command", &r->command, error) ||
         (r->held && !held_fits(r->held, error)) ||
-        (r->command && !command_fits(r->command, error)) || !take_fingerprint(r, error)) {
+        (r->command && !command_fits(r->command, error)) || !compute_fingerprint(r, error)) {
         rules_destroy(r);
         return NULL;
     }

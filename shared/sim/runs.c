@@ -1,30 +1,31 @@
-// Flattens a schema's tree into runs, joining neighbours so that each is one memcpy.
-
+// Flattens a schema's tree into runs, joining neighbouring fields so that each run is one memcpy.
 #include "base/memory.h"
 #include "sim/layout.h"
 
 typedef struct planner {
-    byte_run *first, *end; // the runs of the element in hand
-    byte_run *open;        // the last run of bytes, if the next field may join it
-    size_t at;
+    byte_run *first, *end; // the runs of the element that is being planned
+    byte_run *joinable;    // the last run of bytes, if the next field may join it
+    size_t encoded_offset;
 } planner;
 
 static void add_scalars(planner *p, instep_kind kind, size_t offset, size_t size) {
     const size_t width = machine_is_little_endian() ? 1 : kind_width(kind);
-    if (p->open && p->open->width == width && p->open->offset + p->open->size == offset) {
-        p->open->size += size;
+    if (p->joinable && p->joinable->width == width &&
+        p->joinable->offset + p->joinable->size == offset) {
+        p->joinable->size += size;
     } else {
-        p->open = p->end++;
-        *p->open = (byte_run){.kind = width == 1 ? RUN_BYTES : RUN_SWAPPED,
-                              .offset = offset,
-                              .at = p->at,
-                              .size = size,
-                              .width = width};
+        p->joinable = p->end++;
+        *p->joinable = (byte_run){.kind = width == 1 ? RUN_BYTES : RUN_SWAPPED,
+                                  .offset = offset,
+                                  .encoded_offset = p->encoded_offset,
+                                  .size = size,
+                                  .width = width};
     }
     if (kind == INSTEP_KIND_BOOL) {
-        *p->end++ = (byte_run){.kind = RUN_BOOLS, .offset = offset, .at = p->at, .size = size};
+        *p->end++ = (byte_run){
+            .kind = RUN_BOOLS, .offset = offset, .encoded_offset = p->encoded_offset, .size = size};
     }
-    p->at += size;
+    p->encoded_offset += size;
 }
 
 static bool is_plain_bytes(const schema_node *node) {
@@ -46,12 +47,12 @@ static void add_field(planner *p, const schema_node *field, size_t parent) {
     } else {
         *p->end++ = (byte_run){.kind = is_list ? RUN_LIST : RUN_ARRAY,
                                .offset = offset,
-                               .at = p->at,
+                               .encoded_offset = p->encoded_offset,
                                .size = field_min_size(field),
                                .count_offset = parent + field->count_offset,
                                .node = field};
-        p->at += field_min_size(field);
-        p->open = NULL;
+        p->encoded_offset += field_min_size(field);
+        p->joinable = NULL;
     }
 }
 
@@ -71,7 +72,7 @@ bool schema_plan_runs(schema *s) {
         return false;
     }
     byte_run *next = s->runs;
-    // Fields come after their struct, so backwards is innermost first.
+    // A struct's runs are planned from those of its fields, which come later in the array.
     for (uint32_t i = s->node_count; i-- > 0;) {
         schema_node *node = &s->nodes[i];
         if (i == 0 || node->shape != INSTEP_SHAPE_ONE) {

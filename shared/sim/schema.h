@@ -28,7 +28,7 @@ instep_status schema_encode(const schema *s, const void *object, buffer *out, in
 instep_status schema_check(const schema *s, span encoded, instep_error *error);
 // Checks, then decodes. Padding and dead list slots are not written.
 instep_status schema_decode(const schema *s, span encoded, void *object, instep_error *error);
-// The same over an object in use: the slots that its lists give up are zeroed, as in a new one.
+// The same, for an object that is in use. Where a list gets shorter, its unused slots are zeroed.
 instep_status schema_decode_over(const schema *s, span encoded, void *object, instep_error *error);
 // What encoding `from` and decoding over `to` would do, in one pass.
 instep_status schema_copy(const schema *s, void *to, const void *from, instep_error *error);

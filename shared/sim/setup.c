@@ -104,7 +104,7 @@ instep_status rules_check_setup(const rules *r, const instep_setup *setup, inste
     return check_settings(&r->game, setup, error);
 }
 
-// Settings past the last that is not zero are left out.
+// Trailing settings that are zero are left out, and setup_get fills them in.
 void setup_put(buffer *out, const instep_setup *setup) {
     uint32_t count = INSTEP_MAX_SETTINGS;
     while (count > 0 && setup->settings[count - 1] == 0) {
