@@ -1,11 +1,11 @@
-// archers as a whole: the field, the order of a step, and which states are sound.
+// archers as a whole: the field, the order of a step, and which states are valid.
 #include "games/archers/rules.h"
 
 enum {
     MIN_HALF_SIZE = INSTEP_FIX(600),
-    HALF_SIZE_FOR_ONE = 11, // the field's area grows in step with the units
+    HALF_SIZE_FOR_ONE = 11, // the field's area grows in proportion to the units
     MAX_DT = INSTEP_FIX_ONE,
-    COMPUTER_PACE = INSTEP_FIX_ONE // between its orders
+    COMPUTER_ORDER_INTERVAL = INSTEP_FIX_ONE
 };
 
 static const instep_setting settings[ARCHERS_SETTING_COUNT] = {
@@ -27,7 +27,7 @@ static void command_for_empty_seats(archers_state *state, const instep_tick *tic
         archers_command command = {0};
         if ((army >= tick->setup->seat_count || tick->seats[army] == INSTEP_SEAT_EMPTY) &&
             archers_plan_attack(state, army, squad, &command)) {
-            archers_obey(state, army, &command);
+            archers_apply_order(state, army, &command);
         }
     }
 }
@@ -35,20 +35,21 @@ static void command_for_empty_seats(archers_state *state, const instep_tick *tic
 static void step(void *memory, const instep_tick *tick) {
     archers_state *state = memory;
     const instep_fix dt = instep_fix_clamp(tick->dt, 0, MAX_DT);
-    const instep_fix before = state->clock;
+    const instep_fix previous_clock = state->clock;
     state->clock += dt;
     for (uint32_t i = 0; i < tick->command_count; i++) {
-        archers_obey(state, tick->commands[i].seat, tick->commands[i].data);
+        archers_apply_order(state, tick->commands[i].seat, tick->commands[i].data);
     }
-    if (before / COMPUTER_PACE != state->clock / COMPUTER_PACE) {
-        command_for_empty_seats(state, tick, (uint32_t)(before / COMPUTER_PACE) % SQUADS);
+    if (previous_clock / COMPUTER_ORDER_INTERVAL != state->clock / COMPUTER_ORDER_INTERVAL) {
+        command_for_empty_seats(state, tick,
+                                (uint32_t)(previous_clock / COMPUTER_ORDER_INTERVAL) % SQUADS);
     }
     archers_march(state, tick->scratch, dt, tick->number);
-    archers_volley(state, tick->scratch, before);
-    archers_referee(state, tick);
+    archers_volley(state, tick->scratch, previous_clock);
+    archers_update_round(state, tick);
 }
 
-static bool round_is_sound(const archers_state *state) {
+static bool round_is_valid(const archers_state *state) {
     const instep_fix latest = 2 * ARCHERS_ROUND_TIME;
     return state->half_size >= MIN_HALF_SIZE && state->half_size <= MAX_HALF_SIZE &&
            state->clock >= 0 && state->clock <= latest && state->next_round >= 0 &&
@@ -58,20 +59,20 @@ static bool round_is_sound(const archers_state *state) {
 
 static bool validate(const void *memory, const instep_setup *setup) {
     const archers_state *state = memory;
-    bool sound =
-        round_is_sound(state) && state->units_count == setup->settings[ARCHERS_SETTING_UNITS];
-    for (uint32_t i = 0; sound && i < ARCHERS_MAX_ARMIES; i++) {
-        sound = (uint32_t)state->armies[i].first + state->armies[i].size <= state->units_count;
+    bool valid =
+        round_is_valid(state) && state->units_count == setup->settings[ARCHERS_SETTING_UNITS];
+    for (uint32_t i = 0; valid && i < ARCHERS_MAX_ARMIES; i++) {
+        valid = (uint32_t)state->armies[i].first + state->armies[i].size <= state->units_count;
     }
-    for (uint32_t i = 0; sound && i < state->units_count; i++) {
+    for (uint32_t i = 0; valid && i < state->units_count; i++) {
         const archers_unit *unit = &state->units[i];
-        sound = unit->army < ARCHERS_MAX_ARMIES &&
+        valid = unit->army < ARCHERS_MAX_ARMIES &&
                 instep_vec2_within(unit->pos, instep_vec2_of(0, 0), 2 * MAX_HALF_SIZE);
     }
-    for (uint32_t i = 0; sound && i < state->arrows_count; i++) {
-        sound = state->arrows[i].archer < state->units_count;
+    for (uint32_t i = 0; valid && i < state->arrows_count; i++) {
+        valid = state->arrows[i].archer < state->units_count;
     }
-    return sound;
+    return valid;
 }
 
 const instep_game archers_game = {

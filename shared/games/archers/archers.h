@@ -56,7 +56,7 @@ enum {
     FIELD(instep_u8, flags)
 INSTEP_STRUCT(archers_unit, ARCHERS_UNIT)
 
-// It does not change in flight: its place follows from the clock.
+// An arrow's fields do not change in flight. Its position is worked out from the state's clock.
 #define ARCHERS_ARROW(FIELD, ARRAY, LIST)                                                          \
     FIELD(instep_u16, archer) /* the index of the unit that shot it */                             \
     FIELD(instep_u16, flight) /* how long it flies: an instep_fix below 1 */                       \
@@ -67,7 +67,8 @@ INSTEP_STRUCT(archers_unit, ARCHERS_UNIT)
     FIELD(instep_i16, to_y)
 INSTEP_STRUCT(archers_arrow, ARCHERS_ARROW)
 
-// Its units are `size` in a row from `first`; none if it has no part in this round.
+// An army's units are the `size` in the list from `first` on. An army that has no part in this
+// round has a size of 0.
 #define ARCHERS_ARMY(FIELD, ARRAY, LIST)                                                           \
     FIELD(instep_u16, first)                                                                       \
     FIELD(instep_u16, size)                                                                        \

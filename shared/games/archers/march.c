@@ -5,14 +5,14 @@
 
 enum {
     WALK_SPEED = INSTEP_FIX(36),
-    SHOVE_SPEED = INSTEP_FIX(14),
-    ELBOW_ROOM = INSTEP_FIX(6),
-    NEAR_ENOUGH = INSTEP_FIX(2), // to a goal
-    MAX_NEIGHBOURS = 6           // looked at in a cell, so that a crush costs no more than a crowd
+    PUSH_SPEED = INSTEP_FIX(14),
+    MIN_SPACING = INSTEP_FIX(6),
+    ARRIVAL_DISTANCE = INSTEP_FIX(2),
+    MAX_NEIGHBOURS = 6 // checked in each cell, which bounds the cost of a dense crowd
 };
 
 // Within 7% of the length of (x, y), without a square root.
-static int64_t rough_length(int64_t x, int64_t y) {
+static int64_t approximate_length(int64_t x, int64_t y) {
     const int64_t a = x < 0 ? -x : x;
     const int64_t b = y < 0 ? -y : y;
     return a > b ? a + b * 3 / 8 : b + a * 3 / 8;
@@ -21,8 +21,8 @@ static int64_t rough_length(int64_t x, int64_t y) {
 static void walk(archers_unit *unit, instep_fix stride) {
     const int64_t x = (int64_t)unit->goal_x * INSTEP_FIX_ONE - unit->pos.x;
     const int64_t y = (int64_t)unit->goal_y * INSTEP_FIX_ONE - unit->pos.y;
-    const int64_t distance = rough_length(x, y);
-    if (distance > NEAR_ENOUGH) {
+    const int64_t distance = approximate_length(x, y);
+    if (distance > ARRIVAL_DISTANCE) {
         const int64_t step = stride < distance ? stride : distance;
         unit->pos.x += (instep_fix)(x * step / distance);
         unit->pos.y += (instep_fix)(y * step / distance);
@@ -43,18 +43,18 @@ static void wait_behind(archers_unit *unit, const archers_unit *other) {
     }
 }
 
-// Both give way, by `shove` or by what it takes if that is less.
-static void make_room(archers_unit *unit, archers_unit *other, instep_fix shove) {
+// If two units are too close, moves each away from the other by at most `most_push`.
+static void push_apart(archers_unit *unit, archers_unit *other, instep_fix most_push) {
     const int64_t x = unit->pos.x - other->pos.x;
     const int64_t y = unit->pos.y - other->pos.y;
-    if (x * x + y * y >= (int64_t)ELBOW_ROOM * ELBOW_ROOM) {
+    if (x * x + y * y >= (int64_t)MIN_SPACING * MIN_SPACING) {
         return;
     }
     wait_behind(unit, other);
     wait_behind(other, unit);
-    const int64_t distance = rough_length(x, y);
-    const int64_t needed = distance < ELBOW_ROOM ? (ELBOW_ROOM - distance) / 2 : 0;
-    const int64_t step = needed < shove ? needed : shove;
+    const int64_t distance = approximate_length(x, y);
+    const int64_t needed = distance < MIN_SPACING ? (MIN_SPACING - distance) / 2 : 0;
+    const int64_t step = needed < most_push ? needed : most_push;
     const instep_fix push_x = (instep_fix)(distance == 0 ? step : x * step / distance);
     const instep_fix push_y = (instep_fix)(distance == 0 ? 0 : y * step / distance);
     unit->pos = instep_vec2_of(unit->pos.x + push_x, unit->pos.y + push_y);
@@ -62,16 +62,16 @@ static void make_room(archers_unit *unit, archers_unit *other, instep_fix shove)
 }
 
 // The grid holds only the units before this one, so each pair meets once.
-static void jostle(archers_state *state, const archers_grid *grid, archers_unit *unit,
-                   instep_fix shove) {
-    const uint32_t left = archers_cell(grid, unit->pos.x - ELBOW_ROOM);
-    const uint32_t right = archers_cell(grid, unit->pos.x + ELBOW_ROOM);
-    const uint32_t bottom = archers_cell(grid, unit->pos.y + ELBOW_ROOM);
-    for (uint32_t y = archers_cell(grid, unit->pos.y - ELBOW_ROOM); y <= bottom; y++) {
+static void separate_from_neighbours(archers_state *state, const archers_grid *grid,
+                                     archers_unit *unit, instep_fix most_push) {
+    const uint32_t left = archers_cell(grid, unit->pos.x - MIN_SPACING);
+    const uint32_t right = archers_cell(grid, unit->pos.x + MIN_SPACING);
+    const uint32_t bottom = archers_cell(grid, unit->pos.y + MIN_SPACING);
+    for (uint32_t y = archers_cell(grid, unit->pos.y - MIN_SPACING); y <= bottom; y++) {
         for (uint32_t x = left; x <= right; x++) {
             uint32_t link = grid->first[y * grid->side + x];
             for (uint32_t met = 0; link != 0 && met < MAX_NEIGHBOURS; met++) {
-                make_room(unit, &state->units[link - 1], shove);
+                push_apart(unit, &state->units[link - 1], most_push);
                 link = grid->next[link - 1];
             }
         }
@@ -98,7 +98,7 @@ static void enter_grid(archers_grid *grid, archers_unit *unit, uint32_t index) {
 
 void archers_march(archers_state *state, archers_grid *grid, instep_fix dt, uint64_t tick_number) {
     const instep_fix stride = instep_fix_mul(WALK_SPEED, dt);
-    const instep_fix shove = instep_fix_mul(2 * SHOVE_SPEED, dt);
+    const instep_fix most_push = instep_fix_mul(2 * PUSH_SPEED, dt);
     clear_grid(grid, state->half_size);
     for (uint32_t i = 0; i < state->units_count; i++) {
         archers_unit *unit = &state->units[i];
@@ -110,7 +110,7 @@ void archers_march(archers_state *state, archers_grid *grid, instep_fix dt, uint
             walk(unit, stride);
         }
         if ((i + tick_number) % 2 == 0) {
-            jostle(state, grid, unit, shove);
+            separate_from_neighbours(state, grid, unit, most_push);
         }
         enter_grid(grid, unit, i);
     }

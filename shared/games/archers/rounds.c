@@ -18,8 +18,8 @@ static instep_fix file_offset(int32_t file) {
     return file * RANK_SPACING + file / COMPANY_FILES * LANE_WIDTH;
 }
 
-// A block that faces the centre. Indices run down each file in turn, so that neighbours on the
-// field make short runs in a selection.
+// Places an army in a block that faces the centre. Indices run down each file (column) in turn, so
+// that a selection of neighbours on the field needs only a few runs to encode.
 static void line_up(archers_state *state, uint8_t army, instep_fix angle, uint32_t armies) {
     const archers_army *a = &state->armies[army];
     const instep_fix width_to_depth = armies > 4 ? INSTEP_FIX(3) / 2 : INSTEP_FIX(3);
@@ -76,16 +76,16 @@ static uint32_t taken_seats(const instep_tick *tick) {
 }
 
 // Returns whether somebody has joined who has no army.
-static bool welcome(archers_state *state, const instep_tick *tick) {
-    bool wanting = false;
+static bool admit_joiners(archers_state *state, const instep_tick *tick) {
+    bool lacks_army = false;
     for (uint32_t i = 0; i < tick->event_count; i++) {
         if (tick->events[i].change == INSTEP_SEAT_JOINED) {
             archers_army *army = &state->armies[tick->events[i].seat];
             army->wins = 0;
-            wanting = wanting || army->size == 0;
+            lacks_army = lacks_army || army->size == 0;
         }
     }
-    return wanting;
+    return lacks_army;
 }
 
 static uint8_t find_winner(const archers_state *state) {
@@ -103,8 +103,8 @@ static uint8_t find_winner(const archers_state *state) {
     return standing < 2 || state->clock >= ARCHERS_ROUND_TIME ? largest : ARCHERS_UNDECIDED;
 }
 
-void archers_referee(archers_state *state, const instep_tick *tick) {
-    const bool start_over = welcome(state, tick) && !state->blood_drawn;
+void archers_update_round(archers_state *state, const instep_tick *tick) {
+    const bool start_over = admit_joiners(state, tick) && !state->blood_drawn;
     const bool decided = state->winner != ARCHERS_UNDECIDED;
     if (start_over || (decided && state->clock >= state->next_round)) {
         archers_deploy(state, tick->setup, taken_seats(tick));

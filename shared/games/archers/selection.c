@@ -1,4 +1,4 @@
-// Which units a command is for: writing that briefly, and reading it back.
+// Encoding and decoding the set of units that a command is for, as runs or as a bitmap.
 #include <string.h>
 
 #include "games/archers/rules.h"
@@ -27,7 +27,7 @@ void archers_select_range(archers_command *command, uint32_t skip, uint32_t take
     put_run(command, take);
 }
 
-// The fallen take no orders, so they join whichever run they lie in.
+// Dead units take no orders, so they never end a run, whether or not they are chosen.
 static void put_runs(archers_command *command, const archers_unit *units, const bool *chosen,
                      uint32_t count) {
     command->form = ARCHERS_RUNS;
@@ -87,7 +87,7 @@ static void mark_bitmap(archers_unit *units, uint32_t count, const archers_comma
     }
 }
 
-void archers_mark(archers_unit *units, uint32_t count, const archers_command *command) {
+void archers_mark_selected(archers_unit *units, uint32_t count, const archers_command *command) {
     if (command->form == ARCHERS_SAME) {
         return;
     }

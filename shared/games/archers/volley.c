@@ -16,11 +16,12 @@ enum {
     ARROW_SPEED = 360 // units a second
 };
 
-static bool is_foe(const archers_unit *unit, uint32_t army) {
+static bool is_enemy(const archers_unit *unit, uint32_t army) {
     return unit->health > 0 && unit->army != army;
 }
 
-// The nearest block in range that holds an enemy, give or take, so that fire spreads along a front.
+// Chooses the nearest block in range that has an enemy in it. Each distance gets a random addition,
+// so that fire spreads along a front.
 static bool choose_block(archers_state *state, const archers_grid *grid, const archers_unit *unit,
                          uint32_t *block_x, uint32_t *block_y) {
     const int32_t side = (int32_t)grid->side / 2;
@@ -30,26 +31,28 @@ static bool choose_block(archers_state *state, const archers_grid *grid, const a
     const int32_t top = own_y < RANGE_BLOCKS ? 0 : own_y - RANGE_BLOCKS;
     const int32_t right = own_x + RANGE_BLOCKS < side ? own_x + RANGE_BLOCKS : side - 1;
     const int32_t bottom = own_y + RANGE_BLOCKS < side ? own_y + RANGE_BLOCKS : side - 1;
-    const uint32_t foes = ~(1u << unit->army);
+    const uint32_t enemies = ~(1u << unit->army);
     int32_t least = INT32_MAX;
     for (int32_t y = top; y <= bottom; y++) {
         for (int32_t x = left; x <= right; x++) {
-            if ((grid->armies[y * side + x] & foes) == 0) {
+            if ((grid->armies[y * side + x] & enemies) == 0) {
                 continue;
             }
             const int32_t square = (x - own_x) * (x - own_x) + (y - own_y) * (y - own_y);
             if (square <= RANGE_BLOCKS * RANGE_BLOCKS + 1) {
                 const int32_t cost = square + instep_rng_range(&state->rng, 0, 23);
-                *block_x = cost < least ? (uint32_t)x : *block_x;
-                *block_y = cost < least ? (uint32_t)y : *block_y;
-                least = cost < least ? cost : least;
+                if (cost < least) {
+                    *block_x = (uint32_t)x;
+                    *block_y = (uint32_t)y;
+                    least = cost;
+                }
             }
         }
     }
     return least != INT32_MAX;
 }
 
-// Any of the first few enemies in each of the block's cells, with equal chances.
+// Chooses at random among the first few enemies in each of the chosen block's cells.
 static const archers_unit *choose_target(archers_state *state, const archers_grid *grid,
                                          const archers_unit *unit) {
     uint32_t x = 0;
@@ -57,17 +60,17 @@ static const archers_unit *choose_target(archers_state *state, const archers_gri
     if (!choose_block(state, grid, unit, &x, &y)) {
         return NULL;
     }
-    const archers_unit *foes[32];
+    const archers_unit *enemies[32];
     uint32_t count = 0;
     for (uint32_t cell = 0; cell < 4; cell++) {
         uint32_t link = grid->first[(2 * y + cell / 2) * grid->side + 2 * x + cell % 2];
         for (; link != 0 && count < 8 * (cell + 1); link = grid->next[link - 1]) {
-            if (is_foe(&state->units[link - 1], unit->army)) {
-                foes[count++] = &state->units[link - 1];
+            if (is_enemy(&state->units[link - 1], unit->army)) {
+                enemies[count++] = &state->units[link - 1];
             }
         }
     }
-    return count == 0 ? NULL : foes[instep_rng_below(&state->rng, count)];
+    return count == 0 ? NULL : enemies[instep_rng_below(&state->rng, count)];
 }
 
 static void shoot(archers_state *state, uint32_t archer, instep_vec2 target) {
@@ -77,21 +80,22 @@ static void shoot(archers_state *state, uint32_t archer, instep_vec2 target) {
     const instep_fix distance = instep_vec2_length(instep_vec2_sub(target, from));
     const instep_fix flight =
         instep_fix_clamp(LEAST_FLIGHT + distance / ARROW_SPEED, 0, UINT16_MAX);
-    state->arrows[state->arrows_count++] = (archers_arrow){.archer = (uint16_t)archer,
-                                                           .flight = (uint16_t)flight,
-                                                           .lands = state->clock + flight,
-                                                           .from_x = archers_whole(state, from.x),
-                                                           .from_y = archers_whole(state, from.y),
-                                                           .to_x = archers_whole(state, target.x),
-                                                           .to_y = archers_whole(state, target.y)};
+    state->arrows[state->arrows_count++] =
+        (archers_arrow){.archer = (uint16_t)archer,
+                        .flight = (uint16_t)flight,
+                        .lands = state->clock + flight,
+                        .from_x = archers_round_to_field(state, from.x),
+                        .from_y = archers_round_to_field(state, from.y),
+                        .to_x = archers_round_to_field(state, target.x),
+                        .to_y = archers_round_to_field(state, target.y)};
 }
 
 // Multiplying by a prime that cannot divide the count visits every unit once in a cycle, in an
 // order that favours no army.
-static void take_turns(archers_state *state, const archers_grid *grid, instep_fix before) {
+static void take_turns(archers_state *state, const archers_grid *grid, instep_fix previous_clock) {
     const uint64_t count = state->units_count;
     const uint64_t end = (uint64_t)state->clock * count / CYCLE_TIME;
-    for (uint64_t turn = (uint64_t)before * count / CYCLE_TIME; turn < end; turn++) {
+    for (uint64_t turn = (uint64_t)previous_clock * count / CYCLE_TIME; turn < end; turn++) {
         const uint32_t index = (uint32_t)(turn * SHUFFLE % count);
         archers_unit *unit = &state->units[index];
         unit->flags &= ARCHERS_SELECTED;
@@ -121,7 +125,7 @@ static archers_unit *find_victim(archers_state *state, const archers_grid *grid,
             for (uint32_t link = grid->first[y * grid->side + x]; link != 0;
                  link = grid->next[link - 1]) {
                 archers_unit *unit = &state->units[link - 1];
-                if (is_foe(unit, army) && instep_vec2_within(unit->pos, point, HIT_RADIUS)) {
+                if (is_enemy(unit, army) && instep_vec2_within(unit->pos, point, HIT_RADIUS)) {
                     return unit;
                 }
             }
@@ -155,9 +159,9 @@ static void land_arrows(archers_state *state, const archers_grid *grid) {
     state->arrows_count = kept;
 }
 
-void archers_volley(archers_state *state, const archers_grid *grid, instep_fix before) {
+void archers_volley(archers_state *state, const archers_grid *grid, instep_fix previous_clock) {
     land_arrows(state, grid);
     if (state->winner == ARCHERS_UNDECIDED) {
-        take_turns(state, grid, before);
+        take_turns(state, grid, previous_clock);
     }
 }

@@ -1,9 +1,9 @@
-// arena as a whole: the field, the order of a step, and which states are sound.
+// arena as a whole: the field, the order of a step, and which states are valid.
 #include "games/arena/rules.h"
 
 enum {
     MIN_HALF_SIZE = INSTEP_FIX(480),
-    HALF_SIZE_FOR_ONE = INSTEP_FIX(230), // the field's area grows in step with the crowd
+    HALF_SIZE_FOR_ONE = INSTEP_FIX(230), // the field's area grows in proportion to the players
     MIN_ROCK_RADIUS = INSTEP_FIX(18),
     MAX_DT = INSTEP_FIX(4)
 };
@@ -18,27 +18,27 @@ static void add_rock(arena_state *state, const instep_setup *setup, instep_rng *
     rock->radius = instep_rng_range(rng, MIN_ROCK_RADIUS, MAX_ROCK_RADIUS);
     const instep_fix angle = instep_rng_range(rng, 0, INSTEP_FIX_TAU);
     arena_start_orbit(state, setup, rng, angle, &rock->pos, &rock->vel);
-    const instep_vec2 stray = instep_vec2_from_angle(instep_rng_range(rng, 0, INSTEP_FIX_TAU));
-    rock->vel = arena_ahead(rock->vel, stray, INSTEP_FIX(45));
+    const instep_vec2 drift = instep_vec2_from_angle(instep_rng_range(rng, 0, INSTEP_FIX_TAU));
+    rock->vel = arena_add_scaled(rock->vel, drift, INSTEP_FIX(45));
 }
 
 static void init(void *memory, const instep_setup *setup) {
     arena_state *state = memory;
     // Room for those who start, and for half of those who may follow.
-    const int32_t crowd = (int32_t)(setup->players + setup->seat_count + 1) / 2;
-    const instep_fix growth = instep_fix_sqrt(instep_fix_from_int(crowd));
+    const int32_t expected_players = (int32_t)(setup->players + setup->seat_count + 1) / 2;
+    const instep_fix growth = instep_fix_sqrt(instep_fix_from_int(expected_players));
     state->half_size =
         instep_fix_clamp(instep_fix_mul(HALF_SIZE_FOR_ONE, growth), MIN_HALF_SIZE, MAX_HALF_SIZE);
     state->star_radius = INSTEP_FIX(16) + state->half_size / 32;
 
     instep_rng rng = instep_rng_seed(setup->seed);
-    const int64_t rocks = (5 + crowd / 4) * setup->settings[ARENA_SETTING_ROCKS] / 100;
+    const int64_t rocks = (5 + expected_players / 4) * setup->settings[ARENA_SETTING_ROCKS] / 100;
     while (state->rocks_count < rocks && state->rocks_count < ARENA_MAX_ROCKS) {
         add_rock(state, setup, &rng);
     }
 }
 
-static void take_input(const arena_step *step) {
+static void apply_input(const arena_step *step) {
     const instep_tick *tick = step->tick;
     for (uint32_t i = 0; i < tick->event_count; i++) {
         arena_change_seat(step, tick->events[i]);
@@ -46,11 +46,11 @@ static void take_input(const arena_step *step) {
     for (uint32_t i = 0; i < tick->command_count; i++) {
         const arena_command *command = tick->commands[i].data;
         if (command->fire) {
-            arena_ask_for_shot(step, tick->commands[i].seat);
+            arena_queue_shot(step, tick->commands[i].seat);
         }
     }
     for (uint32_t i = 0; i < step->state->ships_count; i++) {
-        arena_pilot(step, &step->state->ships[i]);
+        arena_control_ship(step, &step->state->ships[i]);
     }
 }
 
@@ -59,7 +59,7 @@ static void move_bodies(const arena_step *step) {
     for (uint32_t i = 0; i < state->ships_count; i++) {
         arena_ship *ship = &state->ships[i];
         if (arena_ship_flies(ship) && !arena_move_ship(step, ship)) {
-            arena_wreck(step, ship);
+            arena_destroy_ship(step, ship);
             arena_add_score(ship, -1);
         }
     }
@@ -71,8 +71,8 @@ static void move_bodies(const arena_step *step) {
 static void step_state(void *state, const instep_tick *tick) {
     const instep_fix dt = instep_fix_clamp(tick->dt, 0, MAX_DT);
     const arena_step step = {state, tick, dt, arena_pull(tick->setup, dt)};
-    take_input(&step);
-    arena_make_contacts(&step);
+    apply_input(&step);
+    arena_resolve_collisions(&step);
     move_bodies(&step);
 }
 
@@ -80,8 +80,8 @@ static bool between(instep_fix value, instep_fix low, instep_fix high) {
     return value >= low && value <= high;
 }
 
-// The bounds are loose, since a state that has drifted is still one to look at.
-static bool motion_is_sound(instep_vec2 pos, instep_vec2 vel) {
+// The bounds are loose, so that a state that has desynced can still be viewed.
+static bool motion_is_valid(instep_vec2 pos, instep_vec2 vel) {
     const instep_vec2 origin = {0, 0};
     return instep_vec2_within(pos, origin, 2 * MAX_HALF_SIZE) &&
            instep_vec2_within(vel, origin, 4 * ARENA_BOLT_SPEED);
@@ -89,23 +89,23 @@ static bool motion_is_sound(instep_vec2 pos, instep_vec2 vel) {
 
 static bool validate(const void *memory, const instep_setup *setup) {
     const arena_state *state = memory;
-    bool sound = between(state->half_size, MIN_HALF_SIZE, MAX_HALF_SIZE) &&
+    bool valid = between(state->half_size, MIN_HALF_SIZE, MAX_HALF_SIZE) &&
                  between(state->star_radius, INSTEP_FIX_ONE, state->half_size / 4);
-    for (uint32_t i = 0; sound && i < state->ships_count; i++) {
+    for (uint32_t i = 0; valid && i < state->ships_count; i++) {
         const arena_ship *ship = &state->ships[i];
-        sound = ship->seat < setup->seat_count && (i == 0 || ship[-1].seat < ship->seat) &&
-                motion_is_sound(ship->pos, ship->vel);
+        valid = ship->seat < setup->seat_count && (i == 0 || ship[-1].seat < ship->seat) &&
+                motion_is_valid(ship->pos, ship->vel);
     }
-    for (uint32_t i = 0; sound && i < state->bolts_count; i++) {
+    for (uint32_t i = 0; valid && i < state->bolts_count; i++) {
         const arena_bolt *bolt = &state->bolts[i];
-        sound = arena_bolt_seat(bolt) < setup->seat_count && motion_is_sound(bolt->pos, bolt->vel);
+        valid = arena_bolt_seat(bolt) < setup->seat_count && motion_is_valid(bolt->pos, bolt->vel);
     }
-    for (uint32_t i = 0; sound && i < state->rocks_count; i++) {
+    for (uint32_t i = 0; valid && i < state->rocks_count; i++) {
         const arena_rock *rock = &state->rocks[i];
-        sound = between(rock->radius, INSTEP_FIX_ONE, MAX_ROCK_RADIUS + 1) &&
-                motion_is_sound(rock->pos, rock->vel);
+        valid = between(rock->radius, INSTEP_FIX_ONE, MAX_ROCK_RADIUS + 1) &&
+                motion_is_valid(rock->pos, rock->vel);
     }
-    return sound;
+    return valid;
 }
 
 const instep_game arena_game = {

@@ -36,8 +36,9 @@ typedef enum arena_effect_kind {
     ARENA_EFFECT_SPAWN      // the seat's ship appeared
 } arena_effect_kind;
 
-// One for each seat that is taken, in order of seat. With no hull it is a wreck, not to be drawn,
-// until `respawn` runs out. When `deaths` differs between two states it may have jumped.
+// One for each seat that is taken, in order of seat. A ship with no hull is a wreck, and is not to
+// be drawn until `respawn` runs out. Do not interpolate it between two states whose `deaths`
+// differ, since it may have respawned elsewhere.
 #define ARENA_SHIP(FIELD, ARRAY, LIST)                                                             \
     FIELD(instep_u32, seat)                                                                        \
     FIELD(instep_vec2, pos)                                                                        \
@@ -55,12 +56,12 @@ typedef enum arena_effect_kind {
     FIELD(instep_bool, away) /* frozen and untouchable until its player is back */
 INSTEP_STRUCT(arena_ship, ARENA_SHIP)
 
-// Oldest first.
+// A shot in flight. The list has the oldest first.
 #define ARENA_BOLT(FIELD, ARRAY, LIST)                                                             \
     FIELD(instep_u32, id) /* see arena_bolt_seat */                                                \
     FIELD(instep_vec2, pos)                                                                        \
     FIELD(instep_vec2, vel)                                                                        \
-    FIELD(instep_fix, life) /* left */
+    FIELD(instep_fix, life) /* the time that it has left */
 INSTEP_STRUCT(arena_bolt, ARENA_BOLT)
 
 // Rocks last for the whole match, and keep their places in the list.
@@ -95,7 +96,7 @@ static inline uint32_t arena_bolt_seat(const arena_bolt *bolt) {
     return bolt->id >> 16;
 }
 
-// Where the seat's ship is in the list, or would be.
+// The index of the seat's ship in the list, or where it would be inserted.
 static inline uint32_t arena_ship_place(const arena_state *state, uint32_t seat) {
     uint32_t place = seat < state->ships_count ? seat : state->ships_count;
     while (place > 0 && state->ships[place - 1].seat >= seat) {

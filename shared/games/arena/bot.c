@@ -29,34 +29,38 @@ static instep_fix seconds_in(const instep_bot *bot, uint64_t ticks) {
     return instep_fix_div((int32_t)ticks, (int32_t)bot->setup->tick_rate);
 }
 
-// The flame shows when a change of thrust has come round.
+// Measures the input delay as the time until a change of thrust shows in the ship's state.
 static void measure_lag(const instep_bot *bot, const arena_ship *ship) {
     arena_bot_memory *memory = bot->memory;
     const arena_held *held = bot->held;
     if (memory->thrust_tick != 0 && bot->tick > memory->thrust_tick &&
         ship->thrusting == held->thrust) {
         const uint64_t lag = bot->tick - memory->thrust_tick - 1;
-        memory->lag_ticks = lag < ticks_in(bot, MAX_LAG_MS) ? (uint32_t)lag : memory->lag_ticks;
+        if (lag < ticks_in(bot, MAX_LAG_MS)) {
+            memory->lag_ticks = (uint32_t)lag;
+        }
         memory->thrust_tick = 0;
     }
 }
 
 // The heading once the turns that are still on their way have been made.
-static instep_fix coming_heading(const instep_bot *bot, const arena_ship *ship) {
+static instep_fix predicted_heading(const instep_bot *bot, const arena_ship *ship) {
     const arena_bot_memory *memory = bot->memory;
     instep_fix heading = ship->heading % INSTEP_FIX_TAU;
     uint64_t counted = 0;
     for (size_t i = 0; i < BOT_TURNS_KEPT && counted < memory->lag_ticks; i++) {
         const uint64_t age = bot->tick - memory->turns[i].tick;
-        const uint64_t reach = age < memory->lag_ticks ? age : memory->lag_ticks;
+        const uint64_t span_ticks = age < memory->lag_ticks ? age : memory->lag_ticks;
         const instep_fix rate = TURN_RATE * memory->turns[i].turn / ARENA_FULL_TURN;
-        heading += reach > counted ? instep_fix_mul(rate, seconds_in(bot, reach - counted)) : 0;
-        counted = reach;
+        if (span_ticks > counted) {
+            heading += instep_fix_mul(rate, seconds_in(bot, span_ticks - counted));
+        }
+        counted = span_ticks;
     }
     return heading;
 }
 
-static const arena_ship *nearest_foe(const arena_state *state, const arena_ship *ship) {
+static const arena_ship *nearest_enemy(const arena_state *state, const arena_ship *ship) {
     const arena_ship *nearest = NULL;
     int64_t least = INT64_MAX;
     for (uint32_t i = 0; i < state->ships_count; i++) {
@@ -71,47 +75,48 @@ static const arena_ship *nearest_foe(const arena_state *state, const arena_ship 
     return nearest;
 }
 
-static const arena_ship *choose_foe(const arena_state *state, const instep_bot *bot,
-                                    const arena_ship *ship) {
+static const arena_ship *choose_target(const arena_state *state, const instep_bot *bot,
+                                       const arena_ship *ship) {
     arena_bot_memory *memory = bot->memory;
-    const arena_ship *foe = arena_find_ship(state, memory->target_seat);
-    if (bot->tick >= memory->choose_tick || !foe || foe == ship || !arena_ship_flies(foe)) {
-        foe = nearest_foe(state, ship);
-        memory->target_seat = foe ? foe->seat : INSTEP_NO_SEAT;
+    const arena_ship *enemy = arena_find_ship(state, memory->target_seat);
+    if (bot->tick >= memory->choose_tick || !enemy || enemy == ship || !arena_ship_flies(enemy)) {
+        enemy = nearest_enemy(state, ship);
+        memory->target_seat = enemy ? enemy->seat : INSTEP_NO_SEAT;
         memory->choose_tick = bot->tick + ticks_in(bot, CHOOSE_MS);
     }
-    return foe;
+    return enemy;
 }
 
 static bool is_falling(const arena_state *state, const arena_ship *ship, instep_fix lag) {
     const instep_fix danger = state->star_radius + INSTEP_FIX(75);
     for (instep_fix time = 0; time <= INSTEP_FIX(5) / 4; time += INSTEP_FIX_ONE / 4) {
-        if (instep_vec2_within(arena_ahead(ship->pos, ship->vel, lag + time), instep_vec2_of(0, 0),
-                               danger)) {
+        if (instep_vec2_within(arena_add_scaled(ship->pos, ship->vel, lag + time),
+                               instep_vec2_of(0, 0), danger)) {
             return true;
         }
     }
     return false;
 }
 
-// Outwards, and further round the way that it is already going.
+// Aims away from the star, and further round it in the direction that the ship is already going.
 static plan escape(const arena_ship *ship) {
     const instep_vec2 out = instep_vec2_normalize(ship->pos);
-    const instep_fix way = instep_vec2_cross(out, ship->vel) < 0 ? -INSTEP_FIX(2) : INSTEP_FIX(2);
-    return (plan){arena_ahead(out, instep_vec2_of(-out.y, out.x), way), true, false};
+    const instep_fix sideways =
+        instep_vec2_cross(out, ship->vel) < 0 ? -INSTEP_FIX(2) : INSTEP_FIX(2);
+    return (plan){arena_add_scaled(out, instep_vec2_of(-out.y, out.x), sideways), true, false};
 }
 
-static plan attack(const arena_ship *ship, const arena_ship *foe, instep_fix lag) {
-    const instep_vec2 drift = instep_vec2_sub(foe->vel, ship->vel);
-    const instep_vec2 gap = arena_ahead(instep_vec2_sub(foe->pos, ship->pos), drift, lag);
+static plan attack(const arena_ship *ship, const arena_ship *enemy, instep_fix lag) {
+    const instep_vec2 drift = instep_vec2_sub(enemy->vel, ship->vel);
+    const instep_vec2 gap = arena_add_scaled(instep_vec2_sub(enemy->pos, ship->pos), drift, lag);
     const instep_fix distance = instep_vec2_length(gap);
     const instep_fix flight = instep_fix_div(distance, ARENA_BOLT_SPEED);
     const instep_fix closing = -instep_vec2_dot(drift, instep_vec2_normalize(gap));
-    return (plan){arena_ahead(gap, drift, flight), distance > CHASE_RANGE && closing < CHASE_SPEED,
-                  distance < FIRE_RANGE};
+    return (plan){arena_add_scaled(gap, drift, flight),
+                  distance > CHASE_RANGE && closing < CHASE_SPEED, distance < FIRE_RANGE};
 }
 
-// From -pi to pi.
+// The turn from `heading` to `aim`, from -pi to pi.
 static instep_fix angle_to(instep_fix heading, instep_vec2 aim) {
     const instep_fix angle = (instep_fix_atan2(aim.y, aim.x) - heading) % INSTEP_FIX_TAU;
     if (angle > INSTEP_FIX_PI) {
@@ -132,7 +137,7 @@ static void hold_turn(const instep_bot *bot, instep_fix error, instep_fix time) 
     memory->turns[0].turn = held->turn;
 }
 
-// One change at a time, so that its echo cannot be mistaken.
+// Only one change is in flight at a time, so that measure_lag knows which one it is seeing.
 static void hold_thrust(const instep_bot *bot, bool thrust) {
     arena_bot_memory *memory = bot->memory;
     arena_held *held = bot->held;
@@ -149,14 +154,14 @@ static bool think(const arena_state *state, const instep_bot *bot, const arena_s
 
     const instep_fix lag = seconds_in(bot, memory->lag_ticks);
     const instep_fix time = seconds_in(bot, pause);
-    const arena_ship *foe = choose_foe(state, bot, ship);
+    const arena_ship *enemy = choose_target(state, bot, ship);
     plan next = {ship->vel, instep_rng_below(bot->rng, 8) == 0, false};
     if (is_falling(state, ship, lag)) {
         next = escape(ship);
-    } else if (foe) {
-        next = attack(ship, foe, lag + time / 2);
+    } else if (enemy) {
+        next = attack(ship, enemy, lag + time / 2);
     }
-    const instep_fix error = angle_to(coming_heading(bot, ship), next.aim);
+    const instep_fix error = angle_to(predicted_heading(bot, ship), next.aim);
     hold_turn(bot, error, time);
     hold_thrust(bot, next.thrust && instep_fix_abs(error) < INSTEP_FIX_ONE);
     if (!next.fire || instep_fix_abs(error) > INSTEP_FIX_ONE / 5 || bot->tick < memory->fire_tick) {

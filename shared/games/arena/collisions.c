@@ -1,4 +1,4 @@
-// Things that touch. Ships and rocks go into a grid, so that each looks only at its neighbours.
+// Collisions. Ships and rocks go into a grid, so that each is tested only against its neighbours.
 #include <string.h>
 
 #include "games/arena/rules.h"
@@ -8,8 +8,8 @@ enum {
     BOLT_DAMAGE = 34,
     BOLT_PUSH = INSTEP_FIX_ONE / 50, // the share of a bolt's speed that it gives to what it strikes
     KILL_REPAIR = 33,
-    HARMLESS_BUMP = INSTEP_FIX(80),   // closing speed
-    SPEED_PER_DAMAGE = INSTEP_FIX(6), // above that
+    HARMLESS_SPEED = INSTEP_FIX(80),  // a collision up to this closing speed does no damage
+    SPEED_PER_DAMAGE = INSTEP_FIX(6), // each this much faster does 1 damage
     MISS = INSTEP_FIX_MAX
 };
 
@@ -20,10 +20,10 @@ typedef struct grid {
     instep_fix half_size;
 } grid;
 
-// Cells, with both ends included.
-typedef struct area {
+// A rectangle of cells, with both ends included.
+typedef struct cell_range {
     uint32_t left, right, top, bottom;
-} area;
+} cell_range;
 
 static uint32_t cell_of(const grid *g, int64_t coordinate) {
     const int64_t offset = coordinate + g->half_size;
@@ -31,8 +31,8 @@ static uint32_t cell_of(const grid *g, int64_t coordinate) {
     return cell < g->side ? (uint32_t)cell : g->side - 1;
 }
 
-static area area_around(const grid *g, instep_vec2 a, instep_vec2 b, int64_t margin) {
-    return (area){
+static cell_range cells_around(const grid *g, instep_vec2 a, instep_vec2 b, int64_t margin) {
+    return (cell_range){
         cell_of(g, (a.x < b.x ? a.x : b.x) - margin), cell_of(g, (a.x < b.x ? b.x : a.x) + margin),
         cell_of(g, (a.y < b.y ? a.y : b.y) - margin), cell_of(g, (a.y < b.y ? b.y : a.y) + margin)};
 }
@@ -45,41 +45,45 @@ static arena_body *first_in(const grid *g, uint32_t x, uint32_t y) {
     return body_at(g, g->scratch->cells[y * g->side + x]);
 }
 
-static bool is_gone(const arena_body *body) {
+static bool is_destroyed(const arena_body *body) {
     return body->ship && body->ship->hull == 0;
 }
 
-static void take_bump(const arena_step *step, const arena_body *body, instep_fix closing) {
-    if (body->ship && closing > HARMLESS_BUMP &&
-        arena_harm(step, body->ship, (uint32_t)((closing - HARMLESS_BUMP) / SPEED_PER_DAMAGE))) {
+static void apply_collision_damage(const arena_step *step, const arena_body *body,
+                                   instep_fix closing_speed) {
+    if (body->ship && closing_speed > HARMLESS_SPEED &&
+        arena_damage_ship(step, body->ship,
+                          (uint32_t)((closing_speed - HARMLESS_SPEED) / SPEED_PER_DAMAGE))) {
         arena_add_score(body->ship, -1);
     }
 }
 
 // An elastic bounce, with mass in proportion to area.
-static void bump(const arena_step *step, const arena_body *a, const arena_body *b) {
+static void collide(const arena_step *step, const arena_body *a, const arena_body *b) {
     const instep_vec2 normal = instep_vec2_normalize(instep_vec2_sub(b->pos, a->pos));
-    const instep_fix closing = instep_vec2_dot(instep_vec2_sub(*a->vel, *b->vel), normal);
-    if (closing <= 0 || is_gone(a) || is_gone(b)) {
+    const instep_fix closing_speed = instep_vec2_dot(instep_vec2_sub(*a->vel, *b->vel), normal);
+    if (closing_speed <= 0 || is_destroyed(a) || is_destroyed(b)) {
         return;
     }
     const instep_fix mass_a = instep_fix_mul(a->radius, a->radius);
     const instep_fix mass_b = instep_fix_mul(b->radius, b->radius);
     const instep_fix share_a = 2 * instep_fix_div(mass_b, mass_a + mass_b);
-    *a->vel = arena_ahead(*a->vel, normal, -instep_fix_mul(closing, share_a));
-    *b->vel = arena_ahead(*b->vel, normal, instep_fix_mul(closing, INSTEP_FIX(2) - share_a));
-    take_bump(step, a, closing);
-    take_bump(step, b, closing);
+    *a->vel = arena_add_scaled(*a->vel, normal, -instep_fix_mul(closing_speed, share_a));
+    *b->vel =
+        arena_add_scaled(*b->vel, normal, instep_fix_mul(closing_speed, INSTEP_FIX(2) - share_a));
+    apply_collision_damage(step, a, closing_speed);
+    apply_collision_damage(step, b, closing_speed);
 }
 
-// Meeting only those that were added before it, a body meets each neighbour once.
-static void add_body(const arena_step *step, grid *g, arena_body body, instep_fix largest) {
-    const area near = area_around(g, body.pos, body.pos, body.radius + largest);
+// A body is tested only against those that were added before it, so each pair collides once.
+static void add_body(const arena_step *step, grid *g, arena_body body,
+                     instep_fix largest_other_radius) {
+    const cell_range near = cells_around(g, body.pos, body.pos, body.radius + largest_other_radius);
     for (uint32_t y = near.top; y <= near.bottom; y++) {
         for (uint32_t x = near.left; x <= near.right; x++) {
             for (arena_body *other = first_in(g, x, y); other; other = body_at(g, other->next)) {
                 if (instep_vec2_within(body.pos, other->pos, body.radius + other->radius)) {
-                    bump(step, &body, other);
+                    collide(step, &body, other);
                 }
             }
         }
@@ -112,7 +116,7 @@ static grid fill_grid(const arena_step *step) {
 
 // The share of `path` after which a point that starts at `from` enters a circle at the origin, or
 // MISS. It works in 256ths of a unit, so that squares fit.
-static instep_fix sweep(instep_vec2 from, instep_vec2 path, instep_fix radius) {
+static instep_fix sweep_circle(instep_vec2 from, instep_vec2 path, instep_fix radius) {
     const instep_vec2 origin = {0, 0};
     if (instep_vec2_within(from, origin, radius)) {
         return 0;
@@ -126,52 +130,60 @@ static instep_fix sweep(instep_vec2 from, instep_vec2 path, instep_fix radius) {
     const int64_t square = x * x + y * y;
     instep_fix inside =
         along >= square ? INSTEP_FIX_ONE : (instep_fix)(((uint64_t)along << 16) / (uint64_t)square);
-    if (!instep_vec2_within(arena_ahead(from, path, inside), origin, radius)) {
+    if (!instep_vec2_within(arena_add_scaled(from, path, inside), origin, radius)) {
         return MISS;
     }
+    // The closest point is inside the circle, so bisect for the point of entry.
     for (instep_fix outside = 0; inside - outside > 64;) {
         const instep_fix middle = (inside + outside) / 2;
-        *(instep_vec2_within(arena_ahead(from, path, middle), origin, radius) ? &inside
-                                                                              : &outside) = middle;
+        if (instep_vec2_within(arena_add_scaled(from, path, middle), origin, radius)) {
+            inside = middle;
+        } else {
+            outside = middle;
+        }
     }
     return inside;
 }
 
 // Where a bolt's flight in this step ends.
-typedef struct strike {
+typedef struct impact {
     instep_fix share;       // of its path, or MISS
     const arena_body *body; // NULL for the star
-} strike;
+} impact;
 
-static strike first_strike(const arena_step *step, const grid *g, const arena_bolt *bolt,
+static impact first_impact(const arena_step *step, const grid *g, const arena_bolt *bolt,
                            instep_fix time, instep_vec2 end) {
     const instep_fix drift = instep_fix_mul(2 * MAX_SPEED, time); // a bounce may have doubled it
     const instep_fix reach = instep_fix_mul(ARENA_BOLT_SPEED + 3 * MAX_SPEED, time) + BOLT_RADIUS;
-    strike first = {MISS, NULL};
+    impact first = {MISS, NULL};
     if (instep_vec2_within(bolt->pos, instep_vec2_of(0, 0), step->state->star_radius + reach)) {
-        first.share = sweep(bolt->pos, instep_vec2_sub(end, bolt->pos), step->state->star_radius);
+        first.share =
+            sweep_circle(bolt->pos, instep_vec2_sub(end, bolt->pos), step->state->star_radius);
     }
-    const area near = area_around(g, bolt->pos, end, drift + MAX_ROCK_RADIUS + BOLT_RADIUS);
+    const cell_range near = cells_around(g, bolt->pos, end, drift + MAX_ROCK_RADIUS + BOLT_RADIUS);
     for (uint32_t y = near.top; y <= near.bottom; y++) {
         for (uint32_t x = near.left; x <= near.right; x++) {
             for (arena_body *body = first_in(g, x, y); body; body = body_at(g, body->next)) {
                 if (!instep_vec2_within(bolt->pos, body->pos, body->radius + reach) ||
-                    is_gone(body) || (body->ship && body->ship->seat == arena_bolt_seat(bolt))) {
+                    is_destroyed(body) ||
+                    (body->ship && body->ship->seat == arena_bolt_seat(bolt))) {
                     continue;
                 }
-                // As the body sees it, since both move.
+                // Both are moving, so the sweep uses the velocity relative to the body.
                 const instep_vec2 vel = instep_vec2_sub(bolt->vel, *body->vel);
                 const instep_fix share =
-                    sweep(instep_vec2_sub(bolt->pos, body->pos), instep_vec2_scale(vel, time),
-                          body->radius + BOLT_RADIUS);
-                first = share < first.share ? (strike){share, body} : first;
+                    sweep_circle(instep_vec2_sub(bolt->pos, body->pos),
+                                 instep_vec2_scale(vel, time), body->radius + BOLT_RADIUS);
+                if (share < first.share) {
+                    first = (impact){share, body};
+                }
             }
         }
     }
     return first;
 }
 
-static void reward(arena_state *state, uint32_t seat) {
+static void reward_kill(arena_state *state, uint32_t seat) {
     if (arena_find_ship(state, seat)) {
         arena_ship *ship = &state->ships[arena_ship_place(state, seat)];
         arena_add_score(ship, 1);
@@ -181,26 +193,26 @@ static void reward(arena_state *state, uint32_t seat) {
     }
 }
 
-static void land_bolt(const arena_step *step, const arena_bolt *bolt, const arena_body *body,
-                      instep_vec2 pos) {
-    *body->vel = arena_ahead(*body->vel, bolt->vel, BOLT_PUSH);
+static void apply_bolt_hit(const arena_step *step, const arena_bolt *bolt, const arena_body *body,
+                           instep_vec2 pos) {
+    *body->vel = arena_add_scaled(*body->vel, bolt->vel, BOLT_PUSH);
     if (!body->ship) {
         arena_emit(step, ARENA_EFFECT_SPARK, bolt->id, pos, arena_bolt_seat(bolt));
         return;
     }
     arena_emit(step, ARENA_EFFECT_HIT, bolt->id, pos, body->ship->seat);
-    if (arena_harm(step, body->ship, BOLT_DAMAGE)) {
-        reward(step->state, arena_bolt_seat(bolt));
+    if (arena_damage_ship(step, body->ship, BOLT_DAMAGE)) {
+        reward_kill(step->state, arena_bolt_seat(bolt));
     }
 }
 
-// Returns whether it flies on.
+// Returns whether the bolt is still in flight.
 static bool fly_bolt(const arena_step *step, const grid *g, arena_bolt *bolt) {
     const instep_fix time = instep_fix_clamp(bolt->life, 0, step->dt);
-    const instep_vec2 end = arena_ahead(bolt->pos, bolt->vel, time);
-    const strike first = first_strike(step, g, bolt, time, end);
+    const instep_vec2 end = arena_add_scaled(bolt->pos, bolt->vel, time);
+    const impact first = first_impact(step, g, bolt, time, end);
     if (first.body) {
-        land_bolt(step, bolt, first.body, instep_vec2_lerp(bolt->pos, end, first.share));
+        apply_bolt_hit(step, bolt, first.body, instep_vec2_lerp(bolt->pos, end, first.share));
     }
     bolt->pos = end;
     bolt->life -= time;
@@ -208,7 +220,7 @@ static bool fly_bolt(const arena_step *step, const grid *g, arena_bolt *bolt) {
            instep_fix_abs(end.y) <= g->half_size;
 }
 
-void arena_make_contacts(const arena_step *step) {
+void arena_resolve_collisions(const arena_step *step) {
     arena_state *state = step->state;
     const grid g = fill_grid(step);
     uint32_t kept = 0;

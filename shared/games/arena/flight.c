@@ -17,17 +17,18 @@ instep_fix arena_orbit_speed(const instep_setup *setup) {
     return 2 * instep_fix_sqrt(instep_fix_from_int(pull_strength(setup) / 4));
 }
 
-// The speed gained in `dt`, times the distance from the star, as an instep_fix with more room.
+// The speed gained in `dt`, times the distance from the star. It has the scale of an instep_fix,
+// but needs 64 bits.
 int64_t arena_pull(const instep_setup *setup, instep_fix dt) {
     return (int64_t)pull_strength(setup) * dt;
 }
 
 void arena_start_orbit(const arena_state *state, const instep_setup *setup, instep_rng *rng,
                        instep_fix angle, instep_vec2 *pos, instep_vec2 *vel) {
-    const instep_vec2 out = instep_vec2_from_angle(angle);
+    const instep_vec2 outward = instep_vec2_from_angle(angle);
     const instep_fix tenth = state->half_size / 10;
-    *pos = instep_vec2_scale(out, instep_rng_range(rng, 4 * tenth, 9 * tenth));
-    *vel = instep_vec2_scale(instep_vec2_of(-out.y, out.x), arena_orbit_speed(setup));
+    *pos = instep_vec2_scale(outward, instep_rng_range(rng, 4 * tenth, 9 * tenth));
+    *vel = instep_vec2_scale(instep_vec2_of(-outward.y, outward.x), arena_orbit_speed(setup));
 }
 
 static instep_vec2 after_pull(const arena_step *step, instep_vec2 pos, instep_vec2 vel) {
@@ -52,7 +53,7 @@ static void fly(const arena_step *step, instep_vec2 *pos, instep_vec2 *vel, inst
     if (!instep_vec2_within(*vel, instep_vec2_of(0, 0), max_speed)) {
         *vel = instep_vec2_scale(instep_vec2_normalize(*vel), max_speed);
     }
-    *pos = arena_ahead(*pos, *vel, step->dt);
+    *pos = arena_add_scaled(*pos, *vel, step->dt);
 }
 
 static void stay_inside(instep_vec2 *pos, instep_vec2 *vel, instep_fix wall, instep_fix bounce) {
@@ -62,11 +63,12 @@ static void stay_inside(instep_vec2 *pos, instep_vec2 *vel, instep_fix wall, ins
 
 // The star throws a rock back at no less than orbit speed, so that rocks do not gather on it.
 static void bounce_off_star(const arena_step *step, arena_rock *rock) {
-    const instep_vec2 out = instep_vec2_normalize(rock->pos);
-    const instep_fix rise = instep_vec2_dot(rock->vel, out);
+    const instep_vec2 outward = instep_vec2_normalize(rock->pos);
+    const instep_fix outward_speed = instep_vec2_dot(rock->vel, outward);
     const instep_fix least = arena_orbit_speed(step->tick->setup) * 3 / 2;
-    const instep_fix wanted = instep_fix_clamp(instep_fix_abs(rise), least, MAX_ROCK_SPEED);
-    rock->vel = arena_ahead(rock->vel, out, instep_fix_sub(wanted, rise));
+    const instep_fix wanted =
+        instep_fix_clamp(instep_fix_abs(outward_speed), least, MAX_ROCK_SPEED);
+    rock->vel = arena_add_scaled(rock->vel, outward, instep_fix_sub(wanted, outward_speed));
 }
 
 void arena_move_rock(const arena_step *step, arena_rock *rock) {

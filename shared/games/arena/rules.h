@@ -1,4 +1,4 @@
-// What arena's own files share.
+// The declarations that arena's own source files share.
 #ifndef GAMES_ARENA_RULES_H
 #define GAMES_ARENA_RULES_H
 
@@ -13,11 +13,11 @@ enum {
     GRID_SIDE = 2 * MAX_HALF_SIZE / (1 << GRID_SHIFT) + 1
 };
 
-// A ship or a rock, as something to run into.
+// A ship or a rock, as the collision code sees it.
 typedef struct arena_body {
     instep_vec2 pos;
     instep_fix radius;
-    uint16_t next;    // in its cell: an index plus 1, or 0
+    uint16_t next;    // the next body in its cell: an index plus 1, or 0
     instep_vec2 *vel; // in the state
     arena_ship *ship; // NULL for a rock
 } arena_body;
@@ -27,7 +27,7 @@ typedef struct arena_scratch {
     arena_body bodies[ARENA_MAX_SHIPS + ARENA_MAX_ROCKS];
 } arena_scratch;
 
-// One step under way.
+// What the parts of one step need to know.
 typedef struct arena_step {
     arena_state *state;
     const instep_tick *tick;
@@ -40,9 +40,10 @@ static inline void arena_emit(const arena_step *step, arena_effect_kind kind, ui
     instep_emit(step->tick, (instep_effect){kind, key, pos, (int32_t)(seat % ARENA_MAX_SHIPS)});
 }
 
-// Where something at `pos` will be after `time`.
-static inline instep_vec2 arena_ahead(instep_vec2 pos, instep_vec2 vel, instep_fix time) {
-    return instep_vec2_add(pos, instep_vec2_scale(vel, time));
+// Returns base + direction * amount: a position after some time, or a velocity after a push.
+static inline instep_vec2 arena_add_scaled(instep_vec2 base, instep_vec2 direction,
+                                           instep_fix amount) {
+    return instep_vec2_add(base, instep_vec2_scale(direction, amount));
 }
 
 // flight.c
@@ -57,16 +58,16 @@ bool arena_move_ship(const arena_step *step, arena_ship *ship);
 
 // ships.c
 void arena_change_seat(const arena_step *step, instep_seat_event event);
-void arena_ask_for_shot(const arena_step *step, uint32_t seat);
-void arena_pilot(const arena_step *step, arena_ship *ship);
+void arena_queue_shot(const arena_step *step, uint32_t seat);
+void arena_control_ship(const arena_step *step, arena_ship *ship);
 // Returns whether the ship was destroyed.
-bool arena_harm(const arena_step *step, arena_ship *ship, uint32_t damage);
-void arena_wreck(const arena_step *step, arena_ship *ship);
+bool arena_damage_ship(const arena_step *step, arena_ship *ship, uint32_t damage);
+void arena_destroy_ship(const arena_step *step, arena_ship *ship);
 void arena_add_score(arena_ship *ship, int32_t points);
 
-// contact.c
+// collisions.c
 // Bounces ships and rocks off one another, then flies each bolt until it strikes something.
-void arena_make_contacts(const arena_step *step);
+void arena_resolve_collisions(const arena_step *step);
 
 // bot.c
 enum {

@@ -1,4 +1,4 @@
-// A ship's life: joining, obeying its player, firing, being destroyed and coming back.
+// A ship's life: joining, following its player's input, firing, being destroyed and coming back.
 #include <string.h>
 
 #include "games/arena/rules.h"
@@ -17,8 +17,8 @@ static uint32_t life_key(const arena_ship *ship) {
     return ship->seat << 16 | ship->deaths;
 }
 
-// The place comes from the seed, the seat and the life alone. A shared generator would move it
-// whenever prediction guessed wrong about somebody else.
+// The position depends only on the seed, the seat and its count of deaths. With a generator shared
+// by all ships, it would move whenever prediction guessed wrong about somebody else.
 static void spawn(const arena_step *step, arena_ship *ship) {
     const instep_setup *setup = step->tick->setup;
     instep_rng rng = instep_rng_seed(setup->seed ^ ((uint64_t)life_key(ship) + 1) << 24);
@@ -34,16 +34,16 @@ static void spawn(const arena_step *step, arena_ship *ship) {
 
 static void join(const arena_step *step, uint32_t seat) {
     arena_state *state = step->state;
-    const uint32_t place = arena_ship_place(state, seat);
-    arena_ship *ship = &state->ships[place];
-    memmove(ship + 1, ship, (state->ships_count++ - place) * sizeof *ship);
+    const uint32_t index = arena_ship_place(state, seat);
+    arena_ship *ship = &state->ships[index];
+    memmove(ship + 1, ship, (state->ships_count++ - index) * sizeof *ship);
     *ship = (arena_ship){.seat = seat};
     spawn(step, ship);
 }
 
-// Its bolts go too, or they would score for whoever takes the seat next.
-static void leave(arena_state *state, uint32_t place) {
-    arena_ship *ship = &state->ships[place];
+// The ship's bolts are removed too, or they would score for whoever takes the seat next.
+static void leave(arena_state *state, uint32_t index) {
+    arena_ship *ship = &state->ships[index];
     uint32_t kept = 0;
     for (uint32_t i = 0; i < state->bolts_count; i++) {
         if (arena_bolt_seat(&state->bolts[i]) != ship->seat) {
@@ -51,7 +51,7 @@ static void leave(arena_state *state, uint32_t place) {
         }
     }
     state->bolts_count = kept;
-    memmove(ship, ship + 1, (--state->ships_count - place) * sizeof *ship);
+    memmove(ship, ship + 1, (--state->ships_count - index) * sizeof *ship);
 }
 
 void arena_change_seat(const arena_step *step, instep_seat_event event) {
@@ -62,10 +62,10 @@ void arena_change_seat(const arena_step *step, instep_seat_event event) {
         }
         return;
     }
-    const uint32_t place = arena_ship_place(state, event.seat);
-    arena_ship *ship = &state->ships[place];
+    const uint32_t index = arena_ship_place(state, event.seat);
+    arena_ship *ship = &state->ships[index];
     if (event.change == INSTEP_SEAT_LEFT) {
-        leave(state, place);
+        leave(state, index);
     } else if (event.change == INSTEP_SEAT_WENT_AWAY) {
         ship->away = true;
         ship->thrusting = false;
@@ -76,7 +76,7 @@ void arena_change_seat(const arena_step *step, instep_seat_event event) {
     }
 }
 
-void arena_ask_for_shot(const arena_step *step, uint32_t seat) {
+void arena_queue_shot(const arena_step *step, uint32_t seat) {
     if (arena_find_ship(step->state, seat)) {
         arena_ship *ship = &step->state->ships[arena_ship_place(step->state, seat)];
         if (arena_ship_flies(ship) && ship->queued < MAX_QUEUED) {
@@ -88,8 +88,8 @@ void arena_ask_for_shot(const arena_step *step, uint32_t seat) {
 static void fire(const arena_step *step, arena_ship *ship) {
     const instep_vec2 forward = instep_vec2_from_angle(ship->heading);
     const arena_bolt bolt = {.id = ship->seat << 16 | ship->shots++,
-                             .pos = arena_ahead(ship->pos, forward, ARENA_SHIP_RADIUS),
-                             .vel = arena_ahead(ship->vel, forward, ARENA_BOLT_SPEED),
+                             .pos = arena_add_scaled(ship->pos, forward, ARENA_SHIP_RADIUS),
+                             .vel = arena_add_scaled(ship->vel, forward, ARENA_BOLT_SPEED),
                              .life = BOLT_LIFE};
     step->state->bolts[step->state->bolts_count++] = bolt;
     ship->queued--;
@@ -107,8 +107,8 @@ static void steer(const arena_step *step, arena_ship *ship, arena_held held) {
     }
     ship->thrusting = held.thrust;
     if (held.thrust) {
-        ship->vel = arena_ahead(ship->vel, instep_vec2_from_angle(ship->heading),
-                                instep_fix_mul(THRUST, step->dt));
+        ship->vel = arena_add_scaled(ship->vel, instep_vec2_from_angle(ship->heading),
+                                     instep_fix_mul(THRUST, step->dt));
     }
 }
 
@@ -116,7 +116,7 @@ static instep_fix count_down(instep_fix timer, instep_fix dt) {
     return timer > dt ? timer - dt : 0;
 }
 
-void arena_pilot(const arena_step *step, arena_ship *ship) {
+void arena_control_ship(const arena_step *step, arena_ship *ship) {
     if (ship->away || ship->seat >= step->tick->setup->seat_count) {
         return;
     }
@@ -136,7 +136,7 @@ void arena_pilot(const arena_step *step, arena_ship *ship) {
     }
 }
 
-void arena_wreck(const arena_step *step, arena_ship *ship) {
+void arena_destroy_ship(const arena_step *step, arena_ship *ship) {
     arena_emit(step, ARENA_EFFECT_EXPLOSION, life_key(ship), ship->pos, ship->seat);
     ship->deaths++;
     ship->hull = 0;
@@ -147,7 +147,7 @@ void arena_wreck(const arena_step *step, arena_ship *ship) {
     ship->respawn = RESPAWN_TIME;
 }
 
-bool arena_harm(const arena_step *step, arena_ship *ship, uint32_t damage) {
+bool arena_damage_ship(const arena_step *step, arena_ship *ship, uint32_t damage) {
     if (ship->shield > 0 || ship->hull == 0) {
         return false;
     }
@@ -155,7 +155,7 @@ bool arena_harm(const arena_step *step, arena_ship *ship, uint32_t damage) {
         ship->hull = (uint8_t)(ship->hull - damage);
         return false;
     }
-    arena_wreck(step, ship);
+    arena_destroy_ship(step, ship);
     return true;
 }
 
