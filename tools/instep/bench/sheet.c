@@ -64,7 +64,7 @@ static void add_figure(cJSON *object, const char *key, figure f) {
 }
 
 // NULL for a row that only informs.
-static const char *judge(sheet *s, const row *r) {
+static const char *count_verdict(sheet *s, const row *r) {
     if (!r->ours.known) {
         s->unmeasured++;
         return "unmeasured";
@@ -79,7 +79,7 @@ static const char *judge(sheet *s, const row *r) {
 }
 
 void sheet_add(sheet *s, row r) {
-    const char *verdict = judge(s, &r);
+    const char *verdict = count_verdict(s, &r);
     if (!s->json) {
         print_row(&r, verdict);
         return;

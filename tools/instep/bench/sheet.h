@@ -11,7 +11,7 @@ typedef struct figure {
     double value;
 } figure;
 
-static inline figure is(double value) {
+static inline figure figure_of(double value) {
     return (figure){true, value};
 }
 

@@ -22,13 +22,15 @@ static void measure(sheet *s, const goal *g) {
         config.server.max_players = g->players;
         rig *r = workload_match(&config, "broadband");
         rig_run(r, SECONDS(10));
-        const flow sent = match_run_flow(r, 60);
+        const traffic_rate sent = match_measure_traffic(r, 60);
         up += sent.up_bytes / 1000 / seeds;
         down += sent.down_bytes / 1000 / seeds;
         match_close(r);
     }
-    sheet_add(s, (row){g->subject, "upload", "kB/s", 2, is(up), .peer = g->peer_up, is(4)});
-    sheet_add(s, (row){g->subject, "download", "kB/s", 2, is(down), .peer = g->peer_down, g->down});
+    sheet_add(
+        s, (row){g->subject, "upload", "kB/s", 2, figure_of(up), .peer = g->peer_up, figure_of(4)});
+    sheet_add(s, (row){g->subject, "download", "kB/s", 2, figure_of(down), .peer = g->peer_down,
+                       g->down});
 }
 
 static void run(sheet *s) {

@@ -14,16 +14,17 @@ static void run(sheet *s) {
     config.server.settings = &(instep_setting_value){"units", ARCHERS_MAX_UNITS};
     config.server.setting_count = 1;
     rig *r = match_of_bots(&config, "mobile");
-    const flow sent = match_run_flow(r, PLAY_S);
+    const traffic_rate sent = match_measure_traffic(r, PLAY_S);
     match_close(r);
-    const char *on = "a player";
+    const char *subject = "a player";
     const double units_kb = ARCHERS_MAX_UNITS * sizeof(archers_unit) / 1000.0;
-    sheet_add(s, (row){on, "upload", "kB/s", 2, .ours = is(sent.up_bytes / 1000)});
-    sheet_add(s, (row){on, "download", "kB/s", 2, .ours = is(sent.down_bytes / 1000)});
-    sheet_add(s, (row){on, "both ways", "kB/s", 2, is((sent.up_bytes + sent.down_bytes) / 1000),
-                       .target = is(10)});
-    sheet_add(
-        s, (row){on, "sending the units every tick", "kB/s", 0, .ours = is(units_kb * TICK_RATE)});
+    sheet_add(s, (row){subject, "upload", "kB/s", 2, .ours = figure_of(sent.up_bytes / 1000)});
+    sheet_add(s, (row){subject, "download", "kB/s", 2, .ours = figure_of(sent.down_bytes / 1000)});
+    sheet_add(s,
+              (row){subject, "both ways", "kB/s", 2,
+                    figure_of((sent.up_bytes + sent.down_bytes) / 1000), .target = figure_of(10)});
+    sheet_add(s, (row){subject, "sending the units every tick", "kB/s", 0,
+                       .ours = figure_of(units_kb * TICK_RATE)});
 }
 
 const benchmark battle_benchmark = {"battle", "bytes of 20,000 archers on mobile at 20 Hz",

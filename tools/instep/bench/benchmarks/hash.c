@@ -2,7 +2,7 @@
 #include "games/archers/archers.h"
 #include "platform/os/host.h"
 #include "tools/instep/bench/benchmark.h"
-#include "tools/instep/bench/kit/recording.h"
+#include "tools/instep/bench/kit/offline_match.h"
 
 enum {
     ROUNDS = 20,
@@ -11,11 +11,11 @@ enum {
 
 static volatile uint64_t sink;
 
-static uint64_t time_state_us(recording *rec) {
+static uint64_t time_state_us(offline_match *match) {
     const uint64_t began_us = thread_cpu_us();
     for (int i = 0; i < REPEATS; i++) {
-        world_encode(rec->world, &rec->state, NULL);
-        sink = hash_bytes(buffer_span(&rec->state));
+        world_encode(match->world, &match->state, NULL);
+        sink = hash_bytes(buffer_span(&match->state));
     }
     return thread_cpu_us() - began_us;
 }
@@ -29,21 +29,22 @@ static uint64_t time_bytes_us(span raw) {
 }
 
 static void run(sheet *s) {
-    recording *rec = recording_of_battle(ARCHERS_MAX_UNITS);
+    offline_match *match = offline_match_of_battle(ARCHERS_MAX_UNITS);
     uint64_t state_us = UINT64_MAX, bytes_us = UINT64_MAX;
     for (int round = 0; round < ROUNDS; round++) {
-        state_us = min_u64(state_us, time_state_us(rec));
-        bytes_us = min_u64(bytes_us, time_bytes_us(buffer_span(&rec->state)));
+        state_us = min_u64(state_us, time_state_us(match));
+        bytes_us = min_u64(bytes_us, time_bytes_us(buffer_span(&match->state)));
     }
-    const char *on = "20,000 units";
-    sheet_add(s, (row){on, "encoded state", "kB", 0, .ours = is((double)rec->state.size / 1000)});
-    sheet_add(s,
-              (row){on, "encoding and hashing", "us", 1, .ours = is((double)state_us / REPEATS)});
-    sheet_add(s,
-              (row){on, "XXH3 of as many bytes", "us", 1, .ours = is((double)bytes_us / REPEATS)});
-    sheet_add(s,
-              (row){on, "ratio", "x", 2, is((double)state_us / (double)bytes_us), .target = is(3)});
-    recording_destroy(rec);
+    const char *subject = "20,000 units";
+    sheet_add(s, (row){subject, "encoded state", "kB", 0,
+                       .ours = figure_of((double)match->state.size / 1000)});
+    sheet_add(s, (row){subject, "encoding and hashing", "us", 1,
+                       .ours = figure_of((double)state_us / REPEATS)});
+    sheet_add(s, (row){subject, "XXH3 of as many bytes", "us", 1,
+                       .ours = figure_of((double)bytes_us / REPEATS)});
+    sheet_add(s, (row){subject, "ratio", "x", 2, figure_of((double)state_us / (double)bytes_us),
+                       .target = figure_of(3)});
+    offline_match_destroy(match);
 }
 
 const benchmark hash_benchmark = {"hash", "hashing a state of archers, against XXH3 alone",

@@ -6,12 +6,12 @@
 
 enum {
     PLAYERS = 8,
-    SETTLE_S = 35, // by when the estimators' histories are full, and cost the most
+    WARM_UP_S = 35, // by when the estimators' histories are full, and cost the most
     COUNTED_S = 20
 };
 
-// The rest of a program's loop.
-static void look(rig_client *c) {
+// The calls that a program makes after each update, which count towards the client's cost.
+static void poll_client(rig_client *c) {
     while (instep_client_next_event(c->client)) {
     }
     instep_client_view(c->client);
@@ -24,10 +24,10 @@ static void play(const char *input) {
     config.wires = loopback_wires(&sockets);
     rig *r = workload_match(&config, "broadband");
     for (uint32_t i = 0; i < PLAYERS; i++) {
-        r->clients[i]->after_update = look;
+        r->clients[i]->after_update = poll_client;
     }
-    rig_run(r, SECONDS(SETTLE_S));
-    callgrind_forget();
+    rig_run(r, SECONDS(WARM_UP_S));
+    callgrind_reset_counts();
     rig_run(r, SECONDS(COUNTED_S));
     match_close(r);
     loopback_close(&sockets);
@@ -36,21 +36,21 @@ static void play(const char *input) {
 static void report(sheet *s, const char *side, const char *const *functions, bool is_client) {
     static const char *const left_out[] = {"workload_step", "sendmsg", "recvmsg", NULL};
     const callgrind_plan plan = {instructions_benchmark.name, side, functions, left_out};
-    callgrind_counts got = {0};
+    callgrind_counts result = {0};
     instep_error error;
-    const bool known = callgrind_count(&plan, &got, &error) == INSTEP_OK;
+    const bool known = callgrind_count(&plan, &result, &error) == INSTEP_OK;
     const double ticks = COUNTED_S * WORKLOAD_RATE * (is_client ? PLAYERS : 1);
-    const double own_allocations = (double)(got.allocations - got.enet_allocations);
+    const double own_allocations = (double)(result.allocations - result.enet_allocations);
 
     sheet_add(s, (row){side,
                        "instructions a tick",
                        "",
                        0,
-                       {known, (double)got.instructions / ticks},
+                       {known, (double)result.instructions / ticks},
                        .peer = {is_client, 138125},
                        {is_client, 13000}});
     sheet_add(s, (row){side, "of those, in libenet itself", "", 0,
-                       .ours = {known, (double)got.enet_instructions / ticks}});
+                       .ours = {known, (double)result.enet_instructions / ticks}});
     sheet_add(s, (row){side,
                        "allocations a tick, outside ENet",
                        "",
@@ -59,7 +59,7 @@ static void report(sheet *s, const char *side, const char *const *functions, boo
                        .peer = {is_client, 271},
                        {is_client, 0}});
     sheet_add(s, (row){side, "by ENet, at both ends", "", 1,
-                       .ours = {known, (double)got.enet_allocations / ticks}});
+                       .ours = {known, (double)result.enet_allocations / ticks}});
     if (!known) {
         sheet_note(s, "Not measured: %s.", error.message);
     }

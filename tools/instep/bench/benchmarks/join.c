@@ -34,12 +34,14 @@ static void run(sheet *s) {
     const cost young = join_at(r, 2 * 60);
     const cost old = join_at(r, 2 * 3600);
     match_close(r);
-    sheet_add(s, (row){"2 minutes", "time until in play", "ms", 0, .ours = is(young.time_ms)});
-    sheet_add(s, (row){"2 minutes", "bytes until in play", "kB", 2, .ours = is(young.kilobytes)});
+    sheet_add(s,
+              (row){"2 minutes", "time until in play", "ms", 0, .ours = figure_of(young.time_ms)});
+    sheet_add(
+        s, (row){"2 minutes", "bytes until in play", "kB", 2, .ours = figure_of(young.kilobytes)});
     sheet_add(s, (row){"2 hours", "time, against 2 minutes", "x", 2,
-                       is(old.time_ms / young.time_ms), .target = is(1.5)});
+                       figure_of(old.time_ms / young.time_ms), .target = figure_of(1.5)});
     sheet_add(s, (row){"2 hours", "bytes, against 2 minutes", "x", 2,
-                       is(old.kilobytes / young.kilobytes), .target = is(1.5)});
+                       figure_of(old.kilobytes / young.kilobytes), .target = figure_of(1.5)});
 }
 
 const benchmark join_benchmark = {"join", "joining arena at two hours, against two minutes",

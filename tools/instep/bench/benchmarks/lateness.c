@@ -1,5 +1,5 @@
 // Whether keyframes and joiners make the server's ticks late. Time is virtual, but each update of
-// the server takes as much of it as it took of the processor.
+// the server is charged the processor time that it really took.
 #include <math.h>
 
 #include "games/archers/archers.h"
@@ -12,19 +12,19 @@ enum {
     PLAY_S = 40 // long enough for the armies to meet, and for a keyframe of the battle
 };
 
-typedef struct watch {
+typedef struct server_timing {
     rig *rig;
     uint64_t began_cpu_us;
     uint64_t first_us; // when tick 1 was sealed
     uint64_t latest_us, longest_us;
-} watch;
+} server_timing;
 
 static void begin_update(rig *r) {
-    ((watch *)r->user)->began_cpu_us = thread_cpu_us();
+    ((server_timing *)r->user)->began_cpu_us = thread_cpu_us();
 }
 
 static void charge_update(rig *r) {
-    watch *w = r->user;
+    server_timing *w = r->user;
     const uint64_t spent_us = thread_cpu_us() - w->began_cpu_us;
     w->longest_us = max_u64(w->longest_us, spent_us);
     r->server_frozen_until_us = r->now_us + spent_us;
@@ -33,9 +33,11 @@ static void charge_update(rig *r) {
 static void note_seal(void *user, const instep_tick *tick, const void *state, uint64_t hash) {
     (void)state;
     (void)hash;
-    watch *w = user;
+    server_timing *w = user;
     const uint32_t rate = tick->setup->tick_rate;
-    w->first_us = tick->number == 1 ? w->rig->now_us : w->first_us;
+    if (tick->number == 1) {
+        w->first_us = w->rig->now_us;
+    }
     const uint64_t due_us =
         w->first_us + time_of_ticks(tick->number, rate) - time_of_ticks(1, rate);
     w->latest_us = max_u64(w->latest_us, sub_or_zero(w->rig->now_us, due_us));
@@ -55,8 +57,8 @@ static void serve_joiners(rig *r) {
     }
 }
 
-static void measure(sheet *s, const char *on, uint32_t tick_rate) {
-    watch w = {0};
+static void measure(sheet *s, const char *subject, uint32_t tick_rate) {
+    server_timing w = {0};
     rig_config config = rig_config_default(&archers_game, 1, 1);
     config.server.tick_rate = tick_rate;
     config.server.settings = &(instep_setting_value){"units", ARCHERS_MAX_UNITS};
@@ -71,9 +73,10 @@ static void measure(sheet *s, const char *on, uint32_t tick_rate) {
     rig_run(r, SECONDS(PLAY_S));
     serve_joiners(r);
     match_close(r);
-    sheet_add(s, (row){on, "longest update", "ms", 1, is((double)w.longest_us / MS),
-                       .target = is(floor(1000.0 / tick_rate))});
-    sheet_add(s, (row){on, "latest tick", "ms", 1, is((double)w.latest_us / MS), .target = is(0)});
+    sheet_add(s, (row){subject, "longest update", "ms", 1, figure_of((double)w.longest_us / MS),
+                       .target = figure_of(floor(1000.0 / tick_rate))});
+    sheet_add(s, (row){subject, "latest tick", "ms", 1, figure_of((double)w.latest_us / MS),
+                       .target = figure_of(0)});
 }
 
 static void run(sheet *s) {

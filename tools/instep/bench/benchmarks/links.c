@@ -1,10 +1,10 @@
 // Delay, stalls and bytes on each link profile.
 #include "tools/instep/bench/benchmark.h"
-#include "tools/instep/bench/kit/quartet.h"
+#include "tools/instep/bench/kit/delay_probe.h"
 
 typedef struct goal {
     const char *profile;
-    uint32_t settle_s;
+    uint32_t warm_up_s;
     double floor_ms, delay_ms, stall_percent;
     figure felt_ms;
 } goal;
@@ -15,27 +15,30 @@ static const goal goals[] = {
     {"awful", 10, 445, 495, 0.2, {0}},       {"extreme", 30, 2117, 2167, 0.2, {0}}};
 
 static void measure(sheet *s, const goal *g) {
-    const char *on = g->profile;
-    quartet_plan plan = {.link = rig_link(on), .settle_s = g->settle_s};
-    const quartet_result got = quartet_play(&plan);
+    const char *subject = g->profile;
+    delay_probe_plan plan = {.link = rig_link(subject), .warm_up_s = g->warm_up_s};
+    const delay_probe_result result = delay_probe_run(&plan);
     plan.predict = true;
-    const double predicted_ms = quartet_play(&plan).felt_delay_ms;
-    const flow *f = &got.flow;
+    const double predicted_ms = delay_probe_run(&plan).felt_delay_ms;
+    const traffic_rate *f = &result.traffic;
     const double datagrams =
         f->up_datagrams > f->down_datagrams ? f->up_datagrams : f->down_datagrams;
 
-    sheet_add(s, (row){on, "input delay", "ms", 1, is(got.input_delay_ms), is(g->floor_ms),
-                       .target = is(g->delay_ms)});
-    sheet_add(s, (row){on, "felt delay", "ms", 1, .ours = is(got.felt_delay_ms)});
-    sheet_add(s,
-              (row){on, "felt delay, predicting", "ms", 1, is(predicted_ms), .target = g->felt_ms});
-    sheet_add(s,
-              (row){on, "stalls", "%", 3, is(got.stall_percent), .target = is(g->stall_percent)});
-    sheet_add(s, (row){on, "late inputs", "%", 2, is(got.late_percent), .target = is(1)});
-    sheet_add(s, (row){on, "datagrams a tick, the busier way", "", 2, is(datagrams / WORKLOAD_RATE),
-                       .target = is(2)});
-    sheet_add(s, (row){on, "upload", "kB/s", 1, is(f->up_bytes / 1000), .target = is(16)});
-    sheet_add(s, (row){on, "download", "kB/s", 1, is(f->down_bytes / 1000), .target = is(16)});
+    sheet_add(s, (row){subject, "input delay", "ms", 1, figure_of(result.input_delay_ms),
+                       figure_of(g->floor_ms), .target = figure_of(g->delay_ms)});
+    sheet_add(s, (row){subject, "felt delay", "ms", 1, .ours = figure_of(result.felt_delay_ms)});
+    sheet_add(s, (row){subject, "felt delay, predicting", "ms", 1, figure_of(predicted_ms),
+                       .target = g->felt_ms});
+    sheet_add(s, (row){subject, "stalls", "%", 3, figure_of(result.stall_percent),
+                       .target = figure_of(g->stall_percent)});
+    sheet_add(s, (row){subject, "late inputs", "%", 2, figure_of(result.late_percent),
+                       .target = figure_of(1)});
+    sheet_add(s, (row){subject, "datagrams a tick, the busier way", "", 2,
+                       figure_of(datagrams / WORKLOAD_RATE), .target = figure_of(2)});
+    sheet_add(s, (row){subject, "upload", "kB/s", 1, figure_of(f->up_bytes / 1000),
+                       .target = figure_of(16)});
+    sheet_add(s, (row){subject, "download", "kB/s", 1, figure_of(f->down_bytes / 1000),
+                       .target = figure_of(16)});
 }
 
 static void run(sheet *s) {

@@ -4,12 +4,13 @@
 #include "tools/instep/bench/benchmark.h"
 #include "tools/instep/bench/kit/match.h"
 
-typedef struct held {
+typedef struct heap_use {
     double server_kb, client_kb;
-} held;
+} heap_use;
 
-// What each holds is what the heap gets back when it is destroyed.
-static held after_hours(uint32_t hours) {
+// The memory of the client, and then of the server, is how much the heap shrinks when it is
+// destroyed.
+static heap_use after_hours(uint32_t hours) {
     const rig_config config = rig_config_default(&arena_game, 1, 1);
     rig *r = match_of_bots(&config, "broadband");
     rig_run(r, SECONDS(hours * 3600));
@@ -20,7 +21,7 @@ static held after_hours(uint32_t hours) {
     rig_kill_server(r);
     const double neither = (double)process_heap_bytes();
     match_close(r);
-    return (held){(server - neither) / 1000, (both - server) / 1000};
+    return (heap_use){(server - neither) / 1000, (both - server) / 1000};
 }
 
 static void report(sheet *s, const char *side, double early_kb, double late_kb) {
@@ -31,12 +32,12 @@ static void report(sheet *s, const char *side, double early_kb, double late_kb) 
                        "x",
                        3,
                        {known, known ? late_kb / early_kb : 0},
-                       .target = is(1.1)});
+                       .target = figure_of(1.1)});
 }
 
 static void run(sheet *s) {
-    const held early = after_hours(1);
-    const held late = early.server_kb > 0 ? after_hours(10) : early;
+    const heap_use early = after_hours(1);
+    const heap_use late = early.server_kb > 0 ? after_hours(10) : early;
     report(s, "server", early.server_kb, late.server_kb);
     report(s, "client", early.client_kb, late.client_kb);
     if (early.server_kb <= 0) {

@@ -1,10 +1,10 @@
 // Input delay against a peer-to-peer library's, with the server half way along the same path.
 #include "tools/instep/bench/benchmark.h"
-#include "tools/instep/bench/kit/quartet.h"
+#include "tools/instep/bench/kit/delay_probe.h"
 
 typedef struct goal {
     const char *profile;
-    uint32_t settle_s;
+    uint32_t warm_up_s;
     double peer_ticks, more_ticks;
 } goal;
 
@@ -19,14 +19,16 @@ static void halve(instep_link_direction *way) {
 
 static void run(sheet *s) {
     for (const goal *g = goals; g < goals + sizeof goals / sizeof goals[0]; g++) {
-        quartet_plan plan = {.link = rig_link(g->profile), .settle_s = g->settle_s};
+        delay_probe_plan plan = {.link = rig_link(g->profile), .warm_up_s = g->warm_up_s};
         halve(&plan.link.up);
         halve(&plan.link.down);
-        const quartet_result got = quartet_play(&plan);
+        const delay_probe_result result = delay_probe_run(&plan);
         sheet_add(s, (row){g->profile, "input delay", "ticks", 2,
-                           is(got.input_delay_ms * WORKLOAD_RATE / 1000), .peer = is(g->peer_ticks),
-                           is(g->peer_ticks + g->more_ticks)});
-        sheet_add(s, (row){g->profile, "late inputs", "%", 2, is(got.late_percent), .peer = is(0)});
+                           figure_of(result.input_delay_ms * WORKLOAD_RATE / 1000),
+                           .peer = figure_of(g->peer_ticks),
+                           figure_of(g->peer_ticks + g->more_ticks)});
+        sheet_add(s, (row){g->profile, "late inputs", "%", 2, figure_of(result.late_percent),
+                           .peer = figure_of(0)});
     }
     sheet_note(s, "GekkoNet's delay is the best fixed one, found by search; ours finds itself.");
 }

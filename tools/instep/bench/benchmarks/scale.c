@@ -8,21 +8,21 @@
 #include "tools/instep/bench/kit/workload.h"
 
 enum {
-    SETTLE_S = 3,
+    WARM_UP_S = 3,
     PLAY_S = 2,
     READ_US = 2 * MS // how often a crowded server wakes to read its socket
 };
 
-typedef struct watch {
+typedef struct server_timing {
     uint64_t began_us, spent_us;
-} watch;
+} server_timing;
 
 static void begin_update(rig *r) {
-    ((watch *)r->user)->began_us = thread_cpu_us();
+    ((server_timing *)r->user)->began_us = thread_cpu_us();
 }
 
 static void end_update(rig *r) {
-    watch *w = r->user;
+    server_timing *w = r->user;
     w->spent_us += thread_cpu_us() - w->began_us;
     r->server_next_us = min_u64(r->server_next_us, r->now_us + READ_US);
 }
@@ -32,28 +32,29 @@ static double measure(sheet *s, uint32_t seats) {
     loopback sockets = {.clients = seats};
     rig_config config = rig_config_default(&workload_game, seats, 1);
     config.wires = loopback_wires(&sockets);
-    watch w = {0};
+    server_timing w = {0};
     rig *r = workload_match(&config, "broadband");
     r->user = &w;
     r->before_server_update = begin_update;
     r->after_server_update = end_update;
-    rig_run(r, SECONDS(SETTLE_S));
+    rig_run(r, SECONDS(WARM_UP_S));
     w.spent_us = 0;
-    const flow sent = match_run_flow(r, PLAY_S);
+    const traffic_rate sent = match_measure_traffic(r, PLAY_S);
     match_close(r);
     loopback_close(&sockets);
 
-    char on[32];
-    snprintf(on, sizeof on, "%" PRIu32 " seats", seats);
+    char subject[32];
+    snprintf(subject, sizeof subject, "%" PRIu32 " seats", seats);
     const double core = (double)w.spent_us / PLAY_S / SECOND;
-    sheet_add(s, (row){on, "of one core", "%", 0, .ours = is(100 * core)});
-    sheet_add(
-        s, (row){on, "a client-tick", "us", 1, .ours = is(core * SECOND / WORKLOAD_RATE / seats)});
-    sheet_add(s, (row){on, "datagrams down, a client-tick", "", 2,
-                       .ours = is(sent.down_datagrams / WORKLOAD_RATE)});
-    sheet_add(s, (row){on, "download a player", "kB/s", 0, .ours = is(sent.down_bytes / 1000)});
-    sheet_add(s, (row){on, "the server sends", "Mbit/s", 0,
-                       .ours = is(sent.down_bytes * seats * 8 / 1e6)});
+    sheet_add(s, (row){subject, "of one core", "%", 0, .ours = figure_of(100 * core)});
+    sheet_add(s, (row){subject, "a client-tick", "us", 1,
+                       .ours = figure_of(core * SECOND / WORKLOAD_RATE / seats)});
+    sheet_add(s, (row){subject, "datagrams down, a client-tick", "", 2,
+                       .ours = figure_of(sent.down_datagrams / WORKLOAD_RATE)});
+    sheet_add(s, (row){subject, "download a player", "kB/s", 0,
+                       .ours = figure_of(sent.down_bytes / 1000)});
+    sheet_add(s, (row){subject, "the server sends", "Mbit/s", 0,
+                       .ours = figure_of(sent.down_bytes * seats * 8 / 1e6)});
     return core;
 }
 
@@ -68,7 +69,8 @@ static void run(sheet *s) {
         core_before = core;
         seats_before = seats;
     }
-    sheet_add(s, (row){"one core", "carries, by interpolation", "seats", 0, .ours = is(carried)});
+    sheet_add(
+        s, (row){"one core", "carries, by interpolation", "seats", 0, .ours = figure_of(carried)});
 }
 
 const benchmark scale_benchmark = {"scale", "one core's load on the way to 1,000 seats",

@@ -2,7 +2,7 @@
 #include "games/archers/archers.h"
 #include "tools/instep/bench/benchmark.h"
 #include "tools/instep/bench/kit/callgrind.h"
-#include "tools/instep/bench/kit/recording.h"
+#include "tools/instep/bench/kit/offline_match.h"
 
 enum {
     TICKS = 40 // two seconds, in which every archer draws and shoots once
@@ -18,22 +18,23 @@ static void play(const char *log) {
     instep_game game = archers_game;
     game.step = counted_step;
     instep_error error;
-    instep_replay *replay = recording_replay(log, &game);
-    insist(instep_replay_verify(replay, UINT64_MAX, &error) == INSTEP_OK, &error);
+    instep_replay *replay = open_replay_of_file(log, &game);
+    require(instep_replay_verify(replay, UINT64_MAX, &error) == INSTEP_OK, &error);
     instep_replay_close(replay);
 }
 
-// Instructions a tick. The armies march to battle here, where it is quick.
+// Returns the instructions of a tick. The march to battle is played here and only the battle is
+// logged, since the march would be slow under valgrind.
 static figure count(uint32_t units, instep_error *error) {
-    recording *rec = recording_of_battle(units);
-    recording_play(rec, TICKS);
-    const callgrind_plan plan = {step_benchmark.name, rec->path.text,
+    offline_match *match = offline_match_of_battle(units);
+    offline_match_record(match, TICKS);
+    const callgrind_plan plan = {step_benchmark.name, match->path.text,
                                  (const char *const[]){"counted_step", NULL},
                                  (const char *const[]){NULL}};
-    callgrind_counts got = {0};
-    const bool known = callgrind_count(&plan, &got, error) == INSTEP_OK;
-    recording_destroy(rec);
-    return (figure){known, (double)got.instructions / TICKS};
+    callgrind_counts result = {0};
+    const bool known = callgrind_count(&plan, &result, error) == INSTEP_OK;
+    offline_match_destroy(match);
+    return (figure){known, (double)result.instructions / TICKS};
 }
 
 static void run(sheet *s) {
@@ -47,13 +48,13 @@ static void run(sheet *s) {
                        "",
                        0,
                        {many.known, many.value / 20000},
-                       .target = is(1000)});
+                       .target = figure_of(1000)});
     sheet_add(s, (row){"20,000 units",
                        "instructions, against 2,000 units",
                        "x",
                        1,
                        {many.known, many.known ? many.value / few.value : 0},
-                       .target = is(12)});
+                       .target = figure_of(12)});
     if (!many.known) {
         sheet_note(s, "Not measured: %s.", error.message);
     }

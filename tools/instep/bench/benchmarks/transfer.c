@@ -33,16 +33,16 @@ static const instep_game heavy_game = {.api = INSTEP_GAME_API,
                                        .init = init,
                                        .step = step};
 
-typedef struct times {
+typedef struct durations {
     uint64_t sum_us, most_us;
-} times;
+} durations;
 
-static void note(times *t, uint64_t time_us) {
+static void add_duration(durations *t, uint64_t time_us) {
     t->sum_us += time_us;
     t->most_us = max_u64(t->most_us, time_us);
 }
 
-static void play(uint64_t seed, times *joins, times *resyncs) {
+static void play(uint64_t seed, durations *joins, durations *resyncs) {
     const uint64_t corrupt_tick = 20 * 60;
     const rig_config config = rig_config_default(&heavy_game, 1, seed);
     rig *r = match_open(&config);
@@ -54,25 +54,25 @@ static void play(uint64_t seed, times *joins, times *resyncs) {
     player.corrupt_field = "ticks";
     player.corrupt_tick = corrupt_tick;
     rig_client *c = match_add(r, player, &link);
-    note(joins, match_await_client(c));
+    add_duration(joins, match_await_client(c));
     while (instep_client_get_info(c->client)->in_sync) {
-        insist_that(instep_server_get_info(r->server)->tick < 2 * corrupt_tick,
-                    "a desync went unseen");
+        require_that(instep_server_get_info(r->server)->tick < 2 * corrupt_tick,
+                     "a desync went unseen");
         rig_run(r, MS);
     }
-    note(resyncs, match_await_client(c));
+    add_duration(resyncs, match_await_client(c));
     match_close(r);
 }
 
-static void report(sheet *s, const char *what, times t) {
+static void report(sheet *s, const char *what, durations t) {
     sheet_add(s, (row){what, "mean time until in play", "s", 1,
-                       .ours = is((double)t.sum_us / SEEDS / SECOND)});
-    sheet_add(
-        s, (row){what, "longest of 30", "s", 1, is((double)t.most_us / SECOND), .target = is(15)});
+                       .ours = figure_of((double)t.sum_us / SEEDS / SECOND)});
+    sheet_add(s, (row){what, "longest of 30", "s", 1, figure_of((double)t.most_us / SECOND),
+                       .target = figure_of(15)});
 }
 
 static void run(sheet *s) {
-    times joins = {0}, resyncs = {0};
+    durations joins = {0}, resyncs = {0};
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
         play(seed, &joins, &resyncs);
     }

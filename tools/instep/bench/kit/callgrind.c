@@ -21,22 +21,22 @@ static void callgrind_starts_here(void) {
     calls = calls + 1;
 }
 
-void (*const volatile callgrind_forget)(void) = callgrind_starts_here;
+void (*const volatile callgrind_reset_counts)(void) = callgrind_starts_here;
 
-static instep_status await(child *valgrind, instep_error *error) {
-    char said[256] = "it gave no reason";
+static instep_status wait_for_valgrind(child *valgrind, instep_error *error) {
+    char last_line[256] = "it gave no reason";
     child_exit how;
     for (bool ended = false; !ended;) {
         children_wait(&valgrind, 1, 100 * MS);
         ended = child_ended(valgrind, &how);
         for (const char *line; (line = child_read_line(valgrind, CHILD_OUTPUT));) {
-            snprintf(said, sizeof said, "%s", line);
+            snprintf(last_line, sizeof last_line, "%s", line);
         }
     }
     child_destroy(valgrind);
-    return how.status == 0
-               ? INSTEP_OK
-               : error_set(error, INSTEP_ERROR_FILE, "the run under valgrind failed: %s", said);
+    return how.status == 0 ? INSTEP_OK
+                           : error_set(error, INSTEP_ERROR_FILE,
+                                       "the run under valgrind failed: %s", last_line);
 }
 
 static instep_status run(const callgrind_plan *plan, const char *profile, instep_error *error) {
@@ -65,7 +65,7 @@ static instep_status run(const callgrind_plan *plan, const char *profile, instep
     memcpy(arguments + count, ours, sizeof ours);
     child *started =
         child_start(&(child_config){.arguments = arguments, .merge_errors = true}, error);
-    return started ? await(started, error) : INSTEP_ERROR_FILE;
+    return started ? wait_for_valgrind(started, error) : INSTEP_ERROR_FILE;
 }
 
 // A library's symbol may have a version after an @.
@@ -77,13 +77,13 @@ static bool is_among(const char *function, const char *const *names) {
     return *names != NULL;
 }
 
-// Where the reader stands in a profile.
-typedef struct place {
+// What the earlier lines of a profile say about those that follow.
+typedef struct profile_cursor {
     bool in_enet, left_out, calls_allocator;
     bool after_call; // the next cost is of a call, and is given again under the function called
-} place;
+} profile_cursor;
 
-static void read_line(const char *line, const callgrind_plan *plan, place *at,
+static void read_line(const char *line, const callgrind_plan *plan, profile_cursor *at,
                       callgrind_counts *counts) {
     static const char *const allocators[] = {"malloc",        "calloc",         "realloc",
                                              "aligned_alloc", "posix_memalign", NULL};
@@ -114,7 +114,7 @@ static instep_status read_profile(const char *path, const callgrind_plan *plan,
         return error_set(error, INSTEP_ERROR_FILE, "callgrind wrote no profile");
     }
     *counts = (callgrind_counts){0};
-    place at = {0};
+    profile_cursor at = {0};
     for (char line[2 * INSTEP_MAX_PATH_BYTES]; fgets(line, sizeof line, file);) {
         read_line(line, plan, &at, counts);
     }
@@ -133,8 +133,12 @@ instep_status callgrind_count(const callgrind_plan *plan, callgrind_counts *coun
         return status;
     }
     status = path_join(&profile, folder.text, "profile", error);
-    status = status == INSTEP_OK ? run(plan, profile.text, error) : status;
-    status = status == INSTEP_OK ? read_profile(profile.text, plan, counts, error) : status;
+    if (status == INSTEP_OK) {
+        status = run(plan, profile.text, error);
+    }
+    if (status == INSTEP_OK) {
+        status = read_profile(profile.text, plan, counts, error);
+    }
     folder_remove(folder.text);
     return status;
 }

@@ -22,7 +22,7 @@ typedef struct callgrind_counts {
 instep_status callgrind_count(const callgrind_plan *plan, callgrind_counts *counts,
                               instep_error *error);
 
-// Called in the counted process, this forgets all that has been counted so far.
-extern void (*const volatile callgrind_forget)(void);
+// Called in the counted process, this sets callgrind's counts back to zero.
+extern void (*const volatile callgrind_reset_counts)(void);
 
 #endif

@@ -1,33 +1,34 @@
-// Four players of the workload, watched from outside: each change of input is followed from the
-// moment that it is handed over until a confirmed step holds it, and until the view shows it in
-// full. Nothing but the count of late inputs, which only the server can tell, is taken on trust.
-#ifndef TOOLS_INSTEP_BENCH_KIT_QUARTET_H
-#define TOOLS_INSTEP_BENCH_KIT_QUARTET_H
+// Measures delay and stalls in a match of four players, without relying on the clients' own
+// figures. Each change of input is timed from when the client is given it until a confirmed step
+// uses it, and until the view shows it in full. Only the count of late inputs comes from the
+// client's info.
+#ifndef TOOLS_INSTEP_BENCH_KIT_DELAY_PROBE_H
+#define TOOLS_INSTEP_BENCH_KIT_DELAY_PROBE_H
 
 #include "tools/instep/bench/kit/workload.h"
 
 enum {
-    QUARTET_SEEDS = 10,
-    QUARTET_SECONDS = 60
+    DELAY_PROBE_SEEDS = 10,
+    DELAY_PROBE_SECONDS = 60
 };
 
-typedef struct quartet_plan {
+typedef struct delay_probe_plan {
     instep_link link;
-    uint32_t settle_s; // of play, before anything is measured
+    uint32_t warm_up_s; // of play, before anything is measured
     bool predict;
-    bool spare_fourth;              // measure the other three alone
+    bool exclude_fourth;            // measure the other three alone
     const instep_link *fourth_link; // NULL for the same as theirs
     uint64_t fourth_freeze_us;
-} quartet_plan;
+} delay_probe_plan;
 
 // Means over every seed and measured player.
-typedef struct quartet_result {
+typedef struct delay_probe_result {
     double input_delay_ms, felt_delay_ms;
-    double stalls; // a player, in a match
+    double stalls; // of one player in one match
     double stall_percent, late_percent;
-    flow flow;
-} quartet_result;
+    traffic_rate traffic;
+} delay_probe_result;
 
-quartet_result quartet_play(const quartet_plan *plan);
+delay_probe_result delay_probe_run(const delay_probe_plan *plan);
 
 #endif

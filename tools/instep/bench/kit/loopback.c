@@ -11,7 +11,7 @@ void loopback_open(loopback *l, uint16_t server_port) {
                                       .most_clients = l->clients};
     instep_error error;
     l->proxy = link_proxy_create(&config, &error);
-    insist(l->proxy, &error);
+    require(l->proxy, &error);
 }
 
 void loopback_close(loopback *l) {
@@ -23,7 +23,7 @@ instep_transport *loopback_listen(loopback *l) {
     uint16_t port = 0;
     instep_error error;
     instep_transport *transport = instep_enet_listen("127.0.0.1", &port, l->clients, &error);
-    insist(transport, &error);
+    require(transport, &error);
     loopback_open(l, port);
     return transport;
 }
@@ -32,7 +32,7 @@ instep_transport *loopback_connect(const loopback *l) {
     instep_error error;
     instep_transport *transport =
         instep_enet_connect(address_format(link_proxy_address(l->proxy)).text, NULL, &error);
-    insist(transport, &error);
+    require(transport, &error);
     return transport;
 }
 

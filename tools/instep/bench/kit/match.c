@@ -8,17 +8,17 @@
 #include "cli/report.h"
 
 enum {
-    PATIENCE_S = 120
+    TIMEOUT_S = 120
 };
 
-void insist(bool held, const instep_error *cause) {
-    if (!held) {
+void require(bool condition, const instep_error *cause) {
+    if (!condition) {
         exit(report_error(cause));
     }
 }
 
-void insist_that(bool held, const char *format, ...) {
-    if (!held) {
+void require_that(bool condition, const char *format, ...) {
+    if (!condition) {
         char text[256];
         va_list arguments;
         va_start(arguments, format);
@@ -31,20 +31,20 @@ void insist_that(bool held, const char *format, ...) {
 rig *match_open(const rig_config *config) {
     instep_error error;
     rig *r = rig_create(config, &error);
-    insist(r, &error);
+    require(r, &error);
     return r;
 }
 
 rig_client *match_add(rig *r, instep_client_config config, const instep_link *link) {
     instep_error error;
     rig_client *c = rig_add(r, config, link, &error);
-    insist(c, &error);
+    require(c, &error);
     return c;
 }
 
 void match_await_start(rig *r) {
-    insist_that(rig_run_to_tick(r, 1, SECONDS(PATIENCE_S)), "a match did not start in %d s",
-                PATIENCE_S);
+    require_that(rig_run_to_tick(r, 1, SECONDS(TIMEOUT_S)), "a match did not start in %d s",
+                 TIMEOUT_S);
 }
 
 rig *match_of_bots(const rig_config *config, const char *profile) {
@@ -64,9 +64,9 @@ void match_close(rig *r) {
         const instep_client *client = r->clients[i]->client;
         const instep_client_info *info = client ? instep_client_get_info(client) : NULL;
         if (info) {
-            insist(info->phase != INSTEP_PHASE_FAILED, &info->error);
-            insist_that(info->phase != INSTEP_PHASE_LOBBY && info->in_sync && info->tick > 0,
-                        "client %" PRIu32 " was not playing in sync when its match ended", i);
+            require(info->phase != INSTEP_PHASE_FAILED, &info->error);
+            require_that(info->phase != INSTEP_PHASE_LOBBY && info->in_sync && info->tick > 0,
+                         "client %" PRIu32 " was not playing in sync when its match ended", i);
         }
     }
     rig_destroy(r);
@@ -77,18 +77,18 @@ uint64_t match_await_client(rig_client *c) {
     const uint64_t began_us = c->rig->now_us;
     while (info->phase != INSTEP_PHASE_PLAYING || !info->in_sync ||
            info->tick + info->setup.tick_rate < instep_server_get_info(c->rig->server)->tick) {
-        insist(info->phase != INSTEP_PHASE_FAILED, &info->error);
-        insist_that(c->rig->now_us - began_us < SECONDS(PATIENCE_S),
-                    "a client was not in play after %d s", PATIENCE_S);
+        require(info->phase != INSTEP_PHASE_FAILED, &info->error);
+        require_that(c->rig->now_us - began_us < SECONDS(TIMEOUT_S),
+                     "a client was not in play after %d s", TIMEOUT_S);
         rig_run(c->rig, MS);
     }
     return c->rig->now_us - began_us;
 }
 
-static flow flow_so_far(const rig *r) {
+static traffic_rate traffic_so_far(const rig *r) {
     const instep_traffic *down = &instep_server_get_info(r->server)->traffic;
-    flow total = {.down_bytes = (double)down->bytes_sent,
-                  .down_datagrams = (double)down->datagrams_sent};
+    traffic_rate total = {.down_bytes = (double)down->bytes_sent,
+                          .down_datagrams = (double)down->datagrams_sent};
     for (uint32_t i = 0; i < r->client_count; i++) {
         const instep_traffic *up = &instep_client_get_info(r->clients[i]->client)->traffic;
         total.up_bytes += (double)up->bytes_sent;
@@ -97,13 +97,13 @@ static flow flow_so_far(const rig *r) {
     return total;
 }
 
-flow match_run_flow(rig *r, uint32_t seconds) {
-    const flow before = flow_so_far(r);
+traffic_rate match_measure_traffic(rig *r, uint32_t seconds) {
+    const traffic_rate before = traffic_so_far(r);
     rig_run(r, SECONDS(seconds));
-    const flow after = flow_so_far(r);
-    const double parts = (double)seconds * r->client_count;
-    return (flow){(after.up_bytes - before.up_bytes) / parts,
-                  (after.down_bytes - before.down_bytes) / parts,
-                  (after.up_datagrams - before.up_datagrams) / parts,
-                  (after.down_datagrams - before.down_datagrams) / parts};
+    const traffic_rate after = traffic_so_far(r);
+    const double client_seconds = (double)seconds * r->client_count;
+    return (traffic_rate){(after.up_bytes - before.up_bytes) / client_seconds,
+                          (after.down_bytes - before.down_bytes) / client_seconds,
+                          (after.up_datagrams - before.up_datagrams) / client_seconds,
+                          (after.down_datagrams - before.down_datagrams) / client_seconds};
 }

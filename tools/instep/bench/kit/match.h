@@ -10,8 +10,9 @@
 
 #define SECONDS(count) ((uint64_t)(count)*SECOND)
 
-void insist(bool held, const instep_error *cause);
-PRINTF_LIKE(2, 3) void insist_that(bool held, const char *format, ...);
+// Both end the program unless `condition` is true.
+void require(bool condition, const instep_error *cause);
+PRINTF_LIKE(2, 3) void require_that(bool condition, const char *format, ...);
 
 rig *match_open(const rig_config *config);
 rig_client *match_add(rig *r, instep_client_config config, const instep_link *link);
@@ -26,11 +27,11 @@ void match_close(rig *r);
 uint64_t match_await_client(rig_client *c);
 
 // What has been sent each way, lost or not, for the average client.
-typedef struct flow {
+typedef struct traffic_rate {
     double up_bytes, down_bytes, up_datagrams, down_datagrams;
-} flow;
+} traffic_rate;
 
-// Runs for a while, and gives the flow of the average second.
-flow match_run_flow(rig *r, uint32_t seconds);
+// Runs for a while, and gives the traffic of the average second.
+traffic_rate match_measure_traffic(rig *r, uint32_t seconds);
 
 #endif

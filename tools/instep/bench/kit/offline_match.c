@@ -1,4 +1,4 @@
-#include "tools/instep/bench/kit/recording.h"
+#include "tools/instep/bench/kit/offline_match.h"
 
 #include <stdlib.h>
 
@@ -7,144 +7,145 @@
 #include "games/arena/arena.h"
 #include "platform/os/files.h"
 
-static recording *create(const instep_game *game, uint32_t players, uint32_t tick_rate,
-                         const instep_setting_value *setting) {
-    recording *rec = or_out_of_memory(calloc(1, sizeof *rec));
+static offline_match *create(const instep_game *game, uint32_t players, uint32_t tick_rate,
+                             const instep_setting_value *setting) {
+    offline_match *match = or_out_of_memory(calloc(1, sizeof *match));
     instep_error error;
-    rec->setup = (instep_setup){
+    match->setup = (instep_setup){
         .seed = 1, .tick_rate = tick_rate, .players = players, .seat_count = players};
-    rec->rules = rules_create(game, &error);
-    insist(rec->rules, &error);
-    insist(rules_apply_settings(rec->rules, setting, setting != NULL, &rec->setup, &error) ==
-               INSTEP_OK,
-           &error);
-    rec->world = world_create(rec->rules, &rec->setup, &error);
-    insist(rec->world, &error);
+    match->rules = rules_create(game, &error);
+    require(match->rules, &error);
+    require(rules_apply_settings(match->rules, setting, setting != NULL, &match->setup, &error) ==
+                INSTEP_OK,
+            &error);
+    match->world = world_create(match->rules, &match->setup, &error);
+    require(match->world, &error);
     for (uint32_t seat = 0; seat < players; seat++) {
-        rec->bots[seat] = or_out_of_memory(bot_create(rec->rules, &rec->setup, seat, seat, false));
+        match->bots[seat] =
+            or_out_of_memory(bot_create(match->rules, &match->setup, seat, seat, false));
     }
-    return rec;
+    return match;
 }
 
-static span encoded(recording *rec, const schema *type, const void *input) {
-    buffer_clear(&rec->input);
-    schema_encode(type, input, &rec->input, NULL);
-    return buffer_span(&rec->input);
+static span encoded(offline_match *match, const schema *type, const void *input) {
+    buffer_clear(&match->input);
+    schema_encode(type, input, &match->input, NULL);
+    return buffer_span(&match->input);
 }
 
-static void put_turn(recording *rec, uint32_t seat) {
-    const world *w = rec->world;
+static void put_bot_input(offline_match *match, uint32_t seat) {
+    const world *w = match->world;
     if (world_tick(w) == 0) {
         const span name = {(const uint8_t *)"bot", 3};
-        frame_put(&rec->frame, &(frame_record){RECORD_SEAT, seat, INSTEP_SEAT_JOINED, name});
+        frame_put(&match->frame, &(frame_record){RECORD_SEAT, seat, INSTEP_SEAT_JOINED, name});
         return;
     }
-    const bot_turn turn = bot_play(rec->bots[seat], world_state(w), world_tick(w));
+    const bot_turn turn = bot_play(match->bots[seat], world_state(w), world_tick(w));
     frame_record record = {.kind = RECORD_HELD, .seat = seat};
     if (turn.held) {
-        record.bytes = encoded(rec, rec->rules->held, turn.held);
+        record.bytes = encoded(match, match->rules->held, turn.held);
         if (!span_equal(record.bytes, world_held(w, seat))) {
-            frame_put(&rec->frame, &record);
+            frame_put(&match->frame, &record);
         }
     }
     if (turn.command) {
         record.kind = RECORD_COMMAND;
-        record.bytes = encoded(rec, rec->rules->command, turn.command);
-        frame_put(&rec->frame, &record);
+        record.bytes = encoded(match, match->rules->command, turn.command);
+        frame_put(&match->frame, &record);
     }
 }
 
-static void play_tick(recording *rec) {
-    buffer_clear(&rec->frame);
-    for (uint32_t seat = 0; seat < rec->setup.players; seat++) {
-        put_turn(rec, seat);
+static void play_tick(offline_match *match) {
+    buffer_clear(&match->frame);
+    for (uint32_t seat = 0; seat < match->setup.players; seat++) {
+        put_bot_input(match, seat);
     }
     instep_error error;
-    insist(world_feed(rec->world, buffer_span(&rec->frame), &error) == INSTEP_OK, &error);
-    world_step(rec->world, 0);
+    require(world_feed(match->world, buffer_span(&match->frame), &error) == INSTEP_OK, &error);
+    world_step(match->world, 0);
 }
 
-recording *recording_of_arena(void) {
-    return create(&arena_game, RECORDING_MOST_PLAYERS, 60, NULL);
+offline_match *offline_match_of_arena(void) {
+    return create(&arena_game, OFFLINE_MATCH_MOST_PLAYERS, 60, NULL);
 }
 
-recording *recording_of_battle(uint32_t units) {
-    recording *rec = create(&archers_game, 2, 20, &(instep_setting_value){"units", units});
-    const archers_state *state = world_state(rec->world);
+offline_match *offline_match_of_battle(uint32_t units) {
+    offline_match *match = create(&archers_game, 2, 20, &(instep_setting_value){"units", units});
+    const archers_state *state = world_state(match->world);
     do {
-        play_tick(rec);
-        insist_that(state->round <= 1, "the armies never met");
+        play_tick(match);
+        require_that(state->round <= 1, "the armies never met");
     } while (state->units_count == 0 ||
              (uint32_t)(state->armies[0].alive + state->armies[1].alive) > units * 95 / 100);
-    return rec;
+    return match;
 }
 
-void recording_destroy(recording *rec) {
-    if (rec->folder.text[0]) {
-        folder_remove(rec->folder.text);
+void offline_match_destroy(offline_match *match) {
+    if (match->folder.text[0]) {
+        folder_remove(match->folder.text);
     }
-    for (uint32_t seat = 0; seat < rec->setup.players; seat++) {
-        bot_destroy(rec->bots[seat]);
+    for (uint32_t seat = 0; seat < match->setup.players; seat++) {
+        bot_destroy(match->bots[seat]);
     }
-    buffer_free(&rec->frame);
-    buffer_free(&rec->input);
-    buffer_free(&rec->roster);
-    buffer_free(&rec->state);
-    world_destroy(rec->world);
-    rules_destroy(rec->rules);
-    free(rec);
+    buffer_free(&match->frame);
+    buffer_free(&match->input);
+    buffer_free(&match->roster);
+    buffer_free(&match->state);
+    world_destroy(match->world);
+    rules_destroy(match->rules);
+    free(match);
 }
 
-static uint64_t take_hash(recording *rec) {
+static uint64_t encode_and_hash(offline_match *match) {
     instep_error error;
-    insist(world_encode(rec->world, &rec->state, &error) == INSTEP_OK, &error);
-    return hash_bytes(buffer_span(&rec->state));
+    require(world_encode(match->world, &match->state, &error) == INSTEP_OK, &error);
+    return hash_bytes(buffer_span(&match->state));
 }
 
-static void put_keyframe(recording *rec) {
-    world_encode_roster(rec->world, &rec->roster);
-    log_keyframe(rec->log, &(snapshot){world_tick(rec->world), buffer_span(&rec->roster),
-                                       buffer_span(&rec->state)});
+static void put_keyframe(offline_match *match) {
+    world_encode_roster(match->world, &match->roster);
+    log_keyframe(match->log, &(snapshot){world_tick(match->world), buffer_span(&match->roster),
+                                         buffer_span(&match->state)});
 }
 
-static void open_log(recording *rec) {
+static void open_log(offline_match *match) {
     instep_error error;
-    insist(folder_make_temporary(&rec->folder, &error) == INSTEP_OK &&
-               path_join(&rec->path, rec->folder.text, "match.instep", &error) == INSTEP_OK,
-           &error);
-    const instep_store store = instep_store_folder(rec->folder.text);
-    const log_header header = {.seat = INSTEP_NO_SEAT, .setup = rec->setup};
-    rec->log = log_open(&store, rec->rules, &header, &error);
-    insist(rec->log, &error);
+    require(folder_make_temporary(&match->folder, &error) == INSTEP_OK &&
+                path_join(&match->path, match->folder.text, "match.instep", &error) == INSTEP_OK,
+            &error);
+    const instep_store store = instep_store_folder(match->folder.text);
+    const log_header header = {.seat = INSTEP_NO_SEAT, .setup = match->setup};
+    match->log = log_open(&store, match->rules, &header, &error);
+    require(match->log, &error);
 }
 
-void recording_play(recording *rec, uint64_t ticks) {
+void offline_match_record(offline_match *match, uint64_t ticks) {
     instep_error error;
-    open_log(rec);
-    uint64_t hash = take_hash(rec);
-    put_keyframe(rec);
+    open_log(match);
+    uint64_t hash = encode_and_hash(match);
+    put_keyframe(match);
     for (uint64_t played = 1; played <= ticks; played++) {
-        play_tick(rec);
-        hash = take_hash(rec);
-        log_frame(rec->log, (sealed_frame){buffer_span(&rec->frame), (uint32_t)hash},
+        play_tick(match);
+        hash = encode_and_hash(match);
+        log_frame(match->log, (sealed_frame){buffer_span(&match->frame), (uint32_t)hash},
                   (uint32_t)hash);
-        if (log_wants_keyframe(rec->log)) {
-            put_keyframe(rec);
+        if (log_wants_keyframe(match->log)) {
+            put_keyframe(match);
         }
-        if (played % rec->setup.tick_rate == 0) {
-            insist(log_flush(rec->log, &error) == INSTEP_OK, &error);
+        if (played % match->setup.tick_rate == 0) {
+            require(log_flush(match->log, &error) == INSTEP_OK, &error);
         }
     }
-    insist(log_close(rec->log, world_tick(rec->world), hash, &error) == INSTEP_OK, &error);
+    require(log_close(match->log, world_tick(match->world), hash, &error) == INSTEP_OK, &error);
 }
 
-instep_replay *recording_replay(const char *path, const instep_game *game) {
+instep_replay *open_replay_of_file(const char *path, const instep_game *game) {
     instep_error error;
     instep_source source;
-    insist(instep_source_file(path, &source, &error) == INSTEP_OK, &error);
+    require(instep_source_file(path, &source, &error) == INSTEP_OK, &error);
     instep_replay_config config = instep_replay_config_default();
     config.game = game;
     instep_replay *replay = instep_replay_open(source, &config, &error);
-    insist(replay, &error);
+    require(replay, &error);
     return replay;
 }
