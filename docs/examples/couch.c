@@ -1,4 +1,5 @@
-// Hosts a match and plays both of its seats, in one process and one loop.
+// Hosts a match and plays both of its seats, in one process and one loop. The local players join in
+// memory, and anyone else over ENet.
 //
 //     couch [LOG_FOLDER]
 #include <inttypes.h>
@@ -42,14 +43,11 @@ static instep_server *host(instep_transport *transport, const char *log_folder) 
     return or_exit(instep_server_create(&config, &error), &error);
 }
 
-// A local player joins as a remote one would, so the two kinds can share a match.
-static player join(uint16_t port, uint32_t seat) {
-    char address[32];
-    snprintf(address, sizeof address, "127.0.0.1:%u", (unsigned)port);
+static player join(instep_network *network, uint32_t seat) {
     instep_error error;
     instep_client_config config = instep_client_config_default();
     config.game = &pong_game;
-    config.transport = or_exit(instep_enet_connect(address, NULL, &error), &error);
+    config.transport = or_exit(instep_network_connect(network, NULL, &error), &error);
     config.seat = seat;
     return (player){config.transport, or_exit(instep_client_create(&config, &error), &error)};
 }
@@ -59,9 +57,10 @@ static pong_keys read_controller(uint32_t seat) {
     return (pong_keys){.up = seat == 0, .down = seat == 1};
 }
 
-static void play(instep_server *server, const player *players) {
+static void play(instep_network *network, instep_server *server, const player *players) {
     for (bool over = false; !over; instep_sleep_us(4000)) {
         const uint64_t now_us = instep_now_us();
+        instep_network_advance(network, now_us);
         instep_server_update(server, now_us);
         over = instep_phase_is_over(instep_server_get_info(server)->phase);
         for (uint32_t seat = 0; seat < LOCAL_PLAYERS; seat++) {
@@ -92,15 +91,23 @@ int main(int argc, char **argv) {
     // To let other machines in, listen on "0.0.0.0" at a port that they know.
     instep_error error;
     uint16_t port = 0;
-    instep_transport *listener =
-        or_exit(instep_enet_listen("127.0.0.1", &port, LOCAL_PLAYERS + SPECTATORS, &error), &error);
-    instep_server *server = host(listener, argc > 1 ? argv[1] : NULL);
+    instep_transport *remote =
+        or_exit(instep_enet_listen("127.0.0.1", &port, SPECTATORS, &error), &error);
+    printf("spectators can join at 127.0.0.1:%u\n", (unsigned)port);
+    fflush(stdout);
+
+    instep_network *network =
+        or_exit(instep_network_create(), &(instep_error){.message = "out of memory"});
+    instep_transport *local = or_exit(instep_network_listen(network, &error), &error);
+    instep_transport *const parts[] = {local, remote};
+    instep_transport *both = or_exit(instep_transport_combine(parts, 2, &error), &error);
+    instep_server *server = host(both, argc > 1 ? argv[1] : NULL);
     player players[LOCAL_PLAYERS];
     for (uint32_t seat = 0; seat < LOCAL_PLAYERS; seat++) {
-        players[seat] = join(port, seat);
+        players[seat] = join(network, seat);
     }
 
-    play(server, players);
+    play(network, server, players);
 
     bool agreed = true;
     for (uint32_t seat = 0; seat < LOCAL_PLAYERS; seat++) {
@@ -109,6 +116,9 @@ int main(int argc, char **argv) {
         instep_transport_destroy(players[seat].transport);
     }
     instep_server_destroy(server);
-    instep_transport_destroy(listener);
+    instep_transport_destroy(both);
+    instep_transport_destroy(local);
+    instep_transport_destroy(remote);
+    instep_network_destroy(network);
     return agreed ? 0 : 1;
 }

@@ -1,6 +1,7 @@
 // The in-memory network.
 #include "net/network.h"
 
+#include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "net/bundle.h"
@@ -152,6 +153,16 @@ static void server_traffic(void *user, instep_traffic *traffic) {
     *traffic = ((const instep_network *)user)->server.traffic;
 }
 
+static size_t server_prepare_wait(void *user, intptr_t *sockets, size_t capacity,
+                                  uint64_t *timeout_us) {
+    (void)sockets, (void)capacity;
+    const instep_network *network = user;
+    const uint64_t due_us =
+        network->server.unread.left > 0 ? 0 : delay_line_due_us(&network->server.inbox);
+    *timeout_us = min_u64(*timeout_us, sub_or_zero(due_us, network->now_us));
+    return 0;
+}
+
 static void server_destroy(void *user) {
     instep_network *network = user;
     server_flush(network);
@@ -175,7 +186,8 @@ instep_transport *instep_network_listen(instep_network *network, instep_error *e
                                                    .flush = server_flush,
                                                    .close = server_close,
                                                    .traffic = server_traffic,
-                                                   .destroy = server_destroy};
+                                                   .destroy = server_destroy,
+                                                   .prepare_wait = server_prepare_wait};
     return &network->server.transport;
 }
 

@@ -59,12 +59,11 @@ static void advance_wire(void *user, uint64_t now_us) {
     wire_now_us = now_us;
 }
 
-static rig *start_match(const char *profile, uint64_t seed, uint64_t seconds) {
+static rig *start_match_on(rig_wires wires, const char *profile, uint64_t seed, uint64_t seconds) {
     wire_reset();
     rig_config config = rig_config_default(&tally_game, PLAYERS, seed);
     config.server.last_tick = seconds * TICK_RATE;
-    config.wires =
-        (rig_wires){.listen = listen_on_wire, .connect = connect_on_wire, .advance = advance_wire};
+    config.wires = wires;
     rig *r = rig_create(&config, NULL);
     assert_non_null(r);
     const instep_link link = rig_link(profile);
@@ -74,6 +73,12 @@ static rig *start_match(const char *profile, uint64_t seed, uint64_t seconds) {
         assert_non_null(rig_add(r, player, &link, NULL));
     }
     return r;
+}
+
+static rig *start_match(const char *profile, uint64_t seed, uint64_t seconds) {
+    const rig_wires wires = {
+        .listen = listen_on_wire, .connect = connect_on_wire, .advance = advance_wire};
+    return start_match_on(wires, profile, seed, seconds);
 }
 
 static const instep_client_info *status_of(const rig *r, uint32_t index) {
@@ -156,6 +161,49 @@ TEST(a_changed_source_port_costs_at_most_five_seconds) {
     }
 }
 
+// A server that takes clients both over ENet and in memory.
+typedef struct two_ways {
+    instep_network *network;
+    instep_transport *parts[2];
+    bool next_in_memory;
+} two_ways;
+
+static instep_transport *listen_both_ways(void *user, instep_error *error) {
+    two_ways *ways = user;
+    ways->parts[0] = instep_network_listen(ways->network, error);
+    ways->parts[1] = wire_listen(PLAYERS, error);
+    return instep_transport_combine(ways->parts, 2, error);
+}
+
+static instep_transport *connect_either_way(void *user, const instep_link *link,
+                                            instep_error *error) {
+    two_ways *ways = user;
+    ways->next_in_memory = !ways->next_in_memory;
+    return ways->next_in_memory ? instep_network_connect(ways->network, link, error)
+                                : wire_connect(link, error);
+}
+
+static void advance_both_ways(void *user, uint64_t now_us) {
+    instep_network_advance(((two_ways *)user)->network, now_us);
+    wire_now_us = now_us;
+}
+
+TEST(players_in_memory_and_over_enet_share_a_match) {
+    two_ways ways = {.network = instep_network_create()};
+    const rig_wires wires = {.user = &ways,
+                             .listen = listen_both_ways,
+                             .connect = connect_either_way,
+                             .advance = advance_both_ways};
+    assert_ends_well(start_match_on(wires, "mobile", 1, 20), 0);
+    for (size_t i = 0; i < 2; i++) {
+        instep_traffic traffic;
+        ways.parts[i]->traffic(ways.parts[i]->user, &traffic);
+        assert_true(traffic.datagrams_received > 20 * TICK_RATE);
+        instep_transport_destroy(ways.parts[i]);
+    }
+    instep_network_destroy(ways.network);
+}
+
 static int play_many(const char *profile, uint64_t count, uint64_t first_seed) {
     uint64_t faulty = 0;
     for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
@@ -194,6 +242,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(ten_minutes_on_the_worst_links_end_in_sync),
         cmocka_unit_test(a_step_from_150_to_300_ms_loses_no_packet),
         cmocka_unit_test(a_changed_source_port_costs_at_most_five_seconds),
+        cmocka_unit_test(players_in_memory_and_over_enet_share_a_match),
     };
     return argc > 1 ? run_arguments(argc, argv) : cmocka_run_group_tests(tests, NULL, NULL);
 }

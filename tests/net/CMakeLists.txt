@@ -1,6 +1,7 @@
 instep_test(link SOURCES link.c USES instep_net instep_os)
 instep_test(trace SOURCES trace.c USES instep_net instep_cli)
 instep_test(network SOURCES network.c USES instep_net)
+instep_test(composite SOURCES composite.c udp.c USES instep_net)
 instep_test(loopback SOURCES loopback.c udp.c USES instep_net)
 instep_test(link_proxy SOURCES link_proxy.c udp.c USES instep_net instep_os)
 target_compile_definitions(test_link_proxy PRIVATE INSTEP_PROGRAM="$<TARGET_FILE:instep>")

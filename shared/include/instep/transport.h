@@ -12,6 +12,7 @@ INSTEP_BEGIN_C
 #define INSTEP_MAX_PACKET_BYTES 1200u
 #define INSTEP_DEFAULT_PORT 7420u
 #define INSTEP_MAX_ENET_CLIENTS 4000u
+#define INSTEP_MAX_COMBINED_TRANSPORTS 8u
 
 typedef struct instep_packet {
     uint64_t peer;       // who sent it: any number that stands for one connection; 0 on a client
@@ -27,7 +28,7 @@ typedef struct instep_traffic {
 } instep_traffic;
 
 // To supply your own, start from zero and set `size`, `user`, `receive` and `send`. No function but
-// `wait` may block.
+// `wait` and `prepare_wait` may block.
 typedef struct instep_transport {
     size_t size; // sizeof(instep_transport)
     void *user;
@@ -54,6 +55,10 @@ typedef struct instep_transport {
     // Gives a problem that the server's operator should know of, once, or returns false. The server
     // passes its message on as an INSTEP_EVENT_WARNING.
     bool (*next_warning)(void *user, instep_error *warning);
+    // Lets a server wait on this transport together with others. Stores the system's sockets that
+    // become readable when a packet arrives, and returns how many: at most `capacity`, which is
+    // never 0. Lowers *timeout_us if a packet may come sooner in any other way.
+    size_t (*prepare_wait)(void *user, intptr_t *sockets, size_t capacity, uint64_t *timeout_us);
 } instep_transport;
 
 // Sleeps until a packet arrives or the timeout passes. Returns at once if the transport cannot. A
@@ -69,6 +74,13 @@ INSTEP_API instep_status instep_transport_set_link(instep_transport *transport,
 
 // Closes and frees a transport. NULL is ignored.
 INSTEP_API void instep_transport_destroy(instep_transport *transport);
+
+// One transport for a server that takes clients from all of `parts`, such as ENet and memory. Its
+// wait ends when any of them has a packet, or after 1 ms if one has no `prepare_wait`. The parts
+// stay yours: destroy them after it. Returns NULL with INSTEP_ERROR_ARGUMENT, INSTEP_ERROR_LIMIT or
+// INSTEP_ERROR_MEMORY.
+INSTEP_API instep_transport *instep_transport_combine(instep_transport *const *parts,
+                                                      uint32_t count, instep_error *error);
 
 // ENet, over UDP and IPv4 ---------------------------------------------------------------------
 

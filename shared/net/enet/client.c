@@ -11,6 +11,7 @@
 #include "base/memory.h"
 #include "net/enet/endpoint.h"
 #include "net/enet/link_proxy_thread.h"
+#include "platform/socket.h"
 
 enum {
     MOST_ATTEMPTS = 12, // enough for a round trip of several seconds
@@ -230,7 +231,11 @@ static void client_traffic(void *user, instep_traffic *traffic) {
 }
 
 static void client_wait(void *user, uint64_t timeout_us) {
-    enet_endpoint_wait(&((enet_client *)user)->endpoint, timeout_us);
+    const enet_endpoint *endpoint = &((const enet_client *)user)->endpoint;
+    if (!endpoint->in_round) {
+        socket_watch watch = {.socket = endpoint->host->socket};
+        sockets_wait(&watch, 1, timeout_us);
+    }
 }
 
 // Puts the link proxy between ENet and the server. The proxy takes over ENet's socket, and ENet

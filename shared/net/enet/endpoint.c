@@ -196,14 +196,6 @@ void enet_endpoint_flush(enet_endpoint *endpoint) {
     }
 }
 
-void enet_endpoint_wait(enet_endpoint *endpoint, uint64_t timeout_us) {
-    if (!endpoint->in_round) {
-        // ENet's own wait counts whole milliseconds.
-        socket_watch watch = {.socket = endpoint->host->socket};
-        sockets_wait(&watch, 1, timeout_us);
-    }
-}
-
 instep_traffic enet_endpoint_traffic(enet_endpoint *endpoint) {
     count_traffic(endpoint);
     return endpoint->traffic;

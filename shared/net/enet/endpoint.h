@@ -20,7 +20,7 @@ typedef struct enet_endpoint {
     uint32_t round_budget; // in datagrams
 } enet_endpoint;
 
-// `screen` sees each datagram before ENet does, and returns 1 to discard it.
+// `filter` sees each datagram before ENet does, and returns 1 to discard it.
 instep_status enet_endpoint_open(enet_endpoint *endpoint, ENetAddress address, size_t peers,
                                  int buffer_bytes, ENetInterceptCallback filter, void *owner,
                                  instep_error *error);
@@ -44,7 +44,6 @@ bool enet_endpoint_next_event(enet_endpoint *endpoint, uint64_t now_us, ENetEven
 
 void enet_endpoint_send(enet_endpoint *endpoint, ENetPeer *peer, span packet);
 void enet_endpoint_flush(enet_endpoint *endpoint);
-void enet_endpoint_wait(enet_endpoint *endpoint, uint64_t timeout_us);
 instep_traffic enet_endpoint_traffic(enet_endpoint *endpoint);
 
 #endif

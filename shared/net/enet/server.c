@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "net/enet/endpoint.h"
+#include "net/transport.h"
 
 enum {
     // A client dials several times at once, and a full server needs slots to refuse from.
@@ -152,20 +153,33 @@ static void server_traffic(void *user, instep_traffic *traffic) {
 }
 
 // ENet visits every peer on each read, so with many peers it is cheaper to read in batches.
-static void server_wait(void *user, uint64_t timeout_us) {
-    enet_server *server = user;
-    const uint64_t peers = server->endpoint.host->connectedPeers;
-    if (peers >= GATHER_FROM_PEERS && !server->endpoint.in_round) {
-        const uint64_t start_us = instep_now_us();
-        const uint64_t gather_us = min_u64(peers * GATHER_US_PER_PEER, MOST_GATHER_US);
-        instep_sleep_us(min_u64(gather_us, timeout_us));
-        const uint64_t slept_us = instep_now_us() - start_us;
-        if (slept_us >= timeout_us || slept_us < gather_us) {
-            return;
-        }
-        timeout_us -= slept_us;
+// Returns what is left of the timeout, which is nothing if a signal came.
+static uint64_t let_datagrams_gather(uint64_t peers, uint64_t timeout_us) {
+    if (peers < GATHER_FROM_PEERS) {
+        return timeout_us;
     }
-    enet_endpoint_wait(&server->endpoint, timeout_us);
+    const uint64_t start_us = instep_now_us();
+    const uint64_t gather_us = min_u64(peers * GATHER_US_PER_PEER, MOST_GATHER_US);
+    instep_sleep_us(min_u64(gather_us, timeout_us));
+    const uint64_t slept_us = instep_now_us() - start_us;
+    return slept_us < gather_us ? 0 : sub_or_zero(timeout_us, slept_us);
+}
+
+static size_t server_prepare_wait(void *user, intptr_t *sockets, size_t capacity,
+                                  uint64_t *timeout_us) {
+    (void)capacity;
+    const enet_endpoint *endpoint = &((const enet_server *)user)->endpoint;
+    if (endpoint->in_round) {
+        *timeout_us = 0;
+    } else {
+        *timeout_us = let_datagrams_gather(endpoint->host->connectedPeers, *timeout_us);
+    }
+    sockets[0] = endpoint->host->socket;
+    return 1;
+}
+
+static void server_wait(void *user, uint64_t timeout_us) {
+    transport_wait_on_sockets(&((const enet_server *)user)->transport, timeout_us);
 }
 
 static void server_destroy(void *user) {
@@ -195,7 +209,8 @@ static enet_server *server_create(ENetAddress address, uint32_t clients, instep_
                                            .close = server_close,
                                            .traffic = server_traffic,
                                            .wait = server_wait,
-                                           .destroy = server_destroy};
+                                           .destroy = server_destroy,
+                                           .prepare_wait = server_prepare_wait};
     return server;
 }
 

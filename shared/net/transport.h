@@ -1,0 +1,10 @@
+// What the library's own transports share.
+#ifndef NET_TRANSPORT_H
+#define NET_TRANSPORT_H
+
+#include <instep/transport.h>
+
+// Sleeps on the sockets that a transport's `prepare_wait` names.
+void transport_wait_on_sockets(const instep_transport *transport, uint64_t timeout_us);
+
+#endif
