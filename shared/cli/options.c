@@ -101,9 +101,30 @@ static instep_status refuse_option(const options *parser, const char *word, int 
                      poptStrerror(code), parser->program);
 }
 
-static instep_status read_all(options *parser, poptContext context, int argc, char **argv,
-                              instep_error *error) {
+// The index of the word that popt read last, which is after `previous`.
+static int last_word(poptContext context, int previous, int argc, char **argv) {
+    const char *word = poptBadOption(context, POPT_BADOPTION_NOALIAS);
+    int index = previous + 1;
+    while (index < argc - 1 && argv[index] != word) {
+        index++;
+    }
+    return index;
+}
+
+static bool has_end_of_options(int last, char **argv) {
+    while (last > 0 && strcmp(argv[last], "--") != 0) {
+        last--;
+    }
+    return last > 0;
+}
+
+// Reads argv[1] on, and stores how many words that was. It stops after an argument, since with
+// POSIXLY_CORRECT in the environment popt would take every later option for an argument too.
+static instep_status read_some(options *parser, poptContext context, int argc, char **argv,
+                               int *words_read, instep_error *error) {
     instep_status status = INSTEP_OK;
+    int last = 0;
+    *words_read = argc - 1;
     for (int code; status == INSTEP_OK && (code = poptGetNextOpt(context)) != -1;) {
         if (code < 0) {
             return refuse_option(parser, poptBadOption(context, 0), code, error);
@@ -112,13 +133,32 @@ static instep_status read_all(options *parser, poptContext context, int argc, ch
             *(code == CODE_HELP ? &parser->wants_help : &parser->wants_version) = true;
             return INSTEP_OK;
         }
+        last = last_word(context, last, argc, argv);
         if (code == CODE_ARGUMENT) {
             status = read_argument(parser, take_value(context, argc, argv), error);
+            if (!has_end_of_options(last, argv)) {
+                *words_read = last;
+                break;
+            }
         } else {
             option *item = &parser->items[code - 1];
             const char *text = item->value_name ? take_value(context, argc, argv) : "";
             status = read_into(item, "--", text, error);
         }
+    }
+    return status;
+}
+
+instep_status options_read(options *parser, int argc, char **argv, instep_error *error) {
+    instep_status status = INSTEP_OK;
+    for (int done = 0, words_read = 0; status == INSTEP_OK && done < argc - 1; done += words_read) {
+        tables made;
+        poptContext context = open_context(parser, &made, argc - done, argv + done);
+        status = read_some(parser, context, argc - done, argv + done, &words_read, error);
+        poptFreeContext(context);
+    }
+    if (parser->wants_help || parser->wants_version) {
+        return status;
     }
     for (uint32_t i = 0; status == INSTEP_OK && i < parser->required_count; i++) {
         if (!parser->arguments[i].given) {
@@ -126,14 +166,6 @@ static instep_status read_all(options *parser, poptContext context, int argc, ch
                                parser->arguments[i].name, parser->program);
         }
     }
-    return status;
-}
-
-instep_status options_read(options *parser, int argc, char **argv, instep_error *error) {
-    tables made;
-    poptContext context = open_context(parser, &made, argc, argv);
-    const instep_status status = read_all(parser, context, argc, argv, error);
-    poptFreeContext(context);
     return status;
 }
 

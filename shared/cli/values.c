@@ -168,8 +168,26 @@ instep_status value_percent(const char *text, double *fraction, instep_error *er
     return INSTEP_OK;
 }
 
+// Whether the unit may mean bytes. Case alone tells kB/s from kb/s and MBps from Mbps, and people
+// do not keep to it. Mbps, mbps and MBPS are bits by common use.
+static bool may_be_bytes(const char *text) {
+    static const char *const endings[] = {"b", "b/s", "byte", "bytes", "byte/s", "bytes/s", NULL};
+    char *unit = NULL;
+    const double number = strtod(text, &unit);
+    const char *ending = unit + strspn(unit, " \tkKmMgGi");
+    uint32_t index = 0;
+    return unit != text && isfinite(number) &&
+           (strncmp(ending, "Bp", 2) == 0 || strncmp(ending, "BPs", 3) == 0 ||
+            value_choice(ending, endings, &index, NULL) == INSTEP_OK);
+}
+
 instep_status value_rate(const char *text, uint32_t *value_kbit, instep_error *error) {
-    // Not kb/s: only its case tells it from kB/s.
+    if (may_be_bytes(text)) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT,
+                         "'%.64s' is ambiguous: give the rate in bits, such as 256kbit or 2Mbit; "
+                         "a byte is 8 bits",
+                         text);
+    }
     static const unit_scale units[] = {{"", 1},       {"k", 1},   {"kbit", 1},   {"kbit/s", 1},
                                        {"kbps", 1},   {"m", 1e3}, {"mbit", 1e3}, {"mbit/s", 1e3},
                                        {"mbps", 1e3}, {0}};

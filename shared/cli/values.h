@@ -32,7 +32,7 @@ instep_status value_duration(const char *text, time_unit bare, uint64_t min_us, 
 // 5 or 5%, both of which give 0.05.
 instep_status value_percent(const char *text, double *fraction, instep_error *error);
 
-// 256, 256kbit or 1.5Mbps.
+// 256, 256kbit or 1.5Mbps. A unit that may mean bytes, such as MBps or kb/s, is refused.
 instep_status value_rate(const char *text, uint32_t *value_kbit, instep_error *error);
 
 // The index of `text` among the NULL-terminated `words`.

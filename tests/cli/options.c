@@ -1,4 +1,7 @@
 // Whole command lines, as the client and the server read them.
+#define _POSIX_C_SOURCE 200809L
+
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/client_options.h"
@@ -109,8 +112,25 @@ TEST(settings_are_checked_against_the_game) {
     assert_refused(read_server(WORDS("--max-players", "257")), "at most 256");
 }
 
+TEST(options_may_follow_an_argument_whatever_the_environment_says) {
+    static const char *const variables[] = {"UNRELATED", "POSIXLY_CORRECT", "POSIX_ME_HARDER"};
+    for (size_t i = 0; i < sizeof variables / sizeof variables[0]; i++) {
+        setenv(variables[i], "1", 1);
+        char *same = "alpha";
+        assert_int_equal(read_client(WORDS("--name", same, same, "--seat=3", "--bot")), INSTEP_OK);
+        assert_string_equal(client.address, "alpha");
+        assert_true(client.config.seat == 3 && client.config.bot);
+        assert_int_equal(read_client(WORDS("--bot", "--", "--seat")), INSTEP_OK);
+        assert_string_equal(client.address, "--seat");
+        assert_refused(read_client(WORDS("--", "alpha", "--bot")), "unexpected argument '--bot'");
+        assert_refused(read_client(WORDS("alpha", "--bot", "beta")), "unexpected argument 'beta'");
+        unsetenv(variables[i]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(options_may_follow_an_argument_whatever_the_environment_says),
         cmocka_unit_test(mistakes_name_the_option),
         cmocka_unit_test(client_options_reach_the_config),
         cmocka_unit_test(link_options_override_the_profile_in_any_order),

@@ -40,6 +40,22 @@ TEST(an_ambiguous_value_gets_a_message_and_changes_nothing) {
     assert_int_equal(number, 7);
 }
 
+TEST(a_rate_that_may_be_in_bytes_is_refused_as_ambiguous) {
+    static const char *const bytes[] = {"1MBps", "1 mBps", "125kBps",   "125KBps",
+                                        "1MB/s", "1Mb/s",  "1MB",       "1MiB/s",
+                                        "9Bps",  "1GBps",  "1 Mbytes/s"};
+    static const char *const bits[] = {"1Mbps",   "1 mbps", "1MBPS",    "1MBit",
+                                       "1MBit/s", "1M",     "1000Kbps", "1000"};
+    uint32_t kbit = 0;
+    for (size_t i = 0; i < sizeof bytes / sizeof bytes[0]; i++) {
+        assert_refused(value_rate(bytes[i], &kbit, &error), "ambiguous");
+    }
+    for (size_t i = 0; i < sizeof bits / sizeof bits[0]; i++) {
+        assert_int_equal(value_rate(bits[i], &kbit, NULL), INSTEP_OK);
+        assert_int_equal(kbit, 1000);
+    }
+}
+
 TEST(what_is_no_number_is_refused) {
     static const char *const texts[] = {"", " ", "fast", "nan", "inf", "5x", "1e999", "5 5", "%"};
     for (size_t i = 0; i < sizeof texts / sizeof texts[0]; i++) {
@@ -111,6 +127,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_duration_reads_the_same_however_it_is_typed),
         cmocka_unit_test(an_ambiguous_value_gets_a_message_and_changes_nothing),
+        cmocka_unit_test(a_rate_that_may_be_in_bytes_is_refused_as_ambiguous),
         cmocka_unit_test(what_is_no_number_is_refused),
         cmocka_unit_test(whole_numbers_hold_their_range_to_the_last_bit),
         cmocka_unit_test(words_match_in_any_case),
