@@ -1,6 +1,8 @@
 #include "platform/posix.h"
 
 #include <assert.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
 
 #include "platform/socket.h"
 
@@ -19,6 +21,21 @@ void sockets_wait(socket_watch *watches, size_t count, uint64_t timeout_us) {
 
 void socket_close_on_exec(intptr_t socket) {
     fcntl((int)socket, F_SETFD, FD_CLOEXEC);
+}
+
+static size_t buffer_bytes(intptr_t socket, int option) {
+    int bytes = 0;
+    socklen_t size = sizeof bytes;
+    return getsockopt((int)socket, SOL_SOCKET, option, &bytes, &size) == 0 ? (size_t)bytes : 0;
+}
+
+socket_capacity socket_get_capacity(intptr_t socket) {
+    return (socket_capacity){buffer_bytes(socket, SO_SNDBUF), buffer_bytes(socket, SO_RCVBUF)};
+}
+
+size_t socket_queued_bytes(intptr_t socket) {
+    int bytes = 0;
+    return ioctl((int)socket, TIOCOUTQ, &bytes) == 0 ? (size_t)bytes : 0;
 }
 
 void socket_clear_error(void) {

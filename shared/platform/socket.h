@@ -1,4 +1,5 @@
-// What ENet's own socket functions lack: a wait finer than a millisecond, and reasons for failure.
+// What ENet's own socket functions lack: a wait finer than a millisecond, the state of a socket's
+// buffers, and reasons for failure.
 #ifndef PLATFORM_SOCKET_H
 #define PLATFORM_SOCKET_H
 
@@ -18,6 +19,16 @@ void sockets_wait(socket_watch *watches, size_t count, uint64_t timeout_us);
 
 // Keeps a socket from the programs that this one starts.
 void socket_close_on_exec(intptr_t socket);
+
+// The sizes that the system granted, which include its own bookkeeping for each datagram.
+typedef struct socket_capacity {
+    size_t send_bytes, receive_bytes;
+} socket_capacity;
+
+socket_capacity socket_get_capacity(intptr_t socket);
+
+// How much of the send buffer is taken by datagrams that have not left the machine.
+size_t socket_queued_bytes(intptr_t socket);
 
 typedef enum socket_error {
     SOCKET_NO_ERROR,

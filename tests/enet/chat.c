@@ -2,13 +2,23 @@
 
 #include "tests/unit.h"
 
-chat *chat_start(uint32_t room) {
+static chat *open_chat(uint32_t room) {
     static chat only;
-    wire_reset();
     only = (chat){.server = wire_listen(room, NULL)};
     assert_non_null(only.server);
     only.server_socket = wire_last_socket();
     return &only;
+}
+
+chat *chat_start(uint32_t room) {
+    wire_reset();
+    return open_chat(room);
+}
+
+chat *chat_start_with_buffers(uint32_t room, int buffer_bytes) {
+    wire_reset();
+    wire_buffer_bytes = buffer_bytes;
+    return open_chat(room);
 }
 
 void chat_end(chat *c) {

@@ -31,6 +31,8 @@ typedef struct chat {
 
 // There is one chat at a time.
 chat *chat_start(uint32_t room);
+// The same on a system that grants its sockets no more than this.
+chat *chat_start_with_buffers(uint32_t room, int buffer_bytes);
 void chat_end(chat *c);
 
 // A NULL profile is a perfect link.

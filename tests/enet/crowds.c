@@ -3,7 +3,8 @@
 #include "tests/unit.h"
 
 enum {
-    SLOTS_FOR_EIGHT = 96
+    SLOTS_FOR_EIGHT = 96,
+    USUAL_BUFFER_BYTES = 2 * 212992 // Linux doubles its limit, to allow for bookkeeping
 };
 
 // A plain ENet host that dials the server `count` times.
@@ -197,8 +198,92 @@ TEST(an_unreachable_peer_silences_nobody_else) {
     chat_end(c);
 }
 
+// All but the last client vanish. The chat's server goes on sending to each, sixty times a second.
+static chat *chat_deserted(uint32_t vanishing, int buffer_bytes) {
+    chat *c = chat_start_with_buffers(vanishing + 2, buffer_bytes);
+    for (uint32_t i = 0; i <= vanishing; i++) {
+        chat_add(c, NULL, i);
+    }
+    chat_run(c, SECOND);
+    for (uint32_t i = 0; i < vanishing; i++) {
+        c->clients[i].frozen = c->clients[i].socket->vanished = true;
+    }
+    return c;
+}
+
+TEST(forty_vanished_hosts_cost_a_healthy_one_no_packet) {
+    chat *c = chat_deserted(40, USUAL_BUFFER_BYTES);
+    chat_client *healthy = &c->clients[40];
+    const chat_client before = *healthy;
+    chat_run(c, 70 * SECOND);
+    assert_int_equal(healthy->heard - before.heard, healthy->server_sent - before.server_sent);
+    assert_int_equal(healthy->server_heard - before.server_heard, healthy->sent - before.sent);
+
+    healthy->frozen = true; // as one that sends seldom
+    const uint64_t waiting = healthy->socket->inbox.count, sent = healthy->server_sent;
+    chat_run(c, 900 * MS);
+    assert_int_equal(healthy->socket->inbox.count - waiting, healthy->server_sent - sent);
+
+    c->clients[0].frozen = c->clients[0].socket->vanished = false;
+    assert_in_range(chat_until_heard(c, &c->clients[0]), 0, 3 * CHAT_TICK_US);
+    chat_end(c);
+}
+
+TEST(quiet_peers_on_a_healthy_network_get_every_packet_however_small_the_buffer) {
+    chat *c = chat_deserted(200, 16 * 1024);
+    for (uint32_t i = 0; i < 200; i++) {
+        c->clients[i].socket->vanished = false;
+    }
+    const uint64_t waiting = c->clients[199].socket->inbox.count;
+    chat_run(c, 120 * CHAT_TICK_US);
+    assert_int_equal(c->clients[199].socket->inbox.count - waiting, 120);
+    chat_end(c);
+}
+
+TEST(enet_sends_nothing_of_its_own_to_a_silent_peer) {
+    chat *c = chat_deserted(1, USUAL_BUFFER_BYTES);
+    c->count = 1;
+    c->clients[0].peer = 0;
+    instep_traffic before, after;
+    c->server->traffic(c->server->user, &before);
+    chat_run(c, 300 * SECOND);
+    c->server->traffic(c->server->user, &after);
+    assert_int_equal(after.datagrams_sent, before.datagrams_sent);
+    c->count = 2;
+    chat_end(c);
+}
+
+static uint32_t count_warnings(const chat *c) {
+    instep_transport *all = instep_transport_combine(&c->server, 1, NULL);
+    uint32_t count = 0;
+    for (instep_error warning; count < 10 && all->next_warning(all->user, &warning); count++) {
+        assert_says(warning.message, "sysctl -w net.core.wmem_max=4194304 net.core.rmem_max=");
+    }
+    instep_transport_destroy(all);
+    return count;
+}
+
+TEST(a_short_buffer_is_reported_once_if_the_server_is_large_or_runs_out) {
+    chat *c = chat_start_with_buffers(100, USUAL_BUFFER_BYTES);
+    assert_int_equal(count_warnings(c), 1);
+    chat_end(c);
+    c = chat_start(1000);
+    assert_int_equal(count_warnings(c), 0);
+    chat_end(c);
+    c = chat_deserted(4, USUAL_BUFFER_BYTES);
+    assert_int_equal(count_warnings(c), 0);
+    chat_run(c, 2 * SECOND);
+    assert_int_equal(count_warnings(c), 1);
+    chat_end(c);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(forty_vanished_hosts_cost_a_healthy_one_no_packet),
+        cmocka_unit_test(
+            quiet_peers_on_a_healthy_network_get_every_packet_however_small_the_buffer),
+        cmocka_unit_test(enet_sends_nothing_of_its_own_to_a_silent_peer),
+        cmocka_unit_test(a_short_buffer_is_reported_once_if_the_server_is_large_or_runs_out),
         cmocka_unit_test(a_crowd_behind_one_address_connects_together),
         cmocka_unit_test(a_full_server_can_still_answer),
         cmocka_unit_test(one_address_gets_half_the_slots_half_open_and_loses_them_in_time),

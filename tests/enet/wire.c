@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 
 // Declared under another name, since libc's prototypes differ from one version to the next.
 #define REPLACES(name) __asm__(#name) __attribute__((visibility("default")))
@@ -15,15 +16,21 @@ int wire_getsockname(int descriptor, struct sockaddr_in *address, socklen_t *siz
     REPLACES(getsockname);
 ssize_t wire_sendmsg(int descriptor, const struct msghdr *message, int flags) REPLACES(sendmsg);
 ssize_t wire_recvmsg(int descriptor, struct msghdr *message, int flags) REPLACES(recvmsg);
+int wire_getsockopt(int descriptor, int level, int option, int *value, const socklen_t *size)
+    REPLACES(getsockopt);
+int wire_ioctl(int descriptor, unsigned long request, int *value) REPLACES(ioctl);
 
 enum {
     MOST_SOCKETS = 1024,
     INBOX_BYTES = 4 << 20,
-    FIRST_PORT = 20000
+    FIRST_PORT = 20000,
+    ARP_TIMEOUT_US = 3000000,
+    STUCK_DATAGRAM_BYTES = 832 // what Linux charges for a small one
 };
 
 uint64_t wire_now_us;
 int64_t wire_wall_clock_error_s;
+int wire_buffer_bytes;
 
 static wire_socket sockets[MOST_SOCKETS];    // by descriptor
 static const void *owners[MOST_SOCKETS];     // each transport's `user`
@@ -32,7 +39,9 @@ static uint16_t ports_given;
 
 static void socket_forget(int descriptor) {
     delay_line_free(&sockets[descriptor].inbox);
-    sockets[descriptor] = (wire_socket){.inbox.most_bytes = INBOX_BYTES};
+    delay_line_free(&sockets[descriptor].stuck);
+    sockets[descriptor] =
+        (wire_socket){.inbox.most_bytes = INBOX_BYTES, .stuck.most_bytes = INBOX_BYTES};
     owners[descriptor] = NULL;
 }
 
@@ -43,6 +52,7 @@ void wire_reset(void) {
     socket_count = server = ports_given = 0;
     wire_now_us = 0;
     wire_wall_clock_error_s = 0;
+    wire_buffer_bytes = 2 * INBOX_BYTES;
 }
 
 wire_socket *wire_last_socket(void) {
@@ -158,6 +168,25 @@ static wire_socket *socket_at(const struct sockaddr_in *name) {
     return NULL;
 }
 
+static int stuck_bytes(wire_socket *socket) {
+    while (delay_line_take(&socket->stuck, wire_now_us)) {
+    }
+    return (int)socket->stuck.count * STUCK_DATAGRAM_BYTES;
+}
+
+int wire_getsockopt(int descriptor, int level, int option, int *value, const socklen_t *size) {
+    (void)descriptor, (void)level, (void)size;
+    *value = option == SO_SNDBUF || option == SO_RCVBUF ? wire_buffer_bytes : 0;
+    return 0;
+}
+
+int wire_ioctl(int descriptor, unsigned long request, int *value) {
+    if (request == TIOCOUTQ) {
+        *value = stuck_bytes(&sockets[descriptor]);
+    }
+    return 0;
+}
+
 ssize_t wire_sendmsg(int descriptor, const struct msghdr *message, int flags) {
     (void)flags;
     uint8_t bytes[ENET_PROTOCOL_MAXIMUM_MTU];
@@ -174,7 +203,13 @@ ssize_t wire_sendmsg(int descriptor, const struct msghdr *message, int flags) {
         errno = ENETUNREACH;
         return -1;
     }
-    if (to && !(from->drops && from->drops(datagram))) {
+    if (stuck_bytes(from) >= wire_buffer_bytes) {
+        errno = EAGAIN;
+        return -1;
+    }
+    if (to && to->vanished) {
+        delay_line_put(&from->stuck, wire_now_us + ARP_TIMEOUT_US, 0, datagram);
+    } else if (to && !(from->drops && from->drops(datagram))) {
         const bool down = descriptor == server;
         link_model_carry(down ? &to->link : &from->link, down ? LINK_DOWN : LINK_UP, wire_now_us,
                          datagram, &to->inbox, address_tag(from->address));

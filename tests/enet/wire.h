@@ -12,13 +12,17 @@ typedef struct wire_socket {
     ENetAddress address;          // as others see it
     ENetAddress old_address;      // also reaches it, if set
     bool unreachable;             // sending to it fails
+    bool vanished;                // what is sent to it sits in the sender's buffer for 3 s
     bool (*drops)(span datagram); // optional: loses what it sends
     link_model link;
     delay_line inbox;
+    delay_line stuck; // sent to sockets that have vanished
 } wire_socket;
 
 extern uint64_t wire_now_us;
 extern int64_t wire_wall_clock_error_s; // ENet reads the wall clock, which can jump
+
+extern int wire_buffer_bytes; // what the system grants each socket; ample after a reset
 
 // Forgets every socket and starts time again.
 void wire_reset(void);

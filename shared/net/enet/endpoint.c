@@ -5,7 +5,6 @@
 
 enum {
     HOUR_MS = 3600000,
-    PING_INTERVAL_MS = 60000,
     WAITING_BYTES = 512 * 1024, // more than one call to ENet can read
     SMALLEST_MTU = INSTEP_MAX_PACKET_BYTES + 64,
     ROUND_DATAGRAMS = 16384, // so that a flood cannot keep an update from ending
@@ -128,8 +127,9 @@ bool enet_endpoint_configure_peer(ENetPeer *peer) {
     // The default throttle discards packets when the round trip grows. It may only be set now.
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
                                  ENET_PEER_PACKET_THROTTLE_SCALE, 0);
-    // The cores measure round trip and loss for themselves, so pings are wasted bytes.
-    enet_peer_ping_interval(peer, PING_INTERVAL_MS);
+    // The cores measure round trip and loss for themselves. A ping is also reliable, so on a LAN it
+    // would be sent to a vanished peer a dozen times in its first seconds.
+    enet_peer_ping_interval(peer, UINT32_MAX);
     return true;
 }
 
@@ -150,6 +150,8 @@ static uint32_t count_traffic(enet_endpoint *endpoint) {
 // result does not say whether it does: 0 may leave datagrams unread, and -1 may mean only that one
 // datagram was oversized. The socket's own error does.
 static bool service(enet_endpoint *endpoint, ENetEvent *event) {
+    // Whenever a peer comes or goes, ENet would reliably send every other peer its bandwidth limit.
+    endpoint->host->recalculateBandwidthLimits = 0;
     socket_clear_error();
     const int result = enet_host_service(endpoint->host, event, 0);
     const bool emptied = socket_last_error() == SOCKET_WOULD_BLOCK;

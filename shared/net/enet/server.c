@@ -6,13 +6,13 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "net/enet/endpoint.h"
+#include "net/enet/socket_buffers.h"
 #include "net/transport.h"
 
 enum {
     // A client dials several times at once, and a full server needs slots to refuse from.
     SLOTS_PER_CLIENT = 4,
     SPARE_SLOTS = 64,
-    BUFFER_BYTES = 4 << 20,
     HALF_OPEN_MS = 7000,
     EVICTABLE_US = 3000000,
     UNHEARD_US = 1000000,
@@ -31,6 +31,7 @@ typedef struct slot {
 typedef struct enet_server {
     instep_transport transport;
     enet_endpoint endpoint;
+    socket_buffers buffers;
     uint64_t now_us;
     uint64_t generation;
     slot slots[];
@@ -129,7 +130,12 @@ static bool has_changed_address(const enet_server *server, const slot *s) {
 static void server_send(void *user, uint64_t peer, const uint8_t *data, size_t size) {
     enet_server *server = user;
     ENetPeer *found = find_peer(server, peer);
-    if (found && !has_changed_address(server, slot_of(server, found))) {
+    if (!found || has_changed_address(server, slot_of(server, found))) {
+        return;
+    }
+    const uint64_t silent_us = server->now_us - slot_of(server, found)->heard_us;
+    if (socket_buffers_admit(&server->buffers, &server->endpoint, size, silent_us,
+                             server->now_us)) {
         enet_endpoint_send(&server->endpoint, found, (span){data, size});
     }
 }
@@ -182,6 +188,10 @@ static void server_wait(void *user, uint64_t timeout_us) {
     transport_wait_on_sockets(&((const enet_server *)user)->transport, timeout_us);
 }
 
+static bool server_next_warning(void *user, instep_error *warning) {
+    return socket_buffers_next_warning(&((enet_server *)user)->buffers, warning);
+}
+
 static void server_destroy(void *user) {
     enet_server *server = user;
     enet_endpoint_close(&server->endpoint);
@@ -196,11 +206,12 @@ static enet_server *server_create(ENetAddress address, uint32_t clients, instep_
         error_no_memory(error);
         return NULL;
     }
-    if (enet_endpoint_open(&server->endpoint, address, slots, BUFFER_BYTES, filter_datagram, server,
-                           error) != INSTEP_OK) {
+    if (enet_endpoint_open(&server->endpoint, address, slots, SERVER_BUFFER_BYTES, filter_datagram,
+                           server, error) != INSTEP_OK) {
         memory_free(server);
         return NULL;
     }
+    server->buffers = socket_buffers_of(&server->endpoint, clients);
     server->transport = (instep_transport){.size = sizeof(instep_transport),
                                            .user = server,
                                            .receive = server_receive,
@@ -210,6 +221,7 @@ static enet_server *server_create(ENetAddress address, uint32_t clients, instep_
                                            .traffic = server_traffic,
                                            .wait = server_wait,
                                            .destroy = server_destroy,
+                                           .next_warning = server_next_warning,
                                            .prepare_wait = server_prepare_wait};
     return server;
 }
