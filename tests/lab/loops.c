@@ -39,7 +39,7 @@ TEST(only_equal_delta_sequences_agree) {
 TEST(fixed_steps_give_one_result_down_to_1_fps_and_delta_time_does_not) {
     static const uint32_t all[] = {1, 2, 5, 10, 30, 60, 144, 240};
     const double first = cell_at(&fixed_experiment, "fixed", 1);
-    assert_near(first, 10.0 / 60, 1e-3);
+    assert_near(first, 10.0 / 60, 1e-9);
     for (uint32_t i = 0; i < COUNT_OF(all); i++) {
         assert_near(cell_at(&fixed_experiment, "fixed", all[i]), first, 0);
         assert_near(cell_at(&fixed_experiment, "delta", all[i]), 10.0 / all[i], 1e-6);
@@ -70,7 +70,7 @@ TEST(orbit_energy_converges_at_the_order_of_each_integrator) {
     assert_near(order_in_orbit("RK4"), 5, 0.2);
 }
 
-TEST(the_gravity_trick_does_not_hold_an_orbit) {
+TEST(half_step_gravity_does_not_hold_an_orbit) {
     assert_true(cell_at(&orbit_experiment, "explicit Euler", 240) > 10);
     assert_true(cell_at(&orbit_experiment, "half-step gravity", 240) > 10);
     assert_true(cell_at(&orbit_experiment, "velocity Verlet", 10) < 2);
@@ -110,6 +110,20 @@ TEST(a_distance_check_hits_in_the_ratio_of_target_to_stride) {
 TEST(unbounded_catch_up_grows_by_the_step_cost_in_ticks) {
     assert_near(cell(&spiral_experiment, "no bound", "growth a frame"), 0.025 * 60, 0.02);
     assert_true(cell(&spiral_experiment, "no bound", "longest frame (ms)") > 2000);
+}
+
+// After the first second a step of 1/60 s takes 25 ms, so both games run at two thirds of life
+// speed.
+TEST(a_loop_that_is_still_catching_up_has_made_only_the_steps_that_it_had_time_for) {
+    const scenario *s = spiral_experiment.scenario;
+    for (uint32_t i = 0; i < s->loop_count; i++) {
+        game_loop r = s->start(i, s->fps);
+        for (uint64_t now_us = SECOND; now_us <= 10 * SECOND; now_us += 100 * MS) {
+            while (scenario_advance(s, &r, now_us)) {
+            }
+            assert_near(r.current.pos.x, 1 + (seconds(now_us) - 1) * 2 / 3, 0.04);
+        }
+    }
 }
 
 TEST(bounded_catch_up_keeps_drawing) {
@@ -159,11 +173,13 @@ int main(void) {
         cmocka_unit_test(fixed_steps_give_one_result_down_to_1_fps_and_delta_time_does_not),
         cmocka_unit_test(euler_misses_the_jump_by_half_a_step_of_speed_and_the_others_are_exact),
         cmocka_unit_test(orbit_energy_converges_at_the_order_of_each_integrator),
-        cmocka_unit_test(the_gravity_trick_does_not_hold_an_orbit),
+        cmocka_unit_test(half_step_gravity_does_not_hold_an_orbit),
         cmocka_unit_test(the_spring_grows_or_fades_by_each_integrators_factor),
         cmocka_unit_test(verlet_and_semi_implicit_euler_explode_exactly_when_h_passes_2),
         cmocka_unit_test(a_distance_check_hits_in_the_ratio_of_target_to_stride),
         cmocka_unit_test(unbounded_catch_up_grows_by_the_step_cost_in_ticks),
+        cmocka_unit_test(
+            a_loop_that_is_still_catching_up_has_made_only_the_steps_that_it_had_time_for),
         cmocka_unit_test(bounded_catch_up_keeps_drawing),
         cmocka_unit_test(
             judder_follows_the_fraction_of_a_step_and_interpolation_removes_it_for_a_tick_of_delay),

@@ -2,9 +2,11 @@
 #include "tools/lab/report/report.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "tests/lab/measured.h"
+#include "tools/lab/experiments/comparison.h"
 
 static char written[1 << 16];
 static findings sample;
@@ -23,11 +25,11 @@ static result awkward_result(void) {
     series *s = plot_series(p, "<i>", COLOUR_TEXT, STROKE_PLAIN);
     series_add(s, 1, 2);
     findings_conclude(&sample, "1 < 2");
-    return (result){&awkward, &sample};
+    return (result){&awkward, &sample, NULL};
 }
 
 static void write_page(FILE *out, const result *r) {
-    report_html(out, r, 1);
+    assert_int_equal(report_html(out, r, 1, NULL), INSTEP_OK);
 }
 
 static void capture(void (*write)(FILE *, const result *), result r) {
@@ -58,8 +60,8 @@ TEST(csv_quotes_text_and_holds_every_cell_and_point) {
 
 TEST(terminal_tables_line_up) {
     capture(report_text, awkward_result());
-    assert_says(written, "            x < y         n\n"
-                         "  <script>    1.5  1.23e+05\n");
+    assert_says(written, "            x < y       n\n"
+                         "  <script>    1.5  1.23e5\n");
 }
 
 TEST(values_off_the_scale_are_drawn_at_its_edge) {
@@ -69,7 +71,7 @@ TEST(values_off_the_scale_are_drawn_at_its_edge) {
     series_add(&sample.plots[0].series[0], 3, INFINITY);
     capture(write_page, r);
     // 0 is on the bottom line of the grid and infinity on the top one.
-    assert_says(written, " 286.0,280.0 516.0,50.0\"/>");
+    assert_says(written, " 286.0,282.0 516.0,48.0\"/>");
 }
 
 TEST(every_experiment_has_labelled_plots_a_table_and_a_whole_conclusion) {
@@ -81,6 +83,50 @@ TEST(every_experiment_has_labelled_plots_a_table_and_a_whole_conclusion) {
             assert_true(*p->title && *p->x.label && *p->y.label && p->series_count > 0);
             for (const series *s = p->series; s < p->series + p->series_count; s++) {
                 assert_true(*s->name && s->count > 1);
+            }
+        }
+    }
+}
+
+static bool shows(axis a, double value) {
+    return (!a.log || value > 0) && (a.min == a.max || (value >= a.min && value <= a.max + 1e-9));
+}
+
+// Series are named "..., slow" or "... N fps".
+static bool is_of_a_slow_machine(const series *s) {
+    const char *last = strrchr(s->name, ',');
+    last = last ? last + 1 : s->name;
+    char *unit = NULL;
+    const long fps = strtol(last, &unit, 10);
+    return strcmp(last, " slow") == 0 || (strcmp(unit, " fps") == 0 && fps < TICK_RATE);
+}
+
+TEST(no_plot_clips_a_value_and_dashes_always_mean_a_slow_machine) {
+    for (uint32_t i = 0; i < EXPERIMENT_COUNT; i++) {
+        const findings *f = measured(experiments[i]);
+        for (const plot *p = f->plots; p < f->plots + f->plot_count; p++) {
+            for (const series *s = p->series; s < p->series + p->series_count; s++) {
+                assert_int_equal(s->stroke == STROKE_DASHED, is_of_a_slow_machine(s));
+                for (uint32_t k = 0; k < s->count; k++) {
+                    assert_true(shows(p->x, s->points[k].x) && shows(p->y, s->points[k].y));
+                }
+            }
+        }
+    }
+}
+
+TEST(every_table_has_the_loops_in_one_order) {
+    for (uint32_t i = 0; i < EXPERIMENT_COUNT; i++) {
+        const findings *f = measured(experiments[i]);
+        for (const data_table *t = f->tables; t < f->tables + f->table_count; t++) {
+            uint32_t latest = 0;
+            for (const row *r = t->rows; r < t->rows + t->row_count; r++) {
+                for (uint32_t k = 0; k < LOOP_COUNT; k++) {
+                    if (strstr(r->label, instep_loop_name(loops_in_order[k])) == r->label) {
+                        assert_true(k >= latest);
+                        latest = k;
+                    }
+                }
             }
         }
     }
@@ -102,6 +148,8 @@ int main(void) {
         cmocka_unit_test(terminal_tables_line_up),
         cmocka_unit_test(values_off_the_scale_are_drawn_at_its_edge),
         cmocka_unit_test(every_experiment_has_labelled_plots_a_table_and_a_whole_conclusion),
+        cmocka_unit_test(no_plot_clips_a_value_and_dashes_always_mean_a_slow_machine),
+        cmocka_unit_test(every_table_has_the_loops_in_one_order),
         cmocka_unit_test(experiments_are_found_in_any_case_and_others_refused_with_the_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -37,8 +37,10 @@ static void draw_grid(const plotter *out, const scale *x, const scale *y) {
 }
 
 static void draw_stroke(const plotter *out, const series *s, const vector *points, uint32_t count) {
+    static const double widths[] = {
+        [STROKE_WIDE] = 8, [STROKE_PLAIN] = 3, [STROKE_THIN] = 1.6, [STROKE_DASHED] = 2.5};
     const bool wide = s->stroke == STROKE_WIDE;
-    out->line(out->user, points, count, wide ? 7 : 2, s->stroke == STROKE_DASHED,
+    out->line(out->user, points, count, widths[s->stroke], s->stroke == STROKE_DASHED,
               wide ? colour_mixed(s->ink, COLOUR_SPACE, 0.4F) : s->ink);
 }
 
@@ -50,9 +52,7 @@ static void draw_series(const plotter *out, const series *s, const scale *x, con
     draw_stroke(out, s, points, s->count);
 }
 
-// Lays the legend out in columns along the foot of `area`, and returns its height. A cramped
-// plot goes without.
-static double draw_legend(const plotter *out, const plot *p, region area) {
+double chart_draw_legend(const plotter *out, const plot *p, region area) {
     size_t longest = 0;
     for (uint32_t i = 0; i < p->series_count; i++) {
         const size_t length = strlen(p->series[i].name);
@@ -61,9 +61,7 @@ static double draw_legend(const plotter *out, const plot *p, region area) {
     const double width = SWATCH_WIDTH + 16 + (double)longest * LETTER_WIDTH * LABEL_SIZE;
     const uint32_t columns = (uint32_t)fmax(1, (area.width - MARGIN) / width);
     const uint32_t rows = (p->series_count + columns - 1) / columns;
-    if (rows * LINE_HEIGHT > area.height / 3) {
-        return 0;
-    }
+
     const double top = area.y + area.height - rows * LINE_HEIGHT;
     for (uint32_t i = 0; i < p->series_count; i++) {
         const uint32_t across = i / rows, down = i % rows;
@@ -75,11 +73,11 @@ static double draw_legend(const plotter *out, const plot *p, region area) {
     return rows * LINE_HEIGHT;
 }
 
-void chart_draw(const plotter *out, const plot *p, region area) {
+void chart_draw_without_legend(const plotter *out, const plot *p, region area) {
     const double left = area.x + MARGIN, right = area.x + area.width - 2 * MARGIN;
-    const double foot = area.y + area.height - draw_legend(out, p, area) - LINE_HEIGHT - 2;
+    const double foot = area.y + area.height - LINE_HEIGHT + 2;
     const scale x = scale_fit(p, false, left + NUMBERS_WIDTH, right);
-    const scale y = scale_fit(p, true, foot - 26, area.y + 50);
+    const scale y = scale_fit(p, true, foot - 26, area.y + 48);
 
     out->text(out->user, (vector){left, area.y + 15}, ANCHOR_LEFT, TITLE_SIZE, COLOUR_TEXT,
               p->title);
@@ -94,4 +92,9 @@ void chart_draw(const plotter *out, const plot *p, region area) {
             }
         }
     }
+}
+
+void chart_draw(const plotter *out, const plot *p, region area) {
+    area.height -= chart_draw_legend(out, p, area) + 2;
+    chart_draw_without_legend(out, p, area);
 }

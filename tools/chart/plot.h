@@ -16,6 +16,7 @@ enum {
 typedef enum stroke {
     STROKE_WIDE,
     STROKE_PLAIN,
+    STROKE_THIN,
     STROKE_DASHED
 } stroke;
 

@@ -2,6 +2,14 @@ file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_library(instep_lab STATIC ${sources})
 instep_settings(instep_lab)
 target_link_libraries(instep_lab PUBLIC instep_rig instep_chart instep_draw instep_games instep_timestep
-                                        instep_net instep_platform instep_cli m)
+                                        instep_net instep_platform instep_os instep_cli m)
+
+foreach(name do_nothing delta fixed bounded)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS listings/${name}.inc)
+    file(READ listings/${name}.inc code)
+    string(REPLACE "\n" "\\n" code "${code}")
+    file(CONFIGURE OUTPUT listings/${name}.string CONTENT "\"@code@\"\n" @ONLY)
+endforeach()
+target_include_directories(instep_lab PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/listings)
 
 instep_program(instep-lab SOURCES main.c USES instep_lab)

@@ -20,8 +20,8 @@ static const axis ticks_axis = {.label = "ticks of the round"};
 
 static game_loop start(uint32_t index, uint32_t fps) {
     static const colour inks[] = {COLOUR_TEXT, COLOUR_VIOLET, COLOUR_WARN};
-    game_loop r =
-        game_loop_start(INSTEP_LOOP_DO_NOTHING, index == 0 ? TICK_RATE : fps * (3 - index));
+    const uint32_t rates[] = {TICK_RATE, 2 * fps < MAX_FPS ? 2 * fps : MAX_FPS, fps};
+    game_loop r = game_loop_start(INSTEP_LOOP_DO_NOTHING, rates[index]);
     r.ink = inks[index];
     return r;
 }
@@ -32,7 +32,7 @@ static void play_alone(findings *f, const scenario *d) {
     table_column(t, 1, "round lasts (s)");
     for (uint32_t i = 0; i < d->loop_count; i++) {
         game_loop r = start(i, d->fps);
-        series *s = plot_series(p, r.label, r.ink, STROKE_PLAIN);
+        series *s = plot_series(p, r.label, r.ink, stroke_for(r.fps, STROKE_PLAIN));
         do {
             series_add(s, seconds(r.frame_us), (double)r.steps);
         } while (r.steps < ROUND_TICKS && game_loop_frame(&r, UINT64_MAX));
@@ -54,10 +54,10 @@ typedef struct trick {
 
 static const trick tricks[] = {
     {"honest", COLOUR_GOOD, STROKE_WIDE, INSTEP_LOOP_FIXED, TICK_RATE, 0, false},
-    {"do-nothing, 15 fps", COLOUR_WARN, STROKE_PLAIN, INSTEP_LOOP_DO_NOTHING, 15, 0, false},
-    {"clock 50% slow", COLOUR_VIOLET, STROKE_DASHED, INSTEP_LOOP_FIXED, TICK_RATE, -500000, false},
-    {"clock 50% fast", COLOUR_ACCENT, STROKE_DASHED, INSTEP_LOOP_FIXED, TICK_RATE, 500000, false},
-    {"edits its memory", COLOUR_BAD, STROKE_DASHED, INSTEP_LOOP_FIXED, TICK_RATE, 0, true}};
+    {"do-nothing, 15 fps", COLOUR_WARN, STROKE_DASHED, INSTEP_LOOP_DO_NOTHING, 15, 0, false},
+    {"clock 50% slow", COLOUR_VIOLET, STROKE_PLAIN, INSTEP_LOOP_FIXED, TICK_RATE, -500000, false},
+    {"clock 50% fast", COLOUR_ACCENT, STROKE_THIN, INSTEP_LOOP_FIXED, TICK_RATE, 500000, false},
+    {"edits its memory", COLOUR_BAD, STROKE_THIN, INSTEP_LOOP_FIXED, TICK_RATE, 0, true}};
 
 enum {
     LASTS_COLUMN,
@@ -155,8 +155,15 @@ static void play_matches(findings *f) {
     }
 }
 
-static const scenario cheat_scenario = {.caption =
-                                            "Alone, a slower machine takes longer to the finish.",
+static void describe(const game_loop *ended, char caption[LINE_BYTES]) {
+    line_append(caption,
+                "Of the round's 600 ticks, 10 s of playing alone use up %.0f at %u fps, %.0f at %u "
+                "fps and %.0f at %u fps.",
+                (double)ended[0].steps, ended[0].fps, (double)ended[1].steps, ended[1].fps,
+                (double)ended[2].steps, ended[2].fps);
+}
+
+static const scenario cheat_scenario = {.describe = describe,
                                         .loop_count = 3,
                                         .start = start,
                                         .fps = 15,
@@ -178,6 +185,9 @@ static void measure(findings *f) {
 }
 
 const experiment cheat_experiment = {
-    "cheat", "The slow-down cheat",
-    "A timed round of 600 ticks, played alone with a do-nothing loop and then on a real server.",
-    measure, &cheat_scenario};
+    "cheat",
+    "The slow-down cheat",
+    "A round of 600 ticks, played alone with a do-nothing loop and then on a real server.",
+    measure,
+    &cheat_scenario,
+    {[LISTING_DO_NOTHING] = true, [LISTING_FIXED] = true}};

@@ -8,11 +8,11 @@ enum {
     TICK_US = (SECOND + TICK_RATE / 2) / TICK_RATE
 };
 enum {
-    CORRECT,
-    WHOLE_MILLISECONDS,
-    CLOCK_READ_TWICE,
-    FRAME_TIMER,
     DO_NOTHING,
+    FRAME_TIMER,
+    CLOCK_READ_TWICE,
+    WHOLE_MILLISECONDS,
+    CORRECT,
     RUN_COUNT
 };
 
@@ -43,12 +43,12 @@ static const struct {
     colour ink;
     stroke stroke;
 } loops[RUN_COUNT] = {
-    [CORRECT] = {"fixed, done right", NULL, COLOUR_GOOD, STROKE_PLAIN},
+    [DO_NOTHING] = {"do-nothing", NULL, COLOUR_WARN, STROKE_PLAIN},
+    [FRAME_TIMER] = {"timer, once a frame", pace_by_timer, COLOUR_VIOLET, STROKE_WIDE},
+    [CLOCK_READ_TWICE] = {"clock read twice", pace_reading_twice, COLOUR_BAD, STROKE_PLAIN},
     [WHOLE_MILLISECONDS] = {"a step of 16 ms", pace_in_whole_milliseconds, COLOUR_ACCENT,
                             STROKE_PLAIN},
-    [CLOCK_READ_TWICE] = {"clock read twice", pace_reading_twice, COLOUR_BAD, STROKE_PLAIN},
-    [FRAME_TIMER] = {"timer, once a frame", pace_by_timer, COLOUR_VIOLET, STROKE_WIDE},
-    [DO_NOTHING] = {"do-nothing", NULL, COLOUR_WARN, STROKE_DASHED}};
+    [CORRECT] = {"fixed, done right", NULL, COLOUR_GOOD, STROKE_PLAIN}};
 
 static game_loop start(uint32_t index, uint32_t fps) {
     game_loop r =
@@ -95,7 +95,18 @@ static void measure(findings *f) {
                       t->rows[FRAME_TIMER].values[2]);
 }
 
-static const scenario clocks_scenario = {.caption = "All five mean to make 60 steps a second.",
+static void describe(const game_loop *ended, char caption[LINE_BYTES]) {
+    line_append(caption,
+                "All five mean to make 60 steps a second. At %u fps they make, from the top",
+                ended->fps);
+    for (uint32_t i = 0; i < RUN_COUNT; i++) {
+        const double steps = (double)(ended[i].steps + ended[i].steps_left);
+        line_append(caption, "%s %.1f", i == 0 ? ":" : ",", steps / seconds(ended[i].frame_us));
+    }
+    line_append(caption, ".");
+}
+
+static const scenario clocks_scenario = {.describe = describe,
                                          .loop_count = RUN_COUNT,
                                          .start = start,
                                          .fps = SLOW_FPS,
@@ -104,6 +115,9 @@ static const scenario clocks_scenario = {.caption = "All five mean to make 60 st
                                          .exact = exact_coasting};
 
 const experiment clocks_experiment = {
-    "clocks", "Three ways to misread the clock",
-    "Each loop aims at 60 steps a second for 20 s, on a machine where a step costs 4 ms.", measure,
-    &clocks_scenario};
+    "clocks",
+    "Three ways to misread the clock",
+    "Each loop aims at 60 steps a second for 20 s, on a machine where a step costs 4 ms.",
+    measure,
+    &clocks_scenario,
+    {[LISTING_DO_NOTHING] = true, [LISTING_FIXED] = true}};

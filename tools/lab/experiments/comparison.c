@@ -7,8 +7,11 @@ enum {
     PLAYERS = 2,
     SAMPLE_US = 100 * MS,
     GATHER_US = 2 * SECOND,
-    FAST_FIXED_SPECTATOR = 4
+    FIRST_FIXED_SPECTATOR = 4
 };
+
+// A machine that trails the server by less than this counts as in time.
+#define IN_TIME_S 0.2
 
 const instep_loop loops_in_order[LOOP_COUNT] = {INSTEP_LOOP_DO_NOTHING, INSTEP_LOOP_DELTA,
                                                 INSTEP_LOOP_FIXED};
@@ -21,6 +24,18 @@ static void extend_track(void *user, const instep_tick *tick, const void *state,
     while (t->last_tick < tick->number && t->last_tick + 1 < COUNT_OF(t->places)) {
         t->places[++t->last_tick] = ship_place(state, 0);
     }
+}
+
+static double time_behind_s(const rig_client *machine) {
+    const uint64_t server_tick = instep_server_get_info(machine->rig->server)->tick;
+    return ((double)server_tick - (double)instep_client_get_info(machine->client)->tick) /
+           TICK_RATE;
+}
+
+static void note_render_frame(rig_client *machine) {
+    spectator *item = machine->user;
+    item->drawn_behind_s = time_behind_s(machine);
+    item->frozen = false;
 }
 
 static instep_link link_for(conditions wanted) {
@@ -44,6 +59,8 @@ static bool add_spectators(comparison *p, conditions wanted, instep_error *error
         if (!item->machine) {
             return false;
         }
+        item->machine->user = item;
+        item->machine->after_update = note_render_frame;
     }
     comparison_change(p, wanted);
     return true;
@@ -74,11 +91,12 @@ static bool add_players(comparison *p, instep_error *error) {
 }
 
 static void start_history(comparison *p) {
-    const axis time = {.label = "real time (s)"};
+    const axis time = {.label = "real time (s)", .least_range = 1};
     plot *plots[] = {
-        findings_plot(&p->history, "Time behind the server", time, (axis){.label = "behind (s)"}),
+        findings_plot(&p->history, "Time behind the server", time,
+                      (axis){.label = "behind (s)", .least_range = 1}),
         findings_plot(&p->history, "Distance from the server", time,
-                      (axis){.label = "ship lengths, on the same tick"})};
+                      (axis){.label = "ship lengths, on the same tick", .least_range = 5})};
     for (uint32_t k = 0; k < COUNT_OF(plots); k++) {
         for (const spectator *item = p->spectators; item < p->spectators + SPECTATOR_COUNT;
              item++) {
@@ -86,7 +104,7 @@ static void start_history(comparison *p) {
             snprintf(name, sizeof name, "%s, %s", instep_loop_name(item->loop),
                      item->slow ? "slow" : "fast");
             plot_series(plots[k], name, loop_colour(item->loop),
-                        item->slow ? STROKE_PLAIN : STROKE_DASHED);
+                        item->slow ? STROKE_DASHED : STROKE_PLAIN);
         }
     }
 }
@@ -126,18 +144,19 @@ void comparison_change(comparison *p, conditions wanted) {
 void comparison_hitch(comparison *p, uint64_t duration_us) {
     for (spectator *item = p->spectators; item < p->spectators + SPECTATOR_COUNT; item++) {
         item->machine->frozen_until_us = p->rig->now_us + duration_us;
+        item->frozen = true;
     }
 }
 
 static void sample(comparison *p) {
-    const uint64_t server_tick = instep_server_get_info(p->rig->server)->tick;
+
     const double at_s = seconds(p->sampled_us - p->start_us);
     for (uint32_t i = 0; i < SPECTATOR_COUNT; i++) {
         spectator *item = &p->spectators[i];
-        const uint64_t tick = instep_client_get_info(item->machine->client)->tick;
+
         const vector ours = item->track.places[item->track.last_tick];
         const vector theirs = p->server_track.places[item->track.last_tick];
-        item->behind_s = ((double)server_tick - (double)tick) / TICK_RATE;
+        item->behind_s = time_behind_s(item->machine);
         item->apart = ship_lengths(ours, theirs);
         series_add(&p->history.plots[0].series[i], at_s, item->behind_s);
         series_add(&p->history.plots[1].series[i], at_s, item->apart);
@@ -158,11 +177,46 @@ bool comparison_run(comparison *p, uint64_t duration_us) {
     return true;
 }
 
-bool spectator_is_late(const comparison *p, const spectator *which) {
-    const double allowance_s = 0.2 + 2.0 / which->machine->fps;
-    return which->behind_s > p->spectators[FAST_FIXED_SPECTATOR].behind_s + allowance_s;
+verdict spectator_verdict(const comparison *p, const spectator *which) {
+    if (which->frozen) {
+        return VERDICT_FROZEN;
+    }
+    if (!instep_client_get_info(which->machine->client)->in_sync) {
+        return VERDICT_DESYNCED;
+    }
+    const spectator *fixed = &p->spectators[FIRST_FIXED_SPECTATOR + which->slow];
+    if (which->loop == INSTEP_LOOP_DO_NOTHING &&
+        (which->machine->fps < TICK_RATE ||
+         which->drawn_behind_s > fixed->drawn_behind_s + IN_TIME_S)) {
+        return VERDICT_IN_THE_PAST;
+    }
+    return which->drawn_behind_s < IN_TIME_S ? VERDICT_IN_STEP : VERDICT_DELAYED;
 }
 
-bool spectator_is_in_sync(const spectator *which) {
-    return instep_client_get_info(which->machine->client)->in_sync;
+colour spectator_caption(const comparison *p, const spectator *which, char caption[LINE_BYTES]) {
+    const bool fixed = which->loop == INSTEP_LOOP_FIXED;
+    const double behind_s = which->drawn_behind_s;
+    caption[0] = '\0';
+    switch (spectator_verdict(p, which)) {
+    case VERDICT_FROZEN:
+        line_append(caption, "Frozen by the hitch");
+        return COLOUR_WARN;
+    case VERDICT_DESYNCED:
+        if (behind_s < IN_TIME_S) {
+            line_append(caption, "✗ In time, but in another world");
+        } else {
+            line_append(caption, "✗ Another world, %.1f s behind", behind_s);
+        }
+        return COLOUR_BAD;
+    case VERDICT_IN_THE_PAST:
+        line_append(caption, "✗ %s: %.1f s behind",
+                    which->machine->fps < TICK_RATE ? "Slow motion" : "Lost time", behind_s);
+        return COLOUR_BAD;
+    case VERDICT_DELAYED:
+        line_append(caption, "%sIn sync, %.1f s of lag", fixed ? "✓ " : "", behind_s);
+        break;
+    default:
+        line_append(caption, "%s", fixed ? "✓ In time and in sync" : "Fine until a hitch");
+    }
+    return fixed ? COLOUR_GOOD : COLOUR_WARN;
 }

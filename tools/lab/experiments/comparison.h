@@ -27,8 +27,10 @@ typedef struct spectator {
     bool slow;
     rig_client *machine;
     track track;
-    double behind_s; // the server's tick less ours
-    double apart;    // from our ship to the server's of the same tick
+    double behind_s;       // the server's tick less ours, at the latest sample
+    double apart;          // from our ship to the server's of the same tick, in ship lengths
+    double drawn_behind_s; // like `behind_s`, but at the machine's latest render frame
+    bool frozen;           // from a hitch until the next render frame
 } spectator;
 
 typedef struct conditions {
@@ -55,8 +57,16 @@ void comparison_hitch(comparison *p, uint64_t duration_us);
 // Returns false once COMPARISON_LENGTH_S have passed.
 bool comparison_run(comparison *p, uint64_t duration_us);
 
-// Whether it trails the fast fixed machine by more than a low frame rate explains.
-bool spectator_is_late(const comparison *p, const spectator *which);
-bool spectator_is_in_sync(const spectator *which);
+typedef enum verdict {
+    VERDICT_IN_STEP, // in time and in sync
+    VERDICT_DELAYED, // in sync, and no further behind than the link puts a fixed-step machine
+    VERDICT_FROZEN,
+    VERDICT_IN_THE_PAST,
+    VERDICT_DESYNCED
+} verdict;
+
+verdict spectator_verdict(const comparison *p, const spectator *which);
+// Puts the verdict into a few words, and returns the colour to show them in.
+colour spectator_caption(const comparison *p, const spectator *which, char caption[LINE_BYTES]);
 
 #endif

@@ -48,7 +48,3 @@ findings *experiment_run(const experiment *e, instep_error *error) {
     }
     return f;
 }
-
-vector exact_coasting(double at_s) {
-    return (vector){at_s, 0};
-}

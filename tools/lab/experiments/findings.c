@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 plot *findings_plot(findings *f, const char *title, axis x, axis y) {
@@ -49,10 +50,23 @@ void findings_conclude(findings *f, const char *format, ...) {
     va_end(arguments);
 }
 
+void line_append(char line[LINE_BYTES], const char *format, ...) {
+    const size_t used = strlen(line);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line + used, LINE_BYTES - used, format, arguments);
+    va_end(arguments);
+}
+
 void table_cell_text(const data_table *t, const row *r, uint32_t index, char text[LABEL_BYTES]) {
     const int decimals = t->columns[index].decimals;
     if (decimals == ANY_SIZE) {
         snprintf(text, LABEL_BYTES, "%.3g", r->values[index]);
+        char *exponent = strchr(text, 'e');
+        if (exponent) { // "e5" for "e+05", to keep the table narrow
+            snprintf(exponent, LABEL_BYTES - (size_t)(exponent - text), "e%ld",
+                     strtol(exponent + 1, NULL, 10));
+        }
     } else {
         snprintf(text, LABEL_BYTES, "%.*f", decimals, r->values[index]);
     }
@@ -73,11 +87,6 @@ static int column_width(const data_table *t, uint32_t index) {
     return width;
 }
 
-static void append_cell(char text[LINE_BYTES], int width, const char *cell) {
-    const size_t used = strlen(text);
-    snprintf(text + used, LINE_BYTES - used, "  %*s", width, cell);
-}
-
 void table_line_text(const data_table *t, const row *r, char text[LINE_BYTES]) {
     int label_width = 0;
     for (uint32_t i = 0; i < t->row_count; i++) {
@@ -89,9 +98,9 @@ void table_line_text(const data_table *t, const row *r, char text[LINE_BYTES]) {
         if (r) {
             table_cell_text(t, r, i, cell);
         }
-        append_cell(text, column_width(t, i), r ? cell : t->columns[i].heading);
+        line_append(text, "  %*s", column_width(t, i), r ? cell : t->columns[i].heading);
     }
     if (r && r->remark) {
-        append_cell(text, 0, r->remark);
+        line_append(text, "  %s", r->remark);
     }
 }

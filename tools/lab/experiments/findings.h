@@ -18,7 +18,7 @@ enum {
     LINE_BYTES = 256
 };
 
-// Beside the shared palette. Where loops are compared, each keeps one colour: see loop_colour.
+// Two more colours than the shared palette has. Each loop keeps one colour: see loop_colour.
 #define COLOUR_PINK 0xfff47fd0U
 #define COLOUR_VIOLET 0xffb9a6ffU
 
@@ -60,6 +60,9 @@ PRINTF_LIKE(3, 4) void table_column(data_table *t, int decimals, const char *for
 PRINTF_LIKE(3, 4) row *table_row(data_table *t, colour ink, const char *format, ...);
 
 PRINTF_LIKE(2, 3) void findings_conclude(findings *f, const char *format, ...);
+
+// Adds to the end of a line of text.
+PRINTF_LIKE(2, 3) void line_append(char line[LINE_BYTES], const char *format, ...);
 
 void table_cell_text(const data_table *t, const row *r, uint32_t index, char text[LABEL_BYTES]);
 // A row, or the headings if `r` is NULL, aligned for a fixed-width font.

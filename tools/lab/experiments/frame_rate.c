@@ -26,19 +26,13 @@ static game_loop throw_ball(instep_loop loop, uint32_t fps) {
     return r;
 }
 
-// Every machine draws a frame at the very end of the flight, so that they can be compared.
-static vector landing(game_loop r) {
-    game_loop_run(&r, FLIGHT_MS * MS - 1);
-    r.next_us = FLIGHT_MS * MS;
-    game_loop_run(&r, FLIGHT_MS * MS);
-    return r.current.pos;
-}
+static const scenario delta_scenario, fixed_scenario;
 
-static void trace_flight(plot *p, game_loop r, stroke style) {
+static void trace_flight(plot *p, const scenario *shown, game_loop r, stroke style) {
     series *s = plot_series(p, r.label, r.ink, style);
     do {
         series_add(s, r.current.pos.x, r.current.pos.y);
-    } while (game_loop_frame(&r, FLIGHT_MS * MS));
+    } while (scenario_advance(shown, &r, UINT64_MAX));
 }
 
 static const axis distance_axis = {.label = "distance (m)"};
@@ -57,7 +51,7 @@ enum {
 };
 
 static game_loop start_delta(uint32_t index, uint32_t fps) {
-    static const colour inks[DELTA_RUNS] = {COLOUR_TEXT, COLOUR_PINK, COLOUR_ACCENT, COLOUR_VIOLET,
+    static const colour inks[DELTA_RUNS] = {COLOUR_TEXT, COLOUR_PINK, COLOUR_ACCENT, COLOUR_GOOD,
                                             COLOUR_WARN};
     game_loop r = throw_ball(INSTEP_LOOP_DELTA, index == STEADY_FAST    ? REFERENCE_FPS
                                                 : index == UNEVEN_OTHER ? 2 * fps
@@ -75,6 +69,8 @@ static game_loop start_delta(uint32_t index, uint32_t fps) {
 }
 
 static void measure_delta(findings *f) {
+    static const stroke strokes[DELTA_RUNS] = {STROKE_PLAIN, STROKE_DASHED, STROKE_WIDE,
+                                               STROKE_THIN, STROKE_THIN};
     plot *flight = findings_plot(f, "The ball's flight", distance_axis, height_axis);
     plot *sideways = findings_plot(f, "Its sideways motion, at constant speed",
                                    (axis){.label = "time (s)"}, distance_axis);
@@ -83,16 +79,16 @@ static void measure_delta(findings *f) {
     table_column(t, 6, "up (m)");
     for (uint32_t i = 0; i < DELTA_RUNS; i++) {
         game_loop r = start_delta(i, DELTA_FPS);
-        const stroke style = i == UNEVEN ? STROKE_WIDE : i > UNEVEN ? STROKE_DASHED : STROKE_PLAIN;
-        const vector end = landing(r);
+        const stroke style = strokes[i];
+        const vector end = scenario_finish(&delta_scenario, r).current.pos;
         row *result = table_row(t, r.ink, "%s", r.label);
         result->values[0] = end.x;
         result->values[1] = end.y;
-        trace_flight(flight, r, style);
+        trace_flight(flight, &delta_scenario, r, style);
         series *along = plot_series(sideways, r.label, r.ink, style);
         do {
             series_add(along, seconds(r.frame_us), r.current.pos.x);
-        } while (game_loop_frame(&r, FLIGHT_MS * MS));
+        } while (scenario_advance(&delta_scenario, &r, UINT64_MAX));
     }
     findings_conclude(f,
                       "Delta time is right at constant speed: every ball goes %.3f m along. It is "
@@ -103,7 +99,18 @@ static void measure_delta(findings *f) {
                       t->rows[STEADY_SLOW].values[1] - t->rows[STEADY_FAST].values[1]);
 }
 
-static const scenario delta_scenario = {.caption = "They keep pace sideways, and part vertically.",
+static void describe_delta(const game_loop *ended, char caption[LINE_BYTES]) {
+    const vector fast = ended[STEADY_FAST].current.pos, slow = ended[STEADY_SLOW].current.pos;
+    line_append(caption,
+                "At %u fps the ball ends %.2f m along and %.2f m up; at %u fps, %.2f m along and "
+                "%.2f m up. "
+                "The two runs on deltas A end %.2f m apart.",
+                ended[STEADY_FAST].fps, fast.x, fast.y, ended[STEADY_SLOW].fps, slow.x, slow.y,
+                fabs(ended[UNEVEN].current.pos.y - ended[UNEVEN_REPEATED].current.pos.y));
+}
+
+static const scenario delta_scenario = {.describe = describe_delta,
+                                        .ends_together = true,
                                         .loop_count = DELTA_RUNS,
                                         .start = start_delta,
                                         .fps = DELTA_FPS,
@@ -112,16 +119,29 @@ static const scenario delta_scenario = {.caption = "They keep pace sideways, and
                                         .high = {14, 6}};
 
 const experiment delta_experiment = {
-    "delta", "Delta time is right at constant speed",
-    "Five delta-time loops throw a ball with plain Euler. Two get the very same uneven deltas.",
-    measure_delta, &delta_scenario};
+    "delta",
+    "Delta time is right at constant speed",
+    "Five delta-time loops throw a ball with explicit Euler. Two get the same deltas.",
+    measure_delta,
+    &delta_scenario,
+    {[LISTING_DELTA] = true}};
 
 // Fixed steps ---------------------------------------------------------------------------------
 
+enum {
+    SLOW_DELTA,
+    FAST_FIXED,
+    SLOW_FIXED,
+    FIXED_RUNS,
+    FIXED_FPS = 5
+};
+
 static game_loop start_fixed(uint32_t index, uint32_t fps) {
-    game_loop r = throw_ball(index < 2 ? INSTEP_LOOP_FIXED : INSTEP_LOOP_DELTA,
-                             index == 0 ? REFERENCE_FPS : fps);
-    r.ink = index == 1 ? COLOUR_TEXT : r.ink;
+    game_loop r = throw_ball(index == SLOW_DELTA ? INSTEP_LOOP_DELTA : INSTEP_LOOP_FIXED,
+                             index == FAST_FIXED ? REFERENCE_FPS : fps);
+    if (index == SLOW_FIXED) {
+        r.ink = COLOUR_TEXT;
+    }
     return r;
 }
 
@@ -140,31 +160,50 @@ static void measure_fixed(findings *f) {
         row *result = table_row(t, loop_colour(loops[l]), "%s", name);
         series *curve = plot_series(ends, name, result->ink, STROKE_PLAIN);
         for (uint32_t i = 0; i < COUNT_OF(frame_rates); i++) {
-            result->values[i] = landing(throw_ball(loops[l], frame_rates[i])).y;
+            result->values[i] =
+                scenario_finish(&fixed_scenario, throw_ball(loops[l], frame_rates[i]))
+                    .current.pos.y;
             series_add(curve, frame_rates[i], result->values[i]);
         }
     }
     plot *flight = findings_plot(f, "The ball's flight", distance_axis, height_axis);
-    for (uint32_t i = 0; i < 3; i++) {
-        trace_flight(flight, start_fixed(i, 5), i == 0 ? STROKE_WIDE : STROKE_PLAIN);
+    for (uint32_t i = 0; i < FIXED_RUNS; i++) {
+        const game_loop r = start_fixed(i, FIXED_FPS);
+        trace_flight(flight, &fixed_scenario, r, stroke_for(r.fps, STROKE_WIDE));
     }
     findings_conclude(f,
-                      "Under fixed steps the crudest integrator gives one result, bit for bit, at "
+                      "Under fixed steps even explicit Euler gives one result, bit for bit, at "
                       "any frame rate down to 1 fps. It is %.2f m from the exact answer, but so is "
-                      "everyone else's, and agreement is what a match needs.",
+                      "everyone else's, and agreement is what a match needs. Delta time gives that "
+                      "result only at a steady 60 fps.",
                       t->rows[1].values[0]);
 }
 
-static const scenario fixed_scenario = {
-    .caption = "The slow fixed loop draws less often, on the same arc.",
-    .loop_count = 3,
-    .start = start_fixed,
-    .fps = 5,
-    .length_ms = FLIGHT_MS,
-    .slowdown = 2,
-    .high = {14, 6.5}};
+static void describe_fixed(const game_loop *ended, char caption[LINE_BYTES]) {
+    line_append(caption,
+                "Delta time at %u fps ends %.3f m up. Fixed steps end %.3f m up at %u fps and %.3f "
+                "m up at %u fps.",
+                ended[SLOW_DELTA].fps, ended[SLOW_DELTA].current.pos.y,
+                ended[FAST_FIXED].current.pos.y, ended[FAST_FIXED].fps,
+                ended[SLOW_FIXED].current.pos.y, ended[SLOW_FIXED].fps);
+    if (ended[SLOW_DELTA].fps == TICK_RATE && ended[SLOW_DELTA].steps == ended[SLOW_FIXED].steps) {
+        line_append(caption, " Here each delta happens to be one step long.");
+    }
+}
+
+static const scenario fixed_scenario = {.describe = describe_fixed,
+                                        .ends_together = true,
+                                        .loop_count = FIXED_RUNS,
+                                        .start = start_fixed,
+                                        .fps = FIXED_FPS,
+                                        .length_ms = FLIGHT_MS,
+                                        .slowdown = 2,
+                                        .high = {14, 6.5}};
 
 const experiment fixed_experiment = {
-    "fixed", "Fixed steps give one result at any frame rate",
-    "The same ball and the same plain Euler, under delta time and under fixed steps of 60 Hz.",
-    measure_fixed, &fixed_scenario};
+    "fixed",
+    "Fixed steps give one result at any frame rate",
+    "The same ball and integrator, under delta time and under fixed steps of 60 Hz.",
+    measure_fixed,
+    &fixed_scenario,
+    {[LISTING_DELTA] = true, [LISTING_FIXED] = true}};

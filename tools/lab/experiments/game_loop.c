@@ -1,5 +1,6 @@
 #include "tools/lab/experiments/game_loop.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -39,26 +40,53 @@ void game_loop_add_jitter(game_loop *r, uint64_t seed) {
     r->rng = instep_rng_seed(seed);
 }
 
-bool game_loop_frame(game_loop *r, uint64_t until_us) {
+// A fixed step is exactly a sixtieth of a second, which `dt_us` could only round.
+static double step_length_s(const game_loop *r) {
+    return r->timestep.loop == INSTEP_LOOP_DELTA ? seconds(r->due.dt_us) : 1.0 / TICK_RATE;
+}
+
+double game_loop_jump_s(const game_loop *r) {
+    return r->due.count * step_length_s(r);
+}
+
+static bool begin_frame(game_loop *r, uint64_t until_us) {
     const uint64_t now_us = max_u64(r->next_us, r->frozen_until_us);
     if (now_us > until_us) {
         return false;
     }
-    r->gap_us = now_us - r->frame_us;
-    r->frame_us = now_us;
+    r->longest_gap_us = max_u64(r->longest_gap_us, now_us - r->frame_us);
+    r->frame_us = r->busy_until_us = now_us;
     r->due = r->pace ? r->pace(r) : instep_timestep_advance(&r->timestep, now_us);
-
-    uint64_t done_us = now_us;
-    for (uint32_t i = 0; i < r->due.count; i++) {
-        r->previous = r->current;
-        r->step(r, seconds(r->due.dt_us));
-        r->steps++;
-        r->simulated_us += r->due.dt_us;
-        done_us += r->step_cost_us;
-    }
-    const uint64_t slot_us = time_of_ticks(ticks_in(now_us, r->fps) + 1, r->fps);
-    r->next_us = max_u64(slot_us + instep_rng_below(&r->rng, r->jitter_us), done_us);
+    r->steps_left = r->due.count;
+    r->longest_jump_s = fmax(r->longest_jump_s, game_loop_jump_s(r));
     return true;
+}
+
+static bool finish_frame(game_loop *r, uint64_t until_us) {
+    for (; r->steps_left > 0; r->steps_left--) {
+        const uint64_t done_us = max_u64(r->busy_until_us, r->frozen_until_us) + r->step_cost_us;
+        if (done_us > until_us) {
+            return false;
+        }
+        r->busy_until_us = done_us;
+        r->previous = r->current;
+        r->step(r, step_length_s(r));
+        r->steps++;
+        r->simulated_s += step_length_s(r);
+        r->highest = fmax(r->highest, r->current.pos.y);
+        r->farthest = fmax(r->farthest, hypot(r->current.pos.x, r->current.pos.y));
+    }
+    const uint64_t slot_us = time_of_ticks(ticks_in(r->frame_us, r->fps) + 1, r->fps);
+    r->next_us = max_u64(slot_us + instep_rng_below(&r->rng, r->jitter_us), r->busy_until_us);
+    return true;
+}
+
+bool game_loop_frame(game_loop *r, uint64_t until_us) {
+    return begin_frame(r, until_us) && finish_frame(r, UINT64_MAX);
+}
+
+bool game_loop_advance(game_loop *r, uint64_t until_us) {
+    return (r->steps_left > 0 || begin_frame(r, until_us)) && finish_frame(r, until_us);
 }
 
 void game_loop_run(game_loop *r, uint64_t until_us) {

@@ -39,13 +39,19 @@ struct game_loop {
     bool interpolate;
     body previous, current;
 
-    // What has happened so far.
-    uint64_t frame_us;     // when the last render frame began
-    uint64_t gap_us;       // how long that was after the one before
-    uint64_t next_us;      // when the next one can
-    instep_steps due;      // what it stepped
-    uint64_t steps;        // in all
-    uint64_t simulated_us; // their total length
+    // The latest render frame.
+    uint64_t frame_us;      // when it began
+    instep_steps due;       // the steps that it has to make
+    uint32_t steps_left;    // not 0 only while game_loop_advance has stopped inside it
+    uint64_t busy_until_us; // when its latest step ended
+    uint64_t next_us;       // when the next one can begin
+
+    // Everything so far.
+    uint64_t steps;
+    double simulated_s;       // the total length of the steps
+    double longest_jump_s;    // the most game time that passed in one render frame
+    uint64_t longest_gap_us;  // from the start of one render frame to the start of the next
+    double highest, farthest; // the body's greatest y, and its greatest distance from the origin
 };
 
 // A loop at time 0, labelled "LOOP, N fps", whose body coasts along x at 1 m/s: where it stands
@@ -61,10 +67,23 @@ void game_loop_add_jitter(game_loop *r, uint64_t seed);
 bool game_loop_frame(game_loop *r, uint64_t until_us);
 void game_loop_run(game_loop *r, uint64_t until_us);
 
+// For watching live: makes only the steps that have ended by `until_us`, so it may stop inside a
+// render frame. Returns true as soon as a frame is complete, and false when the time is up.
+bool game_loop_advance(game_loop *r, uint64_t until_us);
+
+// The game time that the latest render frame covers.
+double game_loop_jump_s(const game_loop *r);
+
 // Where the last render frame drew the body.
 vector game_loop_drawn(const game_loop *r);
 
 colour loop_colour(instep_loop loop);
+
+// In the lab's plots a dashed line means one thing: a machine that is too slow for the tick rate.
+// Lines that may coincide differ in width instead.
+static inline stroke stroke_for(uint32_t fps, stroke otherwise) {
+    return fps < TICK_RATE ? STROKE_DASHED : otherwise;
+}
 
 static inline double seconds(uint64_t time_us) {
     return (double)time_us / SECOND;

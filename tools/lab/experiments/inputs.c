@@ -174,7 +174,7 @@ static void measure(findings *f) {
     } runs[] = {{false, "lan", COLOUR_VIOLET, STROKE_PLAIN},
                 {false, "mobile", COLOUR_BAD, STROKE_PLAIN},
                 {true, "lan", COLOUR_GOOD, STROKE_WIDE},
-                {true, "mobile", COLOUR_TEXT, STROKE_DASHED}};
+                {true, "mobile", COLOUR_TEXT, STROKE_THIN}};
     plot *gaps =
         findings_plot(f, "Distance between the two copies of one ship",
                       (axis){.label = "game time (s)"}, (axis){.label = "apart (ship lengths)"});
@@ -201,8 +201,76 @@ static void measure(findings *f) {
                       t->rows[0].values[1], t->rows[2].values[0] + t->rows[3].values[0]);
 }
 
+// The live picture: one key press, on a body that drifts sideways ------------------------------
+
+enum {
+    PRESS_US = 500 * MS,
+    TRANSIT_US = 150 * MS,
+    AGREED_US = 800 * MS,
+    DRIFT_MS = 2000
+};
+enum {
+    SENDER_ON_ARRIVAL,
+    RECEIVER_ON_ARRIVAL,
+    SENDER_AGREED,
+    RECEIVER_AGREED,
+    DRIFT_RUNS
+};
+
+#define THRUST 4.0 // upwards, in m/s^2
+
+// On arrival, thrust begins with the first render frame that knows of the key. Agreed, it begins
+// on one tick for both machines, which is late enough for the key to have reached them both.
+static void drift(game_loop *r, double dt_s) {
+    bool thrusts = r->steps >= ticks_in(AGREED_US, TICK_RATE);
+    if (r->variant == SENDER_ON_ARRIVAL) {
+        thrusts = r->frame_us > PRESS_US;
+    } else if (r->variant == RECEIVER_ON_ARRIVAL) {
+        thrusts = r->frame_us > PRESS_US + TRANSIT_US;
+    }
+    body *b = &r->current;
+    b->vel.y += thrusts ? THRUST * dt_s : 0;
+    b->pos = (vector){b->pos.x + b->vel.x * dt_s, b->pos.y + b->vel.y * dt_s};
+}
+
+static game_loop start(uint32_t index, uint32_t fps) {
+    static const colour inks[DRIFT_RUNS] = {COLOUR_VIOLET, COLOUR_BAD, COLOUR_GOOD, COLOUR_TEXT};
+    const bool sender = index == SENDER_ON_ARRIVAL || index == SENDER_AGREED;
+    game_loop r = game_loop_start(INSTEP_LOOP_FIXED, sender ? TICK_RATE : fps);
+    game_loop_label(&r, "%s, %s", index < SENDER_AGREED ? "on arrival" : "agreed",
+                    sender ? "sender" : "receiver");
+    game_loop_place(&r, (body){.vel = {5, 0}});
+    r.ink = inks[index];
+    r.variant = index;
+    r.step = drift;
+    return r;
+}
+
+static void describe(const game_loop *ended, char caption[LINE_BYTES]) {
+    line_append(
+        caption,
+        "One press of thrust takes 150 ms to reach a receiver at %u fps. Applied on arrival, it "
+        "leaves the two copies %.2f m apart; on an agreed tick, %.2f m.",
+        ended[RECEIVER_AGREED].fps,
+        fabs(ended[SENDER_ON_ARRIVAL].current.pos.y - ended[RECEIVER_ON_ARRIVAL].current.pos.y),
+        fabs(ended[SENDER_AGREED].current.pos.y - ended[RECEIVER_AGREED].current.pos.y));
+}
+
+static const scenario inputs_scenario = {.describe = describe,
+                                         .loop_count = DRIFT_RUNS,
+                                         .start = start,
+                                         .fps = 20,
+                                         .least_fps = 5,
+                                         .length_ms = DRIFT_MS,
+                                         .ends_together = true,
+                                         .slowdown = 2,
+                                         .high = {10, 4.6}};
+
 const experiment inputs_experiment = {
-    "inputs", "Fixed steps also need agreed inputs",
-    "Two machines play arena in fixed steps for 10 s: first applying each input as it arrives, "
-    "then through Instep's server.",
-    measure, NULL};
+    "inputs",
+    "Fixed steps also need agreed inputs",
+    "Two machines play arena in fixed steps, applying inputs on arrival and then through Instep's "
+    "server. The picture shows the same with one key press.",
+    measure,
+    &inputs_scenario,
+    {[LISTING_FIXED] = true}};

@@ -5,7 +5,7 @@ static vector moved(vector from, vector rate, double dt_s) {
 }
 
 // Half the kick, the move, then the other half. Velocity Verlet looks the force up again where the
-// body lands; the gravity trick does not, which comes to the same only if the force is constant.
+// body lands; half-step gravity does not, which comes to the same only if the force is constant.
 static body kick_move_kick(body b, force_field force, double dt_s, bool look_again) {
     const vector first = force(b.pos);
     const vector midway = moved(b.vel, first, dt_s / 2);

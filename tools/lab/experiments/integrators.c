@@ -21,7 +21,7 @@ static const struct {
     [SEMI_IMPLICIT_EULER] = {"semi-implicit Euler", COLOUR_WARN, STROKE_PLAIN},
     [HALF_STEP_GRAVITY] = {"half-step gravity", COLOUR_ACCENT, STROKE_WIDE},
     [VELOCITY_VERLET] = {"velocity Verlet", COLOUR_GOOD, STROKE_PLAIN},
-    [RUNGE_KUTTA_4] = {"RK4", COLOUR_TEXT, STROKE_DASHED}};
+    [RUNGE_KUTTA_4] = {"RK4", COLOUR_TEXT, STROKE_THIN}};
 
 // A problem with a known answer. The result of a run is a reading of `metric`.
 typedef struct problem {
@@ -80,6 +80,19 @@ static void compare_methods(const problem *p, data_table *t, plot *by_rate, plot
     }
 }
 
+// Adds "LEAD: a, b." for the integrators whose bit is set in `chosen`, or "LEAD: none."
+static void append_methods(char caption[LINE_BYTES], const char *lead, uint32_t chosen) {
+    line_append(caption, "%s", lead);
+    const char *separator = ": ";
+    for (uint32_t method = 0; method < INTEGRATOR_COUNT; method++) {
+        if (chosen & 1U << method) {
+            line_append(caption, "%s%s", separator, methods[method].name);
+            separator = ", ";
+        }
+    }
+    line_append(caption, "%s.", chosen ? "" : ": none");
+}
+
 static const axis frame_rate_axis = {
     .label = "frame rate (fps)", .log = true, .min = 10, .max = 240};
 static const axis time_axis = {.label = "time (s)"};
@@ -111,16 +124,25 @@ static double height(body b) {
     return b.pos.y;
 }
 
-static const scenario jump_scenario = {
-    .caption = "One jump, three heights. The last three methods overlap.",
-    .loop_count = INTEGRATOR_COUNT,
-    .start = start_jump,
-    .fps = 10,
-    .length_ms = 800,
-    .slowdown = 4,
-    .low = {0, -0.8},
-    .high = {4.8, 2.1},
-    .exact = exact_jump};
+// Under a constant force the last three integrators give the same positions.
+static void describe_jump(const game_loop *ended, char caption[LINE_BYTES]) {
+    line_append(caption,
+                "The exact jump is 1.60 m high. The highest dot is at %.2f m for explicit Euler, "
+                "%.2f m for semi-implicit Euler, and %.2f m for the other three, which overlap.",
+                ended[EXPLICIT_EULER].highest, ended[SEMI_IMPLICIT_EULER].highest,
+                ended[VELOCITY_VERLET].highest);
+}
+
+static const scenario jump_scenario = {.describe = describe_jump,
+                                       .least_fps = 5,
+                                       .loop_count = INTEGRATOR_COUNT,
+                                       .start = start_jump,
+                                       .fps = 10,
+                                       .length_ms = 800,
+                                       .slowdown = 4,
+                                       .low = {0, -0.8},
+                                       .high = {4.8, 2.1},
+                                       .exact = exact_jump};
 
 static void measure_jump(findings *f) {
     const axis height_axis = {.label = "height (m)"};
@@ -130,18 +152,21 @@ static void measure_jump(findings *f) {
     compare_methods(&(problem){&jump_scenario, height, height, 3, false}, t, by_rate, by_time);
 
     const double *semi = t->rows[SEMI_IMPLICIT_EULER].values;
-    findings_conclude(f,
-                      "With delta time and semi-implicit Euler, a player at 240 fps jumps %.2f m "
-                      "and one at 10 fps %.2f m. Half-step gravity, Verlet and RK4 stay on the "
-                      "exact arc, but only because gravity is constant: see the orbit.",
-                      semi[COLUMN_240_FPS], semi[COLUMN_10_FPS]);
+    findings_conclude(
+        f,
+        "With delta time and semi-implicit Euler, a player at 240 fps jumps %.2f m "
+        "and one at 10 fps %.2f m. Half-step gravity, velocity Verlet and RK4 stay on the "
+        "exact arc, but only because gravity is constant: see the orbit.",
+        semi[COLUMN_240_FPS], semi[COLUMN_10_FPS]);
 }
 
 const experiment jump_experiment = {
-    "jump", "Jump height depends on the frame rate",
-    "A delta-time loop jumps at 8 m/s against a gravity of 20 m/s^2, with each of five "
-    "integrators.",
-    measure_jump, &jump_scenario};
+    "jump",
+    "Jump height depends on the frame rate",
+    "A delta-time loop jumps at 8 m/s against a gravity of 20 m/s^2, by five integrators.",
+    measure_jump,
+    &jump_scenario,
+    {[LISTING_DELTA] = true}};
 
 // The orbit -----------------------------------------------------------------------------------
 
@@ -177,8 +202,16 @@ static double energy_error_percent(body b) {
     return fabs(energy_gain_percent(b));
 }
 
-static const scenario orbit_scenario = {.caption =
-                                            "Explicit Euler and the gravity trick spiral outwards.",
+static void describe_orbit(const game_loop *ended, char caption[LINE_BYTES]) {
+    uint32_t strays = 0;
+    for (uint32_t method = 0; method < INTEGRATOR_COUNT; method++) {
+        strays |= (uint32_t)(ended[method].farthest > 1.25) << method;
+    }
+    append_methods(caption, "The true orbit stays within 1 m of the sun. Flung out past 1.25 m",
+                   strays);
+}
+
+static const scenario orbit_scenario = {.describe = describe_orbit,
                                         .loop_count = INTEGRATOR_COUNT,
                                         .start = start_orbit,
                                         .fps = 30,
@@ -198,17 +231,21 @@ static void measure_orbit(findings *f) {
         by_rate, by_time);
 
     const double *verlet = t->rows[VELOCITY_VERLET].values;
-    findings_conclude(f,
-                      "Once the force varies, no integrator is exact. Verlet's energy is off by "
-                      "%.2g%% at 10 fps and %.2g%% at 240. A better integrator shrinks the gap "
-                      "between two machines, but lockstep needs it to be zero.",
-                      verlet[COLUMN_10_FPS], verlet[COLUMN_240_FPS]);
+    findings_conclude(
+        f,
+        "Once the force varies, no integrator is exact. With velocity Verlet the energy is off by "
+        "%.2g%% at 10 fps and %.2g%% at 240. A better integrator shrinks the gap "
+        "between two machines, but lockstep needs it to be zero.",
+        verlet[COLUMN_10_FPS], verlet[COLUMN_240_FPS]);
 }
 
 const experiment orbit_experiment = {
-    "orbit", "An orbit gains or loses energy",
-    "A delta-time loop flies four laps of an ellipse round a sun. The true energy never changes.",
-    measure_orbit, &orbit_scenario};
+    "orbit",
+    "An orbit gains or loses energy",
+    "A delta-time loop flies an ellipse round a sun. The true energy never changes.",
+    measure_orbit,
+    &orbit_scenario,
+    {[LISTING_DELTA] = true}};
 
 // The spring ----------------------------------------------------------------------------------
 
@@ -235,8 +272,19 @@ static double amplitude(body b) {
     return hypot(b.pos.x, b.vel.x / SPRING_RATE);
 }
 
-static const scenario spring_scenario = {.caption =
-                                             "Lower the frame rate, and one by one they fly off.",
+static void describe_spring(const game_loop *ended, char caption[LINE_BYTES]) {
+    uint32_t grown = 0, faded = 0;
+    for (uint32_t method = 0; method < INTEGRATOR_COUNT; method++) {
+        grown |= (uint32_t)(amplitude(ended[method].current) > 2) << method;
+        faded |= (uint32_t)(amplitude(ended[method].current) < 0.5) << method;
+    }
+    append_methods(caption, "The swing should stay 1 m. It ends above 2 m", grown);
+    if (faded) {
+        append_methods(caption, " Below 0.5 m", faded);
+    }
+}
+
+static const scenario spring_scenario = {.describe = describe_spring,
                                          .loop_count = INTEGRATOR_COUNT,
                                          .start = start_spring,
                                          .fps = 60,
@@ -247,7 +295,7 @@ static const scenario spring_scenario = {.caption =
                                          .exact = exact_spring};
 
 static void measure_spring(findings *f) {
-    const axis swing_axis = {.label = "swing (m)", .log = true, .min = 0.01, .max = 1e6};
+    const axis swing_axis = {.label = "swing (m)", .log = true};
     data_table *t = findings_table(f, "Swing after a second, in metres; exactly 1");
     plot *by_rate = findings_plot(f, "Swing after a second", frame_rate_axis, swing_axis);
     plot *by_time = findings_plot(f, "The swing at 60 fps", time_axis, swing_axis);
@@ -257,13 +305,17 @@ static void measure_spring(findings *f) {
     const double *verlet = t->rows[VELOCITY_VERLET].values;
     findings_conclude(
         f,
-        "Explicit Euler and the gravity trick blow up at any frame rate, and the others once a "
-        "step is too long: Verlet swings %.2f m at 240 fps and %.2g m at 10. Delta time lets the "
+        "Explicit Euler and half-step gravity blow up at any frame rate, and the others once a "
+        "step is too long: velocity Verlet swings %.2f m at 240 fps and %.0f million km at 10. "
+        "Delta time lets the "
         "slowest machine choose the step. A fixed step is tested once and holds everywhere.",
-        verlet[COLUMN_240_FPS], verlet[COLUMN_10_FPS]);
+        verlet[COLUMN_240_FPS], verlet[COLUMN_10_FPS] / 1e9);
 }
 
 const experiment spring_experiment = {
-    "spring", "A stiff spring explodes",
+    "spring",
+    "A stiff spring explodes",
     "A delta-time loop lets go of a spring of 35 radians a second, stretched by 1 m.",
-    measure_spring, &spring_scenario};
+    measure_spring,
+    &spring_scenario,
+    {[LISTING_DELTA] = true}};

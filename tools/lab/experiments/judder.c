@@ -9,11 +9,12 @@ enum {
     PLOTTED_PICTURES = 30
 };
 
-// Even loops draw the newest state; odd ones interpolate.
+// Loops with an even index draw the newest state; the others interpolate.
 static game_loop start(uint32_t index, uint32_t fps) {
     (void)fps;
     game_loop r = game_loop_start(INSTEP_LOOP_FIXED, displays_hz[index / 2]);
     r.interpolate = index % 2;
+    r.previous.pos.x = -1.0 / TICK_RATE; // as if already under way
     r.ink = r.interpolate ? COLOUR_GOOD : COLOUR_BAD;
     game_loop_label(&r, "%u Hz, %s", r.fps, r.interpolate ? "interpolated" : "newest state");
     return r;
@@ -62,17 +63,29 @@ static void measure(findings *f) {
                       raw[0], blended[0], blended[2], raw[2]);
 }
 
-static const scenario judder_scenario = {
-    .caption = "A gap is a skipped step, and a pile is the same picture again.",
-    .loop_count = 2 * COUNT_OF(displays_hz),
-    .start = start,
-    .length_ms = 400,
-    .slowdown = 15,
-    .high = {0.4, 0},
-    .exact = exact_coasting,
-    .stacks_repeats = true};
+static void describe(const game_loop *ended, char caption[LINE_BYTES]) {
+    line_append(caption,
+                "A gap is a skipped step, and a pile is the same picture again. On average a "
+                "display shows each step "
+                "%.2f times at %u Hz, %.2f at %u Hz and %.2f at %u Hz.",
+                (double)ended[0].fps / TICK_RATE, ended[0].fps, (double)ended[2].fps / TICK_RATE,
+                ended[2].fps, (double)ended[4].fps / TICK_RATE, ended[4].fps);
+}
+
+static const scenario judder_scenario = {.describe = describe,
+                                         .low = {-1.0 / TICK_RATE, 0},
+                                         .loop_count = 2 * COUNT_OF(displays_hz),
+                                         .start = start,
+                                         .length_ms = 400,
+                                         .slowdown = 15,
+                                         .high = {0.4, 0},
+                                         .exact = exact_coasting,
+                                         .compares_interpolation = true};
 
 const experiment judder_experiment = {
-    "judder", "Fixed steps judder unless drawing interpolates",
-    "A body moves at constant speed in fixed steps of 60 Hz, on displays of 50, 75 and 144 Hz.",
-    measure, &judder_scenario};
+    "judder",
+    "Fixed steps judder unless drawing interpolates",
+    "A body coasts in fixed steps of 60 Hz, on displays of 50, 75 and 144 Hz.",
+    measure,
+    &judder_scenario,
+    {[LISTING_FIXED] = true}};

@@ -7,12 +7,11 @@ enum {
     SETTLE_S = 3
 };
 
-static const char *verdict(const comparison *p, const spectator *item) {
-    if (!spectator_is_in_sync(item)) {
-        return "in another world";
-    }
-    return spectator_is_late(p, item) ? "in the past" : "in time and in sync";
-}
+static const char *const remarks[] = {[VERDICT_IN_STEP] = "in time and in sync",
+                                      [VERDICT_DELAYED] = "in sync",
+                                      [VERDICT_FROZEN] = "frozen",
+                                      [VERDICT_IN_THE_PAST] = "in the past",
+                                      [VERDICT_DESYNCED] = "in another world"};
 
 static void tabulate_spectators(findings *f, const comparison *p) {
     data_table *t = findings_table(f, "After 10 s");
@@ -25,7 +24,7 @@ static void tabulate_spectators(findings *f, const comparison *p) {
         r->values[0] = item->behind_s;
         r->values[1] = item->apart;
         r->values[2] = (double)instep_client_get_info(item->machine->client)->desyncs;
-        r->remark = verdict(p, item);
+        r->remark = remarks[spectator_verdict(p, item)];
     }
 }
 
@@ -83,7 +82,10 @@ static void measure(findings *f) {
 }
 
 const experiment match_experiment = {
-    "match", "The three loops in a match",
+    "match",
+    "The three loops in a match",
     "Two bots play arena on a real server. Six real clients step the same inputs: each loop at "
     "144 fps and at 20, over a round trip of 20 ms.",
-    measure, NULL};
+    measure,
+    NULL,
+    {[LISTING_DO_NOTHING] = true, [LISTING_DELTA] = true, [LISTING_FIXED] = true}};

@@ -34,25 +34,25 @@ static void measure(findings *f) {
     table_column(t, 2, "game time lost (s)");
 
     static const stroke strokes[ROW_COUNT] = {STROKE_PLAIN, STROKE_DASHED, STROKE_WIDE,
-                                              STROKE_PLAIN};
+                                              STROKE_THIN};
     for (uint32_t i = 0; i < ROW_COUNT; i++) {
         game_loop r = start(i, SLOW_FPS);
         double *values = table_row(t, r.ink, "%s", r.label)->values;
         series *seen = plot_series(clock, r.label, r.ink, strokes[i]);
         series *jumped = plot_series(jumps, r.label, r.ink, strokes[i]);
         while (game_loop_frame(&r, LENGTH_MS * MS)) {
-            const double jump_ms = (double)r.due.count * r.due.dt_us / MS;
-            series_add(seen, seconds(r.frame_us), seconds(r.simulated_us));
+            const double jump_ms = 1000 * game_loop_jump_s(&r);
+            series_add(seen, seconds(r.frame_us), r.simulated_s);
             if (r.due.count > 0) {
                 series_add(jumped, seconds(r.frame_us), jump_ms);
             }
             values[1] = fmax(values[1], jump_ms);
             if (r.frame_us == HITCH_AT_MS * MS) {
-                values[0] = 100 * seconds(r.simulated_us) / seconds(r.frame_us);
+                values[0] = 100 * r.simulated_s / seconds(r.frame_us);
                 r.frozen_until_us = r.frame_us + HITCH_US;
             }
         }
-        values[2] = fmax(0, seconds(r.frame_us) - seconds(r.simulated_us));
+        values[2] = fmax(0, seconds(r.frame_us) - r.simulated_s);
     }
     findings_conclude(f,
                       "For one player, do-nothing is a fair choice. It runs at %.0f%% speed on a "
@@ -63,17 +63,29 @@ static void measure(findings *f) {
                       t->rows[FIXED_ROW].values[1]);
 }
 
-static const scenario solo_scenario = {
-    .caption = "After the hitch, only do-nothing goes on without a jump.",
-    .loop_count = ROW_COUNT,
-    .start = start,
-    .fps = SLOW_FPS,
-    .length_ms = LENGTH_MS,
-    .hitch_at_ms = HITCH_AT_MS,
-    .high = {4, 0},
-    .exact = exact_coasting};
+static void describe(const game_loop *ended, char caption[LINE_BYTES]) {
+    line_append(
+        caption,
+        "The longest jump is %.0f ms for do-nothing, %.0f ms for delta and %.0f ms for fixed. "
+        "In 4 s the two do-nothing games advance by %.1f s and %.1f s.",
+        1000 * ended[FAST_ROW].longest_jump_s, 1000 * ended[DELTA_ROW].longest_jump_s,
+        1000 * ended[FIXED_ROW].longest_jump_s, ended[FAST_ROW].simulated_s,
+        ended[SLOW_ROW].simulated_s);
+}
+
+static const scenario solo_scenario = {.describe = describe,
+                                       .loop_count = ROW_COUNT,
+                                       .start = start,
+                                       .fps = SLOW_FPS,
+                                       .length_ms = LENGTH_MS,
+                                       .hitch_at_ms = HITCH_AT_MS,
+                                       .high = {4, 0},
+                                       .exact = exact_coasting};
 
 const experiment solo_experiment = {
-    "solo", "Do-nothing is fine for one player",
-    "Each loop runs alone for 4 s. After 1.5 s its machine freezes for half a second.", measure,
-    &solo_scenario};
+    "solo",
+    "Do-nothing is fine for one player",
+    "Each loop runs alone for 4 s. After 1.5 s its machine freezes for half a second.",
+    measure,
+    &solo_scenario,
+    {[LISTING_DO_NOTHING] = true, [LISTING_DELTA] = true, [LISTING_FIXED] = true}};

@@ -20,14 +20,14 @@ static uint32_t step_cost_at(uint64_t now_us) {
     return now_us < SECOND ? LIGHT_STEP_US : HEAVY_STEP_US;
 }
 
-static void step_under_load(game_loop *r, double dt_s) {
-    r->current.pos.x += dt_s;
+static instep_steps pace_under_load(game_loop *r) {
     r->step_cost_us = step_cost_at(r->frame_us);
+    return instep_timestep_advance(&r->timestep, r->frame_us);
 }
 
 static game_loop start(uint32_t index, uint32_t fps) {
     game_loop r = game_loop_start(INSTEP_LOOP_FIXED, fps);
-    r.step = step_under_load;
+    r.pace = pace_under_load;
     if (index == UNBOUNDED) {
         r.timestep.max_steps = UINT32_MAX;
         r.ink = COLOUR_BAD;
@@ -113,8 +113,15 @@ static void measure(findings *f) {
         t->rows[BOUNDED].values[0], t->rows[REAL_CLIENT].values[0]);
 }
 
-static const scenario spiral_scenario = {.caption =
-                                             "Without a bound, pictures come ever more rarely.",
+static void describe(const game_loop *ended, char caption[LINE_BYTES]) {
+    line_append(caption,
+                "In 10 s the game advances by %.1f s without a bound and %.1f s with one. "
+                "Render frames start up to %.2f s apart without it, and %.2f s apart with it.",
+                ended[UNBOUNDED].simulated_s, ended[BOUNDED].simulated_s,
+                seconds(ended[UNBOUNDED].longest_gap_us), seconds(ended[BOUNDED].longest_gap_us));
+}
+
+static const scenario spiral_scenario = {.describe = describe,
                                          .loop_count = BOUNDED + 1,
                                          .start = start,
                                          .fps = TICK_RATE,
@@ -123,6 +130,9 @@ static const scenario spiral_scenario = {.caption =
                                          .exact = exact_coasting};
 
 const experiment spiral_experiment = {
-    "spiral", "The spiral of death",
+    "spiral",
+    "The spiral of death",
     "A fixed-step loop at 60 Hz, whose step costs 5 ms for a second and 25 ms from then on.",
-    measure, &spiral_scenario};
+    measure,
+    &spiral_scenario,
+    {[LISTING_FIXED] = true, [LISTING_BOUNDED] = true}};

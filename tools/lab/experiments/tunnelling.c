@@ -23,8 +23,11 @@ static void fly(game_loop *r, double dt_s) {
     const double from = bullet->pos.x, to = from + bullet->vel.x * dt_s;
     const double nearest = r->variant == DELTA_SWEPT ? fmin(fmax(TARGET_X, from), to) : to;
     const bool hit = fabs(nearest - TARGET_X) <= TARGET_RADIUS;
-    bullet->pos.x = hit ? nearest : to;
-    bullet->vel.x = hit ? 0 : bullet->vel.x;
+    if (hit) {
+        *bullet = (body){.pos = {nearest, 0}};
+    } else {
+        bullet->pos.x = to;
+    }
 }
 
 static game_loop start(uint32_t gun, uint32_t fps) {
@@ -33,7 +36,9 @@ static game_loop start(uint32_t gun, uint32_t fps) {
     game_loop_label(&r, "%s, %s", instep_loop_name(r.timestep.loop),
                     gun == DELTA_SWEPT ? "swept ray" : "distance check");
     game_loop_place(&r, (body){.vel = {SPEED, 0}});
-    r.ink = gun == DELTA_SWEPT ? COLOUR_ACCENT : r.ink;
+    if (gun == DELTA_SWEPT) {
+        r.ink = COLOUR_ACCENT;
+    }
     r.variant = gun;
     r.step = fly;
     return r;
@@ -53,7 +58,7 @@ static double hits_percent(uint32_t gun, uint32_t fps) {
 
 static void measure(findings *f) {
     static const uint32_t frame_rates[] = {240, 120, 60, 40, 30, 20, 15, 10};
-    static const stroke strokes[GUN_COUNT] = {STROKE_PLAIN, STROKE_WIDE, STROKE_DASHED};
+    static const stroke strokes[GUN_COUNT] = {STROKE_PLAIN, STROKE_WIDE, STROKE_THIN};
     plot *p = findings_plot(f, "Shots that hit", (axis){.label = "render frame (ms)"},
                             (axis){.label = "hits (%)", .min = 0, .max = 100});
     data_table *t = findings_table(f, "Perfectly aimed shots that hit, in percent");
@@ -79,8 +84,22 @@ static void measure(findings *f) {
                       t->rows[DELTA_SWEPT].values[slowest]);
 }
 
-static const scenario tunnelling_scenario = {.caption =
-                                                 "At a low frame rate the top bullet steps over.",
+static void describe(const game_loop *ended, char caption[LINE_BYTES]) {
+    const game_loop *top = &ended[DELTA_DISTANCE];
+    const double stride = SPEED * top->longest_jump_s;
+    const char *outcome = "steps over it";
+    if (top->current.vel.x == 0) {
+        outcome = stride > 2 * TARGET_RADIUS ? "hits, but only by luck" : "hits";
+    }
+    line_append(
+        caption,
+        "With delta time the bullet moves up to %.1f m in a step, and the target is 1 m wide. "
+        "The top bullet %s.",
+        stride, outcome);
+}
+
+static const scenario tunnelling_scenario = {.describe = describe,
+                                             .least_fps = 5,
                                              .loop_count = GUN_COUNT,
                                              .start = start,
                                              .fps = 15,
@@ -91,6 +110,9 @@ static const scenario tunnelling_scenario = {.caption =
                                              .landmark_radius = TARGET_RADIUS};
 
 const experiment tunnelling_experiment = {
-    "tunnelling", "A long step jumps over the target",
+    "tunnelling",
+    "A long step jumps over the target",
     "500 bullets at 50 m/s are aimed at the middle of a target 1 m wide, at each frame rate.",
-    measure, &tunnelling_scenario};
+    measure,
+    &tunnelling_scenario,
+    {[LISTING_DELTA] = true, [LISTING_FIXED] = true}};

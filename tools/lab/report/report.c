@@ -1,38 +1,46 @@
 #include "tools/lab/report/report.h"
 
 #include <assert.h>
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "platform/folder.h"
+#include "platform/os/files.h"
+#include "tools/lab/window/window.h"
 
-static instep_status cannot_write(const file_path *path, instep_error *error) {
-    return error_set(error, INSTEP_ERROR_FILE, "cannot write %s: %s", path->text, strerror(errno));
+static file_draft *open_draft(const char *folder, const char *name, instep_error *error) {
+    file_path path;
+    return path_join(&path, folder, name, error) == INSTEP_OK ? file_draft_open(path.text, error)
+                                                              : NULL;
 }
 
-// The page of all the results, or the CSV file of one.
-static instep_status write_file(const char *folder, const result *results, uint32_t count,
-                                bool page, instep_error *error) {
-    char name[LABEL_BYTES] = "index.html";
-    if (!page) {
-        snprintf(name, sizeof name, "%s.csv", results->experiment->name);
+static instep_status write_csv(const char *folder, const result *r, instep_error *error) {
+    char name[LABEL_BYTES];
+    snprintf(name, sizeof name, "%s.csv", r->experiment->name);
+    file_draft *draft = open_draft(folder, name, error);
+    if (!draft) {
+        return error->status;
     }
-    file_path path;
-    if (path_join(&path, folder, name, error) != INSTEP_OK) {
-        return INSTEP_ERROR_FILE;
+    report_csv(file_draft_stream(draft), r);
+    return file_draft_commit(draft, error);
+}
+
+static instep_status write_page(const char *folder, const result *results, uint32_t count,
+                                instep_error *error) {
+    file_draft *draft = open_draft(folder, "index.html", error);
+    if (!draft) {
+        return error->status;
     }
-    FILE *file = fopen(path.text, "wb");
-    if (!file) {
-        return cannot_write(&path, error);
+    if (report_html(file_draft_stream(draft), results, count, error) != INSTEP_OK) {
+        file_draft_discard(draft);
+        return error->status;
     }
-    if (page) {
-        report_html(file, results, count);
-    } else {
-        report_csv(file, results);
-    }
-    const bool failed = ferror(file);
-    return fclose(file) != 0 || failed ? cannot_write(&path, error) : INSTEP_OK;
+    return file_draft_commit(draft, error);
+}
+
+static instep_status gather(const experiment *e, result *r, instep_error *error) {
+    r->experiment = e;
+    r->findings = experiment_run(e, error);
+    r->picture = r->findings ? lab_picture(e, error) : NULL;
+    return r->picture ? INSTEP_OK : error->status;
 }
 
 instep_status report_write(const char *folder, const experiment *const *chosen, uint32_t count,
@@ -41,19 +49,21 @@ instep_status report_write(const char *folder, const experiment *const *chosen, 
     result results[EXPERIMENT_COUNT] = {0};
     instep_status status = folder_make(folder, error);
     for (uint32_t i = 0; i < count && status == INSTEP_OK; i++) {
-        results[i] = (result){chosen[i], experiment_run(chosen[i], error)};
-        if (!results[i].findings) {
-            status = error->status;
-            break;
+        status = gather(chosen[i], &results[i], error);
+        if (status == INSTEP_OK) {
+            report_text(out, &results[i]);
         }
-        report_text(out, &results[i]);
-        status = write_file(folder, &results[i], 1, false, error);
     }
+    // The page is by far the largest file, so a full disk stops us before anything is replaced.
     if (status == INSTEP_OK) {
-        status = write_file(folder, results, count, true, error);
+        status = write_page(folder, results, count, error);
+    }
+    for (uint32_t i = 0; i < count && status == INSTEP_OK; i++) {
+        status = write_csv(folder, &results[i], error);
     }
     for (uint32_t i = 0; i < count; i++) {
         free(results[i].findings);
+        canvas_destroy(results[i].picture);
     }
     return status;
 }

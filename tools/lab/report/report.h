@@ -4,11 +4,13 @@
 
 #include <stdio.h>
 
+#include "client/draw/canvas.h"
 #include "tools/lab/experiments/experiment.h"
 
 typedef struct result {
     const experiment *experiment;
     findings *findings;
+    canvas *picture; // or NULL
 } result;
 
 void report_text(FILE *out, const result *r);
@@ -17,11 +19,11 @@ void report_text(FILE *out, const result *r);
 void report_csv(FILE *out, const result *r);
 
 // One page, which loads nothing else.
-void report_html(FILE *out, const result *results, uint32_t count);
+instep_status report_html(FILE *out, const result *results, uint32_t count, instep_error *error);
 
 // Runs the experiments, prints their tables to `out`, and writes index.html and a NAME.csv each in
 // `folder`, which is created if need be. Fails with INSTEP_ERROR_FILE or an experiment's error,
-// in `error`, which is required.
+// in `error`, which is required. A file that cannot be written stays as it was.
 instep_status report_write(const char *folder, const experiment *const *chosen, uint32_t count,
                            FILE *out, instep_error *error);
 

@@ -1,12 +1,13 @@
 #include "tools/lab/window/animation.h"
 
+#include "base/arithmetic.h"
 #include "tools/lab/window/figures.h"
 
 enum {
-    REPLAY_AFTER_US = 1500 * MS,
-    LABEL_SIZE = 13
+    REPLAY_AFTER_US = 1500 * MS
 };
-#define LABEL_WIDTH 200.0F
+#define LABEL_WIDTH 212.0F
+#define LEGEND_WIDTH 300.0F
 #define LANE_DOT_RADIUS 2.2F
 #define BODY_RADIUS 7.0F
 
@@ -23,6 +24,15 @@ static uint64_t virtual_us(const animation *s) {
     return (s->shown_us < length_us ? s->shown_us : length_us) / animation_slowdown(s->scenario);
 }
 
+static void write_caption(animation *s) {
+    game_loop ended[MAX_LOOPS];
+    for (uint32_t i = 0; i < s->scenario->loop_count; i++) {
+        ended[i] = scenario_finish(s->scenario, s->bodies[i].loop);
+    }
+    s->caption[0] = '\0';
+    s->scenario->describe(ended, s->caption);
+}
+
 void animation_start(animation *s, const scenario *d, uint32_t fps) {
     s->scenario = d;
     s->fps = fps;
@@ -33,16 +43,14 @@ void animation_start(animation *s, const scenario *d, uint32_t fps) {
         p->trail[0] = game_loop_drawn(&p->loop);
         p->pictures = 1;
     }
+    write_caption(s);
 }
 
 static void run_until(animated_body *p, const scenario *d, uint64_t until_us, bool interpolate) {
-    game_loop *r = &p->loop;
-    const uint64_t hitch_us = (uint64_t)d->hitch_at_ms * MS;
-    while (game_loop_frame(r, until_us)) {
-        p->trail[p->pictures++ % TRAIL_DOTS] = interpolate ? game_loop_drawn(r) : r->current.pos;
-        if (r->frame_us >= hitch_us && r->frame_us - r->gap_us < hitch_us) {
-            r->frozen_until_us = r->frame_us + HITCH_US;
-        }
+    const bool blends = interpolate || d->compares_interpolation;
+    while (scenario_advance(d, &p->loop, until_us)) {
+        p->trail[p->pictures++ % TRAIL_DOTS] =
+            blends ? game_loop_drawn(&p->loop) : p->loop.current.pos;
     }
 }
 
@@ -57,33 +65,37 @@ void animation_advance(animation *s, uint64_t passed_us, bool interpolate) {
 }
 
 void animation_hitch(animation *s) {
+    const uint64_t until_us = virtual_us(s) + HITCH_US / animation_slowdown(s->scenario);
     for (uint32_t i = 0; i < s->scenario->loop_count; i++) {
-        s->bodies[i].loop.frozen_until_us =
-            virtual_us(s) + HITCH_US / animation_slowdown(s->scenario);
+        game_loop *loop = &s->bodies[i].loop;
+        loop->frozen_until_us = max_u64(loop->frozen_until_us, until_us);
     }
+    write_caption(s);
 }
 
 bool animation_blends(const animation *s) {
     for (uint32_t i = 0; i < s->scenario->loop_count; i++) {
         if (s->bodies[i].loop.timestep.loop == INSTEP_LOOP_FIXED) {
-            return true;
+            return !s->scenario->compares_interpolation;
         }
     }
     return false;
 }
 
-// From metres to pixels.
+// From metres to the canvas.
 typedef struct camera {
     vector middle;
     point centre;
     double scale;
+    box area;
 } camera;
 
 static camera fit_camera(const scenario *d, box area) {
     const double width = d->high.x - d->low.x, height = d->high.y - d->low.y;
     return (camera){{d->low.x + width / 2, d->low.y + height / 2},
                     box_centre(area),
-                    fmin(area.w / width, height > 0 ? area.h / height : INFINITY)};
+                    fmin(area.w / width, height > 0 ? area.h / height : INFINITY),
+                    area};
 }
 
 // An exploded spring is far enough away to overflow a float.
@@ -110,7 +122,24 @@ static void draw_exact(canvas *c, const camera *view, const animation *s) {
     }
 }
 
-// Off a lane, dots are joined up, and earlier loops' are larger so that none is hidden.
+// A body that has left the picture is shown as an arrow at the edge, pointing to where it is.
+static void draw_head(canvas *c, const camera *view, point at, colour ink) {
+    const box area = view->area;
+    const point edge = {clamped(at.x, area.x, area.x + area.w),
+                        clamped(at.y, area.y, area.y + area.h)};
+    if (point_length(point_minus(at, edge)) < BODY_RADIUS) {
+        draw_disc(c, at, BODY_RADIUS, ink);
+        return;
+    }
+    const float angle = atan2f(at.y - edge.y, at.x - edge.x);
+    const point corners[] = {point_plus(edge, point_polar(angle, 12)),
+                             point_plus(edge, point_polar(angle + 2.2F, 10)),
+                             point_plus(edge, point_polar(angle - 2.2F, 10))};
+    draw_polygon(c, corners, COUNT_OF(corners), ink);
+}
+
+// The dots are the pictures so far. While a render frame is still stepping, the body moves on
+// ahead of them, so that it is always where its simulation stands.
 static void draw_body(canvas *c, const camera *view, const animated_body *p, bool joined,
                       float dot_radius) {
     const colour ink = p->loop.ink;
@@ -124,7 +153,7 @@ static void draw_body(canvas *c, const camera *view, const animated_body *p, boo
         draw_disc(c, at, dot_radius, colour_faded(ink, 0.8F));
         last = at;
     }
-    draw_disc(c, last, BODY_RADIUS, ink);
+    draw_head(c, view, p->loop.steps_left > 0 ? pixel_of(view, p->loop.current.pos) : last, ink);
 }
 
 static void draw_repeats(canvas *c, const camera *view, const animated_body *p) {
@@ -136,12 +165,19 @@ static void draw_repeats(canvas *c, const camera *view, const animated_body *p) 
     }
 }
 
+static void draw_caption(const animation *s, canvas *c, box *area) {
+    const pen style = {BODY_SIZE, COLOUR_TEXT, ALIGN_LEFT};
+    const float height = draw_prose(NULL, *area, style, s->caption);
+    draw_prose(c, box_cut_bottom(area, height), style, s->caption);
+}
+
 static void draw_lanes(const animation *s, canvas *c, box area) {
+    draw_caption(s, c, &area);
     const float height = area.h / (float)s->scenario->loop_count;
     for (uint32_t i = 0; i < s->scenario->loop_count; i++) {
         const animated_body *p = &s->bodies[i];
         box lane = box_cut_top(&area, height);
-        draw_label(c, box_cut_left(&lane, LABEL_WIDTH), (pen){LABEL_SIZE, p->loop.ink, ALIGN_LEFT},
+        draw_label(c, box_cut_left(&lane, LABEL_WIDTH), (pen){BODY_SIZE, p->loop.ink, ALIGN_LEFT},
                    "%s", p->loop.label);
         const box clip = canvas_clip(c, lane);
         const camera view =
@@ -149,7 +185,7 @@ static void draw_lanes(const animation *s, canvas *c, box area) {
         draw_box(c, (box){lane.x, view.centre.y, lane.w, 1}, COLOUR_EDGE);
         draw_landmark(c, &view, s->scenario);
         draw_body(c, &view, p, false, LANE_DOT_RADIUS);
-        if (s->scenario->stacks_repeats) {
+        if (s->scenario->compares_interpolation) {
             draw_repeats(c, &view, p);
         }
         draw_exact(c, &view, s);
@@ -158,12 +194,14 @@ static void draw_lanes(const animation *s, canvas *c, box area) {
 }
 
 static void draw_field(const animation *s, canvas *c, box area) {
-    box legend = box_cut_left(&area, LABEL_WIDTH * 0.9F);
+    box legend = box_cut_left(&area, LEGEND_WIDTH);
+    draw_caption(s, c, &legend);
     const box clip = canvas_clip(c, area);
     const camera view = fit_camera(s->scenario, box_inset(area, 14));
     draw_landmark(c, &view, s->scenario);
     for (uint32_t i = 0; i < s->scenario->loop_count; i++) {
         const animated_body *p = &s->bodies[i];
+        // Earlier loops have larger dots, so that none is hidden where they coincide.
         const bool sparse = (uint64_t)p->loop.fps * s->scenario->length_ms < 60000;
         draw_body(c, &view, p, true, sparse ? 5.5F - 0.9F * (float)i : 1.1F);
     }
@@ -171,28 +209,25 @@ static void draw_field(const animation *s, canvas *c, box area) {
     canvas_unclip(c, clip);
     for (uint32_t i = 0; i < s->scenario->loop_count; i++) {
         const game_loop *r = &s->bodies[i].loop;
-        draw_label(c, box_cut_top(&legend, 22), (pen){LABEL_SIZE, r->ink, ALIGN_LEFT}, "%s",
+        draw_label(c, box_cut_top(&legend, 22), (pen){BODY_SIZE, r->ink, ALIGN_LEFT}, "%s",
                    r->label);
     }
 }
 
 void animation_draw(const animation *s, canvas *c, box area) {
     draw_panel(c, area);
-    area = box_inset(area, GAP + 4);
-    box top = box_cut_top(&area, 18);
-    const box foot = box_cut_bottom(&area, 18);
-    const box corner = box_cut_right(&top, text_width(12, animation_slowdown(s->scenario) > 1
-                                                              ? " 00.00 s, slowed 00 times"
-                                                              : " 000.0 s"));
-    draw_label(c, top, (pen){12, COLOUR_DIM, ALIGN_LEFT}, "A dot for each render frame%s",
-               s->scenario->exact ? "; the ring is where the body should be" : "");
+    area = box_inset(area, GAP);
+    box_cut_left(&area, 4);
+    box top = box_cut_top(&area, 20);
+    char clock[LINE_BYTES] = "";
+    line_append(clock, "%.2f s", seconds(virtual_us(s)));
     if (animation_slowdown(s->scenario) > 1) {
-        draw_label(c, corner, (pen){12, COLOUR_DIM, ALIGN_RIGHT}, "%.2f s, slowed %u times",
-                   seconds(virtual_us(s)), animation_slowdown(s->scenario));
-    } else {
-        draw_label(c, corner, (pen){12, COLOUR_DIM, ALIGN_RIGHT}, "%.1f s", seconds(virtual_us(s)));
+        line_append(clock, " at 1/%u speed", animation_slowdown(s->scenario));
     }
-    draw_label(c, foot, (pen){14, COLOUR_TEXT, ALIGN_LEFT}, "%s", s->scenario->caption);
+    draw_label(c, box_cut_right(&top, text_width(SMALL_SIZE, clock) + GAP),
+               (pen){SMALL_SIZE, COLOUR_DIM, ALIGN_RIGHT}, "%s", clock);
+    draw_label(c, top, (pen){SMALL_SIZE, COLOUR_DIM, ALIGN_LEFT}, "A dot for each render frame%s",
+               s->scenario->exact ? "; the ring is where the body should be" : "");
     box_cut_top(&area, 4);
     if (s->scenario->low.y == s->scenario->high.y) {
         draw_lanes(s, c, area);

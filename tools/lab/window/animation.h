@@ -6,12 +6,12 @@
 #include "tools/lab/experiments/experiment.h"
 
 enum {
-    TRAIL_DOTS = 640
+    TRAIL_DOTS = 3000 // enough for the longest scenario at the highest frame rate
 };
 
 typedef struct animated_body {
     game_loop loop;
-    vector trail[TRAIL_DOTS]; // a ring
+    vector trail[TRAIL_DOTS]; // a ring buffer
     uint32_t pictures;        // drawn so far
 } animated_body;
 
@@ -20,13 +20,14 @@ typedef struct animation {
     uint32_t fps;
     uint64_t shown_us; // real time since the start
     animated_body bodies[MAX_LOOPS];
+    char caption[LINE_BYTES]; // what this showing will have shown by its end
 } animation;
 
 void animation_start(animation *s, const scenario *d, uint32_t fps);
 // Starts again by itself, a moment after the end.
 void animation_advance(animation *s, uint64_t passed_us, bool interpolate);
 void animation_hitch(animation *s);
-// Whether any of its loops can interpolate.
+// Whether the viewer can turn interpolation on and off.
 bool animation_blends(const animation *s);
 void animation_draw(const animation *s, canvas *c, box area);
 

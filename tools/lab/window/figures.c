@@ -1,13 +1,15 @@
 #include "tools/lab/window/figures.h"
 
+#include <ctype.h>
+#include <string.h>
+
 #include "tools/chart/chart.h"
 
 enum {
-    TABLE_SIZE = 14,
-    LEAST_SIZE = 9,
-    CONCLUSION_SIZE = 15
+    LEAST_SIZE = 9
 };
-#define ROW_HEIGHT 19.0F
+#define ROW_HEIGHT 20.0F
+#define CHART_ZOOM (SMALL_SIZE / 12.0F) // charts are laid out for reading close up
 #define DASH 6.0F
 #define DASH_PERIOD 10.0F
 
@@ -22,8 +24,24 @@ void draw_fitted(canvas *c, box area, int size, colour ink, const char *text) {
     draw_label(c, area, (pen){size_to_fit(size, text, area.w), ink, ALIGN_CENTRE}, "%s", text);
 }
 
+float draw_prose(canvas *c, box area, pen style, const char *text) {
+    static const char no_break_space[] = "\xc2\xa0";
+    char joined[4 * LINE_BYTES];
+    size_t used = 0;
+    for (size_t i = 0; text[i] && used + sizeof no_break_space <= sizeof joined; i++) {
+        if (text[i] == ' ' && i > 0 && isdigit((unsigned char)text[i - 1])) {
+            joined[used++] = no_break_space[0];
+            joined[used++] = no_break_space[1];
+        } else {
+            joined[used++] = text[i];
+        }
+    }
+    joined[used] = '\0';
+    return draw_paragraph(c, area, style, joined);
+}
+
 static point point_of(vector v) {
-    return (point){(float)v.x, (float)v.y};
+    return (point){(float)v.x * CHART_ZOOM, (float)v.y * CHART_ZOOM};
 }
 
 // `phase` is how far into a dash and its gap the line starts; returns the same for its end.
@@ -54,21 +72,41 @@ static void plot_line(void *user, const vector *points, uint32_t count, double w
 
 static void plot_text(void *user, vector at, anchor side, int size, colour ink, const char *text) {
     static const text_align aligns[] = {ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT};
-    draw_text(user, (point){(float)at.x, (float)at.y - text_line_height(size) / 2},
-              (pen){size, ink, aligns[side]}, text);
+    const canvas *c = user;
+    const float room = (float)c->right / c->scale - point_of(at).x;
+    int zoomed = (int)lroundf((float)size * CHART_ZOOM);
+    if (side == ANCHOR_LEFT) {
+        zoomed = size_to_fit(zoomed, text, room);
+    }
+    draw_text(user, point_minus(point_of(at), (point){0, text_line_height(zoomed) / 2}),
+              (pen){zoomed, ink, aligns[side]}, text);
 }
 
-void draw_plots(canvas *c, box area, const findings *f, bool stacked) {
-    const float share = ((stacked ? area.h : area.w) + GAP) / (float)f->plot_count;
-    for (uint32_t i = 0; i < f->plot_count; i++) {
-        box part = stacked ? box_cut_top(&area, share) : box_cut_left(&area, share);
-        *(stacked ? &part.h : &part.w) -= GAP;
-        draw_panel(c, part);
-        const box clip = canvas_clip(c, part);
-        chart_draw(&(plotter){c, plot_line, plot_text}, &f->plots[i],
-                   (region){part.x, part.y, part.w, part.h});
-        canvas_unclip(c, clip);
+static bool have_one_legend(const findings *f) {
+    const plot *first = &f->plots[0], *last = &f->plots[f->plot_count - 1];
+    bool same = first->series_count == last->series_count;
+    for (uint32_t i = 0; same && i < first->series_count; i++) {
+        same = strcmp(first->series[i].name, last->series[i].name) == 0;
     }
+    return same;
+}
+
+void draw_plots(canvas *c, box area, const findings *f) {
+    draw_panel(c, area);
+    const box clip = canvas_clip(c, area);
+    const plotter out = {c, plot_line, plot_text};
+    region part = {area.x / CHART_ZOOM, area.y / CHART_ZOOM, area.w / CHART_ZOOM,
+                   area.h / CHART_ZOOM};
+    const bool shared = have_one_legend(f);
+    if (shared) {
+        part.height -= chart_draw_legend(&out, &f->plots[0], part) + 2;
+    }
+    part.height /= f->plot_count;
+    for (uint32_t i = 0; i < f->plot_count; i++) {
+        (shared ? chart_draw_without_legend : chart_draw)(&out, &f->plots[i], part);
+        part.y += part.height;
+    }
+    canvas_unclip(c, clip);
 }
 
 float tables_height(const findings *f) {
@@ -82,8 +120,8 @@ float tables_height(const findings *f) {
 static void draw_table(canvas *c, box *area, const data_table *t) {
     char line[LINE_BYTES];
     table_line_text(t, NULL, line);
-    const int size = size_to_fit(TABLE_SIZE, line, area->w);
-    draw_label(c, box_cut_top(area, ROW_HEIGHT), (pen){TABLE_SIZE, COLOUR_TEXT, ALIGN_LEFT}, "%s",
+    const int size = size_to_fit(BODY_SIZE, line, area->w);
+    draw_label(c, box_cut_top(area, ROW_HEIGHT), (pen){BODY_SIZE, COLOUR_TEXT, ALIGN_LEFT}, "%s",
                t->title);
     draw_label(c, box_cut_top(area, ROW_HEIGHT), (pen){size, COLOUR_DIM, ALIGN_LEFT}, "%s", line);
     for (const row *r = t->rows; r < t->rows + t->row_count; r++) {
@@ -102,12 +140,26 @@ void draw_tables(canvas *c, box area, const findings *f) {
     }
 }
 
+void draw_code(canvas *c, box *area, int size, const listing *code) {
+    for (const char *line = code->code; *line;) {
+        const int length = (int)strcspn(line, "\n");
+        const char *comment = strstr(line, "//");
+        const int before = comment && comment < line + length ? (int)(comment - line) : length;
+        const box strip = box_cut_top(area, (float)size * 1.25F);
+        point at = {strip.x, strip.y};
+        at.x += draw_textf(c, at, (pen){size, COLOUR_TEXT, ALIGN_LEFT}, "%.*s", before, line);
+        draw_textf(c, at, (pen){size, code->ink, ALIGN_LEFT}, "%.*s", length - before,
+                   line + before);
+        line += length + 1;
+    }
+}
+
 void draw_conclusion(canvas *c, box *area, const char *text) {
-    const pen style = {CONCLUSION_SIZE, COLOUR_TEXT, ALIGN_LEFT};
+    const pen style = {LARGE_SIZE, COLOUR_TEXT, ALIGN_LEFT};
     const box words = {area->x + 2 * GAP, 0, area->w - 3 * GAP, 0};
-    const box strip = box_cut_bottom(area, draw_paragraph(NULL, words, style, text) + 2 * GAP);
+    const box strip = box_cut_bottom(area, draw_prose(NULL, words, style, text) + 2 * GAP);
     draw_panel(c, strip);
     draw_box(c, (box){strip.x, strip.y, 4, strip.h}, COLOUR_GOOD);
-    draw_paragraph(c, (box){words.x, strip.y + GAP, words.w, strip.h}, style, text);
+    draw_prose(c, (box){words.x, strip.y + GAP, words.w, strip.h}, style, text);
     box_cut_bottom(area, GAP);
 }

@@ -2,7 +2,13 @@
 
 #include <stdlib.h>
 
-static const uint32_t frame_rates[] = {1, 2, 5, 10, 15, 20, 30, 45, 60, 90, 120, 240};
+#include "client/draw/keys.h"
+
+enum {
+    MATCH_PICTURE_US = 10 * SECOND
+};
+
+static const uint32_t frame_rates[] = {1, 2, 5, 10, 15, 20, 30, 45, 60, 90, 120, MAX_FPS};
 static const uint32_t round_trips_ms[] = {20, 80, 150, 300, 600};
 static const uint32_t losses_percent[] = {0, 2, 5, 10, 25};
 
@@ -13,7 +19,7 @@ static const scenario *scenario_of(const lab *l) {
 static void restart(lab *l) {
     if (scenario_of(l)) {
         animation_start(&l->animation, scenario_of(l), l->conditions.slow_fps);
-    } else if (experiments[l->selected] == &match_experiment) {
+    } else {
         match_page_destroy(l->match);
         l->match = match_page_create(l->conditions, &l->error);
     }
@@ -24,7 +30,7 @@ static void select_experiment(lab *l, uint32_t index) {
     l->selected = index;
     l->paused = false;
     l->conditions.slow_fps = scenario_of(l) ? scenario_of(l)->fps : SLOW_FPS;
-    if (experiments[index] != &match_experiment) {
+    if (scenario_of(l)) {
         l->findings = experiment_run(experiments[index], &l->error);
     }
     restart(l);
@@ -57,11 +63,13 @@ void lab_advance(lab *l, uint64_t passed_us) {
     }
 }
 
+void lab_advance_for_picture(lab *l) {
+    lab_advance(l, scenario_of(l) ? animation_length_us(scenario_of(l)) : MATCH_PICTURE_US);
+}
+
 bool lab_offers(const lab *l, lab_action action) {
     switch (action) {
-    case ACTION_PREVIOUS:
-    case ACTION_NEXT:
-        return true;
+
     case ACTION_LAG:
     case ACTION_LOSS:
         return l->match != NULL;
@@ -71,7 +79,7 @@ bool lab_offers(const lab *l, lab_action action) {
     case ACTION_INTERPOLATE:
         return l->match || (scenario_of(l) && animation_blends(&l->animation));
     default:
-        return l->match || scenario_of(l);
+        return true;
     }
 }
 
@@ -97,7 +105,10 @@ static uint32_t frame_rate_below(uint32_t fps) {
 static void change_conditions(lab *l, lab_action action) {
     conditions *now = &l->conditions;
     if (action == ACTION_SLOWER) {
-        now->slow_fps = frame_rate_below(now->slow_fps);
+        const uint32_t lower = frame_rate_below(now->slow_fps);
+        if (l->match || lower >= scenario_of(l)->least_fps) {
+            now->slow_fps = lower;
+        }
     } else if (action == ACTION_FASTER) {
         now->slow_fps =
             next_above(frame_rates, COUNT_OF(frame_rates), now->slow_fps, now->slow_fps);
@@ -123,7 +134,7 @@ static void step_one_tick(lab *l) {
 }
 
 static void act(lab *l, lab_action action) {
-    if (!lab_offers(l, action)) {
+    if (l->error.status != INSTEP_OK || !lab_offers(l, action)) {
         return;
     }
     switch (action) {
@@ -152,6 +163,9 @@ static void act(lab *l, lab_action action) {
     case ACTION_RESTART:
         restart(l);
         break;
+    case ACTION_CODE:
+        l->shows_code = !l->shows_code;
+        break;
     default:
         change_conditions(l, action);
     }
@@ -170,18 +184,21 @@ static void click(lab *l, point at) {
     }
 }
 
-void lab_input(lab *l, const SDL_Event *event) {
+SDL_Keycode lab_key(lab_action action) {
     static const SDL_Keycode keys[ACTION_COUNT] = {
         [ACTION_PREVIOUS] = SDLK_LEFT, [ACTION_NEXT] = SDLK_RIGHT,    [ACTION_SLOWER] = SDLK_DOWN,
         [ACTION_FASTER] = SDLK_UP,     [ACTION_HITCH] = SDLK_h,       [ACTION_LAG] = SDLK_l,
         [ACTION_LOSS] = SDLK_o,        [ACTION_INTERPOLATE] = SDLK_i, [ACTION_PAUSE] = SDLK_SPACE,
-        [ACTION_STEP] = SDLK_s,        [ACTION_RESTART] = SDLK_r};
+        [ACTION_STEP] = SDLK_s,        [ACTION_RESTART] = SDLK_r,     [ACTION_CODE] = SDLK_c};
+    return keys[action];
+}
+
+void lab_input(lab *l, const SDL_Event *event) {
     if (event->type == SDL_MOUSEBUTTONDOWN && event->button.button == SDL_BUTTON_LEFT) {
         click(l, (point){(float)event->button.x, (float)event->button.y});
     }
-    for (lab_action action = 0; event->type == SDL_KEYDOWN && action < ACTION_COUNT; action++) {
-        if (event->key.keysym.sym == keys[action] &&
-            (!event->key.repeat || action == ACTION_STEP)) {
+    for (lab_action action = 0; action < ACTION_COUNT; action++) {
+        if (key_of(event) == lab_key(action) && (!event->key.repeat || action == ACTION_STEP)) {
             act(l, action);
         }
     }

@@ -17,6 +17,7 @@ typedef enum lab_action {
     ACTION_PAUSE,
     ACTION_STEP,
     ACTION_RESTART,
+    ACTION_CODE,
     ACTION_COUNT
 } lab_action;
 
@@ -24,10 +25,10 @@ typedef struct lab {
     uint32_t selected;   // an index into `experiments`
     findings *findings;  // of that one, unless it is the match
     match_page *match;   // if it is
-    animation animation; // if it has a scenario
+    animation animation; // if it is not
 
     conditions conditions; // `slow_fps` also serves a scenario
-    bool interpolate, paused;
+    bool interpolate, paused, shows_code;
 
     box tabs[EXPERIMENT_COUNT], buttons[ACTION_COUNT]; // as last drawn, for the mouse
     instep_error error;                                // once set, there is nothing to show
@@ -42,6 +43,14 @@ void lab_input(lab *l, const SDL_Event *event);
 // Whether the action means anything in the selected experiment.
 bool lab_offers(const lab *l, lab_action action);
 
+// The key for an action, as key_of names it.
+SDL_Keycode lab_key(lab_action action);
+
+// Runs a fixed stretch of virtual time, after which the page is worth a picture.
+void lab_advance_for_picture(lab *l);
+
+// Both fill the canvas: with the whole page, or with only its live part.
 void lab_draw(lab *l, canvas *c);
+void lab_draw_live_part(lab *l, canvas *c);
 
 #endif

@@ -2,19 +2,21 @@
 
 #include <stdlib.h>
 
+#include "client/draw/keys.h"
 #include "tools/lab/window/figures.h"
 
 enum {
     TRAIL_TICKS = 2 * TICK_RATE
 };
-#define PLOTS_SHARE 0.27F
+#define PLOTS_SHARE 0.292F
+#define CODE_HEIGHT 184.0F
 #define MARK_RADIUS 12.0F
 
 static const struct {
     const char *name, *rule;
 } headings[LOOP_COUNT] = {{"Do nothing", "at most one step a render frame"},
-                          {"Delta time", "one step, scaled by the time passed"},
-                          {"Fixed step: use this", "as many equal steps as time calls for"}};
+                          {"Delta time", "one step, scaled by time passed"},
+                          {"Fixed step: use this", "as many equal steps as are due"}};
 
 match_page *match_page_create(conditions wanted, instep_error *error) {
     match_page *page = calloc(1, sizeof *page);
@@ -93,14 +95,14 @@ static void draw_track(canvas *c, field_map map, const track *t, float width, co
 
 // Names a ring, on the side away from the other one, and within the pane.
 static void draw_tag(canvas *c, box area, point ring, point other, colour ink, const char *text) {
-    const float width = text_width(12, text) + 8, height = 16, reach = MARK_RADIUS + 6;
+    const float width = text_width(SMALL_SIZE, text) + 8, height = 18, reach = MARK_RADIUS + 6;
     const bool room_above = ring.y - reach - height > area.y;
     const bool room_below = ring.y + reach + height < area.y + area.h;
     const bool above = room_above && (ring.y < other.y || !room_below);
     const box tag = {clamped(ring.x - width / 2, area.x, area.x + area.w - width),
                      above ? ring.y - reach - height : ring.y + reach, width, height};
     draw_round_box(c, tag, 3, COLOUR_PANEL);
-    draw_label(c, tag, (pen){12, ink, ALIGN_CENTRE}, "%s", text);
+    draw_label(c, tag, (pen){SMALL_SIZE, ink, ALIGN_CENTRE}, "%s", text);
 }
 
 static void draw_world(match_page *page, uint32_t index, canvas *c, box area, bool interpolate) {
@@ -137,60 +139,65 @@ static void draw_world(match_page *page, uint32_t index, canvas *c, box area, bo
     canvas_unclip(c, clip);
 }
 
-// Returns the colour of the verdict.
-static colour say_what_to_notice(const comparison *all, const spectator *item,
-                                 char text[LINE_BYTES]) {
-    if (!spectator_is_in_sync(item)) {
-        SDL_snprintf(text, LINE_BYTES, "✗ In time, but in another world");
-        return COLOUR_BAD;
-    }
-    if (spectator_is_late(all, item)) {
-        SDL_snprintf(text, LINE_BYTES, "✗ %s: %.1f s in the past",
-                     item->machine->fps < TICK_RATE ? "Slow motion" : "Left behind",
-                     item->behind_s);
-        return COLOUR_BAD;
-    }
-    const bool fixed = item->loop == INSTEP_LOOP_FIXED;
-    SDL_strlcpy(text, fixed ? "✓ In time and in sync" : "Fine until the first hitch: press H",
-                LINE_BYTES);
-    return fixed ? COLOUR_GOOD : COLOUR_WARN;
-}
-
 static void draw_pane(match_page *page, uint32_t index, canvas *c, box area, bool interpolate) {
     const spectator *item = &page->comparison->spectators[index];
     char text[LINE_BYTES];
-    const colour verdict = say_what_to_notice(page->comparison, item, text);
-    const bool frozen = item->machine->frozen_until_us > page->comparison->rig->now_us;
+    const colour ink = spectator_caption(page->comparison, item, text);
+    if (item->loop != INSTEP_LOOP_FIXED &&
+        spectator_verdict(page->comparison, item) == VERDICT_IN_STEP) {
+        line_append(text, ": press %s", key_cap(SDLK_h).text);
+    }
+    const char *machine = "fast";
+    if (item->slow) {
+        machine = item->machine->fps < FAST_FPS ? "slow" : "\"slow\"";
+    }
     draw_panel(c, area);
     box inside = box_inset(area, 2);
-    draw_label(c, box_cut_top(&inside, 20),
-               (pen){12, frozen ? COLOUR_WARN : COLOUR_DIM, ALIGN_CENTRE}, "%s machine, %u fps%s",
-               item->slow ? "slow" : "fast", item->machine->fps, frozen ? ", frozen" : "");
-    const box line = box_cut_bottom(&inside, 24);
-    draw_box(c, line, colour_faded(verdict, 0.16F));
-    draw_fitted(c, line, 13, verdict, text);
+    draw_label(c, box_cut_top(&inside, 20), (pen){BODY_SIZE, COLOUR_DIM, ALIGN_CENTRE},
+               "%s machine, %u fps", machine, item->machine->fps);
+    const box line = box_cut_bottom(&inside, 26);
+    draw_box(c, line, colour_faded(ink, 0.16F));
+    draw_fitted(c, line, LARGE_SIZE, ink, text);
     draw_world(page, index, c, inside, interpolate);
 }
 
-static void draw_column(match_page *page, uint32_t loop, canvas *c, box area, bool interpolate) {
-    draw_fitted(c, box_cut_top(&area, 26), 21, loop_colour(loops_in_order[loop]),
+static void draw_column(match_page *page, uint32_t loop, canvas *c, box area, bool interpolate,
+                        bool code) {
+    draw_fitted(c, box_cut_top(&area, 28), 23, loop_colour(loops_in_order[loop]),
                 headings[loop].name);
-    draw_fitted(c, box_cut_top(&area, 22), 12, COLOUR_TEXT, headings[loop].rule);
+    if (code) {
+        const box panel = box_cut_top(&area, CODE_HEIGHT);
+        box lines = box_inset(panel, GAP);
+        draw_panel(c, panel);
+        draw_code(c, &lines, LARGE_SIZE, &listings[loop]);
+        box_cut_top(&area, GAP);
+    } else {
+        draw_fitted(c, box_cut_top(&area, 24), BODY_SIZE, COLOUR_TEXT, headings[loop].rule);
+    }
     draw_pane(page, 2 * loop, c, box_cut_top(&area, (area.h - GAP) / 2), interpolate);
     box_cut_top(&area, GAP);
     draw_pane(page, 2 * loop + 1, c, area, interpolate);
 }
 
-void match_page_draw(match_page *page, canvas *c, box area, bool interpolate) {
-    draw_conclusion(c, &area,
-                    "Six machines step the same inputs from one server. The coloured ring is one "
-                    "ship as each machine has it; the white ghost is the server's. Do nothing "
-                    "loses time, delta time changes the result, and only fixed steps keep both.");
-    draw_plots(c, box_cut_right(&area, area.w * PLOTS_SHARE), &page->comparison->history, true);
-    const float width = area.w / LOOP_COUNT;
+void match_page_draw_columns(match_page *page, canvas *c, box area, bool interpolate, bool code) {
+    const float width = (area.w - (LOOP_COUNT - 1) * GAP) / LOOP_COUNT;
     for (uint32_t loop = 0; loop < LOOP_COUNT; loop++) {
-        box strip = box_cut_left(&area, width);
-        box_cut_right(&strip, GAP);
-        draw_column(page, loop, c, strip, interpolate);
+        draw_column(page, loop, c, box_cut_left(&area, width), interpolate, code);
+        box_cut_left(&area, GAP);
     }
+}
+
+void match_page_draw(match_page *page, canvas *c, box area, bool interpolate, bool code) {
+    if (code) {
+        draw_fitted(c, box_cut_bottom(&area, 24), BODY_SIZE, COLOUR_DIM, listings_note);
+    } else {
+        draw_conclusion(
+            c, &area,
+            "Six machines step the same inputs from one server. The coloured ring is one "
+            "ship as each machine has it; the white ghost is the server's. Do-nothing "
+            "loses time, delta time changes the result, and only fixed steps do neither.");
+        draw_plots(c, box_cut_right(&area, area.w * PLOTS_SHARE), &page->comparison->history);
+        box_cut_right(&area, GAP);
+    }
+    match_page_draw_columns(page, c, area, interpolate, code);
 }

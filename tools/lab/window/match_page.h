@@ -16,6 +16,9 @@ match_page *match_page_create(conditions wanted, instep_error *error);
 // NULL is ignored.
 void match_page_destroy(match_page *page);
 
-void match_page_draw(match_page *page, canvas *c, box area, bool interpolate);
+// With `code`, each loop's listing goes above its machines, and takes the room of the plots.
+void match_page_draw(match_page *page, canvas *c, box area, bool interpolate, bool code);
+// Only the six machines under their headings.
+void match_page_draw_columns(match_page *page, canvas *c, box area, bool interpolate, bool code);
 
 #endif

@@ -7,13 +7,12 @@ enum {
     WIDTH = 1280,
     HEIGHT = 800,
     WINDOW_FPS = 60,
-    LONGEST_FRAME_US = 100 * MS, // virtual time stands still while the window is held up
-    MATCH_SCREENSHOT_US = 10 * SECOND
+    LONGEST_FRAME_US = 100 * MS // virtual time stands still while the window is held up
 };
 
 // Returns false to close the window.
 static bool take_events(lab *l, screen *s) {
-    for (SDL_Event event; SDL_PollEvent(&event);) {
+    for (SDL_Event event; screen_poll(s, &event);) {
         const SDL_Keycode key = key_pressed(&event);
         if (event.type == SDL_QUIT || key == SDLK_ESCAPE) {
             return false;
@@ -46,9 +45,11 @@ static instep_status finish(lab *l, instep_error *error) {
 }
 
 instep_status lab_show(const experiment *first, instep_error *error) {
-    screen *s = screen_open(
-        &(screen_config){.title = "Instep: the time-step lab", .width = WIDTH, .height = HEIGHT},
-        error);
+    screen *s = screen_open(&(screen_config){.title = "Instep: the time-step lab",
+                                             .width = WIDTH,
+                                             .height = HEIGHT,
+                                             .maximised = true},
+                            error);
     if (!s) {
         return error_set(error, error->status,
                          "%s; --report DIR and --screenshot FILE.png need none", error->message);
@@ -61,6 +62,26 @@ instep_status lab_show(const experiment *first, instep_error *error) {
     return status;
 }
 
+canvas *lab_picture(const experiment *shown, instep_error *error) {
+    const float width = 900, height = shown->scenario ? 340 : 560, scale = 1.5F;
+    canvas *c = canvas_create((int)(width * scale), (int)(height * scale), error);
+    if (!c) {
+        return NULL;
+    }
+    canvas_fit(c, width, height);
+    lab l;
+    lab_open(&l, shown);
+    lab_advance_for_picture(&l);
+    if (l.error.status == INSTEP_OK) {
+        lab_draw_live_part(&l, c);
+    }
+    if (finish(&l, error) != INSTEP_OK) {
+        canvas_destroy(c);
+        return NULL;
+    }
+    return c;
+}
+
 instep_status lab_screenshot(const experiment *shown, const char *path, instep_error *error) {
     canvas *c = canvas_create(WIDTH, HEIGHT, error);
     if (!c) {
@@ -68,9 +89,7 @@ instep_status lab_screenshot(const experiment *shown, const char *path, instep_e
     }
     lab l;
     lab_open(&l, shown);
-    const uint64_t length_us =
-        shown->scenario ? animation_length_us(shown->scenario) : MATCH_SCREENSHOT_US;
-    lab_advance(&l, length_us);
+    lab_advance_for_picture(&l);
     if (l.error.status == INSTEP_OK) {
         lab_draw(&l, c);
         canvas_save_png(c, path, &l.error);

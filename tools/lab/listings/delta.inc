@@ -1,0 +1,6 @@
+while (next_frame()) {
+    double time = now();
+    update(time - last); // any length
+    last = time;
+    draw();
+}
