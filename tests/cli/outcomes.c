@@ -24,7 +24,7 @@ TEST(in_sync_takes_both_the_tick_and_the_hash) {
 
 TEST(being_behind_is_told_in_ticks) {
     assert_outcome("{\"final_tick\": 198, \"final_hash\": \"bb\", \"loop\": \"do-nothing\"}",
-                   OUTCOME_BEHIND, "402 ticks behind, 6.7 s in the past");
+                   OUTCOME_BEHIND, "402 ticks behind, 6.7 s in the past (do-nothing loop)");
     assert_outcome("{\"final_tick\": 600, \"final_hash\": \"aa\", \"behind_ticks\": 400}",
                    OUTCOME_BEHIND, "in sync, but 400 ticks behind until the end");
 }
@@ -47,10 +47,44 @@ TEST(a_report_that_makes_no_sense_is_no_report) {
     assert_outcome("{\"final_tick\": -1e300, \"final_hash\": 5}", OUTCOME_UNKNOWN, "no report");
 }
 
+TEST(a_lost_player_is_cut_off_in_its_row_and_in_the_verdict) {
+    assert_outcome("{\"final_tick\": 70, \"final_hash\": \"bb\", \"error\": \"lost\"}",
+                   OUTCOME_CUT_OFF, "cut off at tick 70");
+    assert_outcome("{\"final_hash\": null, \"error\": \"lost\"}", OUTCOME_CUT_OFF,
+                   "cut off before it could play");
+    static launch_results results;
+    results.server.summary = cJSON_CreateObject();
+    const uint32_t counts[OUTCOME_KINDS] = {[OUTCOME_IN_SYNC] = 3, [OUTCOME_CUT_OFF] = 1};
+    const match_verdict verdict = match_verdict_of(&results, counts);
+    results_free(&results);
+    assert_string_equal(verdict.words, "nobody desynced; 3 in sync, 1 cut off");
+}
+
+static player_figures figures_of(const char *summary, const char *server_entry) {
+    const participant player = {.summary = cJSON_Parse(summary),
+                                .server_entry = cJSON_Parse(server_entry)};
+    const player_figures figures = results_figures(&player);
+    cJSON_Delete(player.summary);
+    cJSON_Delete(player.server_entry);
+    return figures;
+}
+
+TEST(rates_count_play_only_and_come_from_the_server_for_a_remote_player) {
+    const char *played = "{\"seconds\": 2, \"bytes_up\": 50000, \"bytes_up_per_s\": 3600}";
+    const char *total_only = "{\"seconds\": 2, \"bytes_up\": 5000}";
+    assert_near(figures_of(played, total_only).bytes_up_per_s, 3600, 0);
+    assert_near(figures_of("", played).bytes_up_per_s, 3600, 0);
+    assert_near(figures_of(total_only, "").bytes_up_per_s, 2500, 0);
+    assert_false(figures_of("", "{\"seat\": 1}").known);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_sync_takes_both_the_tick_and_the_hash),
-                                       cmocka_unit_test(being_behind_is_told_in_ticks),
-                                       cmocka_unit_test(a_desync_is_told_even_if_repaired),
-                                       cmocka_unit_test(a_report_that_makes_no_sense_is_no_report)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_lost_player_is_cut_off_in_its_row_and_in_the_verdict),
+        cmocka_unit_test(rates_count_play_only_and_come_from_the_server_for_a_remote_player),
+        cmocka_unit_test(in_sync_takes_both_the_tick_and_the_hash),
+        cmocka_unit_test(being_behind_is_told_in_ticks),
+        cmocka_unit_test(a_desync_is_told_even_if_repaired),
+        cmocka_unit_test(a_report_that_makes_no_sense_is_no_report)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

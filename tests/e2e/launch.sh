@@ -89,15 +89,26 @@ test_ctrl_c_leaves_whole_logs_and_no_process() {
     logs_are_whole out/{server,client-{0,1}}
 }
 
-test_a_killed_client_ends_the_match() {
+test_the_others_play_on_without_a_killed_client() {
     launch_endless --players 2
     kill -KILL "${family[2]}"
+    await launch.err 'seat 1 died .*the others play on'
+    await_play out/client-0
+    await_play out/client-0
+    signal launch INT
     finish launch 3
     family_is_gone || fail "a process is left"
-    has launch.err 'seat 1 died'
     has launch.out '^seat 1 .* no report'
     agree out/{server,client-0}
     logs_are_whole out/{server,client-0}
+}
+
+test_losing_the_last_client_ends_the_match() {
+    launch_endless --players 1
+    kill -KILL "${family[1]}"
+    finish launch 3
+    has launch.err 'seat 0 died .*ending the match'
+    logs_are_whole out/server
 }
 
 test_a_killed_server_ends_the_launch() {
@@ -165,6 +176,40 @@ SCRIPT
     has run.out '^seat 1 .* no report'
     refused 2 'cannot run ./missing' instep launch --headless --client ./missing
     refused 3 'seat 0 exited with status 1 before' instep launch --headless --players 1 --client false
+}
+
+test_a_users_client_that_is_cut_off_leaves_the_others_playing() {
+    cat >own <<'SCRIPT'
+#!/bin/sh
+[ "$3" = 0 ] && exec instep-client "$@" >/dev/null
+instep-client "$@" >/dev/null &
+until [ -e lose ]; do sleep 0.05; done
+kill -KILL $!
+echo '{"final_tick": 30, "final_hash": "00", "error": "lost the server"}' >"$5/summary.json"
+exit 3
+SCRIPT
+    chmod +x own
+    launch_endless --client ./own --players 2
+    touch lose
+    await launch.err 'seat 1 exited with status 3; the others play on'
+    await_play out/client-0
+    signal launch INT
+    finish launch 3
+    has launch.out '^seat 1 .* cut off at tick 30$'
+    has launch.out '^Verdict: nobody desynced; 1 in sync, 1 cut off'
+}
+
+test_the_command_and_the_table_are_saved_without_secrets() {
+    cat >own <<'SCRIPT'
+#!/bin/sh
+exec instep-client "$1" "$2" "$3" "$4" "$5" --bot --headless >/dev/null
+SCRIPT
+    chmod +x own
+    INSTEP_PASSWORD=hunter2 run 0 instep launch --headless --client ./own --players 1 --seconds 0.2 \
+        --out "a b" --player '0:--Token t0ps3cr3t --pass=swordfish -x hunter2 --team red'
+    same "$(head -n 1 'a b/launch.txt')" "instep launch --headless --client ./own --players 1 \
+--seconds 0.2 --out 'a b' --player '0:--Token SECRET --pass=SECRET -x SECRET --team red'"
+    same "$(sed 1,2d 'a b/launch.txt')" "$(sed -n '/ final hash /,/^Verdict/p' run.out)"
 }
 
 test_a_remote_seat_is_left_for_the_printed_command() {

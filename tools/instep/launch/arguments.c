@@ -11,6 +11,7 @@ enum {
     DISPLAY_WIDTH = 1920,
     DISPLAY_HEIGHT = 1080,
     GAP = 10,
+    LESSON_MARGIN = 4,
     TITLE_BAR = 40,
     WIDEST = 900
 };
@@ -75,6 +76,14 @@ void add_player_words(const launch_plan *p, uint32_t seat, command_line *line) {
 
 static void add_window(const launch_plan *p, uint32_t seat, command_line *line) {
     if (p->windows < 2) {
+        return;
+    }
+    if (p->lesson && p->windows == LESSON_SEATS) {
+        // From left to right the loops stand as in the lab: do-nothing, delta, fixed.
+        const uint32_t column = (seat + 2) % LESSON_SEATS, pitch = DISPLAY_WIDTH / LESSON_SEATS;
+        command_line_add(line, "--window=%ux%u+%u+%u", pitch - 2 * LESSON_MARGIN,
+                         DISPLAY_HEIGHT - TITLE_BAR - LESSON_MARGIN, column * pitch + LESSON_MARGIN,
+                         TITLE_BAR);
         return;
     }
     const uint32_t columns = p->windows <= 3 ? p->windows : p->windows <= 9 ? 3 : 4;

@@ -1,9 +1,9 @@
 #include "tools/instep/launch/closing_table.h"
 
-#include <instep/timestep.h>
 #include <inttypes.h>
-#include <string.h>
+#include <stdarg.h>
 
+#include "base/text.h"
 #include "cli/link_options.h"
 #include "tools/instep/launch/outcome.h"
 
@@ -28,21 +28,36 @@ typedef struct cell {
     char text[24];
 } cell;
 
+PRINTF_LIKE(2, 3) static void print_and_copy(buffer *copy, const char *format, ...) {
+    char line[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    text_make_plain(line);
+    report_line("%s", line);
+    put_bytes(copy, line, strlen(line));
+    put_uint(copy, '\n', 1);
+}
+
 static void row_add(row *sum, const launch_plan *p, const launch_results *r, uint32_t seat) {
     const cJSON *summary = r->seats[seat].summary;
     const link_words link =
         seat < p->local ? link_label(&p->seats[seat].link) : (link_words){"remote"};
-    sum->link =
-        sum->players == 0 || value_is(sum->link.text, link.text) ? link : (link_words){"various"};
+    if (sum->players == 0) {
+        sum->link = link;
+    } else if (!value_is(sum->link.text, link.text)) {
+        sum->link = (link_words){"various"};
+    }
     sum->players++;
     sum->summary = summary;
-    const double seconds = json_number(summary, "seconds");
-    if (seconds > 0) {
+    const player_figures figures = results_figures(&r->seats[seat]);
+    if (figures.known) {
         sum->measured++;
-        sum->delay_ms += json_number(summary, "input_delay_ms");
-        sum->stalls += json_number(summary, "stalls");
-        sum->up_kbps += json_number(summary, "bytes_up") / 1000 / seconds;
-        sum->down_kbps += json_number(summary, "bytes_down") / 1000 / seconds;
+        sum->delay_ms += figures.delay_ms;
+        sum->stalls += figures.stalls;
+        sum->up_kbps += figures.bytes_up_per_s / 1000;
+        sum->down_kbps += figures.bytes_down_per_s / 1000;
     }
 }
 
@@ -54,33 +69,20 @@ static cell mean_cell(const row *sum, double total, int decimals, const char *un
     return made;
 }
 
-static void row_print(const row *sum, const char *who, const char *words) {
+static void row_print(buffer *copy, const row *sum, const char *who, const char *words) {
     const char *hash = json_text(sum->summary, "final_hash");
     cell tick = {"-"};
     if (hash) {
         snprintf(tick.text, sizeof tick.text, "%" PRIu64, json_count(sum->summary, "final_tick"));
     }
-    report_line(ROW, who, sum->link.text, mean_cell(sum, sum->delay_ms, 0, " ms").text,
-                mean_cell(sum, sum->stalls, 0, "").text, mean_cell(sum, sum->up_kbps, 1, "").text,
-                mean_cell(sum, sum->down_kbps, 1, "").text, tick.text, hash ? hash : "-", words);
-}
-
-static const char *const kind_words[OUTCOME_KINDS] = {
-    "in sync",        "on other machines",     "left early", "behind",
-    "without report", "desynced and repaired", "desynced"};
-
-// A faulty loop is the cause of what happened, so it is named.
-static outcome with_loop(outcome result, const cJSON *summary) {
-    const char *loop = json_text(summary, "loop");
-    if (loop && !value_is(loop, instep_loop_name(INSTEP_LOOP_FIXED))) {
-        const size_t used = strlen(result.words);
-        snprintf(result.words + used, sizeof result.words - used, " (%s loop)", loop);
-    }
-    return result;
+    print_and_copy(copy, ROW, who, sum->link.text, mean_cell(sum, sum->delay_ms, 0, " ms").text,
+                   mean_cell(sum, sum->stalls, 0, "").text,
+                   mean_cell(sum, sum->up_kbps, 1, "").text,
+                   mean_cell(sum, sum->down_kbps, 1, "").text, tick.text, hash ? hash : "-", words);
 }
 
 // Prints the players' rows, and counts each kind of outcome.
-static void print_players(const launch_plan *p, const launch_results *r,
+static void print_players(buffer *copy, const launch_plan *p, const launch_results *r,
                           uint32_t counts[OUTCOME_KINDS]) {
     row merged[OUTCOME_KINDS] = {0};
     const bool all = p->server.config.players <= ALL_ROWS_UP_TO;
@@ -95,7 +97,7 @@ static void print_players(const launch_plan *p, const launch_results *r,
             row_add(&own, p, r, seat);
             cell who;
             snprintf(who.text, sizeof who.text, "seat %u", seat);
-            row_print(&own, who.text, with_loop(result, own.summary).words);
+            row_print(copy, &own, who.text, result.words);
         } else {
             row_add(&merged[result.kind], p, r, seat);
         }
@@ -107,33 +109,8 @@ static void print_players(const launch_plan *p, const launch_results *r,
             if (kind != OUTCOME_IN_SYNC) { // they need not share a last tick and hash
                 merged[kind].summary = NULL;
             }
-            row_print(&merged[kind], who.text, kind_words[kind]);
+            row_print(copy, &merged[kind], who.text, outcome_kind_words(kind));
         }
-    }
-}
-
-static void print_verdict(const launch_results *r, const uint32_t counts[OUTCOME_KINDS]) {
-    char list[256] = "";
-    uint32_t players = 0;
-    for (uint32_t kind = 0; kind < OUTCOME_KINDS; kind++) {
-        if (counts[kind] > 0) {
-            char part[48];
-            snprintf(part, sizeof part, "%u %s", counts[kind], kind_words[kind]);
-            word_list_add(list, sizeof list, part);
-        }
-        players += counts[kind];
-    }
-    if (!r->server.summary) {
-        report_line("Verdict: the server left no report to compare with.");
-    } else if (json_text(r->server.summary, "error")) {
-        report_line("Verdict: %s.", json_text(r->server.summary, "error"));
-    } else if (counts[OUTCOME_IN_SYNC] == players) {
-        report_line("Verdict: in sync; every player ended on the server's hash.");
-    } else if (counts[OUTCOME_IN_SYNC] + counts[OUTCOME_ELSEWHERE] + counts[OUTCOME_LEFT] ==
-               players) {
-        report_line("Verdict: nobody desynced; %s.", list);
-    } else {
-        report_line("Verdict: %s.", list);
     }
 }
 
@@ -155,7 +132,8 @@ static void print_command(const launch_plan *p, const char *lead, const char *pr
     command_line_free(&line);
 }
 
-static void print_next_steps(const launch_plan *p, const launch_results *r) {
+static void print_next_steps(const launch_plan *p, const launch_results *r, const char *folder) {
+    (void)folder;
     const char *log = r->match_log.text;
     if (log[0]) {
         print_command(p, "To re-simulate the match and check every hash:", "instep", "replay", log,
@@ -175,20 +153,18 @@ static void print_next_steps(const launch_plan *p, const launch_results *r) {
     }
 }
 
-bool closing_table_print(const launch_plan *p, const launch_results *r) {
-    putchar('\n');
-    report_line(ROW, "", "link", "delay", "stalls", "kB/s up", "kB/s down", "tick", "final hash",
-                "what happened");
+bool closing_table_print(const launch_plan *p, const launch_results *r, const char *folder,
+                         buffer *copy) {
+    print_and_copy(copy, "%s", "");
+    print_and_copy(copy, ROW, "", "link", "delay", "stalls", "kB/s up", "kB/s down", "tick",
+                   "final hash", "what happened");
     const row server = {.summary = r->server.summary, .link = {"-"}};
-    row_print(&server, "server",
-              !r->server.summary                      ? "no report"
-              : json_text(r->server.summary, "error") ? "failed"
-                                                      : "the referee");
+    row_print(copy, &server, "server", outcome_of_server(r).words);
     uint32_t counts[OUTCOME_KINDS] = {0};
-    print_players(p, r, counts);
-    putchar('\n');
-    print_verdict(r, counts);
-    print_next_steps(p, r);
+    print_players(copy, p, r, counts);
+    print_and_copy(copy, "%s", "");
+    print_and_copy(copy, "Verdict: %s.", match_verdict_of(r, counts).words);
+    print_next_steps(p, r, folder);
     return counts[OUTCOME_REPAIRED] + counts[OUTCOME_DESYNCED] > 0 ||
            json_count(r->server.summary, "desyncs") > 0;
 }

@@ -2,9 +2,12 @@
 #ifndef TOOLS_INSTEP_LAUNCH_CLOSING_TABLE_H
 #define TOOLS_INSTEP_LAUNCH_CLOSING_TABLE_H
 
+#include "base/bytes.h"
 #include "tools/instep/launch/results.h"
 
-// Returns whether anyone desynced.
-bool closing_table_print(const launch_plan *p, const launch_results *r);
+// Prints all three, and appends the table and the verdict to `copy`. Returns whether anyone
+// desynced.
+bool closing_table_print(const launch_plan *p, const launch_results *r, const char *folder,
+                         buffer *copy);
 
 #endif

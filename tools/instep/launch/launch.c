@@ -1,4 +1,6 @@
 // `instep launch`: a server and its clients, as real processes on this machine.
+#include <stdlib.h>
+
 #include "cli/link_options.h"
 #include "cli/output.h"
 #include "platform/os/console.h"
@@ -6,6 +8,7 @@
 #include "tools/instep/command.h"
 #include "tools/instep/launch/closing_table.h"
 #include "tools/instep/launch/processes.h"
+#include "tools/instep/launch/record.h"
 
 static bool folder_has(const char *folder, const char *name) {
     file_path path;
@@ -42,29 +45,47 @@ static void announce(const launch_plan *p, const output_folder *folder) {
     }
 }
 
-static int launch(const launch_plan *p, launch_results *results) {
+// Shows how the match went, and returns whether anyone desynced.
+static bool conclude(const launch_plan *p, launch_results *results, const output_folder *folder,
+                     const char *command_text) {
+    results_read_folders(results, p, folder->path.text);
+    buffer table = {0};
+    const bool desynced = closing_table_print(p, results, folder->path.text, &table);
+    if (folder->usable) {
+        record_save(folder->path.text, command_text, buffer_span(&table));
+    }
+    buffer_free(&table);
+    return desynced;
+}
+
+static int launch(const launch_plan *p, launch_results *results, int argc, char **argv) {
     output_folder folder;
     open_folder(&folder, p->out);
-    announce(p, &folder);
     stop_signals_catch();
+    announce(p, &folder);
+    char *command_text = record_command(p, argc, argv);
+    if (folder.usable) {
+        record_save(folder.path.text, command_text, (span){0});
+    }
     const int failure = processes_run(p, folder.path.text, results);
-    if (!results->started) {
-        if (failure == EXIT_FINE) {
-            report_line("The match never started.");
-        }
+    const bool desynced = results->started && conclude(p, results, &folder, command_text);
+    free(command_text);
+    if (failure != EXIT_FINE) {
         return failure;
     }
-    results_read_folders(results, p, folder.path.text);
-    const bool desynced = closing_table_print(p, results);
-    return failure != EXIT_FINE ? failure : desynced ? EXIT_DESYNC : EXIT_FINE;
+    if (!results->started) {
+        report_line("The match never started.");
+    }
+    return desynced ? EXIT_DESYNC : EXIT_FINE;
 }
 
 static int run(int argc, char **argv) {
     static launch_plan plan;
     static launch_results results;
     instep_error error;
-    const int exit_status =
-        plan_make(&plan, argc, argv, &error) ? report_error(&error) : launch(&plan, &results);
+    const int exit_status = plan_make(&plan, argc, argv, &error)
+                                ? report_error(&error)
+                                : launch(&plan, &results, argc, argv);
     results_free(&results);
     plan_free(&plan);
     return exit_status;

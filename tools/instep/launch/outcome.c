@@ -23,6 +23,12 @@ static outcome unreported(const participant *player, bool local) {
         return make_outcome(OUTCOME_DESYNCED, "desynced at tick %" PRIu64 "; no report since",
                             player->desync_tick);
     }
+    if (player->hung) {
+        return make_outcome(OUTCOME_HUNG, "not responding on tick %" PRIu64, player->hung_tick);
+    }
+    if (json_text(player->summary, "error")) {
+        return make_outcome(OUTCOME_CUT_OFF, "cut off before it could play");
+    }
     if (!local) {
         return make_outcome(OUTCOME_ELSEWHERE, "on another machine; reported no desync");
     }
@@ -55,7 +61,7 @@ static outcome stopped_short(const participant *player, uint64_t last_tick, uint
     const uint64_t tick = json_count(player->summary, "final_tick"), missing = last_tick - tick;
     const char *loop = json_text(player->summary, "loop");
     if (json_text(player->summary, "error")) {
-        return make_outcome(OUTCOME_UNKNOWN, "cut off at tick %" PRIu64, tick);
+        return make_outcome(OUTCOME_CUT_OFF, "cut off at tick %" PRIu64, tick);
     }
     if (!loop || texts_match(loop, instep_loop_name(INSTEP_LOOP_FIXED))) {
         return make_outcome(OUTCOME_LEFT, "in sync until it left at tick %" PRIu64, tick);
@@ -64,7 +70,7 @@ static outcome stopped_short(const participant *player, uint64_t last_tick, uint
                         (double)missing / (double)tick_rate);
 }
 
-outcome outcome_of(const launch_results *r, uint32_t seat, bool local) {
+static outcome classify(const launch_results *r, uint32_t seat, bool local) {
     const participant *player = &r->seats[seat];
     const cJSON *server = r->server.summary;
     const char *hash = json_text(player->summary, "final_hash");
@@ -79,7 +85,7 @@ outcome outcome_of(const launch_results *r, uint32_t seat, bool local) {
         return desynced(player, agrees, tick < last_tick);
     }
     if (!server) {
-        return make_outcome(OUTCOME_UNKNOWN, "in sync until the server was lost");
+        return make_outcome(OUTCOME_SERVER_LOST, "in sync until the server was lost");
     }
     if (tick < last_tick) {
         return stopped_short(player, last_tick, tick_rate);
@@ -96,4 +102,70 @@ outcome outcome_of(const launch_results *r, uint32_t seat, bool local) {
     return make_outcome(OUTCOME_IN_SYNC, cJSON_HasObjectItem(player->summary, "behind_ticks")
                                              ? "in time and in sync"
                                              : "in sync");
+}
+
+outcome outcome_of(const launch_results *r, uint32_t seat, bool local) {
+    outcome result = classify(r, seat, local);
+    // A faulty loop is the cause of what happened, so it is named.
+    const char *loop = json_text(r->seats[seat].summary, "loop");
+    if (loop && !texts_match(loop, instep_loop_name(INSTEP_LOOP_FIXED))) {
+        const size_t used = strlen(result.words);
+        snprintf(result.words + used, sizeof result.words - used, " (%s loop)", loop);
+    }
+    return result;
+}
+
+outcome outcome_of_server(const launch_results *r) {
+    if (!r->server.summary) {
+        return unreported(&r->server, true);
+    }
+    return json_text(r->server.summary, "error") ? make_outcome(OUTCOME_CUT_OFF, "failed")
+                                                 : make_outcome(OUTCOME_IN_SYNC, "the referee");
+}
+
+const char *outcome_kind_words(outcome_kind kind) {
+    static const char *const words[OUTCOME_KINDS] = {[OUTCOME_IN_SYNC] = "in sync",
+                                                     [OUTCOME_ELSEWHERE] = "on other machines",
+                                                     [OUTCOME_LEFT] = "left early",
+                                                     [OUTCOME_BEHIND] = "behind",
+                                                     [OUTCOME_SERVER_LOST] =
+                                                         "in sync until the server was lost",
+                                                     [OUTCOME_CUT_OFF] = "cut off",
+                                                     [OUTCOME_HUNG] = "not responding",
+                                                     [OUTCOME_UNKNOWN] = "without report",
+                                                     [OUTCOME_REPAIRED] = "desynced and repaired",
+                                                     [OUTCOME_DESYNCED] = "desynced"};
+    return words[kind];
+}
+
+match_verdict match_verdict_of(const launch_results *r, const uint32_t counts[OUTCOME_KINDS]) {
+    char list[400] = "";
+    uint32_t players = 0;
+    for (outcome_kind kind = 0; kind < OUTCOME_KINDS; kind++) {
+        if (counts[kind] > 0) {
+            char part[48];
+            snprintf(part, sizeof part, "%u %s", counts[kind], outcome_kind_words(kind));
+            word_list_add(list, sizeof list, part);
+        }
+        players += counts[kind];
+    }
+    const uint32_t sound = counts[OUTCOME_IN_SYNC] + counts[OUTCOME_ELSEWHERE] +
+                           counts[OUTCOME_LEFT] + counts[OUTCOME_CUT_OFF];
+    const char *failure = json_text(r->server.summary, "error");
+    match_verdict verdict;
+    if (!r->server.summary && r->server.hung) {
+        snprintf(verdict.words, sizeof verdict.words, "the server was %s",
+                 outcome_of_server(r).words);
+    } else if (!r->server.summary) {
+        snprintf(verdict.words, sizeof verdict.words, "the server left no report to compare with");
+    } else if (failure) {
+        snprintf(verdict.words, sizeof verdict.words, "%s", failure);
+    } else if (counts[OUTCOME_IN_SYNC] == players) {
+        snprintf(verdict.words, sizeof verdict.words,
+                 "in sync; every player ended on the server's hash");
+    } else {
+        snprintf(verdict.words, sizeof verdict.words, "%s%s",
+                 sound == players ? "nobody desynced; " : "", list);
+    }
+    return verdict;
 }

@@ -1,4 +1,4 @@
-// What happened to one player, in words.
+// What happened to each player and to the match, in words.
 #ifndef TOOLS_INSTEP_LAUNCH_OUTCOME_H
 #define TOOLS_INSTEP_LAUNCH_OUTCOME_H
 
@@ -10,6 +10,9 @@ typedef enum outcome_kind {
     OUTCOME_ELSEWHERE, // on another machine, and the server heard of no desync
     OUTCOME_LEFT,
     OUTCOME_BEHIND,
+    OUTCOME_SERVER_LOST, // in sync for as long as there was a server
+    OUTCOME_CUT_OFF,
+    OUTCOME_HUNG,
     OUTCOME_UNKNOWN, // no report
     OUTCOME_REPAIRED,
     OUTCOME_DESYNCED,
@@ -23,5 +26,16 @@ typedef struct outcome {
 
 // `local` says whether the launch ran this seat's client.
 outcome outcome_of(const launch_results *r, uint32_t seat, bool local);
+outcome outcome_of_server(const launch_results *r);
+
+// What follows a count of players, as in "2 left early".
+const char *outcome_kind_words(outcome_kind kind);
+
+typedef struct match_verdict {
+    char words[640];
+} match_verdict;
+
+// Sums a match up, from how many players had each kind of outcome.
+match_verdict match_verdict_of(const launch_results *r, const uint32_t counts[OUTCOME_KINDS]);
 
 #endif

@@ -248,7 +248,7 @@ static bool any_running(const process_group *g, process_role role) {
 static bool ends_the_match(const process_group *g, const process *who) {
     const launch_plan *p = g->plan;
     const bool yours = p->seats[who->seat].window && (who->seat == 0 || p->lesson);
-    return who->role != ROLE_CLIENT || yours || !g->results->started ||
+    return who->role == ROLE_SERVER || yours || !g->results->started ||
            (p->remote == 0 && !any_running(g, ROLE_CLIENT));
 }
 
@@ -263,17 +263,28 @@ static bool is_failure(const process_group *g, const process *who, child_exit ho
            (early && (how.status != EXIT_FINE || !g->plan->seats[who->seat].window));
 }
 
+// The others play on without a client that is lost, but not without one that was started wrongly.
 static void handle_failure(process_group *g, const process *who, child_exit how) {
+    const bool misused = how.status == EXIT_USAGE;
+    const bool played = json_count(g->results->seats[who->seat].summary, "final_tick") > 0;
+    const bool fatal = (misused && !played) || ends_the_match(g, who);
+    const char *sequel = fatal ? "; ending the match" : "; the others play on";
+    if (g->stage != STAGE_RUNNING) {
+        sequel = "";
+    }
     progress_clear(&g->progress);
     if (how.signal != 0) {
-        report_failure(EXIT_CONNECTION, "%s died (%s); ending the match", name_of(who).text,
-                       child_signal_name(how.signal));
+        report_failure(EXIT_CONNECTION, "%s died (%s)%s", name_of(who).text,
+                       child_signal_name(how.signal), sequel);
     } else if (!who->explained_error) {
         report_failure(EXIT_CONNECTION, "%s exited with status %d%s", name_of(who).text, how.status,
-                       g->results->started ? "; ending the match" : " before the match began");
+                       g->results->started ? sequel : " before the match began");
     }
-    fail(g, how.status == EXIT_USAGE ? EXIT_USAGE : EXIT_CONNECTION,
-         who->role == ROLE_CLIENT ? STAGE_ENDING : STAGE_STOPPING);
+    shutdown_stage next = STAGE_RUNNING;
+    if (fatal) {
+        next = who->role == ROLE_CLIENT ? STAGE_ENDING : STAGE_STOPPING;
+    }
+    fail(g, misused ? EXIT_USAGE : EXIT_CONNECTION, next);
 }
 
 static void handle_exit(process_group *g, const process *who, child_exit how) {

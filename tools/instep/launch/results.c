@@ -72,18 +72,56 @@ static void read_client_folder(participant *into, const launch_plan *p, const ch
     }
 }
 
+static void read_server_entries(launch_results *r, const char *folder) {
+    file_path path;
+    if (path_join(&path, folder, "server/" SUMMARY_NAME, NULL) != INSTEP_OK) {
+        return;
+    }
+    cJSON *summary = output_read_json(path.text, NULL);
+    const cJSON *entry;
+    cJSON_ArrayForEach(entry, cJSON_GetObjectItem(summary, "players")) {
+        const uint64_t seat = json_count(entry, "seat");
+        if (seat < INSTEP_MAX_SEATS) {
+            cJSON_Delete(r->seats[seat].server_entry);
+            r->seats[seat].server_entry = cJSON_Duplicate(entry, true);
+        }
+    }
+    cJSON_Delete(summary);
+}
+
 void results_read_folders(launch_results *r, const launch_plan *p, const char *folder) {
     if (path_join(&r->match_log, folder, "server/" MATCH_LOG_NAME, NULL) != INSTEP_OK ||
         !path_exists(r->match_log.text)) {
         r->match_log.text[0] = '\0';
     }
+    read_server_entries(r, folder);
     for (uint32_t seat = 0; p->client && seat < p->local; seat++) {
         read_client_folder(&r->seats[seat], p, client_folder(folder, seat).text);
     }
 }
 
+// A summary of release 1.0, or one that a user's client wrote, may have only the total.
+static double rate_of(const cJSON *summary, const char *rate_key, const char *total_key) {
+    return cJSON_HasObjectItem(summary, rate_key)
+               ? json_number(summary, rate_key)
+               : json_number(summary, total_key) / json_number(summary, "seconds");
+}
+
+player_figures results_figures(const participant *player) {
+    const cJSON *summary =
+        json_number(player->summary, "seconds") > 0 ? player->summary : player->server_entry;
+    if (json_number(summary, "seconds") <= 0) {
+        return (player_figures){0};
+    }
+    return (player_figures){true, json_number(summary, "input_delay_ms"),
+                            json_number(summary, "stalls"),
+                            rate_of(summary, "bytes_up_per_s", "bytes_up"),
+                            rate_of(summary, "bytes_down_per_s", "bytes_down")};
+}
+
 static void result_free(participant *one) {
     cJSON_Delete(one->summary);
+    cJSON_Delete(one->server_entry);
     free(one->desync_log);
     free(one->server_desync_log);
 }

@@ -12,10 +12,13 @@ typedef struct participant {
     cJSON *summary;   // as in summary.json, or NULL if there is no report
     char *desync_log; // the first that it wrote, or NULL
     child_exit exit;  // of a seat's client
+    bool hung;        // its last word was that the game is not responding on `hung_tick`
+    uint64_t hung_tick;
     // Of a seat, as the server saw it.
     bool joined, desynced;
     uint64_t desync_tick;
     char *server_desync_log;
+    cJSON *server_entry; // its last player among the `players` of the server's summary, or NULL
 } participant;
 
 // Start from zero.
@@ -30,9 +33,17 @@ typedef struct launch_results {
 void results_note_server(launch_results *r, const cJSON *line);
 void results_note_client(launch_results *r, uint32_t seat, const cJSON *line);
 
-// Finds the server's log. For a user's own client, which prints no report, it reads summary.json,
-// or failing that the end of match.instep.
+// Finds the server's log, and its figures for each seat. For a user's own client, which prints no
+// report, it reads summary.json, or failing that the end of match.instep.
 void results_read_folders(launch_results *r, const launch_plan *p, const char *folder);
+
+typedef struct player_figures {
+    bool known;
+    double delay_ms, stalls, bytes_up_per_s, bytes_down_per_s;
+} player_figures;
+
+// From the player's own summary, or failing that from the server's.
+player_figures results_figures(const participant *player);
 
 void results_free(launch_results *r);
 
