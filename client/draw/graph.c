@@ -20,11 +20,15 @@ float graph_peak(const graph *g) {
     return peak;
 }
 
-float graph_ceiling(const graph *g, float least) {
-    const float needed = greater(greater(graph_peak(g), least), 1e-6F);
+float round_number_above(float value) {
+    const float needed = greater(value, 1e-6F);
     const float decade = powf(10, floorf(log10f(needed)));
     const float digit = needed / decade;
     return decade * (digit <= 1 ? 1.0F : digit <= 2 ? 2.0F : digit <= 5 ? 5.0F : 10.0F);
+}
+
+float graph_ceiling(const graph *g, float least) {
+    return round_number_above(greater(graph_peak(g), least));
 }
 
 static point place(box area, const graph *g, uint32_t age, float top) {

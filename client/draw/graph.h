@@ -17,6 +17,8 @@ typedef struct graph {
 void graph_add(graph *g, float value);
 // The largest sample that is still shown.
 float graph_peak(const graph *g);
+// The least number of the form 1, 2 or 5 times a power of ten that is no less than `value`.
+float round_number_above(float value);
 // A round number for the top of the plot: at least `least`, and no less than the peak.
 float graph_ceiling(const graph *g, float least);
 

@@ -31,7 +31,7 @@ box draw_side_bar(canvas *c, box *area, float width) {
     return box_inset(bar, PAD);
 }
 
-void draw_key_bar(canvas *c, box *area, const key_help *first, const key_help *second) {
+void draw_key_bar(canvas *c, box *area, const key_help *const *lists) {
     static const key_help help[] = {{"H", "all keys"}, {NULL, NULL}};
     const int size = area->w < 900 ? 11 : SMALL;
     const float row_height = draw_keys(NULL, *area, size, help);
@@ -41,12 +41,14 @@ void draw_key_bar(canvas *c, box *area, const key_help *first, const key_help *s
     box_cut_right(&bar, PAD);
 
     key_help shown[MAX_BAR_KEYS + 1] = {{NULL, NULL}};
-    for (size_t count = 0; count < MAX_BAR_KEYS && (first->key || second->key); count++) {
-        shown[count] = first->key ? *first++ : *second++;
-        if (draw_keys(NULL, bar, size, shown) > row_height) {
-            shown[count].key = NULL;
-            break;
+    size_t count = 0;
+    for (; *lists; lists++) {
+        for (const key_help *key = *lists; key->key && count < MAX_BAR_KEYS; key++) {
+            shown[count++] = *key;
         }
+    }
+    while (count > 0 && draw_keys(NULL, bar, size, shown) > row_height) {
+        shown[--count].key = NULL;
     }
     draw_keys(c, bar, size, shown);
 }

@@ -13,8 +13,9 @@ box draw_top_bar(canvas *c, box *area, float height);
 box draw_bottom_bar(canvas *c, box *area, float height);
 // A column down the right side, likewise.
 box draw_side_bar(canvas *c, box *area, float width);
-// The keys of `first` and then of `second`, as many as fit in a row, and always the key for help.
-void draw_key_bar(canvas *c, box *area, const key_help *first, const key_help *second);
+// The keys of a NULL-terminated array of lists, as many as fit in a row, and always the key for
+// help.
+void draw_key_bar(canvas *c, box *area, const key_help *const *lists);
 // A message across the top that must not be missed.
 PRINTF_LIKE(4, 5)
 void draw_banner(canvas *c, box *area, colour ink, const char *format, ...);

@@ -42,11 +42,11 @@ static const key_help *game_keys(const play_window *p) {
 
 void draw_play_keys(canvas *c, box *area, const play_window *p) {
     if (instep_phase_is_over(p->status->phase)) {
-        draw_key_bar(c, area, window_base_keys, no_keys);
+        draw_key_bar(c, area, (const key_help *const[]){window_base_keys, NULL});
     } else if (p->window.options.lesson) {
-        draw_key_bar(c, area, lesson_keys, game_keys(p));
+        draw_key_bar(c, area, (const key_help *const[]){lesson_keys, game_keys(p), NULL});
     } else {
-        draw_key_bar(c, area, game_keys(p), bar_keys);
+        draw_key_bar(c, area, (const key_help *const[]){game_keys(p), bar_keys, NULL});
     }
 }
 

@@ -103,7 +103,9 @@ void viewer_draw(viewer *v, canvas *c) {
     window_base_fit(c);
     box area = canvas_box(c);
     draw_heading(c, &area, v);
-    draw_key_bar(c, &area, bar_keys, game_keys(v));
+    const key_help *network_keys = network_panel_keys(&v->network);
+    draw_key_bar(c, &area, (const key_help *const[]){bar_keys, network_keys, game_keys(v), NULL});
+    const box network = box_cut_bottom(&area, network_panel_height(&v->network));
     box timeline = box_cut_bottom(&area, TIMELINE_HEIGHT);
     draw_warnings(c, &area, &v->playback);
     if (v->playback.file->is_desync) {
@@ -112,8 +114,10 @@ void viewer_draw(viewer *v, canvas *c) {
     v->game_area = area;
     draw_game(c, v);
     draw_timeline(c, &timeline, v);
+    draw_network_panel(c, network, v->track, &v->network, &v->playback);
     if (v->window.help) {
         draw_help(c, canvas_box(c),
-                  (const key_help *const[]){all_keys, game_keys(v), window_base_keys, NULL});
+                  (const key_help *const[]){all_keys, network_keys, game_keys(v), window_base_keys,
+                                            NULL});
     }
 }

@@ -89,6 +89,9 @@ instep_status playback_open(log_playback *log, instep_source source,
     if (log_timeline_read(log->file, &log->timeline, &problem) != INSTEP_OK) {
         warn(log, &problem);
     }
+    if (network_history_read(&log->network, log->file, &problem) != INSTEP_OK) {
+        warn(log, &problem);
+    }
     find_game(log, games);
     if (log->file->is_desync) {
         read_evidence(log);
@@ -105,6 +108,7 @@ void playback_close(log_playback *log) {
     stored_state_free(&log->stored);
     instep_replay_close(log->replay);
     rules_destroy(log->rules);
+    network_history_free(&log->network);
     log_timeline_free(&log->timeline);
     log_file_close(log->file);
 }

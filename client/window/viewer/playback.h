@@ -5,12 +5,14 @@
 
 #include "inspect/diff.h"
 #include "inspect/evidence.h"
+#include "inspect/network_history.h"
 #include "inspect/timeline.h"
 #include "log/replay.h"
 
 typedef struct log_playback {
     log_file *file;
     log_timeline timeline;
+    network_history network;
     uint64_t first_tick, last_tick, tick;
     instep_error warning; // why some of the log cannot be shown, if its status is not INSTEP_OK
 

@@ -2,14 +2,12 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "client/window/viewer/network_plots.h"
 #include "client/window/viewer/viewer.h"
 #include "client/window/widgets.h"
 
 static float position_of(const viewer *v, uint64_t tick) {
-    const log_playback *log = &v->playback;
-    const double length = fmax((double)(log->last_tick - log->first_tick), 1);
-    const double share = ((double)tick - (double)log->first_tick) / length;
-    return v->track.x + v->track.w * clamped((float)share, 0, 1);
+    return time_axis_x(&(time_axis){&v->playback, v->track.x, v->track.w}, tick);
 }
 
 // The mark within a few pixels of `x`; a desync wins over the others.

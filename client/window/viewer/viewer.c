@@ -8,6 +8,7 @@
 enum {
     SLOWEST = -4,
     FASTEST = 6,
+    LEAST_HEIGHT_FOR_NETWORK = 520, // in a lower window the panel starts hidden
     WORK_US = 30 * MS // for one render frame; a heavy game then plays slower than asked
 };
 
@@ -54,6 +55,7 @@ instep_status viewer_start(viewer *v, const window_base *window, instep_source s
         v->playing = playback->replay && !window->options.screenshot;
     }
     choose_difference(v, 0);
+    network_panel_start(&v->network, playback, window->options.height >= LEAST_HEIGHT_FOR_NETWORK);
     return INSTEP_OK;
 }
 
@@ -145,7 +147,8 @@ static bool handle_key(viewer *v, const SDL_Event *event) {
 static bool handle_click(viewer *v) {
     if (box_holds(v->play_button, v->mouse)) {
         toggle_play(v);
-    } else if (box_holds(box_inset(v->track, -12), v->mouse)) {
+    } else if (box_holds(box_inset(v->track, -12), v->mouse) ||
+               (box_holds(v->network.plots, v->mouse) && v->mouse.x < v->track.x + v->track.w)) {
         v->dragging = true;
         seek(v, timeline_tick_at(v, v->mouse.x));
     } else if (box_holds(v->list, v->mouse)) {
@@ -194,7 +197,8 @@ static void ignore(void *user, const void *input) {
 static const controls no_controls = {NULL, ignore, ignore};
 
 void viewer_input(viewer *v, const SDL_Event *event) {
-    if (!window_base_input(&v->window, event) && !handle(v, event)) {
+    if (!window_base_input(&v->window, event) && !handle(v, event) &&
+        !network_panel_input(&v->network, event, v->mouse)) {
         const scene s = viewer_scene(v);
         game_view_input(&v->game_view, event, &s, &no_controls);
     }

@@ -3,7 +3,7 @@
 #define CLIENT_WINDOW_VIEWER_VIEWER_H
 
 #include "client/window/game_view.h"
-#include "client/window/viewer/playback.h"
+#include "client/window/viewer/network_panel.h"
 #include "client/window/window_base.h"
 
 typedef struct viewer {
@@ -11,6 +11,7 @@ typedef struct viewer {
     const char *path;
     log_playback playback;
     game_view game_view;
+    network_panel network;
     uint64_t now_us;
 
     bool playing;
