@@ -4,12 +4,13 @@ instep_settings(instep_lab)
 target_link_libraries(instep_lab PUBLIC instep_rig instep_chart instep_draw instep_games instep_timestep
                                         instep_net instep_platform instep_os instep_cli m)
 
+# The listings are shown as text, so each becomes a string literal.
 foreach(name do_nothing delta fixed bounded)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS listings/${name}.inc)
     file(READ listings/${name}.inc code)
     string(REPLACE "\n" "\\n" code "${code}")
-    file(CONFIGURE OUTPUT listings/${name}.string CONTENT "\"@code@\"\n" @ONLY)
+    file(CONFIGURE OUTPUT made/tools/lab/listings/${name}.string CONTENT "\"@code@\"\n" @ONLY)
 endforeach()
-target_include_directories(instep_lab PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/listings)
+target_include_directories(instep_lab PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/made)
 
 instep_program(instep-lab SOURCES main.c USES instep_lab)

@@ -6,22 +6,22 @@
 const listing listings[LISTING_COUNT] = {{
                                              "Do nothing",
                                              COLOUR_WARN,
-#include "do_nothing.string"
+#include "tools/lab/listings/do_nothing.string"
                                          },
                                          {
                                              "Delta time",
                                              COLOUR_PINK,
-#include "delta.string"
+#include "tools/lab/listings/delta.string"
                                          },
                                          {
                                              "Fixed step",
                                              COLOUR_GOOD,
-#include "fixed.string"
+#include "tools/lab/listings/fixed.string"
                                          },
                                          {
                                              "Fixed step, with a bound",
                                              COLOUR_GOOD,
-#include "bounded.string"
+#include "tools/lab/listings/bounded.string"
                                          }};
 
 const char listings_note[] = "STEP is 1/60 s, now() is in seconds, and next_frame() waits for the "
