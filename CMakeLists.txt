@@ -2,8 +2,10 @@ cmake_minimum_required(VERSION 3.21)
 project(instep VERSION 1.0.0 LANGUAGES C
         DESCRIPTION "Deterministic lockstep multiplayer for C games")
 
-option(INSTEP_PROGRAMS "Build the four programs (needs SDL2, popt, cJSON)" ${PROJECT_IS_TOP_LEVEL})
+option(INSTEP_ENET "Build the ENet transports, which the programs need" ON)
 include(CMakeDependentOption)
+cmake_dependent_option(INSTEP_PROGRAMS "Build the four programs (needs SDL2, popt, cJSON)"
+                       ${PROJECT_IS_TOP_LEVEL} INSTEP_ENET OFF)
 cmake_dependent_option(INSTEP_TESTS "Build the tests (needs cmocka)" ${PROJECT_IS_TOP_LEVEL}
                        INSTEP_PROGRAMS OFF)
 option(INSTEP_ASSERTIONS "Check Instep's own invariants, in any build type" ${PROJECT_IS_TOP_LEVEL})
@@ -21,7 +23,7 @@ set(folders shared/base shared/sim shared/timestep shared/protocol shared/log sh
             shared/net server/core client/core)
 if(INSTEP_PROGRAMS)
     list(APPEND folders shared/inspect shared/games shared/cli server/program client/draw
-                        client/window client/program tools/rig tools/instep tools/lab)
+                        client/window client/program tools/chart tools/rig tools/instep tools/lab)
 endif()
 foreach(folder IN LISTS folders)
     add_subdirectory(${folder})

@@ -1,1 +1,5 @@
-instep_part(net USES instep_platform PkgConfig::ENET)
+if(INSTEP_ENET)
+    instep_part(net EXCEPT "/without_enet\\.c$" USES instep_platform PkgConfig::ENET)
+else()
+    instep_part(net EXCEPT "/net/enet/[^/]+$" USES instep_platform)
+endif()

@@ -5,3 +5,10 @@ add_test(NAME library_exports_its_headers_functions_and_nothing_else
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh $<TARGET_FILE:libinstep> ${headers})
 add_test(NAME library_headers_compile_alone_as_c_and_cxx
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/headers.sh ${headers} ${CMAKE_C_COMPILER})
+
+add_test(NAME static_library_has_only_prefixed_names
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/archive.sh $<TARGET_FILE:libinstep_static>
+                 $<TARGET_FILE:libinstep>)
+add_executable(static_counter user/counter.c)
+target_link_libraries(static_counter PRIVATE instep::static)
+add_test(NAME static_library_leaves_a_programs_own_names_alone COMMAND static_counter)

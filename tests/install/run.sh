@@ -2,12 +2,13 @@
 # run.sh [BUILD_DIR [WAY...]]
 # Tries each way of getting Instep, outside the checkout, and plays a match from what it gives. It
 # installs from BUILD_DIR, which must be configured without sanitizers, or else from a new build.
-# The ways are cmake_package, pkg_config, fetch_content and deb. Nothing is installed system-wide.
+# The ways are cmake_package, pkg_config, fetch_content, without_enet and deb. Nothing is installed
+# system-wide.
 set -euo pipefail
 source_dir=$(cd "$(dirname "$0")/../.." && pwd)
 build_dir=${1:+$(cd "$1" && pwd)}
 ways=("${@:2}")
-[[ ${#ways[@]} -gt 0 ]] || ways=(cmake_package pkg_config fetch_content deb)
+[[ ${#ways[@]} -gt 0 ]] || ways=(cmake_package pkg_config fetch_content without_enet deb)
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -50,6 +51,30 @@ plays() {
     printed '^Verdict: in sync'
 }
 
+has_both_libraries() {
+    local shared
+    shared=$(find "$1" -name libinstep.so)
+    expect 0 "$source_dir/tests/install/exports.sh" "$shared" "$1/include"
+    expect 0 "$source_dir/tests/install/archive.sh" "${shared%.so}.a" "$shared"
+}
+
+# counts FOLDER: the user's project, built there, plays on each library.
+counts() {
+    expect 0 "$1/build/counter"
+    expect 0 "$1/build/static_counter"
+    expect 0 readelf --dynamic "$1/build/static_counter"
+    never_printed libinstep
+}
+
+# only_packages FOLDER NAME...: makes a folder in which pkg-config finds those and no others.
+only_packages() {
+    mkdir "$1"
+    local name
+    for name in "${@:2}"; do
+        ln -s "$(pkg-config --variable=pcfiledir "$name")/$name.pc" "$1/"
+    done
+}
+
 is_complete() {
     local file
     for file in "${programs[@]}"; do
@@ -59,7 +84,7 @@ is_complete() {
         expect 0 test -s "$1/share/doc/instep/$file"
     done
     expect 0 diff -r "$source_dir/shared/include" "$1/include"
-    expect 0 "$source_dir/tests/install/exports.sh" "$(find "$1" -name libinstep.so)" "$1/include"
+    has_both_libraries "$1"
 }
 
 # Installs, then moves the tree, as unpacking an archive elsewhere would.
@@ -69,7 +94,7 @@ install_and_move() {
         build_dir=$work/build
         expect 0 cmake -S "$source_dir" -B "$build_dir" -DINSTEP_TESTS=OFF
     fi
-    expect 0 cmake --build "$build_dir" --target libinstep "${programs[@]}"
+    expect 0 cmake --build "$build_dir" --target libinstep libinstep_static "${programs[@]}"
     expect 0 cmake --install "$build_dir" --prefix "$work/installed"
     mv installed "$prefix"
     is_complete "$prefix"
@@ -112,6 +137,12 @@ pkg_config() {
         expect 0 ./counter
         printed "^Instep $(pkg-config --modversion instep) counted 100 ticks"
     done
+    read -ra flags <<<"$(pkg-config --static --cflags --libs instep)"
+    local program
+    for program in counter listener; do
+        expect 0 cc -static "$source_dir/tests/install/user/$program.c" "${flags[@]}" -o $program
+        expect 0 ./$program
+    done
     read -ra flags <<<"$(pkg-config --cflags instep)"
     expect 0 cc -shared -fPIC "${flags[@]}" "$source_dir/docs/tutorial/pong.c" -o pong.so
     plays "$prefix" --game ./pong.so --seconds 1
@@ -131,14 +162,11 @@ publish() {
 fetch_content() {
     publish repository
     # A machine that has the library's four dependencies, and no SDL, popt, cJSON or cmocka.
-    mkdir few
-    local name
-    for name in libenet libsodium libxxhash libzstd; do
-        ln -s "$(pkg-config --variable=pcfiledir $name)/$name.pc" few/
-    done
+    only_packages few libenet libsodium libxxhash libzstd
     cp -r "$source_dir/tests/install/user" fetching
     PKG_CONFIG_LIBDIR=$work/few build_project fetching -DINSTEP_URL="file://$work/repository"
-    expect 0 fetching/build/counter
+    counts fetching
+    expect 0 fetching/build/listener
 
     # None of our flags, tests, programs or install rules reach the project.
     touch fetching/counter.c
@@ -151,6 +179,21 @@ fetch_content() {
     expect 1 test -e nothing
     expect 0 find fetching/build -name compile_commands.json -o -name 'CPack*' -o -name instep-server
     never_printed .
+}
+
+without_enet() {
+    only_packages fewer libsodium libxxhash libzstd
+    PKG_CONFIG_LIBDIR=$work/fewer expect 0 cmake -S "$source_dir" -B bare-build -DINSTEP_ENET=OFF \
+        -DINSTEP_WERROR=ON -DCMAKE_BUILD_TYPE=Debug
+    expect 0 cmake --build bare-build
+    expect 0 cmake --install bare-build --prefix "$work/bare"
+    has_both_libraries "$work/bare"
+    expect 1 grep -rE 'lenet|libenet|enet_host_' bare/lib*
+    cp -r "$source_dir/tests/install/user" offline
+    build_project offline -DCMAKE_PREFIX_PATH="$work/bare"
+    counts offline
+    expect 1 offline/build/listener
+    printed 'built without ENet'
 }
 
 deb() {
@@ -167,7 +210,8 @@ deb() {
     plays root/usr --seconds 2
     cp -r "$source_dir/tests/install/user" finding
     build_project finding -DCMAKE_PREFIX_PATH="$work/root/usr"
-    expect 0 finding/build/counter
+    counts finding
+    expect 0 finding/build/listener
 }
 
 for way in install_and_move "${ways[@]}"; do

@@ -3,7 +3,9 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
-pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
+if(INSTEP_ENET)
+    pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
+endif()
 pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
 # Used as a header only. Before 0.8.0, XXH3 gave other hashes.
 pkg_check_modules(XXHASH REQUIRED libxxhash>=0.8.0)

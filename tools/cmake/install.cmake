@@ -4,7 +4,8 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 install(DIRECTORY shared/include/instep TYPE INCLUDE)
-install(TARGETS libinstep instep_game EXPORT instep INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS libinstep libinstep_static instep_game EXPORT instep
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 if(INSTEP_PROGRAMS)
     install(TARGETS instep instep-server instep-client instep-lab)
 endif()
@@ -20,5 +21,6 @@ install(FILES ${CMAKE_CURRENT_LIST_DIR}/instep-config.cmake
 
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}
            OUTPUT_VARIABLE includes_from_libdir)
+list(JOIN static_link_flags " " private_libs)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/instep.pc.in instep.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/instep.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -1,4 +1,5 @@
-# What users link: instep::instep, the library, and instep::game, its headers alone.
+# What users link: instep::instep, the shared library; instep::static; and instep::game, the headers
+# alone.
 
 option(INSTEP_INSTALL "Add rules for `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
 
@@ -8,11 +9,11 @@ target_include_directories(instep_game INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shared/include>)
 set_target_properties(instep_game PROPERTIES EXPORT_NAME game)
 
-# Shared whatever BUILD_SHARED_LIBS says: an archive would show the parts' private names, such as
-# `buffer_free`, to the user's linker. The target called `instep` is the program.
+# Shared whatever BUILD_SHARED_LIBS says. The target called `instep` is the program.
 add_library(libinstep SHARED)
 add_library(instep::instep ALIAS libinstep)
-foreach(part base sim timestep protocol log platform net server client)
+set(library_parts base sim timestep protocol log platform net server client)
+foreach(part IN LISTS library_parts)
     target_sources(libinstep PRIVATE $<TARGET_OBJECTS:instep_${part}>)
     target_link_libraries(libinstep PRIVATE instep_${part})
 endforeach()
@@ -21,6 +22,8 @@ set_target_properties(libinstep PROPERTIES
     OUTPUT_NAME instep EXPORT_NAME instep LINKER_LANGUAGE C
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include(${CMAKE_CURRENT_LIST_DIR}/static.cmake)
 
 if(INSTEP_INSTALL)
     include(${CMAKE_CURRENT_LIST_DIR}/install.cmake)

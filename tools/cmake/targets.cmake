@@ -28,11 +28,14 @@ function(instep_settings target)
         -Wvla -Wformat=2 $<$<BOOL:${INSTEP_WERROR}>:-Werror>)
 endfunction()
 
-# instep_part(NAME [USES target...]): the C files of this folder and below as the static library
-# instep_NAME.
+# instep_part(NAME [EXCEPT regex] [USES target...]): the C files of this folder and below as the
+# static library instep_NAME.
 function(instep_part name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" EXCEPT USES)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+    if(arg_EXCEPT)
+        list(FILTER sources EXCLUDE REGEX ${arg_EXCEPT})
+    endif()
     add_library(instep_${name} STATIC ${sources})
     instep_settings(instep_${name})
     target_link_libraries(instep_${name} PUBLIC ${arg_USES})

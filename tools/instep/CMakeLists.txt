@@ -1,5 +1,3 @@
-add_subdirectory(../chart ${PROJECT_BINARY_DIR}/tools/chart)
-
 set(parts cli rig games server client net log protocol os timestep sim)
 list(TRANSFORM parts PREPEND instep_)
 

@@ -83,6 +83,8 @@ INSTEP_API instep_transport *instep_transport_combine(instep_transport *const *p
                                                       uint32_t count, instep_error *error);
 
 // ENet, over UDP and IPv4 ---------------------------------------------------------------------
+//
+// In a library built with INSTEP_ENET=OFF, both return NULL with INSTEP_ERROR_NETWORK.
 
 // Listens on `address` ("127.0.0.1" for this machine, "0.0.0.0" for everyone) with room for
 // `clients`, the sum of its server's seats and `max_spectators`. If *port is 0 a free port is

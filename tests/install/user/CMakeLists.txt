@@ -13,3 +13,9 @@ endif()
 
 add_executable(counter counter.c)
 target_link_libraries(counter PRIVATE instep::instep)
+
+add_executable(static_counter counter.c)
+target_link_libraries(static_counter PRIVATE instep::static)
+
+add_executable(listener listener.c)
+target_link_libraries(listener PRIVATE instep::static)

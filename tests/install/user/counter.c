@@ -1,5 +1,6 @@
 // A user's program in the C that is also C++: it describes a game and plays it in memory.
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <instep/instep.h>
@@ -18,10 +19,20 @@ static instep_game game;
 
 INSTEP_MODULE(game)
 
-// The library has a function of this name too, and must keep to its own.
+// The library has functions of these names too, and must keep to its own.
 int world_step(void);
 int world_step(void) {
     return 1;
+}
+
+void buffer_free(void);
+void buffer_free(void) {
+    abort();
+}
+
+void memory_allocate(void);
+void memory_allocate(void) {
+    abort();
 }
 
 static void step(void *state, const instep_tick *tick) {

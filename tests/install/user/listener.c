@@ -1,0 +1,16 @@
+// A user's program that needs ENet: it listens on loopback, or says why it cannot.
+#include <stdio.h>
+
+#include <instep/instep.h>
+
+int main(void) {
+    instep_error error;
+    uint16_t port = 0;
+    instep_transport *transport = instep_enet_listen("127.0.0.1", &port, 1, &error);
+    if (!transport) {
+        puts(error.message);
+        return 1;
+    }
+    instep_transport_destroy(transport);
+    return 0;
+}
