@@ -8,7 +8,8 @@ static bool goes_by_position(SDL_Scancode position) {
 
 // French keyboards have their minus on the 6 key, so there the US position stands in for it.
 static bool minus_is_displaced(void) {
-    return goes_by_position(SDL_GetScancodeFromKey(SDLK_MINUS));
+    const SDL_Scancode position = SDL_GetScancodeFromKey(SDLK_MINUS);
+    return position == SDL_SCANCODE_UNKNOWN || goes_by_position(position);
 }
 
 SDL_Keycode key_of(const SDL_Event *event) {
@@ -48,6 +49,7 @@ static SDL_Keycode capital_of(SDL_Keycode letter) {
 
 key_label key_cap(SDL_Keycode key) {
     enum {
+        START_OF_GREEK = 0x370,
         END_OF_CYRILLIC = 0x500
     };
     SDL_Keycode symbol = key;
@@ -61,8 +63,12 @@ key_label key_cap(SDL_Keycode key) {
     if (symbol == SDLK_UNKNOWN || symbol >= END_OF_CYRILLIC) {
         symbol = key;
     }
-    key_label cap;
-    SDL_strlcpy(cap.text, SDL_GetKeyName(capital_of(symbol)), sizeof cap.text);
+    // Greek and Cyrillic caps carry both letters. Alone, a Russian Р would be read as a Latin P.
+    key_label cap = {""};
+    if (symbol >= START_OF_GREEK) {
+        SDL_snprintf(cap.text, sizeof cap.text, "%s/", SDL_GetKeyName(key));
+    }
+    SDL_strlcat(cap.text, SDL_GetKeyName(capital_of(symbol)), sizeof cap.text);
     return cap;
 }
 

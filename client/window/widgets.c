@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "client/draw/keys.h"
+
 enum {
     SMALL = 12,
     BODY = 13,
@@ -35,9 +37,10 @@ void draw_key_bar(canvas *c, box *area, const key_help *const *lists) {
     static const key_help help[] = {{"H", "all keys"}, {NULL, NULL}};
     const int size = area->w < 900 ? 11 : SMALL;
     const float row_height = draw_keys(NULL, *area, size, help);
+    const float help_width = text_width(size, key_cap(SDLK_h).text) + 10 * text_advance(size);
     box bar = draw_bottom_bar(c, area, row_height + 9);
     box_cut_top(&bar, 5);
-    draw_keys(c, box_cut_right(&bar, 11 * text_advance(size)), size, help);
+    draw_keys(c, box_cut_right(&bar, help_width), size, help);
     box_cut_right(&bar, PAD);
 
     key_help shown[MAX_BAR_KEYS + 1] = {{NULL, NULL}};
