@@ -7,25 +7,37 @@
 #include "base/error.h"
 #include "base/units.h"
 
-static void fill_from(instep_rng *rng, void *bytes, size_t size) {
+static void fill_with_random(instep_rng *rng, void *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) {
         ((uint8_t *)bytes)[i] = (uint8_t)instep_rng_u64(rng);
     }
 }
 
 static void server_entropy(void *user, void *bytes, size_t size) {
-    fill_from(&((rig *)user)->rng, bytes, size);
+    fill_with_random(&((rig *)user)->rng, bytes, size);
 }
 
 static void client_entropy(void *user, void *bytes, size_t size) {
-    fill_from(&((rig_client *)user)->rig->rng, bytes, size);
+    fill_with_random(&((rig_client *)user)->rig->rng, bytes, size);
+}
+
+// Observers do not see predicted steps, so they are charged from the client's count of them.
+static void charge_predicted_steps(rig_client *c) {
+    if (c->client) {
+        const uint64_t steps = instep_client_get_info(c->client)->predicted_ticks;
+        c->busy_us += (steps - c->charged_predictions) * c->step_cost_us;
+        c->charged_predictions = steps;
+    }
 }
 
 static uint64_t client_stopwatch_us(void *user) {
-    return ((rig_client *)user)->busy_us;
+    rig_client *c = user;
+    charge_predicted_steps(c);
+    return c->busy_us;
 }
 
-static void charge_step(void *user, const instep_tick *tick, const void *state, uint64_t hash) {
+static void charge_confirmed_step(void *user, const instep_tick *tick, const void *state,
+                                  uint64_t hash) {
     rig_client *c = user;
     c->busy_us += c->step_cost_us;
     if (c->observer.tick) {
@@ -75,7 +87,9 @@ rig *rig_create(const rig_config *config, instep_error *error) {
     wires->advance(wires->user, 0);
     instep_server_config server = config->server;
     server.transport = r->server_transport = wires->listen(wires->user, error);
-    server.logs = memory_store_use(&r->server_logs);
+    if (!server.logs.open) {
+        server.logs = memory_store_use(&r->server_logs);
+    }
     server.machine = (instep_machine){.user = r, .entropy = server_entropy};
     r->server = server.transport ? instep_server_create(&server, error) : NULL;
     if (!r->server) {
@@ -85,10 +99,14 @@ rig *rig_create(const rig_config *config, instep_error *error) {
     return r;
 }
 
-void rig_kill(rig_client *c) {
+void rig_kill_keeping_transport(rig_client *c) {
     instep_client_destroy(c->client);
-    instep_transport_destroy(c->transport);
     c->client = NULL;
+}
+
+void rig_kill(rig_client *c) {
+    rig_kill_keeping_transport(c);
+    instep_transport_destroy(c->transport);
     c->transport = NULL;
 }
 
@@ -127,10 +145,12 @@ instep_link rig_link(const char *profile) {
     return link;
 }
 
-rig_client *rig_add(rig *r, instep_client_config config, const instep_link *link,
-                    instep_error *error) {
+// Makes a machine, with room for it in the rig's list but not yet in it.
+static rig_client *make_machine(rig *r, instep_error *error) {
     rig_client **clients = realloc(r->clients, (r->client_count + 1) * sizeof(rig_client *));
-    r->clients = clients ? clients : r->clients;
+    if (clients) {
+        r->clients = clients;
+    }
     rig_client *c = clients ? malloc(sizeof *c) : NULL;
     if (!c) {
         error_no_memory(error);
@@ -141,16 +161,24 @@ rig_client *rig_add(rig *r, instep_client_config config, const instep_link *link
                       .index = r->client_count,
                       .logs.discard = !r->config.keep_logs,
                       .fps = rate,
-                      .observer = config.observer,
                       .next_us = r->now_us + instep_rng_below(&r->rng, SECOND / rate),
                       .clock_us = r->config.clock_start_us + r->now_us,
                       .clock_read_us = r->now_us};
-    instep_link seeded = link ? *link : instep_link_default();
-    seeded.seed ^= instep_rng_u64(&r->rng);
-    config.transport = c->transport = r->config.wires.connect(r->config.wires.user, &seeded, error);
-    config.game = config.game || config.games ? config.game : r->config.server.game;
-    config.logs = memory_store_use(&c->logs);
-    config.observer = (instep_observer){c, charge_step};
+    return c;
+}
+
+// Frees the machine if it has no transport or the client cannot be made.
+static rig_client *start_client(rig_client *c, instep_client_config config, instep_error *error) {
+    rig *r = c->rig;
+    if (!config.game && !config.games) {
+        config.game = r->config.server.game;
+    }
+    if (!config.logs.open) {
+        config.logs = memory_store_use(&c->logs);
+    }
+    c->observer = config.observer;
+    config.transport = c->transport;
+    config.observer = (instep_observer){c, charge_confirmed_step};
     config.machine = (instep_machine){c, client_entropy, client_stopwatch_us};
     c->client = c->transport ? instep_client_create(&config, error) : NULL;
     if (!c->client) {
@@ -161,38 +189,68 @@ rig_client *rig_add(rig *r, instep_client_config config, const instep_link *link
     return c;
 }
 
+rig_client *rig_add(rig *r, instep_client_config config, const instep_link *link,
+                    instep_error *error) {
+    rig_client *c = make_machine(r, error);
+    if (!c) {
+        return NULL;
+    }
+    instep_link seeded = link ? *link : instep_link_default();
+    seeded.seed ^= instep_rng_u64(&r->rng);
+    c->transport = r->config.wires.connect(r->config.wires.user, &seeded, error);
+    return start_client(c, config, error);
+}
+
+rig_client *rig_add_in_place_of(rig_client *earlier, instep_client_config config,
+                                instep_error *error) {
+    assert(earlier->transport);
+    rig_client *c = make_machine(earlier->rig, error);
+    if (!c) {
+        return NULL;
+    }
+    rig_kill_keeping_transport(earlier);
+    c->transport = earlier->transport;
+    earlier->transport = NULL;
+    return start_client(c, config, error);
+}
+
 static uint64_t read_clock(rig_client *c) {
     const uint64_t passed_us = c->rig->now_us - c->clock_read_us;
-    c->drift_rest += (int64_t)passed_us * c->drift_ppm;
-    c->clock_us += passed_us + (uint64_t)(c->drift_rest / SECOND);
-    c->drift_rest %= SECOND;
+    c->drift_remainder += (int64_t)passed_us * c->drift_ppm;
+    c->clock_us += passed_us + (uint64_t)(c->drift_remainder / SECOND);
+    c->drift_remainder %= SECOND;
     c->clock_read_us = c->rig->now_us;
     return c->clock_us;
 }
 
-// Render frames keep to the machine's own clock. One that overruns puts the next ones back.
-static void schedule(rig_client *c, uint64_t worked_us) {
-    const uint64_t per_megasecond = c->fps * (uint64_t)(SECOND + c->drift_ppm);
-    const uint64_t whole = (uint64_t)SECOND * SECOND + c->pace_rest;
-    c->pace_rest = whole % per_megasecond;
+// Render frames are spaced by the machine's own drifting clock. One whose work overruns its period
+// delays those that follow.
+static void schedule_next_update(rig_client *c, uint64_t worked_us) {
+    const uint64_t updates_per_megasecond = c->fps * (uint64_t)(SECOND + c->drift_ppm);
+    const uint64_t megasecond_us = (uint64_t)SECOND * SECOND + c->period_remainder;
+    c->period_remainder = megasecond_us % updates_per_megasecond;
     const uint64_t began_us = c->rig->now_us - c->late_us;
-    c->next_us = max_u64(began_us + whole / per_megasecond, c->rig->now_us + worked_us + 1);
+    c->next_us =
+        max_u64(began_us + megasecond_us / updates_per_megasecond, c->rig->now_us + worked_us + 1);
     c->late_us = instep_rng_below(&c->rig->rng, c->frame_jitter_us);
 }
 
 static void update_client(rig_client *c) {
+    const uint64_t began_us = c->rig->now_us;
     const uint64_t busy_us = c->busy_us;
     if (c->before_update) {
         c->before_update(c);
     }
     if (c->client) {
         instep_client_update(c->client, read_clock(c));
+        charge_predicted_steps(c);
         c->render_frames++;
     }
     if (c->client && c->after_update) {
         c->after_update(c);
     }
-    schedule(c, c->busy_us - busy_us);
+    const uint64_t blocked_us = c->rig->now_us - began_us; // this part of the work is over already
+    schedule_next_update(c, c->busy_us - busy_us - blocked_us);
 }
 
 static void update_server(rig *r) {
@@ -215,14 +273,14 @@ static bool client_runs(const rig_client *c) {
 }
 
 // Runs the next update, unless it is at `end_us` or later.
-static bool run_one(rig *r, uint64_t end_us) {
+static bool run_next_update(rig *r, uint64_t end_us) {
     uint64_t next_us =
         server_runs(r) ? max_u64(r->server_next_us, r->server_frozen_until_us) : end_us;
     rig_client *next = NULL;
     for (uint32_t i = 0; i < r->client_count; i++) {
         rig_client *c = r->clients[i];
         const uint64_t due_us = max_u64(c->next_us + c->late_us, c->frozen_until_us);
-        if (due_us < next_us && client_runs(c)) {
+        if (due_us < next_us && !c->is_blocked && client_runs(c)) {
             next_us = due_us;
             next = c;
         }
@@ -242,13 +300,21 @@ static bool run_one(rig *r, uint64_t end_us) {
 
 void rig_run(rig *r, uint64_t duration_us) {
     const uint64_t end_us = r->now_us + duration_us;
-    while (run_one(r, end_us)) {
+    while (run_next_update(r, end_us)) {
     }
+}
+
+void rig_block(rig_client *c, uint64_t duration_us) {
+    c->is_blocked = true;
+    rig_run(c->rig, duration_us);
+    c->is_blocked = false;
+    c->busy_us += duration_us;
 }
 
 bool rig_run_to_tick(rig *r, uint64_t tick, uint64_t limit_us) {
     const uint64_t end_us = r->now_us + limit_us;
-    while (r->server && instep_server_get_info(r->server)->tick < tick && run_one(r, end_us)) {
+    while (r->server && instep_server_get_info(r->server)->tick < tick &&
+           run_next_update(r, end_us)) {
     }
     return r->server && instep_server_get_info(r->server)->tick >= tick;
 }
@@ -263,7 +329,7 @@ static bool anyone_runs(const rig *r) {
 
 bool rig_run_to_end(rig *r, uint64_t limit_us) {
     const uint64_t end_us = r->now_us + limit_us;
-    while (anyone_runs(r) && run_one(r, end_us)) {
+    while (anyone_runs(r) && run_next_update(r, end_us)) {
     }
     return !anyone_runs(r);
 }

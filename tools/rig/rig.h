@@ -24,15 +24,20 @@ struct rig_client {
     uint32_t frame_jitter_us; // each update comes up to this much late
     int32_t drift_ppm;        // how fast its clock runs: 10,000 is 1% fast
     uint64_t frozen_until_us; // no updates before this time
-    uint32_t step_cost_us;    // virtual time that each confirmed step takes
+    uint32_t step_cost_us;    // virtual time that each step takes, confirmed or predicted
     void *user;
     void (*before_update)(rig_client *self); // give input here
     void (*after_update)(rig_client *self);  // look at the view and events here
 
     // The rig's own.
     instep_observer observer;
-    uint64_t next_us, pace_rest, late_us, clock_us, clock_read_us, busy_us;
-    int64_t drift_rest;
+    uint64_t next_us, late_us;        // the next update is due at the sum of these
+    uint64_t clock_us, clock_read_us; // the machine's clock, and the rig's when it was last read
+    uint64_t busy_us;                 // the machine's stopwatch, which only work advances
+    uint64_t charged_predictions;     // predicted steps that `busy_us` includes
+    uint64_t period_remainder;        // carried from one division to the next, so that
+    int64_t drift_remainder;          // rounding does not add up
+    bool is_blocked;                  // in rig_block
 };
 
 // Where transports come from, to run something other than the in-memory network.
@@ -44,7 +49,7 @@ typedef struct rig_wires {
 } rig_wires;
 
 typedef struct rig_config {
-    instep_server_config server; // the rig supplies transport, logs and machine
+    instep_server_config server; // the rig supplies transport, machine, and logs if it has none
     uint64_t seed;               // for links, entropy, and the phase of each client's updates
     bool keep_logs;              // logs are always written; without this their bytes are dropped
     uint64_t clock_start_us;     // what every machine's clock reads at first
@@ -79,13 +84,22 @@ void rig_destroy(rig *r);
 // The link of a profile that is known to exist.
 instep_link rig_link(const char *profile);
 
-// Starts a client now. The rig supplies transport, logs, machine, the game if none is given, and a
-// seed for the link, which may be NULL.
+// Starts a client now. The rig supplies transport, machine, the game and logs if none are given,
+// and a seed for the link, which may be NULL.
 rig_client *rig_add(rig *r, instep_client_config config, const instep_link *link,
                     instep_error *error);
-// Destroys a client or the server without a goodbye. Logs stay.
+// The same, but the new client takes over the transport of `earlier`, which is destroyed.
+rig_client *rig_add_in_place_of(rig_client *earlier, instep_client_config config,
+                                instep_error *error);
+// Destroys a client or the server, with its transport and without a goodbye. Logs stay.
 void rig_kill(rig_client *c);
 void rig_kill_server(rig *r);
+// The same, but leaves the transport open for rig_add_in_place_of.
+void rig_kill_keeping_transport(rig_client *c);
+
+// For game code that is running in this client's update, such as a slow `init`: returns once
+// everyone else has run for `duration_us`. So the rig_run that is under way may overrun.
+void rig_block(rig_client *c, uint64_t duration_us);
 
 // Runs every update that falls in the next `duration_us`.
 void rig_run(rig *r, uint64_t duration_us);
