@@ -122,13 +122,15 @@ static const char *advice(const scene *s, uint32_t selected) {
 
 void draw_battle_hud(canvas *c, const battle_camera *cam, const scene *s, uint32_t selected) {
     const archers_state *state = s->view->current;
-    draw_armies(c, s, selected);
+    if (!s->overview) {
+        draw_armies(c, s, selected);
+    }
     draw_map(c, cam, state);
     if (state->winner != ARCHERS_UNDECIDED) {
         draw_banner(c, s);
     } else {
         box area = s->area;
-        draw_label(c, box_cut_bottom(&area, 60), (pen){14, COLOUR_TEXT, ALIGN_CENTRE}, "%s",
-                   advice(s, selected));
+        draw_paragraph(c, box_cut_bottom(&area, 44), (pen){14, COLOUR_TEXT, ALIGN_CENTRE},
+                       advice(s, selected));
     }
 }

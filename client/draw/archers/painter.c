@@ -56,11 +56,24 @@ static void ghost(void *self, canvas *c, const void *other, colour ink) {
     }
 }
 
+// Only units that are elsewhere are marked, since an outline on each would hide the armies.
 static void compare(void *self, canvas *c, const scene *s, const instep_view *server, colour ink,
                     box close_up) {
     (void)close_up;
+    const battle_camera *cam = &((battle_picture *)self)->camera;
+    const archers_state *own = s->view->current;
+    const archers_state *theirs = server->current;
+    const float radius = greater(1.2F * UNIT_RADIUS * cam->scale, 1.2F);
     const box clip = canvas_clip(c, s->area);
-    ghost(self, c, server->current, ink);
+    for (uint32_t i = 0; i < theirs->units_count; i++) {
+        const archers_unit *unit = &theirs->units[i];
+        const bool agrees = i < own->units_count && own->units[i].health > 0 &&
+                            own->units[i].pos.x == unit->pos.x &&
+                            own->units[i].pos.y == unit->pos.y;
+        if (unit->health > 0 && !agrees) {
+            draw_ring(c, field_to_canvas(cam, point_of_vec2(unit->pos)), radius, 0.8F, ink);
+        }
+    }
     canvas_unclip(c, clip);
 }
 
