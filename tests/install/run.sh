@@ -140,7 +140,9 @@ pkg_config() {
     read -ra flags <<<"$(pkg-config --static --cflags --libs instep)"
     local program
     for program in counter listener; do
-        expect 0 cc -static "$source_dir/tests/install/user/$program.c" "${flags[@]}" -o $program
+        # The linker prefers a shared library, and Debian has no static ENet for `cc -static`.
+        expect 0 cc "$source_dir/tests/install/user/$program.c" \
+            "${flags[@]/#-linstep/-l:libinstep.a}" -o $program
         expect 0 ./$program
     done
     read -ra flags <<<"$(pkg-config --cflags instep)"
