@@ -3,8 +3,6 @@
 #include "sim/schema.h"
 
 enum {
-    SIZE_AT = 1,
-    BODY_CHECK_AT = 5,
     HEAD_CHECK_AT = 9
 };
 
@@ -29,11 +27,18 @@ void chunk_end(buffer *out, size_t start) {
     if (out->failed) {
         return;
     }
-    const uint8_t *head = out->data + start;
+    uint8_t *head = out->data + start;
     const size_t size = out->size - start - CHUNK_HEAD_BYTES;
-    buffer_patch(out, start + SIZE_AT, size, 4);
-    buffer_patch(out, start + BODY_CHECK_AT, check_of(head + CHUNK_HEAD_BYTES, size), 4);
-    buffer_patch(out, start + HEAD_CHECK_AT, check_of(head, HEAD_CHECK_AT), 4);
+    chunk_head_put(head,
+                   (chunk_head){head[0], (uint32_t)size, check_of(head + CHUNK_HEAD_BYTES, size)});
+}
+
+void chunk_head_put(uint8_t bytes[CHUNK_HEAD_BYTES], chunk_head head) {
+    buffer out = {.data = bytes, .capacity = CHUNK_HEAD_BYTES};
+    put_uint(&out, head.kind, 1);
+    put_uint(&out, head.size, 4);
+    put_uint(&out, head.check, 4);
+    put_uint(&out, check_of(bytes, HEAD_CHECK_AT), 4);
 }
 
 bool chunk_head_get(const uint8_t *bytes, chunk_head *head) {

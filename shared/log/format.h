@@ -14,7 +14,7 @@ enum {
     CHUNK_HEAD_BYTES = 13,
     CHUNK_MAX_BYTES = 32 * 1024 * 1024,
     FRAMES_PREFIX_BYTES = 12, // the first tick and the count
-    FRAME_LEAST_BYTES = 5
+    FRAME_MIN_BYTES = 5
 };
 
 // Ticks stay exact as JSON numbers, and sums of them cannot overflow.
@@ -29,6 +29,7 @@ typedef enum chunk_kind {
     CHUNK_DESYNC = 'D',
     CHUNK_EVIDENCE = 'S',
     CHUNK_NETWORK = 'N',
+    CHUNK_FAILED_STEP = 'X',
     CHUNK_END = 'E'
 } chunk_kind;
 
@@ -50,6 +51,7 @@ typedef struct chunk_head {
 size_t chunk_begin(buffer *out, chunk_kind kind);
 void chunk_end(buffer *out, size_t start);
 
+void chunk_head_put(uint8_t bytes[CHUNK_HEAD_BYTES], chunk_head head);
 // Reads CHUNK_HEAD_BYTES. Returns false if they fail their own check.
 bool chunk_head_get(const uint8_t *bytes, chunk_head *head);
 bool chunk_body_matches(const chunk_head *head, span body);

@@ -102,6 +102,9 @@ static const log_entry *last_entry(const log_file *file) {
 
 static void add_entry(log_file *file, log_entry entry) {
     put_bytes(&file->entries, &entry, sizeof entry);
+    if (file->failed_step.cause == STEP_HUNG) {
+        file->has_failed_step = false; // it was only slow
+    }
     if (entry.playable) {
         file->last_tick = entry.tick;
     }
@@ -140,7 +143,7 @@ static void index_frames(log_file *file, reader *in, const chunk *found) {
         count = count_whole_frames(*in, count);
     }
     const log_entry *last = last_entry(file);
-    if (count == 0 || count > in->left / FRAME_LEAST_BYTES || first <= (last ? last->tick : 0)) {
+    if (count == 0 || count > in->left / FRAME_MIN_BYTES || first <= (last ? last->tick : 0)) {
         reader_fail(in);
         return;
     }
@@ -180,8 +183,21 @@ static void index_evidence(log_file *file, reader *in, uint64_t offset) {
     }
 }
 
+static void index_failed_step(log_file *file, reader *in, uint64_t offset) {
+    snapshot before;
+    const failed_step step = failed_step_get(in, &before);
+    if (!in->failed) {
+        file->has_failed_step = true;
+        file->failed_step = step;
+        file->failed_step_at = offset;
+    }
+}
+
 static void index_end(log_file *file, reader *in) {
     file->truncated = false;
+    if (file->failed_step.cause == STEP_HUNG) {
+        file->has_failed_step = false; // the step returned, or the log could not have been closed
+    }
     if (in->left > 0) {
         file->end_tick = get_uint(in, 8);
         file->end_hash = get_uint(in, 8);
@@ -209,6 +225,9 @@ static bool index_chunk(log_file *file, const chunk *found) {
         break;
     case CHUNK_EVIDENCE:
         index_evidence(file, &in, found->offset);
+        break;
+    case CHUNK_FAILED_STEP:
+        index_failed_step(file, &in, found->offset);
         break;
     case CHUNK_END:
         index_end(file, &in);

@@ -39,11 +39,15 @@ typedef struct log_file {
     bool is_desync;       // a desync log rather than a match's: see evidence.h
     desync_record desync; // without its states and frames
 
+    bool has_failed_step; // the last such step, unless it was a hang and play went on
+    failed_step failed_step;
+
     // The rest is for shared/log.
     chunk_source chunks;
     buffer entries;                       // log_entry, in the order of the file and so of ticks
     buffer notes;                         // log_desync_note
     uint64_t evidence_at[EVIDENCE_ROLES]; // 0 for a missing state
+    uint64_t failed_step_at;
 } log_file;
 
 // Takes over the source, even if it fails. Only trouble with the header is a failure; later damage

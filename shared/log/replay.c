@@ -1,5 +1,6 @@
 #include "log/replay.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "base/error.h"
@@ -203,6 +204,53 @@ instep_status instep_replay_verify(instep_replay *replay, uint64_t tick, instep_
     if (file->damage.status != INSTEP_OK && tick >= file->last_good_tick) {
         return error_set(error, file->damage.status, "%s", file->damage.message);
     }
+    return INSTEP_OK;
+}
+
+static instep_status run_failed_step(instep_replay *replay, reader *in) {
+    const uint64_t offset = replay->file->failed_step_at;
+    snapshot before;
+    const failed_step step = failed_step_get(in, &before);
+    // A world that has played its way here is kept, since whatever it holds outside its encoding
+    // may have had a part in the failure.
+    const bool is_there = replay->failure.status == INSTEP_OK && replay->status.tick == step.from &&
+                          span_equal(before.state, buffer_span(&replay->encoded));
+    instep_status status = is_there ? INSTEP_OK : load(replay, &before, offset);
+    for (uint64_t tick = step.from + 1; status == INSTEP_OK && tick <= step.tick; tick++) {
+        const span body = get_span(in);
+        status = in->failed ? error_set(&replay->failure, INSTEP_ERROR_DAMAGED, "a frame is cut")
+                            : world_feed(replay->world, body, &replay->failure);
+        if (status != INSTEP_OK) {
+            return blame_chunk(replay, status, offset);
+        }
+        if (step.predicted && tick < step.tick) {
+            world_step(replay->world, 0);
+            // Prediction encodes nothing, so it may have stepped on from an overflow and crashed.
+            if (step.cause == STEP_OVERFLOWED) {
+                status = hash_world(replay);
+            }
+        }
+    }
+    if (status != INSTEP_OK) {
+        return status;
+    }
+    world_step(replay->world, step.dt_us);
+    return hash_world(replay);
+}
+
+instep_status replay_repeat_failed_step(instep_replay *replay, instep_error *error) {
+    assert(replay->file->has_failed_step);
+    span body;
+    instep_status status =
+        log_read_chunk(replay->file, replay->file->failed_step_at, &body, &replay->failure);
+    if (status == INSTEP_OK) {
+        reader in = reader_of(body);
+        status = run_failed_step(replay, &in);
+    }
+    if (status != INSTEP_OK) {
+        return outcome(replay, error);
+    }
+    error_set(&replay->failure, INSTEP_ERROR_END, "the replay has run past the end of its log");
     return INSTEP_OK;
 }
 

@@ -16,6 +16,11 @@ rules *log_rules(const log_file *file, const instep_game *game, instep_error *er
 instep_replay *replay_of_file(log_file *file, const instep_replay_config *config,
                               instep_error *error);
 
+// Runs the log's failed step again, which may crash or never return. Gives INSTEP_OK if nothing
+// goes wrong this time, or else why the new state cannot be encoded or the record cannot be used.
+// Either way the replay has no view until a seek.
+instep_status replay_repeat_failed_step(instep_replay *replay, instep_error *error);
+
 // The state where the replay stands, encoded. It lasts until the replay moves.
 span replay_encoded(const instep_replay *replay);
 // The world that holds that state.

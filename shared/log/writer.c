@@ -16,8 +16,12 @@ enum {
     // Keyframes are spaced so that they add about this much to a log, within these bounds. A seek
     // steps through one such space at most.
     KEYFRAME_BYTES_PER_S = 8 * 1024,
-    KEYFRAME_LEAST_S = 10,
-    KEYFRAME_MOST_S = 60
+    KEYFRAME_MIN_S = 10,
+    KEYFRAME_MAX_S = 60,
+
+    // During a gap, the time between tries doubles up to this, since each costs a keyframe.
+    RETRY_MAX_S = 8,
+    KEPT_MARK_BYTES = 64 * 1024
 };
 
 struct log_writer {
@@ -29,8 +33,14 @@ struct log_writer {
     uint64_t next_keyframe_tick;
     size_t frames_at;     // where the open chunk of frames starts in `out`...
     uint32_t frame_count; // ...if this is not 0
+    bool is_last_write;   // nothing follows what is being gathered, so a refusal is a failure
+    bool has_preamble;    // the sink has taken the first bytes
+    bool has_keyframe;    // one has been offered, so there is play to lose
+    bool needs_keyframe;  // frames were dropped, so those that follow could not be played
+    uint32_t retry_s;     // 0 unless the sink has refused the last frames or keyframe
+    instep_error refusal; // INSTEP_ERROR_BUSY from the start of a gap until that is returned
     instep_error failure;
-    bool failure_told;
+    bool failure_returned;
 };
 
 static bool is_live(const log_writer *log) {
@@ -45,20 +55,62 @@ static void end_frames(log_writer *log) {
     }
 }
 
-static size_t begin(log_writer *log, chunk_kind kind) {
+static size_t begin_chunk(log_writer *log, chunk_kind kind) {
     end_frames(log);
     return chunk_begin(&log->out, kind);
 }
 
-static void hand_over(log_writer *log) {
+// Keeps only the chunks that a later keyframe cannot make up for.
+static void drop_refused(log_writer *log) {
+    buffer *out = &log->out;
+    size_t kept = log->has_preamble ? 0 : LOG_PREAMBLE_BYTES;
+    for (size_t at = kept, size; at < out->size; at += size) {
+        chunk_head head;
+        chunk_head_get(out->data + at, &head);
+        size = CHUNK_HEAD_BYTES + head.size;
+        if (head.kind == CHUNK_HEADER || head.kind == CHUNK_FAILED_STEP ||
+            (head.kind == CHUNK_MARK && kept < KEPT_MARK_BYTES)) {
+            memmove(out->data + kept, out->data + at, size);
+            kept += size;
+        }
+    }
+    out->size = kept;
+}
+
+static void start_gap(log_writer *log, const instep_error *refusal) {
+    drop_refused(log);
+    if (log->needs_keyframe) {
+        return;
+    }
+    if (log->retry_s == 0) {
+        log->refusal = *refusal;
+        log->retry_s = 1;
+    } else if (log->retry_s < RETRY_MAX_S) {
+        log->retry_s *= 2;
+    }
+    log->needs_keyframe = true;
+    log->next_keyframe_tick = log->tick + (uint64_t)log->retry_s * log->tick_rate;
+}
+
+static void write_gathered(log_writer *log) {
     end_frames(log);
     if (is_live(log) && log->out.failed) {
         error_no_memory(&log->failure);
     }
     if (is_live(log) && log->out.size > 0) {
-        instep_error error = {0};
+        instep_error error = {.message = "the store refused a write"};
         error.status = log->sink.write(log->sink.user, log->out.data, log->out.size, &error);
+        if (error.status == INSTEP_ERROR_BUSY && !log->is_last_write) {
+            if (log->has_keyframe) {
+                start_gap(log, &error);
+            }
+            return;
+        }
         log->failure = error;
+        log->has_preamble = true;
+        if (!log->needs_keyframe) {
+            log->retry_s = 0;
+        }
     }
     buffer_clear(&log->out);
 }
@@ -141,10 +193,10 @@ log_writer *log_open(const instep_store *store, const rules *r, const log_header
 
 static uint64_t keyframe_spacing_s(size_t packed_size) {
     const uint64_t seconds = packed_size / KEYFRAME_BYTES_PER_S;
-    if (seconds < KEYFRAME_LEAST_S) {
-        return KEYFRAME_LEAST_S;
+    if (seconds < KEYFRAME_MIN_S) {
+        return KEYFRAME_MIN_S;
     }
-    return seconds < KEYFRAME_MOST_S ? seconds : KEYFRAME_MOST_S;
+    return seconds < KEYFRAME_MAX_S ? seconds : KEYFRAME_MAX_S;
 }
 
 void log_keyframe(log_writer *log, const snapshot *state) {
@@ -152,12 +204,14 @@ void log_keyframe(log_writer *log, const snapshot *state) {
         return;
     }
     assert(state->tick >= log->tick && state->state.data);
-    const size_t start = begin(log, CHUNK_KEYFRAME);
+    const size_t start = begin_chunk(log, CHUNK_KEYFRAME);
     put_uint(&log->out, state->tick, 8);
     put_span(&log->out, state->roster);
     pack_put_reusing(&log->out, state->state, &log->packing);
     chunk_end(&log->out, start);
     log->tick = state->tick;
+    log->has_keyframe = true;
+    log->needs_keyframe = false;
     log->next_keyframe_tick =
         state->tick + keyframe_spacing_s(log->out.size - start) * log->tick_rate;
 }
@@ -171,20 +225,23 @@ void log_frame(log_writer *log, sealed_frame frame, uint32_t own_check) {
         return;
     }
     log->tick++;
+    if (log->needs_keyframe) {
+        return;
+    }
     if (log->frame_count++ == 0) {
         log->frames_at = chunk_begin(&log->out, CHUNK_FRAMES);
         put_uint(&log->out, log->tick, 8);
         put_uint(&log->out, 0, 4); // the count, once it is known
     }
     logged_frame_put(&log->out, frame, own_check);
-    if (log->out.size >= SPILL_BYTES) {
-        hand_over(log);
+    if (log->out.size >= SPILL_BYTES && !log->is_last_write) {
+        write_gathered(log);
     }
 }
 
 void log_desync_mark(log_writer *log, uint64_t tick, uint32_t seat) {
     if (is_live(log)) {
-        const size_t start = begin(log, CHUNK_MARK);
+        const size_t start = begin_chunk(log, CHUNK_MARK);
         put_uint(&log->out, tick, 8);
         put_varint(&log->out, seat);
         chunk_end(&log->out, start);
@@ -194,37 +251,88 @@ void log_desync_mark(log_writer *log, uint64_t tick, uint32_t seat) {
 void log_chunk(log_writer *log, chunk_kind kind, span body) {
     assert(body.size <= CHUNK_MAX_BYTES);
     if (is_live(log)) {
-        const size_t start = begin(log, kind);
+        const size_t start = begin_chunk(log, kind);
         put_bytes(&log->out, body.data, body.size);
         chunk_end(&log->out, start);
     }
+}
+
+static void append_piece(void *user, span piece) {
+    put_bytes(user, piece.data, piece.size);
+}
+
+bool log_failed_step(log_writer *log, const step_attempt *attempt, step_failure cause) {
+    if (!is_live(log)) {
+        return false;
+    }
+    end_frames(log);
+    return failed_step_put(attempt, cause, 0, append_piece, &log->out) && !log->out.failed;
+}
+
+// Part of a chunk may already be out, so here a busy sink is as final as a failed one.
+static void write_through(log_writer *log, span bytes) {
+    if (is_live(log) && bytes.size > 0) {
+        log->failure.status =
+            log->sink.write(log->sink.user, bytes.data, bytes.size, &log->failure);
+    }
+}
+
+// Gathers small pieces in the room that `out` already has.
+static void stream_piece(void *user, span piece) {
+    log_writer *log = user;
+    if (piece.size > log->out.capacity - log->out.size) {
+        write_through(log, buffer_span(&log->out));
+        buffer_clear(&log->out);
+    }
+    if (piece.size > log->out.capacity) {
+        write_through(log, piece);
+    } else {
+        put_bytes(&log->out, piece.data, piece.size);
+    }
+}
+
+bool log_rescue(log_writer *log, const step_attempt *attempt, step_failure cause, uint32_t signal) {
+    if (!is_live(log) || log->out.failed) {
+        return false;
+    }
+    end_frames(log);
+    const bool fits = failed_step_put(attempt, cause, signal, stream_piece, log);
+    write_through(log, buffer_span(&log->out));
+    buffer_clear(&log->out);
+    log->has_preamble = true;
+    return fits && is_live(log);
 }
 
 instep_status log_flush(log_writer *log, instep_error *error) {
     if (!log) {
         return INSTEP_OK;
     }
-    hand_over(log);
-    if (is_live(log) || log->failure_told) {
-        return INSTEP_OK;
+    write_gathered(log);
+    if (!is_live(log) && !log->failure_returned) {
+        log->failure_returned = true;
+        return error_set(error, log->failure.status, "%s", log->failure.message);
     }
-    log->failure_told = true;
-    return error_set(error, log->failure.status, "%s", log->failure.message);
+    if (is_live(log) && log->refusal.status != INSTEP_OK) {
+        log->refusal.status = INSTEP_OK;
+        return error_set(error, INSTEP_ERROR_BUSY, "%s", log->refusal.message);
+    }
+    return INSTEP_OK;
 }
 
 instep_status log_close(log_writer *log, uint64_t tick, uint64_t hash, instep_error *error) {
     if (!log) {
         return INSTEP_OK;
     }
-    const size_t start = begin(log, CHUNK_END);
+    const size_t start = begin_chunk(log, CHUNK_END);
     put_uint(&log->out, tick, 8);
     put_uint(&log->out, hash, 8);
     chunk_end(&log->out, start);
+    log->is_last_write = true;
     return finish(log, error);
 }
 
 static void put_desync(log_writer *log, const desync_record *record) {
-    const size_t start = begin(log, CHUNK_DESYNC);
+    const size_t start = begin_chunk(log, CHUNK_DESYNC);
     put_uint(&log->out, record->tick, 8);
     put_varint(&log->out, record->seat);
     put_text(&log->out, record->name);
@@ -236,7 +344,7 @@ static void put_desync(log_writer *log, const desync_record *record) {
 
 static void put_evidence(log_writer *log, evidence_role role, span state) {
     if (state.data) {
-        const size_t start = begin(log, CHUNK_EVIDENCE);
+        const size_t start = begin_chunk(log, CHUNK_EVIDENCE);
         put_varint(&log->out, role);
         pack_put_reusing(&log->out, state, &log->packing);
         chunk_end(&log->out, start);
@@ -275,13 +383,14 @@ instep_status log_write_desync(const instep_store *store, const rules *r, const 
     if (!log) {
         return INSTEP_ERROR_FILE;
     }
+    log->is_last_write = true;
     memcpy(path, log->sink.path, INSTEP_MAX_PATH_BYTES);
     put_desync(log, record);
     put_evidence(log, EVIDENCE_SERVER, record->server_state);
     put_evidence(log, EVIDENCE_CLIENT, record->client_state);
     put_evidence(log, EVIDENCE_CLIENT_BEFORE, record->client_before);
     put_history(log, record);
-    const size_t end = begin(log, CHUNK_END);
+    const size_t end = begin_chunk(log, CHUNK_END);
     chunk_end(&log->out, end);
     return finish(log, error);
 }

@@ -6,6 +6,7 @@
 #include <instep/timestep.h>
 
 #include "base/build.h"
+#include "log/failed_step.h"
 #include "log/format.h"
 #include "sim/world.h"
 
@@ -33,7 +34,7 @@ log_writer *log_open(const instep_store *store, const rules *r, const log_header
 // A state of the server's from which the frames that follow carry on. A log starts with one. Its
 // tick may be past the last frame's (a gap) or the same (after a resync), but never before it.
 void log_keyframe(log_writer *log, const snapshot *state);
-// Whether the next state should be offered as a keyframe, to keep seeking fast and the log small.
+// Whether the next state should be offered as a keyframe, to keep seeking fast or to end a gap.
 bool log_wants_keyframe(const log_writer *log);
 // The next frame. `own_check` is that of the author's own state after it, which differs from
 // frame.check while a client is out of sync.
@@ -43,9 +44,14 @@ void log_desync_mark(log_writer *log, uint64_t tick, uint32_t seat);
 // Appends a chunk that playing the log does not need, such as CHUNK_NETWORK. Read it back with
 // log_next_chunk.
 void log_chunk(log_writer *log, chunk_kind kind, span body);
+// Appends a step that failed, and returns whether it did.
+bool log_failed_step(log_writer *log, const step_attempt *attempt, step_failure cause);
+// The same for a process that may be dying: it allocates nothing, and hands everything to the sink.
+bool log_rescue(log_writer *log, const step_attempt *attempt, step_failure cause, uint32_t signal);
 
-// Hands what has gathered to the sink; call it once a second. After a failure, which is returned
-// once, the writer keeps nothing more.
+// Hands what has gathered to the sink; call it once a second. INSTEP_ERROR_BUSY, returned once for
+// each gap, means that the sink refused some frames and the log will carry on from a keyframe.
+// After any other failure, which is also returned once, the writer keeps nothing more.
 instep_status log_flush(log_writer *log, instep_error *error);
 // Marks the log as whole, with the author's last tick and full hash, then flushes, closes and
 // frees.

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "platform/folder.h"
+#include "platform/storage.h"
 
 enum {
     MOST_NAMESAKES = 100000
@@ -104,6 +105,20 @@ static instep_status store_open(void *user, const char *name, instep_sink *sink,
 
 instep_store instep_store_folder(const char *folder) {
     return folder ? (instep_store){.user = (void *)folder, .open = store_open} : (instep_store){0};
+}
+
+static instep_status inner_open(void *user, const char *name, instep_sink *sink,
+                                instep_error *error) {
+    const instep_store *inner = user;
+    return inner->open(inner->user, name, sink, error);
+}
+
+instep_store store_for_any_thread(instep_store *inner) {
+    return (instep_store){.user = inner, .open = inner_open};
+}
+
+bool store_suits_any_thread(const instep_store *store) {
+    return store->open == store_open || store->open == inner_open;
 }
 
 instep_status instep_source_file(const char *path, instep_source *source, instep_error *error) {

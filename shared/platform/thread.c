@@ -5,6 +5,10 @@
 #include "base/memory.h"
 #include "platform/thread.h"
 
+enum {
+    SMALL_STACK_BYTES = 512 * 1024
+};
+
 struct thread {
     pthread_t handle;
     void (*run)(void *user);
@@ -21,7 +25,7 @@ static void *thread_main(void *user) {
     return NULL;
 }
 
-thread *thread_start(void (*run)(void *user), void *user) {
+static thread *start(void (*run)(void *user), void *user, const pthread_attr_t *attributes) {
     thread *t = memory_allocate(1, sizeof *t);
     if (!t) {
         return NULL;
@@ -31,12 +35,27 @@ thread *thread_start(void (*run)(void *user), void *user) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    const int failed = pthread_create(&t->handle, NULL, thread_main, t);
+    const int failed = pthread_create(&t->handle, attributes, thread_main, t);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (failed) {
         memory_free(t);
         return NULL;
     }
+    return t;
+}
+
+thread *thread_start(void (*run)(void *user), void *user) {
+    return start(run, user, NULL);
+}
+
+thread *thread_start_small(void (*run)(void *user), void *user) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) {
+        return NULL;
+    }
+    pthread_attr_setstacksize(&attributes, SMALL_STACK_BYTES);
+    thread *t = start(run, user, &attributes);
+    pthread_attr_destroy(&attributes);
     return t;
 }
 

@@ -6,6 +6,8 @@ typedef struct thread thread;
 
 // Runs `run(user)` on a new thread, which takes no signals. NULL if the system refuses.
 thread *thread_start(void (*run)(void *user), void *user);
+// The same with a small stack, for a thread that never runs a game's code.
+thread *thread_start_small(void (*run)(void *user), void *user);
 // Waits for it to return, and frees it. NULL is ignored.
 void thread_join(thread *t);
 

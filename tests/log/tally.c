@@ -33,6 +33,9 @@ static void step(void *memory, const instep_tick *tick) {
         mint(state, tick->commands[i].data);
     }
     tally_steps++;
+    if (tick->number > 0 && tick->number == tally_fault.overflow_tick) {
+        state->coins_count = 9;
+    }
     state->sum += tick->number == tally_fault.wrong_tick;
     state->sum += tally_fault.unsteady ? tally_steps : 0;
 }

@@ -32,7 +32,8 @@ extern uint64_t tally_steps;
 typedef struct tally_faults {
     uint64_t wrong_tick; // this tick comes out otherwise
     bool wrong_init;
-    bool unsteady; // each step adds tally_steps
+    uint64_t overflow_tick; // this tick leaves too many coins
+    bool unsteady;          // each step adds tally_steps
 } tally_faults;
 extern tally_faults tally_fault;
 

@@ -130,7 +130,7 @@ TEST(a_writer_that_is_never_flushed_does_not_grow) {
     r->store.discard = true;
     recording_open(r);
     recording_step(r);
-    const uint64_t frames = 200000, frame_bytes = r->frame.body.size + FRAME_LEAST_BYTES;
+    const uint64_t frames = 200000, frame_bytes = r->frame.body.size + FRAME_MIN_BYTES;
     for (uint64_t i = 0; i < frames; i++) {
         log_frame(r->log, r->frame, r->frame.check);
     }

@@ -12,12 +12,15 @@ INSTEP_BEGIN_C
 typedef struct instep_sink {
     void *user;
     // Appends the bytes so that they outlive the process, or fills in `error`, which is never NULL.
+    // A sink that has no room for them just now may take none and return INSTEP_ERROR_BUSY: a
+    // match's log then has a gap, and carries on from a later keyframe. Any other failure is final.
     instep_status (*write)(void *user, const void *data, size_t size, instep_error *error);
     void (*close)(void *user);        // optional
     char path[INSTEP_MAX_PATH_BYTES]; // what to call it when speaking to the player
 } instep_sink;
 
-// A place that can hold logs. All zero keeps none.
+// A place that can hold logs. All zero keeps none. A store of your own, and its sinks, are called
+// during updates, so a slow one holds up the match.
 typedef struct instep_store {
     void *user;
     // Starts a log called `name`, such as "match.instep", or something like it if that is taken:

@@ -28,6 +28,9 @@ INSTEP_API instep_machine instep_machine_default(void);
 
 // Keeps logs as files in `folder`, which is created, with its parents, when the first is opened. A
 // name that is taken gets a number. The string must outlive the store's users.
+//
+// A server or client writes to this store on a thread of its own, so no update waits for the disk.
+// Its logs are whole once its phase is over, or once it has been destroyed.
 INSTEP_API instep_store instep_store_folder(const char *folder);
 
 // Opens a file for reading. Fails with INSTEP_ERROR_FILE. Hand the source to instep_replay_open, or
