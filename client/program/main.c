@@ -7,6 +7,7 @@
 #include "client/window/window.h"
 #include "games/games.h"
 #include "platform/os/console.h"
+#include "platform/os/streams.h"
 
 static window_options window_options_of(const client_options *chosen) {
     return (window_options){.width = chosen->window.width,
@@ -93,10 +94,13 @@ static int play(player_setup *setup) {
     chosen->address = chosen->address ? chosen->address : saved.address;
     chosen->out = chosen->out ? chosen->out : chosen->rejoin;
     stop_signals_catch();
-    return chosen->headless && !chosen->screenshot ? headless_play(setup) : play_in_window(setup);
+    output_begin();
+    const bool draws = !chosen->headless || chosen->screenshot;
+    return output_end(draws ? play_in_window(setup) : headless_play(setup));
 }
 
 int main(int argc, char **argv) {
+    streams_fill_closed();
     options parser = {
         .program = "instep-client",
         .usage = "[HOST[:PORT]] [OPTION...]",

@@ -32,7 +32,8 @@ static void open_folder(player *p, uint32_t number) {
     if (p->index == 0) {
         output_open(&setup->folder, setup->options.out, setup->options.bots ? "bots" : "client");
     }
-    p->folder = setup->folder;
+    p->folder.path = setup->folder.path;
+    p->folder.usable = setup->folder.usable;
     if (setup->options.bots > 0 && setup->folder.usable) {
         char name[32];
         snprintf(name, sizeof name, "client-%u", number);
@@ -41,13 +42,6 @@ static void open_folder(player *p, uint32_t number) {
         output_open(&p->folder, own.text, NULL);
     }
     stats_open(&p->table, &p->folder);
-}
-
-static instep_status open_log(void *user, const char *name, instep_sink *sink,
-                              instep_error *error) {
-    const instep_store store = output_store(user);
-    return store.open ? store.open(store.user, name, sink, error)
-                      : error_set(error, INSTEP_ERROR_FILE, "%s is not kept", name);
 }
 
 instep_status player_open(player *p, player_setup *setup, uint32_t index, instep_error *error) {
@@ -71,7 +65,7 @@ instep_status player_open(player *p, player_setup *setup, uint32_t index, instep
     }
     // The folder comes after the client, so that a refused option leaves none behind.
     config.transport = p->transport;
-    config.logs = (instep_store){.user = &p->folder, .open = open_log};
+    config.logs = output_store(&p->folder);
     p->client = instep_client_create(&config, error);
     if (!p->client) {
         instep_transport_destroy(p->transport);
@@ -99,16 +93,30 @@ static void print_rejoin_command(const player *p, const char *lead, FILE *out) {
     command_line_free(&line);
 }
 
-static void keep_token(player *p, const instep_client_info *info) {
+typedef struct seat_token {
+    uint32_t seat;
+    saved_token saved;
+} seat_token;
+
+// Runs on the thread that writes files.
+static void write_token(void *user, span bytes) {
+    player *p = user;
     const client_options *chosen = &p->setup->options;
-    saved_token saved = {.token = info->token};
-    snprintf(saved.address, sizeof saved.address, "%s", chosen->address);
+    seat_token token;
+    memcpy(&token, bytes.data, sizeof token);
     instep_error error;
-    if (token_save(p->folder.path.text, info->seat, &saved, &p->token_file, &error)) {
-        report_warning("%s; --rejoin will not work", error.message);
+    if (token_save(p->folder.path.text, token.seat, &token.saved, &p->token_file, &error)) {
+        error_set(&error, error.status, "%s; --rejoin will not work", error.message);
+        output_failed(error.message);
     } else if (!chosen->json && chosen->bots == 0) {
         print_rejoin_command(p, "after a crash, take the seat back with: ", stdout);
     }
+}
+
+static void keep_token(player *p, const instep_client_info *info) {
+    seat_token token = {.seat = info->seat, .saved.token = info->token};
+    snprintf(token.saved.address, sizeof token.saved.address, "%s", p->setup->options.address);
+    output_later(write_token, p, (span){(const uint8_t *)&token, sizeof token});
 }
 
 void player_update(player *p, uint64_t now_us) {
@@ -134,8 +142,7 @@ static void print_json(const player *p, cJSON *line) {
 
 void player_hear(player *p, const instep_event *event) {
     const bool common = is_common_news(event->kind);
-    const bool warned = event->kind == INSTEP_EVENT_WARNING && !p->folder.usable;
-    if ((common && p->index > 0) || warned) {
+    if (common && p->index > 0) {
         return;
     }
     if (p->setup->options.json) {
@@ -222,4 +229,5 @@ void player_abandon(player *p) {
     output_finish(&p->table.file);
     instep_client_destroy(p->client);
     instep_transport_destroy(p->transport);
+    output_wait();
 }

@@ -23,7 +23,7 @@ typedef struct player {
     instep_client *client;
     output_folder folder;
     stats table;
-    file_path token_file; // "" until we have a seat
+    file_path token_file; // "" until we have a seat; set by the thread that writes files
 } player;
 
 // On failure there is nothing to close. The player must stay where it is.

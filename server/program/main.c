@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "cli/server_options.h"
 #include "platform/os/console.h"
+#include "platform/os/streams.h"
 #include "server/program/roster.h"
 
 enum {
@@ -179,6 +180,7 @@ static int close_match(host *h) {
 }
 
 int main(int argc, char **argv) {
+    streams_fill_closed();
     static host h;
     parse(&h, argc, argv);
     instep_error error;
@@ -186,6 +188,7 @@ int main(int argc, char **argv) {
         return report_error(&error);
     }
     stop_signals_catch();
+    output_begin();
     int exit_status = EXIT_FINE;
     if (open_match(&h, &error)) {
         exit_status = report_error(&error);
@@ -196,5 +199,5 @@ int main(int argc, char **argv) {
     }
     instep_transport_destroy(h.transport);
     game_release(&h.options.game);
-    return exit_status;
+    return output_end(exit_status);
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "cli/printing.h"
 #include "cli/report.h"
 
 void json_add_hash(cJSON *object, const char *key, uint64_t hash) {
@@ -59,8 +60,7 @@ cJSON *json_append_object(cJSON *array) {
 }
 
 static void print_and_delete(cJSON *value, char *text, FILE *out) {
-    fprintf(out, "%s\n", (const char *)or_out_of_memory(text));
-    fflush(out);
+    print_line(out, (const char *[]){or_out_of_memory(text), NULL});
     cJSON_free(text);
     cJSON_Delete(value);
 }

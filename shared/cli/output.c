@@ -2,16 +2,65 @@
 
 #include <instep/system.h>
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+#include "cli/printing.h"
 #include "cli/report.h"
 #include "platform/os/files.h"
+#include "platform/storage.h"
 
 enum {
-    MAX_JSON_FILE_BYTES = 4 << 20
+    MAX_JSON_FILE_BYTES = 4 << 20,
+    FILE_QUEUE_BYTES = 4 << 20
 };
+
+static spool *file_queue; // NULL while files are written directly
+static uint64_t lost_rows;
+static atomic_bool has_made_file, has_failed;
+
+static void warn_of_lost_lines(uint64_t count) {
+    report_warning("%" PRIu64 " line%s of output lost, for want of a reader", count,
+                   count == 1 ? " was" : "s were");
+}
+
+void output_begin(void) {
+    printing_start_queue(warn_of_lost_lines);
+    file_queue = spool_create();
+}
+
+int output_end(int exit_status) {
+    spool_destroy(file_queue);
+    file_queue = NULL;
+    printing_lift_bound();
+    if (lost_rows > 0) {
+        report_warning("%" PRIu64 " rows of stats.csv were lost, because the disk fell behind",
+                       lost_rows);
+    }
+    if (has_failed && exit_status < EXIT_USAGE) {
+        exit_status =
+            report_failure(EXIT_USAGE, "not every file could be written; see the warnings above");
+    }
+    return report_finish(exit_status);
+}
+
+void output_later(spool_task *task, void *target, span bytes) {
+    if (!file_queue || !spool_post(file_queue, task, target, bytes)) {
+        output_wait();
+        task(target, bytes);
+    }
+}
+
+void output_wait(void) {
+    spool_wait(file_queue, UINT64_MAX);
+}
+
+void output_failed(const char *message) {
+    has_failed = true;
+    report_warning("%s", message);
+}
 
 static void give_up(output_folder *folder, const instep_error *cause) {
     report_warning("%s; playing on without logs (choose another folder with --out)",
@@ -20,7 +69,8 @@ static void give_up(output_folder *folder, const instep_error *cause) {
 }
 
 void output_open(output_folder *folder, const char *chosen, const char *kind) {
-    *folder = (output_folder){.usable = true};
+    folder->usable = true;
+    folder->path.text[0] = folder->match_log.text[0] = '\0';
     instep_error error;
     instep_status status = INSTEP_OK;
     if (chosen) {
@@ -38,11 +88,63 @@ void output_open(output_folder *folder, const char *chosen, const char *kind) {
     }
 }
 
-static instep_status open_file(void *user, const char *name, instep_sink *sink,
+// One of the folder's files. Its failures are noted for the exit status.
+typedef struct output_file {
+    instep_sink sink;
+    bool failed;
+} output_file;
+
+static instep_status write_file(void *user, const void *data, size_t size, instep_error *error) {
+    output_file *file = user;
+    const instep_status status = file->sink.write(file->sink.user, data, size, error);
+    if (status != INSTEP_OK) {
+        has_failed = file->failed = true;
+    }
+    return status;
+}
+
+static void close_file(void *user) {
+    output_file *file = user;
+    file->sink.close(file->sink.user);
+    free(file);
+}
+
+static instep_status open_file(const output_folder *folder, const char *name, instep_sink *sink,
                                instep_error *error) {
-    output_folder *folder = user;
+    output_file *file = calloc(1, sizeof *file);
     const instep_store files = instep_store_folder(folder->path.text);
-    const instep_status status = files.open(files.user, name, sink, error);
+    const instep_status status =
+        file ? files.open(files.user, name, &file->sink, error) : error_no_memory(error);
+    if (status != INSTEP_OK) {
+        free(file);
+        // A place that never took a file only gets a warning: some are chosen so as to keep none.
+        if (has_made_file) {
+            has_failed = true;
+        }
+        return status;
+    }
+    has_made_file = true;
+    *sink = (instep_sink){.user = file, .write = write_file, .close = close_file};
+    memcpy(sink->path, file->sink.path, sizeof sink->path);
+    return INSTEP_OK;
+}
+
+static instep_status discard(void *user, const void *data, size_t size, instep_error *error) {
+    (void)user;
+    (void)data;
+    (void)size;
+    (void)error;
+    return INSTEP_OK;
+}
+
+static instep_status open_log(void *user, const char *name, instep_sink *sink,
+                              instep_error *error) {
+    output_folder *folder = user;
+    if (!folder->usable) {
+        *sink = (instep_sink){.write = discard};
+        return INSTEP_OK;
+    }
+    const instep_status status = open_file(folder, name, sink, error);
     if (status == INSTEP_OK && strcmp(name, MATCH_LOG_NAME) == 0) {
         memcpy(folder->match_log.text, sink->path, sizeof folder->match_log.text);
     }
@@ -50,7 +152,8 @@ static instep_status open_file(void *user, const char *name, instep_sink *sink,
 }
 
 instep_store output_store(output_folder *folder) {
-    return folder->usable ? (instep_store){.user = folder, .open = open_file} : (instep_store){0};
+    folder->logs = (instep_store){.user = folder, .open = open_log};
+    return store_for_any_thread(&folder->logs);
 }
 
 void output_start(output_folder *folder, const char *name, instep_sink *file) {
@@ -61,29 +164,51 @@ void output_start(output_folder *folder, const char *name, instep_sink *file) {
     }
 }
 
-void output_append(instep_sink *file, const char *text) {
+static void append_now(void *target, span text) {
+    const output_file *file = target;
     instep_error error;
-    if (file->write && file->write(file->user, text, strlen(text), &error) != INSTEP_OK) {
-        report_warning("%s", error.message);
-        output_finish(file);
+    if (!file->failed && write_file(target, text.data, text.size, &error) != INSTEP_OK) {
+        output_failed(error.message);
+    }
+}
+
+static void finish_now(void *target, span nothing) {
+    (void)nothing;
+    close_file(target);
+}
+
+void output_append(instep_sink *file, const char *text) {
+    if (file->write && spool_backlog(file_queue) > FILE_QUEUE_BYTES) {
+        lost_rows++;
+    } else if (file->write) {
+        output_later(append_now, file->user, (span){(const uint8_t *)text, strlen(text)});
     }
 }
 
 void output_finish(instep_sink *file) {
-    if (file->close) {
-        file->close(file->user);
+    if (file->write) {
+        output_later(finish_now, file->user, (span){0});
     }
     *file = (instep_sink){0};
 }
 
 void output_summary(output_folder *folder, cJSON *summary) {
+    output_wait();
+    printing_lift_bound();
     json_add_text(summary, "log", folder->match_log.text[0] ? folder->match_log.text : NULL);
+    json_add_count(summary, "lost_lines", printing_lost_lines() + lost_rows);
     char *text = or_out_of_memory(cJSON_Print(summary));
     instep_sink file;
     output_start(folder, SUMMARY_NAME, &file);
-    output_append(&file, text);
-    output_append(&file, "\n");
-    output_finish(&file);
+    if (file.write) {
+        instep_error error;
+        if (file.write(file.user, text, strlen(text), &error) != INSTEP_OK ||
+            file.write(file.user, "\n", 1, &error) != INSTEP_OK) {
+            output_failed(error.message);
+            remove(file.path); // it is a new file, and part of a summary is of no use
+        }
+        file.close(file.user);
+    }
     cJSON_free(text);
 }
 
@@ -101,62 +226,4 @@ cJSON *output_read_json(const char *path, instep_error *error) {
         error_set(error, INSTEP_ERROR_FILE, "%s is not JSON of at most 4 MiB", path);
     }
     return value;
-}
-
-instep_status output_find_log(const char *path, file_path *found, instep_error *error) {
-    if ((size_t)snprintf(found->text, sizeof found->text, "%s", path) >= sizeof found->text) {
-        return error_set(error, INSTEP_ERROR_FILE, "the log's path is too long");
-    }
-    if (!path_is_folder(path)) {
-        return INSTEP_OK;
-    }
-    static const char *const names[] = {MATCH_LOG_NAME, "server/" MATCH_LOG_NAME};
-    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
-        if (path_join(found, path, names[i], NULL) == INSTEP_OK && path_exists(found->text)) {
-            return INSTEP_OK;
-        }
-    }
-    return error_set(error, INSTEP_ERROR_FILE,
-                     "%s is a folder without a match.instep; give the path of a log", path);
-}
-
-cJSON *notice_json(const char *kind) {
-    const time_t now = time(NULL);
-    char stamp[32];
-    strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
-    cJSON *line = or_out_of_memory(cJSON_CreateObject());
-    json_add_text(line, "event", kind);
-    json_add_text(line, "time", stamp);
-    return line;
-}
-
-cJSON *event_json(const instep_event *event) {
-    cJSON *line = notice_json(instep_event_name(event->kind));
-    json_add_count(line, "tick", event->tick);
-    json_add_seat(line, "seat", event->seat);
-    json_add_text(line, "name", event->name[0] ? event->name : NULL);
-    json_add_text(line, "path", event->path[0] ? event->path : NULL);
-    json_add_text(line, "text", event->text);
-    return line;
-}
-
-bool json_is_notice(const cJSON *line, const char *kind) {
-    const char *found = json_text(line, "event");
-    return found && strcmp(found, kind) == 0;
-}
-
-bool json_is_event(const cJSON *line, instep_event_kind kind) {
-    return json_is_notice(line, instep_event_name(kind));
-}
-
-void event_print(const instep_event *event, const char *who) {
-    if (event->kind == INSTEP_EVENT_WARNING) {
-        report_warning("%s", event->text);
-    } else if (event->kind != INSTEP_EVENT_FAILED) {
-        const time_t now = time(NULL);
-        char stamp[16];
-        strftime(stamp, sizeof stamp, "%H:%M:%S", localtime(&now));
-        report_line("%s  tick %-6" PRIu64 " %s%s%s", stamp, event->tick, who ? who : "",
-                    who ? ": " : "", event->text);
-    }
 }

@@ -7,6 +7,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "base/units.h"
+#include "cli/printing.h"
 
 enum {
     MAX_LINE_BYTES = 2 * INSTEP_MAX_PATH_BYTES
@@ -36,12 +38,16 @@ void report_as(const char *program) {
     program_name = program;
 }
 
-PRINTF_LIKE(2, 0) static void complain(const char *kind, const char *format, va_list arguments) {
+const char *report_program(void) {
+    return program_name;
+}
+
+PRINTF_LIKE(2, 0)
+static void print_message(const char *kind, const char *format, va_list arguments) {
     char line[MAX_LINE_BYTES];
     vsnprintf(line, sizeof line, format, arguments);
     text_make_plain(line);
-    fflush(stdout);
-    fprintf(stderr, "%s: %s%s\n", program_name, kind, line);
+    print_line(stderr, (const char *[]){program_name, ": ", kind, line, NULL});
 }
 
 int report_error(const instep_error *error) {
@@ -51,7 +57,7 @@ int report_error(const instep_error *error) {
 int report_failure(int exit_status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    complain("", format, arguments);
+    print_message("", format, arguments);
     va_end(arguments);
     return exit_status;
 }
@@ -59,7 +65,7 @@ int report_failure(int exit_status, const char *format, ...) {
 void report_warning(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    complain("warning: ", format, arguments);
+    print_message("warning: ", format, arguments);
     va_end(arguments);
 }
 
@@ -70,8 +76,7 @@ void report_line(const char *format, ...) {
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     text_make_plain(line);
-    puts(line);
-    fflush(stdout);
+    print_line(stdout, (const char *[]){line, NULL});
 }
 
 void report_paragraph(FILE *out, int indent, size_t columns, const char *text) {
@@ -88,9 +93,21 @@ void report_paragraph(FILE *out, int indent, size_t columns, const char *text) {
     }
 }
 
+int report_finish(int exit_status) {
+    const char *failure = printing_finish();
+    if (!failure) {
+        return exit_status;
+    }
+    report_failure(EXIT_USAGE, "cannot write to standard output: %s", failure);
+    printing_wait(200 * MS);
+    return exit_status > EXIT_USAGE ? exit_status : EXIT_USAGE;
+}
+
 void *or_out_of_memory(void *pointer) {
     if (!pointer) {
-        exit(report_failure(EXIT_USAGE, "out of memory"));
+        report_failure(EXIT_USAGE, "out of memory");
+        printing_wait(SECOND);
+        exit(EXIT_USAGE);
     }
     return pointer;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "cli/printing.h"
 #include "cli/report.h"
 
 static const char *started_as;
@@ -79,8 +80,7 @@ char *command_line_text(const command_line *line) {
 
 void command_line_print(const command_line *line, const char *lead, FILE *out) {
     char *text = command_line_text(line);
-    fprintf(out, "%s%s\n", lead, text);
-    fflush(out);
+    print_line(out, (const char *[]){lead, text, NULL});
     free(text);
 }
 

@@ -68,7 +68,7 @@ bool failed_step_put(const step_attempt *attempt, step_failure cause, uint32_t s
 }
 
 failed_step failed_step_get(reader *in, snapshot *before) {
-    failed_step step = {.cause = (step_failure)get_bounded(in, STEP_OVERFLOWED)};
+    failed_step step = {.cause = (step_failure)get_bounded(in, STEP_EXITED)};
     step.signal = get_bounded(in, UINT8_MAX);
     step.from = get_uint(in, 8);
     step.tick = step.from + get_bounded(in, CHUNK_MAX_BYTES);

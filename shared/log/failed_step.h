@@ -8,7 +8,8 @@
 typedef enum step_failure {
     STEP_CRASHED = 0,
     STEP_HUNG = 1,
-    STEP_OVERFLOWED = 2 // it left a state that cannot be encoded
+    STEP_OVERFLOWED = 2, // it left a state that cannot be encoded
+    STEP_EXITED = 3      // it ended the process
 } step_failure;
 
 // A step that is about to run.

@@ -179,11 +179,11 @@ instep_status recorder_rescue(recorder *r, int signal, uint64_t *tick) {
     if (tick) {
         *tick = attempt->tick;
     }
+    const step_failure cause = signal > 0 ? STEP_CRASHED : signal == 0 ? STEP_HUNG : STEP_EXITED;
     bool saved = false;
     if (disk_queue_wait(r->queue, RESCUE_WAIT_US)) {
         disk_queue_set_mode(r->queue, DISK_DIRECT);
-        saved =
-            log_rescue(r->log, attempt, signal == 0 ? STEP_HUNG : STEP_CRASHED, (uint8_t)signal);
+        saved = log_rescue(r->log, attempt, cause, signal > 0 ? (uint8_t)signal : 0);
         disk_queue_set_mode(r->queue, DISK_BOUNDED);
     }
     atomic_store(&r->running, attempt);

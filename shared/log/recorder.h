@@ -59,10 +59,11 @@ void recorder_step_end(recorder *r);
 // memory. Returns whether the step was added to the log, which takes only the first such step.
 bool recorder_step_overflowed(recorder *r, const step_attempt *attempt);
 
-// Puts the running step, and all that came before it, on disk. `signal` is that of a crash, or 0
-// for a hang. It may be called from a signal handler or from any thread, and a step that returns
-// meanwhile waits for it. Returns INSTEP_ERROR_END if no step is running; otherwise sets `tick`,
-// and returns INSTEP_ERROR_FILE if there is no log or it cannot be written.
+// Puts the running step, and all that came before it, on disk. `signal` is that of a crash, 0
+// for a hang, or -1 for a call to `exit`. It may be called from a signal handler or from any
+// thread, and a step that returns meanwhile waits for it. Returns INSTEP_ERROR_END if no step is
+// running; otherwise sets `tick`, and returns INSTEP_ERROR_FILE if there is no log or it cannot be
+// written.
 instep_status recorder_rescue(recorder *r, int signal, uint64_t *tick);
 
 #endif

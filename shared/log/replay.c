@@ -190,6 +190,15 @@ instep_status instep_replay_seek(instep_replay *replay, uint64_t tick, instep_er
     return outcome(replay, error);
 }
 
+instep_status replay_go_to(instep_replay *replay, uint64_t tick, instep_error *error) {
+    const uint64_t goal = log_nearest_tick(replay->file, tick);
+    replay->failure.status = INSTEP_OK;
+    if (start_before(replay, goal, false) == INSTEP_OK) {
+        play_to(replay, goal);
+    }
+    return outcome(replay, error);
+}
+
 instep_status instep_replay_verify(instep_replay *replay, uint64_t tick, instep_error *error) {
     const log_file *file = replay->file;
     if (replay->failure.status != INSTEP_OK ||

@@ -16,6 +16,9 @@ rules *log_rules(const log_file *file, const instep_game *game, instep_error *er
 instep_replay *replay_of_file(log_file *file, const instep_replay_config *config,
                               instep_error *error);
 
+// As instep_replay_seek, but it keeps no earlier states, so it needs less memory.
+instep_status replay_go_to(instep_replay *replay, uint64_t tick, instep_error *error);
+
 // Runs the log's failed step again, which may crash or never return. Gives INSTEP_OK if nothing
 // goes wrong this time, or else why the new state cannot be encoded or the record cannot be used.
 // Either way the replay has no view until a seek.

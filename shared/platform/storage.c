@@ -9,7 +9,7 @@
 #include "platform/storage.h"
 
 enum {
-    MOST_NAMESAKES = 100000
+    MAX_NAME_NUMBER = 100000
 };
 
 typedef struct open_file {
@@ -64,6 +64,17 @@ static instep_status numbered_path(file_path *out, const char *folder, const cha
     return path_join(out, folder, numbered.text, error);
 }
 
+// In a program that was started with a standard stream closed, a new file takes that stream's
+// number, and whatever the program prints would land in the log.
+static int above_standard_streams(int descriptor) {
+    if (descriptor < 0 || descriptor > STDERR_FILENO) {
+        return descriptor;
+    }
+    const int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(descriptor);
+    return moved;
+}
+
 static instep_status create_new(const char *folder, const char *name, file_path *path,
                                 int *descriptor, instep_error *error) {
     for (uint32_t number = 1;; number++) {
@@ -71,11 +82,12 @@ static instep_status create_new(const char *folder, const char *name, file_path 
         if (status != INSTEP_OK) {
             return status;
         }
-        *descriptor = open(path->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        *descriptor =
+            above_standard_streams(open(path->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
         if (*descriptor >= 0) {
             return INSTEP_OK;
         }
-        if (errno != EEXIST || number == MOST_NAMESAKES) {
+        if (errno != EEXIST || number == MAX_NAME_NUMBER) {
             return error_set(error, INSTEP_ERROR_FILE, "cannot create %s: %s", path->text,
                              strerror(errno));
         }

@@ -74,6 +74,16 @@ refused() {
     same "$(wc -l <run.err)" 1
 }
 
+# with_file_limit KIB COMMAND...: as on a disk that takes only that much of each file. What it prints
+# goes to standard output through a pipe, which has no such limit.
+with_file_limit() {
+    (
+        trap '' XFSZ
+        ulimit -f "$1"
+        exec "${@:2}"
+    ) 2>&1 | cat
+}
+
 # Waits for a command to succeed.
 until_true() {
     local deadline=$((SECONDS + 180))

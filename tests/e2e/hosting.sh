@@ -166,4 +166,68 @@ test_the_server_says_where_it_listens_and_how_to_open_it() {
     test -e "$(sed -n 's/^logs: //p' server.out)/summary.json"
 }
 
+# Makes a named pipe that is full, and holds it open as descriptor 7.
+make_full_pipe() {
+    mkfifo "$1"
+    exec 7<>"$1"
+    yes '' | dd of="$1" bs=4096 iflag=fullblock oflag=nonblock 2>/dev/null || true
+}
+
+# into PATH COMMAND...: runs it with both of its output streams sent there.
+into() {
+    exec "${@:2}" >"$1" 2>&1 7>&-
+}
+
+test_a_match_is_played_while_nobody_reads_its_output() {
+    serve --players 1 --seconds 0.5
+    make_full_pipe pipe
+    start client into pipe instep-client "$address" --headless --bot --json --out client
+    finish server 0
+    await client/summary.json final_hash
+    agree server client
+    start reader grep -m 1 '"event":"summary"' pipe
+    finish reader 0
+    finish client 0
+}
+
+test_a_server_whose_output_is_never_read_plays_and_stops() {
+    make_full_pipe pipe
+    start server into pipe instep-server --port 0 --out server --json --seconds 0.3
+    until_true test -s server/match.instep
+    signal server USR1
+    await server/summary.json final_hash
+    logs_are_whole server
+    signal server TERM
+    signal server INT
+    finish server 2
+}
+
+without_streams() {
+    exec "$@" <&- >&- 2>&-
+}
+
+test_closed_standard_streams_harm_no_file() {
+    serve --players 1 --seconds 0.3
+    start client without_streams instep-client "$address" --headless --bot --out client
+    finish client 0
+    finish server 0
+    logs_are_whole client
+    same "$(head -c 7 client/stats.csv)" second,
+    ! grep -ra 'connecting to' client || fail "printed text is in a file"
+}
+
+test_a_full_disk_is_an_error_at_the_end_and_a_folder_never_usable_is_a_warning() {
+    serve --players 2 --seconds 0.3
+    start full with_file_limit 0 instep-client "$address" --headless --bot --out full
+    touch plain
+    start none instep-client "$address" --headless --bot --out plain/logs
+    finish server 0
+    finish none 0
+    same "$(grep -c warning none.err)" 1
+    finish full 2
+    has full.out 'cannot write full/match.instep: File too large'
+    has full.out "final tick 18, hash $(json server/summary.json final_hash)"
+    [[ ! -e full/summary.json ]] || fail "part of a summary was left"
+}
+
 run_test

@@ -87,6 +87,46 @@ test_replay_names_what_is_wrong_with_a_file() {
     refused 2 'folder without a match.instep' instep replay .
 }
 
+# short_match OPTION...: a server plays a few ticks alone, logging to server/.
+short_match() {
+    rm -f server.out
+    serve --tick-rate 100 --seconds 0.05 "$@"
+    await server.out '"event":"listening"'
+    signal server USR1
+    finish server 0
+}
+
+test_a_folder_with_several_matches_means_the_newest() {
+    short_match --seed 1
+    run 0 instep replay server
+    same "$(cat run.err)" ''
+    short_match --seed 2
+    run 0 instep replay server --json
+    same "$(json run.out seed)" 2
+    has run.err 'holds 2 matches; reading the newest, match-2.instep, and not match.instep$'
+
+    mkdir -p launch/{,run-2/,run-10/}server
+    cp server/match-2.instep launch/run-10/server/match.instep
+    cp server/match.instep launch/server
+    cp server/match.instep launch/run-2/server
+    touch -r launch/server/match.instep launch/*/server/match.instep
+    run 0 instep desync launch
+    has run.err 'newest, run-10/server/match.instep, and not run-2/server/match.instep, server/match'
+
+    touch -d yesterday server/match-2.instep # as if match.instep had been deleted and made again
+    run 0 instep replay server --json
+    same "$(json run.out seed)" 1
+}
+
+test_output_that_cannot_be_written_is_an_error() {
+    short_match
+    local option
+    for option in --dump --verify --json; do
+        run 2 with_file_limit 0 bash -c "exec instep replay server $option >state.json"
+        has run.out 'cannot write to standard output: File too large'
+    done
+}
+
 test_desync_names_the_tick_seat_field_and_side() {
     play_corrupted
     local log

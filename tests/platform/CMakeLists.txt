@@ -1,5 +1,6 @@
 instep_test(platform SOURCES system.c USES instep_os)
 instep_test(drafts SOURCES drafts.c USES instep_os)
+instep_test(printing SOURCES printing.c USES instep_cli)
 instep_test(processes SOURCES processes.c USES instep_os)
 
 foreach(kind GOOD NEWER NO_ENTRY)

@@ -76,6 +76,19 @@ TEST(a_write_that_finds_no_room_is_an_error) {
     assert_file_holds("full/match.instep", "too ");
 }
 
+TEST(a_log_never_takes_the_number_of_a_closed_standard_stream) {
+    const int input = dup(STDIN_FILENO);
+    close(STDIN_FILENO);
+    const instep_store store = instep_store_folder("closed");
+    instep_sink sink;
+    instep_error error;
+    assert_int_equal(store.open(store.user, "match.instep", &sink, &error), INSTEP_OK);
+    assert_int_equal(fcntl(STDIN_FILENO, F_GETFD), -1);
+    sink.close(sink.user);
+    dup2(input, STDIN_FILENO);
+    close(input);
+}
+
 TEST(only_a_real_file_is_a_source) {
     instep_source source;
     instep_error error;
@@ -205,6 +218,7 @@ int main(void) {
         cmocka_unit_test(a_store_makes_its_folders_and_never_overwrites),
         cmocka_unit_test(a_folder_that_cannot_be_made_is_named),
         cmocka_unit_test(a_write_that_finds_no_room_is_an_error),
+        cmocka_unit_test(a_log_never_takes_the_number_of_a_closed_standard_stream),
         cmocka_unit_test(only_a_real_file_is_a_source),
         cmocka_unit_test(fresh_folders_are_numbered_listed_in_order_and_removed),
         cmocka_unit_test(a_private_file_is_private_even_where_a_public_one_was),

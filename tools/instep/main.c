@@ -5,6 +5,7 @@
 #include "cli/report.h"
 #include "cli/shell.h"
 #include "cli/values.h"
+#include "platform/os/streams.h"
 #include "tools/instep/command.h"
 
 static void print_help(FILE *out) {
@@ -33,8 +34,7 @@ static int run(const char *name, int argc, char **argv) {
                           name[0] == '-' ? "option" : "command", name, names);
 }
 
-int main(int argc, char **argv) {
-    shell_started_as(argv[0]);
+static int dispatch(int argc, char **argv) {
     if (argc < 2) {
         print_help(stderr);
         return EXIT_USAGE;
@@ -51,4 +51,10 @@ int main(int argc, char **argv) {
     }
     print_help(stdout);
     return EXIT_FINE;
+}
+
+int main(int argc, char **argv) {
+    streams_fill_closed();
+    shell_started_as(argv[0]);
+    return report_finish(dispatch(argc, argv));
 }

@@ -19,6 +19,15 @@ bool path_is_folder(const char *path) {
     return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
 }
 
+bool path_modified_us(const char *path, int64_t *time_us) {
+    struct stat found;
+    if (stat(path, &found) != 0) {
+        return false;
+    }
+    *time_us = (int64_t)found.st_mtim.tv_sec * 1000000 + found.st_mtim.tv_nsec / 1000;
+    return true;
+}
+
 instep_status folder_make_fresh(const char *parent, const char *name, file_path *made,
                                 instep_error *error) {
     instep_status status = folder_make(parent, error);

@@ -8,6 +8,8 @@
 
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
+// When the file was last written, by the calendar. Returns false if there is none.
+bool path_modified_us(const char *path, int64_t *time_us);
 
 // Makes "PARENT/NAME", or "PARENT/NAME-2" and so on if that is taken, and any parents.
 instep_status folder_make_fresh(const char *parent, const char *name, file_path *made,

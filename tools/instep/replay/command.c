@@ -77,6 +77,36 @@ static int summarise(const opened_log *log, bool json) {
     return status_of_log(log);
 }
 
+// Gives the game every chance to fail as it did, so nothing here catches a crash or cuts a hang
+// short.
+static int repeat_failed_step(const opened_log *log, instep_replay *replay) {
+    const failed_step *step = &log->file->failed_step;
+    report_failure(EXIT_USAGE, "%s; running it again%s", failed_step_words(step).text,
+                   step->cause == STEP_HUNG ? " (Ctrl-C stops it)" : "");
+    instep_error error;
+    if (replay_repeat_failed_step(replay, &error) != INSTEP_OK) {
+        return report_failure(EXIT_USAGE, "tick %" PRIu64 ": %s", step->tick, error.message);
+    }
+    report_warning(
+        "tick %" PRIu64 " did not fail this time. Either the game has been mended, or the "
+        "failure depends on something outside its state and inputs: try `instep synctest`",
+        step->tick);
+    return EXIT_FINE;
+}
+
+static int report_verdict(const opened_log *log, instep_status status, const instep_error *error) {
+    if (status == INSTEP_ERROR_DESYNC) {
+        status_of_log(log);
+        return report_failure(EXIT_DESYNC,
+                              "%s. Either the game changed without a new rules version, or it is "
+                              "not deterministic: try `instep synctest`",
+                              error->message);
+    }
+    return status == INSTEP_OK
+               ? status_of_log(log)
+               : report_failure(EXIT_USAGE, "%s: %s", log->path.text, error->message);
+}
+
 static int verify(const opened_log *log, bool json) {
     instep_error error;
     instep_replay *replay = opened_log_replay(log, &error);
@@ -93,17 +123,10 @@ static int verify(const opened_log *log, bool json) {
     }
     const instep_status status = instep_replay_verify(replay, UINT64_MAX, &error);
     print_verified(log, instep_replay_get_info(replay), status == INSTEP_OK, json);
+    const int verdict = report_verdict(log, status, &error);
+    const int repeat = log->file->has_failed_step ? repeat_failed_step(log, replay) : EXIT_FINE;
     instep_replay_close(replay);
-    if (status == INSTEP_ERROR_DESYNC) {
-        status_of_log(log);
-        return report_failure(EXIT_DESYNC,
-                              "%s. Either the game changed without a new rules version, or it is "
-                              "not deterministic: try `instep synctest`",
-                              error.message);
-    }
-    return status == INSTEP_OK
-               ? status_of_log(log)
-               : report_failure(EXIT_USAGE, "%s: %s", log->path.text, error.message);
+    return verdict > repeat ? verdict : repeat;
 }
 
 static int dump(const opened_log *log, const request *wanted) {
@@ -156,7 +179,8 @@ static request parse(int argc, char **argv) {
                     "  instep replay desync-300-seat1.instep --dump --side client\n"};
     options_argument(&parser, "LOG", &wanted.path, true);
     options_text(&parser, "game", "PATH", &wanted.game, "the game's module, unless it is built in");
-    options_flag(&parser, "verify", &wanted.verify, "play every frame and check every hash");
+    options_flag(&parser, "verify", &wanted.verify,
+                 "play every frame, check every hash, and repeat a step that failed");
     options_flag(&parser, "dump", &wanted.dump, "print one state as JSON");
     options_u64(&parser, "at", "TICK", &wanted.tick, 0, LOG_MAX_TICK,
                 "the tick to dump (default: the last, or a desync log's bad one)");

@@ -2,49 +2,83 @@
 
 #include <inttypes.h>
 #include <sodium.h>
-#include <stdlib.h>
 
-#include "cli/diff_report.h"
+#include "base/arithmetic.h"
+#include "cli/json.h"
+#include "cli/report.h"
 #include "inspect/evidence.h"
 #include "inspect/fields.h"
 
-// Each level of structs may sit in an array.
-typedef cJSON *open_values[2 * INSTEP_MAX_SCHEMA_DEPTH + 2];
+// A state can have millions of values, and a cJSON tree of them would take a hundred times its
+// size. So they are printed as they are read, in the layout that cJSON gives the other output.
 
-static bool add_field(void *user, const field_visit *visit) {
-    cJSON **open = user;
-    if (visit->kind == VISIT_STRUCT_END || visit->kind == VISIT_ARRAY_END) {
-        return true;
+static void print_indent(uint32_t depth) {
+    putchar('\n');
+    for (uint32_t i = 0; i < depth; i++) {
+        putchar('\t');
     }
-    cJSON *item = visit->kind == VISIT_VALUE    ? value_json(visit->value)
-                  : visit->kind == VISIT_STRUCT ? cJSON_CreateObject()
-                                                : cJSON_CreateArray();
-    open[visit->depth] = or_out_of_memory(item);
-    if (visit->name) {
-        cJSON_AddItemToObject(open[visit->depth - 1], visit->name, item);
-    } else if (visit->depth > 0) {
-        cJSON_AddItemToArray(open[visit->depth - 1], item);
-    }
-    return true;
 }
 
-static cJSON *undescribed_json(span state) {
-    char *hex = or_out_of_memory(malloc(2 * state.size + 1));
-    cJSON *object = or_out_of_memory(cJSON_CreateObject());
-    cJSON_AddStringToObject(object, "bytes",
-                            sodium_bin2hex(hex, 2 * state.size + 1, state.data, state.size));
-    free(hex);
-    return object;
+static void print_key(const char *name) {
+    cJSON *string = or_out_of_memory(cJSON_CreateStringReference(name));
+    char *quoted = or_out_of_memory(cJSON_PrintUnformatted(string));
+    printf("%s:\t", quoted);
+    cJSON_free(quoted);
+    cJSON_Delete(string);
+}
+
+static bool print_field(void *user, const field_visit *visit) {
+    (void)user;
+    if (visit->kind == VISIT_STRUCT_END) {
+        print_indent(visit->depth);
+        putchar('}');
+        return true;
+    }
+    if (visit->kind == VISIT_ARRAY_END) {
+        putchar(']');
+        return true;
+    }
+    if (visit->depth > 0 && visit->index > 0) {
+        fputs(visit->name ? "," : ", ", stdout);
+    }
+    if (visit->name) {
+        print_indent(visit->depth);
+        print_key(visit->name);
+    }
+    if (visit->kind != VISIT_VALUE) {
+        putchar(visit->kind == VISIT_STRUCT ? '{' : '[');
+        return true;
+    }
+    char text[VALUE_TEXT_BYTES];
+    value_format(visit->value, text);
+    if (value_is_json_literal(visit->value)) {
+        fputs(text, stdout);
+    } else {
+        printf("\"%s\"", text);
+    }
+    return !ferror(stdout);
+}
+
+static void print_undescribed(span state) {
+    enum {
+        PIECE_BYTES = 4096
+    };
+    fputs("{\n\t\"bytes\":\t\"", stdout);
+    for (size_t done = 0; done < state.size; done += PIECE_BYTES) {
+        char hex[2 * PIECE_BYTES + 1];
+        const size_t size = (size_t)min_u64(PIECE_BYTES, state.size - done);
+        fputs(sodium_bin2hex(hex, sizeof hex, state.data + done, size), stdout);
+    }
+    fputs("\"\n}", stdout);
 }
 
 static instep_status print_state(const log_file *file, span state, instep_error *error) {
-    open_values open = {0};
     if (!file->state) {
-        open[0] = undescribed_json(state);
-    } else if (fields_walk(file->state, state, add_field, open, error) != INSTEP_OK) {
+        print_undescribed(state);
+    } else if (fields_walk(file->state, state, print_field, NULL, error) != INSTEP_OK) {
         return error->status;
     }
-    json_print(open[0], stdout);
+    report_line("%s", "");
     return INSTEP_OK;
 }
 
@@ -78,7 +112,7 @@ static instep_status dump_keyframe(const opened_log *log, const log_entry *keyfr
 
 static instep_status dump_simulated(const opened_log *log, uint64_t tick, instep_error *error) {
     instep_replay *replay = opened_log_replay(log, error);
-    instep_status status = replay ? instep_replay_seek(replay, tick, error) : error->status;
+    instep_status status = replay ? replay_go_to(replay, tick, error) : error->status;
     if (status == INSTEP_OK) {
         status = print_state(log->file, replay_encoded(replay), error);
     }

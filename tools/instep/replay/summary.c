@@ -22,6 +22,27 @@ static void print_setup(const log_file *file) {
     putchar('\n');
 }
 
+static void print_gaps(const log_file *file) {
+    uint64_t gaps = 0, missing = 0, reached = file->first_tick, first_after = 0;
+    for (size_t i = 0; i < log_entry_count(file); i++) {
+        const log_entry *entry = log_entry_at(file, i);
+        if (entry->frame_count == 0 && entry->tick > reached) {
+            missing += entry->tick - reached - 1;
+            if (gaps++ == 0) {
+                first_after = reached;
+            }
+        }
+        if (entry->playable) {
+            reached = entry->tick;
+        }
+    }
+    if (missing > 0) {
+        report_line("Gaps      %" PRIu64 ", of %" PRIu64
+                    " ticks in all; the first is after tick %" PRIu64,
+                    gaps, missing, first_after);
+    }
+}
+
 static void print_ticks(const log_file *file) {
     if (file->keyframe_count == 0) {
         report_line("Ticks     none that can be played");
@@ -33,6 +54,7 @@ static void print_ticks(const log_file *file) {
                 file->first_tick, file->last_tick, seconds / 3600, (unsigned)(seconds / 60 % 60),
                 (unsigned)(seconds % 60), file->keyframe_count,
                 file->keyframe_count == 1 ? "" : "s", file->truncated ? "; ends early" : "");
+    print_gaps(file);
     if (file->has_end_hash) {
         report_line("Hash      %016" PRIx64 " on tick %" PRIu64 ", as its writer had it",
                     file->end_hash, file->end_tick);
@@ -87,6 +109,13 @@ void summary_print(const opened_log *log) {
     report_line("Build     %s", build_words(&file->header.build).text);
     print_ticks(file);
     print_marks(&log->timeline);
+    if (file->has_failed_step) {
+        report_line("Failure   %s", failed_step_words(&file->failed_step).text);
+        command_line line = opened_log_command(log, "replay", log->path.text);
+        command_line_add(&line, "--verify");
+        command_line_print(&line, "Repeat    ", stdout);
+        command_line_free(&line);
+    }
     if (log->timeline.desyncs > 0) {
         command_line line = opened_log_command(log, "desync", log->path.text);
         command_line_print(&line, "Explain   ", stdout);
@@ -142,6 +171,21 @@ static void add_damage(cJSON *object, const log_file *file) {
     json_add_count(damage, "last_good_tick", file->last_good_tick);
 }
 
+static void add_failed_step(cJSON *object, const log_file *file) {
+    static const char *const causes[] = {[STEP_CRASHED] = "crash",
+                                         [STEP_HUNG] = "hang",
+                                         [STEP_OVERFLOWED] = "overflow",
+                                         [STEP_EXITED] = "exit"};
+    if (!file->has_failed_step) {
+        cJSON_AddNullToObject(object, "failed_step");
+        return;
+    }
+    cJSON *step = cJSON_AddObjectToObject(object, "failed_step");
+    json_add_count(step, "tick", file->failed_step.tick);
+    json_add_text(step, "cause", causes[file->failed_step.cause]);
+    cJSON_AddBoolToObject(step, "predicted", file->failed_step.predicted);
+}
+
 cJSON *summary_json(const opened_log *log) {
     const log_file *file = log->file;
     cJSON *object = or_out_of_memory(cJSON_CreateObject());
@@ -153,6 +197,7 @@ cJSON *summary_json(const opened_log *log) {
     cJSON_AddItemToObject(object, "build", build_json(&file->header.build));
     add_marks(object, &log->timeline);
     add_damage(object, file);
+    add_failed_step(object, file);
     json_add_count(object, "keyframes", file->keyframe_count);
     json_add_count(object, "first_tick", file->first_tick);
     return object;
