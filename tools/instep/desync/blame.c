@@ -80,20 +80,22 @@ static const char *short_name(const char *file) {
     return size > 0 && strncmp(file, here, size) == 0 && file[size] == '/' ? file + size + 1 : file;
 }
 
-static void print_source_line(const source_place *place) {
+source_line blame_source_line(const source_place *place) {
+    source_line found = {""};
     FILE *source = fopen(place->file, "r");
     if (!source) {
-        return;
+        return found;
     }
-    char text[256];
+    char text[sizeof found.text];
     for (uint32_t line = 1; fgets(text, sizeof text, source); line += strchr(text, '\n') != NULL) {
         if (line == place->line) {
             const char *code = text + strspn(text, " \t");
-            report_line("         %.*s", (int)strcspn(code, "\r\n"), code);
+            snprintf(found.text, sizeof found.text, "%.*s", (int)strcspn(code, "\r\n"), code);
             break;
         }
     }
     fclose(source);
+    return found;
 }
 
 static void print_write(const watched_write *write, uint32_t number) {
@@ -111,7 +113,10 @@ static void print_write(const watched_write *write, uint32_t number) {
         has_lines = true;
         report_line("     %s %s at %s:%u", lead, place->function, short_name(place->file),
                     (unsigned)place->line);
-        print_source_line(place);
+        const source_line code = blame_source_line(place);
+        if (code.text[0]) {
+            report_line("         %s", code.text);
+        }
     }
     if (!has_lines) {
         report_line("     (build the game with -g to see source lines)");

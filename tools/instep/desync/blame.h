@@ -17,6 +17,13 @@ typedef struct blame {
 instep_status blame_find(const inquiry *q, const verdict *v, int argc, char **argv, blame *out,
                          instep_error *error);
 
+typedef struct source_line {
+    char text[256];
+} source_line;
+
+// The code at a place, without its indentation; "" if the file is not on this machine.
+source_line blame_source_line(const source_place *place);
+
 void blame_print(const blame *b, const inquiry *q, const verdict *v);
 cJSON *blame_json(const blame *b);
 

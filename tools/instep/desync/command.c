@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "platform/build_id.h"
 #include "tools/instep/desync/blame.h"
 #include "tools/instep/desync/explain.h"
 
@@ -47,14 +46,6 @@ static int report_none(const inquiry *q, bool json) {
     return damaged ? EXIT_USAGE : EXIT_FINE;
 }
 
-static referee referee_of(const opened_log *log) {
-    referee by = {log->rules, &log->file->header.setup, .built_in = !log->chosen.module};
-    if (log->rules) {
-        by.build = build_of_game(log->chosen.game);
-    }
-    return by;
-}
-
 // Returns NULL, having said why, if nothing could be watched.
 static blame *try_blame(const inquiry *q, const verdict *v, const request *wanted) {
     blame *b = or_out_of_memory(calloc(1, sizeof *b));
@@ -68,7 +59,7 @@ static blame *try_blame(const inquiry *q, const verdict *v, const request *wante
 }
 
 static int report_desync(const inquiry *q, const request *wanted) {
-    const referee by = referee_of(&q->logs[0]);
+    const referee by = inquiry_referee(q);
     verdict v;
     verdict_reach(&v, &q->record, q->logs[0].file->state, &by);
     if (!wanted->json) {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "log/cursor.h"
+#include "platform/build_id.h"
 #include "tools/instep/desync/parting.h"
 
 static void choose(inquiry *q, uint64_t tick, uint32_t seat) {
@@ -202,4 +203,13 @@ void inquiry_close(inquiry *q) {
         evidence_free(&q->pieces[i]);
     }
     evidence_free(&q->replayed);
+}
+
+referee inquiry_referee(const inquiry *q) {
+    const opened_log *log = &q->logs[0];
+    referee by = {log->rules, &log->file->header.setup, .built_in = !log->chosen.module};
+    if (log->rules) {
+        by.build = build_of_game(log->chosen.game);
+    }
+    return by;
 }

@@ -3,6 +3,7 @@
 #define TOOLS_INSTEP_DESYNC_INQUIRY_H
 
 #include "inspect/evidence.h"
+#include "tools/instep/desync/verdict.h"
 #include "tools/instep/replay/opened_log.h"
 
 enum {
@@ -26,5 +27,8 @@ typedef struct inquiry {
 instep_status inquiry_open(inquiry *q, const char *path, const char *other, const char *game,
                            instep_error *error);
 void inquiry_close(inquiry *q);
+
+// The code that the first log can be re-run with.
+referee inquiry_referee(const inquiry *q);
 
 #endif
