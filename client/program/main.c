@@ -47,6 +47,12 @@ static void on_event(void *user, const instep_event *event) {
     player_hear(user, event);
 }
 
+// `instep launch` reads this line, and tells its server to start.
+static void on_start(void *user) {
+    (void)user;
+    json_print_line(notice_json("start_requested"), stdout);
+}
+
 static bool is_interrupted(void *user) {
     (void)user;
     return stop_requests() > 0;
@@ -70,7 +76,9 @@ static int play_in_window(player_setup *setup) {
                                 .address = chosen->address,
                                 .bot = chosen->config.bot,
                                 .auto_predict = !chosen->predict_chosen && !chosen->headless,
+                                .password = chosen->config.password,
                                 .user = &p,
+                                .start = chosen->may_start ? on_start : NULL,
                                 .update = on_update,
                                 .event = on_event,
                                 .interrupted = is_interrupted};

@@ -151,6 +151,11 @@ void player_hear(player *p, const instep_event *event) {
         event_print(event, p->label[0] && !common ? p->label : NULL);
     }
     const instep_client_info *info = instep_client_get_info(p->client);
+    if (event->kind == INSTEP_EVENT_DESYNC && info->loop == INSTEP_LOOP_DELTA &&
+        !p->setup->options.json) {
+        report_line("this desync is the lesson, not a bug in the game: the delta loop's steps are "
+                    "not the server's");
+    }
     if (event->kind == INSTEP_EVENT_ADMITTED && info->seat != INSTEP_NO_SEAT && p->folder.usable) {
         keep_token(p, info);
     }
