@@ -67,6 +67,20 @@ static void write_directly(FILE *out, span line) {
     }
 }
 
+static void print_bytes(FILE *out, span bytes) {
+    line_queue *queue = out == stdout ? &queues[0] : error_queue;
+    if (!queue->spool || (out != stdout && out != stderr)) {
+        write_directly(out, bytes);
+    } else if (!enqueue(queue, out, bytes)) {
+        queue->unreported_losses++;
+        lost_lines++;
+    }
+}
+
+void print_text(FILE *out, const char *text) {
+    print_bytes(out, (span){(const uint8_t *)text, strlen(text)});
+}
+
 void print_line(FILE *out, const char *const *parts) {
     // It is written in one piece, so that it stays whole on a stream that other processes share.
     buffer line = {0};
@@ -74,14 +88,10 @@ void print_line(FILE *out, const char *const *parts) {
         put_bytes(&line, *parts, strlen(*parts));
     }
     put_uint(&line, '\n', 1);
-    line_queue *queue = out == stdout ? &queues[0] : error_queue;
     if (line.failed) {
         note_failure(out, ENOMEM);
-    } else if (!queue->spool || (out != stdout && out != stderr)) {
-        write_directly(out, buffer_span(&line));
-    } else if (!enqueue(queue, out, buffer_span(&line))) {
-        queue->unreported_losses++;
-        lost_lines++;
+    } else {
+        print_bytes(out, buffer_span(&line));
     }
     buffer_free(&line);
 }

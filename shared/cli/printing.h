@@ -14,6 +14,9 @@ enum {
 // Writes the parts, up to a NULL, and a newline, and flushes. Any thread may call it.
 void print_line(FILE *out, const char *const *parts);
 
+// The same for text that needs no newline.
+void print_text(FILE *out, const char *text);
+
 // From now on, lines for standard output and error are written by other threads. When a stream has
 // lost lines and takes one again, `on_lost` is told how many.
 void printing_start_queue(void (*on_lost)(uint64_t count));
