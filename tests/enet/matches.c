@@ -188,20 +188,66 @@ static void advance_both_ways(void *user, uint64_t now_us) {
     wire_now_us = now_us;
 }
 
+static rig_wires wires_both_ways(two_ways *ways) {
+    return (rig_wires){.user = ways,
+                       .listen = listen_both_ways,
+                       .connect = connect_either_way,
+                       .advance = advance_both_ways};
+}
+
+static void close_both_ways(const two_ways *ways) {
+    instep_transport_destroy(ways->parts[0]);
+    instep_transport_destroy(ways->parts[1]);
+    instep_network_destroy(ways->network);
+}
+
 TEST(players_in_memory_and_over_enet_share_a_match) {
     two_ways ways = {.network = instep_network_create()};
-    const rig_wires wires = {.user = &ways,
-                             .listen = listen_both_ways,
-                             .connect = connect_either_way,
-                             .advance = advance_both_ways};
-    assert_ends_well(start_match_on(wires, "mobile", 1, 20), 0);
+    assert_ends_well(start_match_on(wires_both_ways(&ways), "mobile", 1, 20), 0);
     for (size_t i = 0; i < 2; i++) {
         instep_traffic traffic;
         ways.parts[i]->traffic(ways.parts[i]->user, &traffic);
         assert_true(traffic.datagrams_received > 20 * TICK_RATE);
-        instep_transport_destroy(ways.parts[i]);
     }
-    instep_network_destroy(ways.network);
+    close_both_ways(&ways);
+}
+
+// Runs a client of our own on `transport` for four seconds.
+static instep_client *run_client(rig *r, instep_transport *transport, const char *password) {
+    instep_client_config config = instep_client_config_default();
+    config.game = &tally_game;
+    config.transport = transport;
+    config.password = password;
+    instep_client *client = instep_client_create(&config, NULL);
+    assert_non_null(client);
+    for (const uint64_t end_us = r->now_us + 4 * SECOND; r->now_us < end_us; rig_run(r, 10 * MS)) {
+        instep_client_update(client, r->now_us);
+    }
+    return client;
+}
+
+TEST(a_transport_serves_a_second_client_after_the_server_has_closed_the_first) {
+    for (int in_memory = 0; in_memory < 2; in_memory++) {
+        wire_reset();
+        two_ways ways = {.network = instep_network_create(), .next_in_memory = !in_memory};
+        rig_config config = rig_config_default(&tally_game, 1, 1);
+        config.server.password = "right";
+        config.wires = wires_both_ways(&ways);
+        rig *r = rig_create(&config, NULL);
+        const instep_link link = rig_link("broadband");
+        instep_transport *transport = connect_either_way(&ways, &link, NULL);
+        instep_client *first = run_client(r, transport, "wrong");
+        assert_int_equal(instep_client_get_info(first)->error.status, INSTEP_ERROR_PASSWORD);
+        instep_client_destroy(first);
+        rig_run(r, 30 * SECOND); // by when the server has closed its peer
+        instep_client *second = run_client(r, transport, "right");
+        assert_int_equal(instep_client_get_info(second)->error.status, INSTEP_OK);
+        assert_true(instep_client_get_info(second)->tick > TICK_RATE);
+        instep_client_destroy(second);
+        instep_transport_destroy(transport);
+        rig_destroy(r);
+        close_both_ways(&ways);
+    }
 }
 
 static int play_many(const char *profile, uint64_t count, uint64_t first_seed) {
@@ -243,6 +289,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_step_from_150_to_300_ms_loses_no_packet),
         cmocka_unit_test(a_changed_source_port_costs_at_most_five_seconds),
         cmocka_unit_test(players_in_memory_and_over_enet_share_a_match),
+        cmocka_unit_test(a_transport_serves_a_second_client_after_the_server_has_closed_the_first),
     };
     return argc > 1 ? run_arguments(argc, argv) : cmocka_run_group_tests(tests, NULL, NULL);
 }
