@@ -49,6 +49,17 @@ test_a_report_that_cannot_be_written_leaves_the_old_one() {
     same "$(find old -type f | wc -l)" 2
 }
 
+test_output_that_cannot_be_printed_is_an_error() {
+    local status=0
+    (
+        trap '' XFSZ
+        ulimit -f 0
+        instep-lab --list >list
+    ) 2>&1 | cat >errors || status=$?
+    same "$status" 2
+    has errors 'File too large'
+}
+
 test_the_manual_shows_the_listings_that_are_tested() {
     local listing
     for listing in "$project"/tools/lab/listings/*.inc; do

@@ -1,5 +1,6 @@
 // instep-lab: why "do nothing" and delta time fail in multiplayer, and why fixed steps hold.
 #include "cli/options.h"
+#include "platform/os/streams.h"
 #include "tools/lab/report/report.h"
 #include "tools/lab/window/window.h"
 
@@ -28,7 +29,7 @@ static int save_screenshot(const char *path, const experiment *shown) {
     return EXIT_FINE;
 }
 
-int main(int argc, char **argv) {
+static int run(int argc, char **argv) {
     const char *name = NULL, *folder = NULL, *picture = NULL;
     bool list = false;
     options parser = {
@@ -64,4 +65,9 @@ int main(int argc, char **argv) {
     }
     const int status = folder ? write_report(folder, named) : EXIT_FINE;
     return picture && status == EXIT_FINE ? save_screenshot(picture, shown) : status;
+}
+
+int main(int argc, char **argv) {
+    streams_fill_closed();
+    return report_finish(run(argc, argv));
 }
