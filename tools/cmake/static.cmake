@@ -28,7 +28,8 @@ endforeach()
 target_compile_options(libinstep_static PRIVATE -include ${private_names})
 target_include_directories(libinstep_static SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
 set_target_properties(libinstep_static PROPERTIES
-    OUTPUT_NAME instep EXPORT_NAME static ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+    OUTPUT_NAME instep EXPORT_NAME static ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+    EXPORT_COMPILE_COMMANDS OFF) # so that linters and editors see each file once, with its own names
 if(NOT INSTEP_INSTALL)
     set_target_properties(libinstep_static PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
