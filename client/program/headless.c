@@ -26,7 +26,7 @@ static bool play_frame(player *p, bool leave) {
     }
     player_update(p, instep_now_us());
     for (const instep_event *event; (event = instep_client_next_event(p->client));) {
-        player_hear(p, event);
+        player_handle_event(p, event);
     }
     return !instep_phase_is_over(instep_client_get_info(p->client)->phase);
 }
@@ -65,7 +65,9 @@ int headless_play(player_setup *setup) {
     for (uint32_t i = 0; i < count; i++) {
         if (count == wanted) {
             const int exit_status = player_close(&players[i]);
-            worst = exit_status > worst ? exit_status : worst;
+            if (exit_status > worst) {
+                worst = exit_status;
+            }
         } else {
             player_abandon(&players[i]);
         }

@@ -44,7 +44,7 @@ static void on_update(void *user, uint64_t now_us) {
 }
 
 static void on_event(void *user, const instep_event *event) {
-    player_hear(user, event);
+    player_handle_event(user, event);
 }
 
 // `instep launch` reads this line, and tells its server to start.
@@ -99,8 +99,12 @@ static int play(player_setup *setup) {
         return report_error(&error);
     }
     chosen->config.token = saved.token;
-    chosen->address = chosen->address ? chosen->address : saved.address;
-    chosen->out = chosen->out ? chosen->out : chosen->rejoin;
+    if (!chosen->address) {
+        chosen->address = saved.address;
+    }
+    if (!chosen->out) {
+        chosen->out = chosen->rejoin;
+    }
     stop_signals_catch();
     output_begin();
     const bool draws = !chosen->headless || chosen->screenshot;

@@ -127,7 +127,7 @@ void player_update(player *p, uint64_t now_us) {
     }
 }
 
-// News of the whole match, which every bot of a process would repeat.
+// Whether every client hears this event, so that with --bots only the first should print it.
 static bool is_common_news(instep_event_kind kind) {
     return (kind >= INSTEP_EVENT_STARTED && kind <= INSTEP_EVENT_RESUMED) ||
            kind == INSTEP_EVENT_ENDED;
@@ -140,7 +140,7 @@ static void print_json(const player *p, cJSON *line) {
     json_print_line(line, stdout);
 }
 
-void player_hear(player *p, const instep_event *event) {
+void player_handle_event(player *p, const instep_event *event) {
     const bool common = is_common_news(event->kind);
     if (common && p->index > 0) {
         return;
@@ -191,7 +191,7 @@ static void print_ending(const player *p, const instep_client_info *info) {
 }
 
 static int report_failed(const player *p, const instep_error *error) {
-    // Another game or protocol is a refusal here, though a file's would be wrong usage.
+    // For a file these statuses mean wrong usage, but from a server they mean that we cannot join.
     const bool refused = error->status == INSTEP_ERROR_OTHER_GAME ||
                          error->status == INSTEP_ERROR_VERSION ||
                          error->status == INSTEP_ERROR_DAMAGED;

@@ -32,7 +32,7 @@ instep_status player_open(player *p, player_setup *setup, uint32_t index, instep
 void player_update(player *p, uint64_t now_us);
 
 // Give it each of the client's events.
-void player_hear(player *p, const instep_event *event);
+void player_handle_event(player *p, const instep_event *event);
 
 // Closes the logs, writes the summary, says how it went, and returns the exit status.
 int player_close(player *p);

@@ -1,1 +1,1 @@
-instep_program(instep-server SOURCES main.c roster.c USES instep_cli instep_server instep_net)
+instep_program(instep-server SOURCES main.c player_list.c USES instep_cli instep_server instep_net)

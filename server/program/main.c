@@ -6,10 +6,10 @@
 #include "cli/server_options.h"
 #include "platform/os/console.h"
 #include "platform/os/streams.h"
-#include "server/program/roster.h"
+#include "server/program/player_list.h"
 
 enum {
-    // The terminal is polled, so no wait is longer than this.
+    // Enter is noticed only between waits, so none is longer than this.
     MAX_WAIT_US = 100000
 };
 
@@ -22,7 +22,7 @@ typedef struct host {
     instep_transport *transport;
     instep_server *server;
     output_folder folder;
-    roster played;
+    player_list played;
     uint64_t reported_second;
 } host;
 
@@ -91,7 +91,7 @@ static instep_status open_match(host *h, instep_error *error) {
 
 static void show_events(host *h) {
     for (const instep_event *event; (event = instep_server_next_event(h->server));) {
-        roster_note(&h->played, event);
+        player_list_note(&h->played, event);
         if (h->json) {
             json_print_line(event_json(event), stdout);
         } else {
@@ -145,7 +145,7 @@ static cJSON *summarise(host *h, const instep_server_info *info) {
     json_add_count(summary, "final_tick", info->tick);
     json_add_hash(summary, "final_hash", info->hash);
     json_add_count(summary, "desyncs", info->desyncs);
-    cJSON_AddItemToObject(summary, "players", roster_take(&h->played));
+    cJSON_AddItemToObject(summary, "players", player_list_take(&h->played));
     json_add_text(summary, "game", h->options.config.game->name);
     json_add_seed(summary, "seed", info->setup.seed);
     json_add_count(summary, "tick_rate", info->setup.tick_rate);

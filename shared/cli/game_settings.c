@@ -22,14 +22,17 @@ void game_settings_add(options *parser, game_settings *settings) {
                    "one of the game's own settings; may be repeated");
 }
 
-// The setting's index, or the game's count of them. One spelled exactly so comes first.
+// Returns the setting's index, or `setting_count` if there is none. An exact spelling is preferred
+// to a loose one.
 static uint32_t find_setting(const instep_game *game, const char *key) {
     uint32_t found = game->setting_count;
     for (uint32_t i = 0; i < game->setting_count; i++) {
         if (strcmp(key, game->settings[i].name) == 0) {
             return i;
         }
-        found = value_is(key, game->settings[i].name) ? i : found;
+        if (value_is(key, game->settings[i].name)) {
+            found = i;
+        }
     }
     return found;
 }

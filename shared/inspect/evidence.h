@@ -12,7 +12,8 @@ typedef struct evidence {
     buffer frames, bodies;
 } evidence;
 
-// Reads the record of a file whose `is_desync` is set. What a cut or damage took is missing.
+// Reads the record of a file whose `is_desync` is set. Parts that were cut off or damaged are left
+// missing.
 instep_status evidence_read(log_file *file, evidence *out, instep_error *error);
 // Keeps a copy of the next frame in out->record.
 void evidence_add_frame(evidence *out, uint64_t tick, sealed_frame frame);

@@ -12,7 +12,7 @@ typedef struct walker {
     void *user;
 } walker;
 
-static bool tell(const walker *w, field_visit visit, visit_kind kind) {
+static bool call_visitor(const walker *w, field_visit visit, visit_kind kind) {
     visit.kind = kind;
     visit.path = w->path.text;
     return w->visitor(w->user, &visit);
@@ -22,31 +22,31 @@ static bool walk_element(walker *w, const schema_node *node, field_visit visit);
 
 static bool walk_array(walker *w, const schema_node *field, field_visit visit) {
     visit.count = get_element_count(field, &w->in);
-    bool going = tell(w, visit, VISIT_ARRAY);
-    for (uint32_t i = 0; going && i < visit.count; i++) {
+    bool goes_on = call_visitor(w, visit, VISIT_ARRAY);
+    for (uint32_t i = 0; goes_on && i < visit.count; i++) {
         const size_t before = path_add_index(&w->path, i);
-        going = walk_element(w, field, (field_visit){.index = i, .depth = visit.depth + 1});
+        goes_on = walk_element(w, field, (field_visit){.index = i, .depth = visit.depth + 1});
         path_cut(&w->path, before);
     }
-    return going && tell(w, visit, VISIT_ARRAY_END);
+    return goes_on && call_visitor(w, visit, VISIT_ARRAY_END);
 }
 
 static bool walk_element(walker *w, const schema_node *node, field_visit visit) {
     if (node->kind != INSTEP_KIND_STRUCT) {
         visit.value = value_get(&w->in, node->kind);
-        return tell(w, visit, VISIT_VALUE);
+        return call_visitor(w, visit, VISIT_VALUE);
     }
     visit.count = node->field_count;
-    bool going = tell(w, visit, VISIT_STRUCT);
-    for (uint32_t i = 0; going && i < node->field_count; i++) {
+    bool goes_on = call_visitor(w, visit, VISIT_STRUCT);
+    for (uint32_t i = 0; goes_on && i < node->field_count; i++) {
         const schema_node *field = &node->fields[i];
         const field_visit inner = {.name = field->name, .index = i, .depth = visit.depth + 1};
         const size_t before = path_add_name(&w->path, field->name);
-        going = field->shape == INSTEP_SHAPE_ONE ? walk_element(w, field, inner)
-                                                 : walk_array(w, field, inner);
+        goes_on = field->shape == INSTEP_SHAPE_ONE ? walk_element(w, field, inner)
+                                                   : walk_array(w, field, inner);
         path_cut(&w->path, before);
     }
-    return going && tell(w, visit, VISIT_STRUCT_END);
+    return goes_on && call_visitor(w, visit, VISIT_STRUCT_END);
 }
 
 instep_status fields_walk(const schema *s, span encoded, field_visitor *visitor, void *user,

@@ -11,7 +11,7 @@ typedef struct walk {
     log_file *file;
     buffer *marks;
     size_t notes_done;
-    bool in_sync;  // the author was
+    bool in_sync;  // whether the log's author was in sync at this point
     bool started;  // a keyframe has been seen
     uint64_t tick; // of the last item
     seating seating;

@@ -28,7 +28,7 @@ struct instep_replay {
     instep_view view;
 };
 
-static void note_stray(instep_replay *replay, uint64_t tick) {
+static void note_mismatch(instep_replay *replay, uint64_t tick) {
     instep_replay_info *status = &replay->status;
     if (!status->strayed || tick < status->first_stray_tick) {
         status->first_stray_tick = tick;
@@ -43,8 +43,9 @@ static instep_status hash_world(instep_replay *replay) {
     return status;
 }
 
-// Words a failure of the world's as damage to the chunk that its bytes came from.
-static instep_status blame_chunk(instep_replay *replay, instep_status status, uint64_t offset) {
+// The world has refused some bytes, which is reported as damage to the chunk that they came from.
+static instep_status report_as_damage(instep_replay *replay, instep_status status,
+                                      uint64_t offset) {
     if (status == INSTEP_ERROR_MEMORY) {
         return status;
     }
@@ -54,7 +55,7 @@ static instep_status blame_chunk(instep_replay *replay, instep_status status, ui
 static instep_status load(instep_replay *replay, const snapshot *state, uint64_t offset) {
     const instep_status status = world_load(replay->world, state, &replay->failure);
     if (status != INSTEP_OK) {
-        return blame_chunk(replay, status, offset);
+        return report_as_damage(replay, status, offset);
     }
     replay->status.tick = state->tick;
     replay->status.in_sync = true;
@@ -62,8 +63,8 @@ static instep_status load(instep_replay *replay, const snapshot *state, uint64_t
     return hash_world(replay);
 }
 
-// A keyframe of the tick where we stand is only compared, unless we have strayed.
-static instep_status meet_keyframe(instep_replay *replay, const log_entry *entry) {
+// A keyframe of the current tick is loaded only if it differs from our state, which is a mismatch.
+static instep_status compare_or_load_keyframe(instep_replay *replay, const log_entry *entry) {
     const instep_status status =
         log_read_keyframe(replay->file, entry, &replay->keyframe, &replay->failure);
     const snapshot *stored = &replay->keyframe.snapshot;
@@ -74,7 +75,7 @@ static instep_status meet_keyframe(instep_replay *replay, const log_entry *entry
         if (span_equal(stored->state, buffer_span(&replay->encoded))) {
             return INSTEP_OK;
         }
-        note_stray(replay, stored->tick);
+        note_mismatch(replay, stored->tick);
     }
     return load(replay, stored, entry->offset);
 }
@@ -83,7 +84,7 @@ static instep_status play_frame(instep_replay *replay) {
     const sealed_frame frame = replay->cursor.frame.sealed;
     instep_status status = world_feed(replay->world, frame.body, &replay->failure);
     if (status != INSTEP_OK) {
-        return blame_chunk(replay, status, replay->cursor.entry->offset);
+        return report_as_damage(replay, status, replay->cursor.entry->offset);
     }
     world_step(replay->world, 0);
     replay->status.tick++;
@@ -91,7 +92,7 @@ static instep_status play_frame(instep_replay *replay) {
     status = hash_world(replay);
     replay->status.in_sync = (uint32_t)replay->status.hash == frame.check;
     if (!replay->status.in_sync) {
-        note_stray(replay, replay->status.tick);
+        note_mismatch(replay, replay->status.tick);
     }
     return status;
 }
@@ -104,7 +105,7 @@ static instep_status play_to(instep_replay *replay, uint64_t goal) {
         replay->has_previous = false;
         status = log_cursor_next(cursor, &replay->failure);
         if (status == INSTEP_OK && log_cursor_at_keyframe(cursor)) {
-            status = meet_keyframe(replay, cursor->entry);
+            status = compare_or_load_keyframe(replay, cursor->entry);
         } else if (status == INSTEP_OK && cursor->entry->playable) {
             status = play_frame(replay);
         }
@@ -121,7 +122,7 @@ static instep_status step_keeping_previous(instep_replay *replay) {
     return status;
 }
 
-static instep_status outcome(const instep_replay *replay, instep_error *error) {
+static instep_status last_failure(const instep_replay *replay, instep_error *error) {
     if (error && replay->failure.status != INSTEP_OK) {
         *error = replay->failure;
     }
@@ -136,7 +137,7 @@ instep_status instep_replay_step(instep_replay *replay, instep_error *error) {
         }
         step_keeping_previous(replay);
     }
-    return outcome(replay, error);
+    return last_failure(replay, error);
 }
 
 static void keep_bookmark(instep_replay *replay) {
@@ -151,7 +152,8 @@ static void keep_bookmark(instep_replay *replay) {
     }
 }
 
-// Gets to the latest state at hand from which frames lead to `goal`.
+// Moves to the latest state from which frames lead to `goal`: the current one if `may_stay`, the
+// bookmark, or a keyframe.
 static instep_status start_before(instep_replay *replay, uint64_t goal, bool may_stay) {
     const log_entry *keyframe = log_keyframe_before(replay->file, goal);
     if (may_stay && replay->status.tick >= keyframe->tick && replay->status.tick <= goal) {
@@ -187,7 +189,7 @@ instep_status instep_replay_seek(instep_replay *replay, uint64_t tick, instep_er
         play_to(replay, goal - 1) == INSTEP_OK) {
         step_keeping_previous(replay);
     }
-    return outcome(replay, error);
+    return last_failure(replay, error);
 }
 
 instep_status replay_go_to(instep_replay *replay, uint64_t tick, instep_error *error) {
@@ -196,14 +198,14 @@ instep_status replay_go_to(instep_replay *replay, uint64_t tick, instep_error *e
     if (start_before(replay, goal, false) == INSTEP_OK) {
         play_to(replay, goal);
     }
-    return outcome(replay, error);
+    return last_failure(replay, error);
 }
 
 instep_status instep_replay_verify(instep_replay *replay, uint64_t tick, instep_error *error) {
     const log_file *file = replay->file;
     if (replay->failure.status != INSTEP_OK ||
         play_to(replay, tick < file->last_tick ? tick : file->last_tick) != INSTEP_OK) {
-        return outcome(replay, error);
+        return last_failure(replay, error);
     }
     if (replay->status.strayed) {
         return error_set(error, INSTEP_ERROR_DESYNC,
@@ -230,7 +232,7 @@ static instep_status run_failed_step(instep_replay *replay, reader *in) {
         status = in->failed ? error_set(&replay->failure, INSTEP_ERROR_DAMAGED, "a frame is cut")
                             : world_feed(replay->world, body, &replay->failure);
         if (status != INSTEP_OK) {
-            return blame_chunk(replay, status, offset);
+            return report_as_damage(replay, status, offset);
         }
         if (step.predicted && tick < step.tick) {
             world_step(replay->world, 0);
@@ -257,7 +259,7 @@ instep_status replay_repeat_failed_step(instep_replay *replay, instep_error *err
         status = run_failed_step(replay, &in);
     }
     if (status != INSTEP_OK) {
-        return outcome(replay, error);
+        return last_failure(replay, error);
     }
     error_set(&replay->failure, INSTEP_ERROR_END, "the replay has run past the end of its log");
     return INSTEP_OK;
@@ -339,7 +341,7 @@ instep_replay *replay_of_file(log_file *file, const instep_replay_config *config
         replay->previous = world_create(replay->rules, &file->header.setup, &replay->failure);
     }
     if (!replay->previous || start(replay) != INSTEP_OK) {
-        outcome(replay, error);
+        last_failure(replay, error);
         instep_replay_close(replay);
         return NULL;
     }

@@ -30,7 +30,7 @@
 #endif
 
 enum {
-    MOST_SECTIONS = 128
+    MAX_SECTIONS = 128
 };
 
 typedef struct search {
@@ -65,8 +65,8 @@ static size_t read_section(int file, const ElfW(Shdr) * section, char *out, size
 // The .comment section is not loaded into memory, so it comes from the file.
 static void read_compiler(int file, build_info *build) {
     ElfW(Ehdr) header;
-    ElfW(Shdr) sections[MOST_SECTIONS];
-    if (!posix_read_at(file, 0, &header, sizeof header) || header.e_shnum > MOST_SECTIONS ||
+    ElfW(Shdr) sections[MAX_SECTIONS];
+    if (!posix_read_at(file, 0, &header, sizeof header) || header.e_shnum > MAX_SECTIONS ||
         header.e_shstrndx >= header.e_shnum ||
         !posix_read_at(file, header.e_shoff, sections, header.e_shnum * sizeof sections[0])) {
         return;

@@ -14,12 +14,12 @@ void instep_sleep_us(uint64_t duration_us) {
 
 static void system_entropy(void *user, void *bytes, size_t size) {
     enum {
-        MOST_A_CALL = 256
+        MAX_BYTES_PER_CALL = 256
     };
     (void)user;
-    for (size_t done = 0; done < size; done += MOST_A_CALL) {
+    for (size_t done = 0; done < size; done += MAX_BYTES_PER_CALL) {
         if (getentropy((char *)bytes + done,
-                       size - done < MOST_A_CALL ? size - done : MOST_A_CALL)) {
+                       size - done < MAX_BYTES_PER_CALL ? size - done : MAX_BYTES_PER_CALL)) {
             abort(); // only a bad pointer fails, and to go on would hand out guessable tokens
         }
     }

@@ -74,7 +74,9 @@ static void flatten(const chain *c, uint8_t *sum, uint8_t *values) {
 
 static void rebuild(chain *c, uint8_t sum, const uint8_t *values, size_t count) {
     cut(c);
-    c->sum = c->fault == CHAIN_FORGETS ? c->sum : sum;
+    if (c->fault != CHAIN_FORGETS) {
+        c->sum = sum;
+    }
     while (count > 0) {
         push(c, values[--count]);
     }

@@ -29,9 +29,9 @@ struct child {
 };
 
 // The child's ends and ours. `failure` carries errno back if the program cannot be run.
-typedef struct plumbing {
+typedef struct child_pipes {
     int output[2], errors[2], failure[2];
-} plumbing;
+} child_pipes;
 
 static void close_end(int *descriptor) {
     if (*descriptor >= 0) {
@@ -73,8 +73,9 @@ static const char **environment_with(const char *const *extra) {
 }
 
 // Runs after the fork, where only calls that are safe in a signal handler may be made.
-static _Noreturn void become(const char *path, const child_config *config, const char **environment,
-                             const plumbing *pipes, pid_t parent) {
+static _Noreturn void exec_in_child(const char *path, const child_config *config,
+                                    const char **environment, const child_pipes *pipes,
+                                    pid_t parent) {
     static const int changed[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
     for (size_t i = 0; i < sizeof changed / sizeof changed[0]; i++) {
         signal(changed[i], SIG_DFL);
@@ -97,7 +98,7 @@ static _Noreturn void become(const char *path, const child_config *config, const
 }
 
 // Returns 0, or the errno that stopped it.
-static int spawn(child *c, const char *path, const child_config *config, plumbing *pipes) {
+static int spawn(child *c, const char *path, const child_config *config, child_pipes *pipes) {
     if (pipe2(pipes->output, O_CLOEXEC) != 0 || pipe2(pipes->errors, O_CLOEXEC) != 0 ||
         pipe2(pipes->failure, O_CLOEXEC) != 0) {
         return errno;
@@ -109,7 +110,7 @@ static int spawn(child *c, const char *path, const child_config *config, plumbin
     const pid_t parent = getpid();
     c->id = fork();
     if (c->id == 0) {
-        become(path, config, environment, pipes, parent);
+        exec_in_child(path, config, environment, pipes, parent);
     }
     int cause = c->id < 0 ? errno : 0;
     free((void *)environment);
@@ -132,7 +133,7 @@ child *child_start(const child_config *config, instep_error *error) {
         error_no_memory(error);
         return NULL;
     }
-    plumbing pipes = {{-1, -1}, {-1, -1}, {-1, -1}};
+    child_pipes pipes = {{-1, -1}, {-1, -1}, {-1, -1}};
     const int cause = spawn(c, is_path ? program : found.text, config, &pipes);
     close_end(&pipes.output[WRITE_END]);
     close_end(&pipes.errors[WRITE_END]);

@@ -40,7 +40,7 @@ static void write_slot(uintptr_t slot, any_function function) {
     }
 }
 
-// Both forms of relocation begin alike.
+// REL and RELA entries start with the same fields, so both are read as REL.
 static void swap_in_table(const linkage *l, int table_tag, int size_tag, size_t entry_size) {
     const ElfW(Sym) *symbols = table_at(l, DT_SYMTAB);
     const char *names = table_at(l, DT_STRTAB);

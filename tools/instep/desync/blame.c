@@ -6,7 +6,7 @@
 #include "tools/instep/desync/explain.h"
 #include "tools/instep/desync/rerun.h"
 
-static const char *obstacle(const inquiry *q, const verdict *v) {
+static const char *why_unwatchable(const inquiry *q, const verdict *v) {
     const opened_log *log = &q->logs[0];
     if (!log->rules) {
         return log->no_game.message;
@@ -33,8 +33,9 @@ static bool keys_differ(const state_diff *diff) {
     return first->kind == DIFF_ORDER;
 }
 
-// Another element in the same place shows in its key, and a missing one in the count of its list.
-static void choose_field(const verdict *v, blame *out) {
+// If the sides have different elements in one place, their key is watched. If one side lacks an
+// element, the list's count is.
+static void field_to_watch(const verdict *v, blame *out) {
     const diff_entry *first = &v->fields.entries[0];
     const char *path = first->path;
     if (first->kind == DIFF_VALUE) {
@@ -61,12 +62,12 @@ static side side_with_value(const diff_entry *first, const inquiry *q, const wat
 
 instep_status blame_find(const inquiry *q, const verdict *v, int argc, char **argv, blame *out,
                          instep_error *error) {
-    const char *why = obstacle(q, v);
+    const char *why = why_unwatchable(q, v);
     if (why) {
         return error_set(error, INSTEP_ERROR_ARGUMENT, "%s", why);
     }
     const diff_entry *first = &v->fields.entries[0];
-    choose_field(v, out);
+    field_to_watch(v, out);
     const instep_status status = watch_field(out->field, argc, argv, &out->watched, error);
     out->gave = side_with_value(first, q, &out->watched);
     out->reproduced = out->gave == (v->diverged == SIDE_SERVER ? SIDE_SERVER : SIDE_CLIENT);
@@ -166,7 +167,7 @@ void blame_print(const blame *b, const inquiry *q, const verdict *v) {
     for (uint32_t i = 0; i < run->write_count; i++) {
         print_write(&run->writes[i], i + 1);
     }
-    if (run->write_count == WATCH_MOST_WRITES) {
+    if (run->write_count == WATCH_MAX_WRITES) {
         puts("Later writes were not watched.");
     }
 }

@@ -13,7 +13,7 @@ typedef struct blame {
     watch_result watched;
 } blame;
 
-// `argv` is the subcommand's.
+// `argv` holds the subcommand's arguments, with which it is started again under gdb.
 instep_status blame_find(const inquiry *q, const verdict *v, int argc, char **argv, blame *out,
                          instep_error *error);
 

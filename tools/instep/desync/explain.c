@@ -8,8 +8,8 @@
 #include "tools/instep/replay/summary.h"
 
 enum {
-    MOST_FIELDS_SHOWN = 30,
-    MOST_OTHERS_SHOWN = 10,
+    MAX_FIELDS_SHOWN = 30,
+    MAX_OTHERS_SHOWN = 10,
     LINE_WIDTH = 80
 };
 
@@ -30,7 +30,7 @@ static const char *why_not_rerun(const inquiry *q, const verdict *v) {
                : "the agreed state is missing; give a log of the whole match as OTHER_LOG";
 }
 
-static const char *fixed_reason(cause which) {
+static const char *fixed_explanation(cause which) {
     switch (which) {
     case CAUSE_WRITE_OUTSIDE_STEP:
         return "Its state changed between two ticks: a write outside `step`. Look for drawing, "
@@ -51,7 +51,7 @@ static const char *fixed_reason(cause which) {
     }
 }
 
-static paragraph reason(const inquiry *q, const verdict *v) {
+static paragraph explain_cause(const inquiry *q, const verdict *v) {
     paragraph words;
     const char *what = q->record.tick == 0 ? "`init`" : "the tick from the agreed state";
     const char *given = side_name(v->reproduced);
@@ -81,7 +81,7 @@ static paragraph reason(const inquiry *q, const verdict *v) {
         snprintf(words.text, sizeof words.text, "The tick was not re-run: %s.",
                  why_not_rerun(q, v));
     } else {
-        snprintf(words.text, sizeof words.text, "%s", fixed_reason(v->cause));
+        snprintf(words.text, sizeof words.text, "%s", fixed_explanation(v->cause));
     }
     return words;
 }
@@ -115,7 +115,7 @@ static void print_fields(const desync_record *record, const verdict *v) {
     report_line("%" PRIu64 " field%s%s", v->fields.total,
                 v->fields.total == 1 ? " differs" : "s differ",
                 v->server_rebuilt ? " (the server's state was made again, and has its hash)" : "");
-    diff_print(&v->fields, MOST_FIELDS_SHOWN, "server", "client");
+    diff_print(&v->fields, MAX_FIELDS_SHOWN, "server", "client");
 }
 
 static void print_inputs(const inquiry *q) {
@@ -133,14 +133,14 @@ static void print_build(const char *whose, const build_info *build) {
 
 static void print_verdict(const inquiry *q, const verdict *v) {
     printf("\nDiverged: %s\n", side_name(v->diverged));
-    print_paragraph(reason(q, v).text);
+    print_paragraph(explain_cause(q, v).text);
     if (v->written.total > 0) {
         printf("\nWritten outside `step`, after tick %" PRIu64 "\n", q->record.agreed.tick);
-        diff_print(&v->written, MOST_FIELDS_SHOWN, "from", "to");
+        diff_print(&v->written, MAX_FIELDS_SHOWN, "from", "to");
     }
     if (v->unsteady.total > 0) {
         puts("\nBetween two re-runs");
-        diff_print(&v->unsteady, MOST_FIELDS_SHOWN, "first", "later");
+        diff_print(&v->unsteady, MAX_FIELDS_SHOWN, "first", "later");
     }
 }
 
@@ -151,7 +151,7 @@ static void print_others(const inquiry *q) {
         const log_mark *mark = &log->timeline.marks[i];
         if (mark->kind != INSTEP_EVENT_DESYNC ||
             (mark->tick == q->record.tick && mark->seat == q->record.seat) ||
-            ++count > MOST_OTHERS_SHOWN) {
+            ++count > MAX_OTHERS_SHOWN) {
             continue;
         }
         if (count == 1) {
@@ -162,8 +162,8 @@ static void print_others(const inquiry *q) {
         report_line("  tick %" PRIu64 ", %s: %s", mark->tick,
                     seat_words(mark->seat, mark->name).text, found ? path.text : "no log here");
     }
-    if (count > MOST_OTHERS_SHOWN) {
-        report_line("  and %zu more", count - MOST_OTHERS_SHOWN);
+    if (count > MAX_OTHERS_SHOWN) {
+        report_line("  and %zu more", count - MAX_OTHERS_SHOWN);
     }
 }
 
@@ -234,7 +234,7 @@ cJSON *explain_json(const inquiry *q, const verdict *v) {
     json_add_text(object, "name", record->name);
     json_add_text(object, "diverged", side_name(v->diverged));
     json_add_text(object, "cause", cause_name(v->cause));
-    json_add_text(object, "explanation", reason(q, v).text);
+    json_add_text(object, "explanation", explain_cause(q, v).text);
     cJSON_AddItemToObject(object, "fields", diff_json(&v->fields, "server", "client"));
     json_add_count(object, "field_count", v->fields.total);
     cJSON_AddItemToObject(object, "written_outside_step", diff_json(&v->written, "from", "to"));

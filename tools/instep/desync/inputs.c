@@ -7,7 +7,7 @@
 #include "tools/instep/replay/opened_log.h"
 
 enum {
-    MOST_LINES = 16,
+    MAX_LINES = 16,
     LINE_BYTES = 200
 };
 
@@ -96,10 +96,12 @@ void inputs_print(const cJSON *inputs, uint32_t desynced_seat) {
     int width = 0, shown = 0;
     for (const cJSON *input = inputs->child; input; input = input->next) {
         const int size = character_count(seat_words(seat_of(input), json_text(input, "name")).text);
-        width = size > width ? size : width;
+        if (size > width) {
+            width = size;
+        }
     }
     for (const cJSON *input = inputs->child; input; input = input->next) {
-        if (shown < (seat_of(input) == desynced_seat ? 2 * MOST_LINES : MOST_LINES)) {
+        if (shown < (seat_of(input) == desynced_seat ? 2 * MAX_LINES : MAX_LINES)) {
             shown++;
             const short_text who = seat_words(seat_of(input), json_text(input, "name"));
             report_line("  %s%*s  %-7s  %s", who.text, width - character_count(who.text), "",

@@ -4,38 +4,40 @@
 
 #include "log/cursor.h"
 #include "platform/build_id.h"
-#include "tools/instep/desync/parting.h"
+#include "tools/instep/desync/divergence.h"
 
-static void choose(inquiry *q, uint64_t tick, uint32_t seat) {
+static void set_desync(inquiry *q, uint64_t tick, uint32_t seat) {
     if (!q->found || tick < q->record.tick) {
         q->found = true;
         q->record = (desync_record){.tick = tick, .seat = seat};
     }
 }
 
-// A desync log's own, or else where two match logs part, or else a match log's first.
+// Picks the desync to explain: the one in a desync log, or else the tick where two match logs
+// diverge, or else the first that a match log records.
 static instep_status choose_desync(inquiry *q, instep_error *error) {
     for (uint32_t i = 0; i < q->log_count; i++) {
         if (q->logs[i].file->is_desync) {
-            choose(q, q->logs[i].file->desync.tick, q->logs[i].file->desync.seat);
+            set_desync(q, q->logs[i].file->desync.tick, q->logs[i].file->desync.seat);
         }
     }
     if (q->found) {
         return INSTEP_OK;
     }
     if (q->log_count == 2) {
-        parting where;
-        const instep_status status = parting_find(q->logs[0].file, q->logs[1].file, &where, error);
+        divergence where;
+        const instep_status status =
+            divergence_find(q->logs[0].file, q->logs[1].file, &where, error);
         q->shared_ticks = where.shared_ticks;
         if (where.found) {
-            choose(q, where.tick, where.seat);
+            set_desync(q, where.tick, where.seat);
         }
         return status;
     }
     const log_timeline *timeline = &q->logs[0].timeline;
     for (size_t i = 0; i < timeline->count; i++) {
         if (timeline->marks[i].kind == INSTEP_EVENT_DESYNC) {
-            choose(q, timeline->marks[i].tick, timeline->marks[i].seat);
+            set_desync(q, timeline->marks[i].tick, timeline->marks[i].seat);
         }
     }
     return INSTEP_OK;
@@ -55,7 +57,7 @@ static void take_state(const inquiry *q, span *ours, span theirs) {
 }
 
 // Fills in what the record still lacks.
-static void merge(inquiry *q, const desync_record *piece) {
+static void fill_in_record(inquiry *q, const desync_record *piece) {
     desync_record *record = &q->record;
     take_state(q, &record->server_state, piece->server_state);
     take_state(q, &record->client_state, piece->client_state);
@@ -78,7 +80,7 @@ static void read_piece(inquiry *q, const opened_log *log, evidence *piece) {
         q->source = log->path;
         q->record = log->file->desync;
     }
-    merge(q, &piece->record);
+    fill_in_record(q, &piece->record);
 }
 
 static void gather_desync_log(inquiry *q, const opened_log *log, evidence *piece) {
@@ -124,7 +126,7 @@ static void take_agreed(const opened_log *log, uint64_t tick, evidence *out) {
 }
 
 // Without a desync log, a match's log still knows a name and its writer's build.
-static void take_particulars(inquiry *q, const opened_log *log) {
+static void take_name_and_build(inquiry *q, const opened_log *log) {
     desync_record *record = &q->record;
     const log_header *header = &log->file->header;
     if (header->author == LOG_BY_SERVER) {
@@ -143,7 +145,7 @@ static void take_particulars(inquiry *q, const opened_log *log) {
 // A match's log gives the frame and, by replaying it, the agreed state.
 static void gather_match_log(inquiry *q, const opened_log *log) {
     if (!q->source.text[0]) {
-        take_particulars(q, log);
+        take_name_and_build(q, log);
     }
     const uint64_t tick = q->record.tick;
     if (tick > 0 && !evidence_can_rerun(&q->record) && q->replayed.record.frame_count == 0) {
@@ -151,14 +153,14 @@ static void gather_match_log(inquiry *q, const opened_log *log) {
         take_frame(log, tick, &q->replayed);
         if (q->replayed.record.frame_count > 0) {
             take_agreed(log, tick - 1, &q->replayed);
-            merge(q, &q->replayed.record);
+            fill_in_record(q, &q->replayed.record);
         }
     }
 }
 
 static instep_status open_logs(inquiry *q, const char *const *paths, const char *game,
                                instep_error *error) {
-    for (uint32_t i = 0; i < INQUIRY_MOST_LOGS && paths[i]; i++) {
+    for (uint32_t i = 0; i < INQUIRY_MAX_LOGS && paths[i]; i++) {
         opened_log *log = &q->logs[q->log_count++];
         if (opened_log_open(log, paths[i], game, error) != INSTEP_OK) {
             return error->status;

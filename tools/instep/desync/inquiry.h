@@ -7,12 +7,12 @@
 #include "tools/instep/replay/opened_log.h"
 
 enum {
-    INQUIRY_MOST_LOGS = 2
+    INQUIRY_MAX_LOGS = 2
 };
 
 // Starts from zero.
 typedef struct inquiry {
-    opened_log logs[INQUIRY_MOST_LOGS]; // as given; the first supplies the game and the schemas
+    opened_log logs[INQUIRY_MAX_LOGS]; // as given; the first supplies the game and the schemas
     uint32_t log_count;
     uint64_t shared_ticks; // on which two match logs agree
 
@@ -20,7 +20,7 @@ typedef struct inquiry {
     desync_record record; // each state in it fits the schema
     file_path source;     // the desync log that it came from, or ""
 
-    evidence pieces[INQUIRY_MOST_LOGS], replayed; // what `record` points into
+    evidence pieces[INQUIRY_MAX_LOGS], replayed; // what `record` points into
 } inquiry;
 
 // `other` and `game` may be NULL. Close it whether or not this succeeds.

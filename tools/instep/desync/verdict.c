@@ -26,7 +26,7 @@ side side_with_hash(const desync_record *record, uint64_t hash) {
 }
 
 // Memory that the game must not read holds other bytes on each run, as on another machine.
-static void poison(world *w, const rules *r, uint8_t byte) {
+static void poison_unused_memory(world *w, const rules *r, uint8_t byte) {
     memset(world_last_step(w)->scratch, byte, r->game.scratch_size);
     if (!r->game.save) {
         poisoner *p = poisoner_create(r->state);
@@ -41,7 +41,7 @@ static bool run_once(const desync_record *record, const referee *by, int run, bu
     if (!w) {
         return false;
     }
-    poison(w, by->rules, poison_byte(run > 0, (uint64_t)run));
+    poison_unused_memory(w, by->rules, poison_byte(run > 0, (uint64_t)run));
     const bool done =
         rerun_finish(w, record, error) == INSTEP_OK && world_encode(w, state, error) == INSTEP_OK;
     world_destroy(w);
@@ -55,7 +55,7 @@ static bool run_repeatedly(verdict *v, const desync_record *record, const schema
     buffer again = {0};
     for (int run = 1; done && run < VERDICT_RUNS && v->unsteady.total == 0; run++) {
         done = run_once(record, by, run, &again, &v->failure) &&
-               diff_states(state, buffer_span(&v->rerun), buffer_span(&again), VERDICT_MOST_FIELDS,
+               diff_states(state, buffer_span(&v->rerun), buffer_span(&again), VERDICT_MAX_FIELDS,
                            &v->unsteady, &v->failure) == INSTEP_OK;
     }
     buffer_free(&again);
@@ -72,9 +72,9 @@ static bool same_build(const build_info *a, const build_info *b, bool built_in) 
            strcmp(a->compiler, b->compiler) == 0 && strcmp(a->processor, b->processor) == 0;
 }
 
-// The side that the re-runs did not give is at fault only if its own build is known to give what
-// they gave.
-static void judge_reruns(verdict *v, const desync_record *record, const referee *by) {
+// When the re-runs match one side, the other is blamed only if it ran the same build as they did. A
+// different build might rightly give another result.
+static void find_cause_from_reruns(verdict *v, const desync_record *record, const referee *by) {
     const side other = v->reproduced == SIDE_SERVER ? SIDE_CLIENT : SIDE_SERVER;
     const build_info *theirs = other == SIDE_CLIENT ? &record->client_build : &record->server_build;
     if (v->unsteady.total > 0) {
@@ -94,10 +94,10 @@ static void compare_states(verdict *v, const desync_record *record, const schema
     v->server_rebuilt = !record->server_state.data && v->reproduced == SIDE_SERVER;
     const span server = v->server_rebuilt ? buffer_span(&v->rerun) : record->server_state;
     v->compared = server.data && record->client_state.data &&
-                  diff_states(state, server, record->client_state, VERDICT_MOST_FIELDS, &v->fields,
+                  diff_states(state, server, record->client_state, VERDICT_MAX_FIELDS, &v->fields,
                               NULL) == INSTEP_OK;
     if (record->client_before.data && record->agreed.state.data) {
-        diff_states(state, record->agreed.state, record->client_before, VERDICT_MOST_FIELDS,
+        diff_states(state, record->agreed.state, record->client_before, VERDICT_MAX_FIELDS,
                     &v->written, NULL);
     }
 }
@@ -119,7 +119,7 @@ void verdict_reach(verdict *v, const desync_record *record, const schema *state,
     } else if (v->compared && v->fields.total == 0) {
         v->cause = CAUSE_SAME_STATES;
     } else if (ran) {
-        judge_reruns(v, record, by);
+        find_cause_from_reruns(v, record, by);
     }
 }
 

@@ -7,7 +7,7 @@
 
 enum {
     VERDICT_RUNS = 8,
-    VERDICT_MOST_FIELDS = 1000
+    VERDICT_MAX_FIELDS = 1000
 };
 
 typedef enum side {

@@ -34,7 +34,7 @@ static void read_place(transcript *t, const char *line) {
                       strcmp(place.function, "rerun_finish") == 0 ||
                       strcmp(place.function, "run_watched") == 0;
     const bool nameless = strcmp(place.function, "??") == 0;
-    if (t->write->place_count == WATCH_MOST_PLACES ||
+    if (t->write->place_count == WATCH_MAX_PLACES ||
         (t->write->place_count > 0 && (ours || (nameless && !strstr(line, ") from "))))) {
         t->write = NULL;
     } else {
@@ -71,7 +71,7 @@ static void read_line(transcript *t, const char *line) {
         t->finished = true;
     } else if (after_label(line, "@hash ")) {
         result->hash = read_value(text).bits;
-    } else if (after_label(line, "@write ") && result->write_count < WATCH_MOST_WRITES) {
+    } else if (after_label(line, "@write ") && result->write_count < WATCH_MAX_WRITES) {
         t->write = &result->writes[result->write_count++];
         t->write->value = (field_value){result->before.kind, read_value(text).bits};
     } else if (line[0] == '#' && t->write) {

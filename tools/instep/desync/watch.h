@@ -11,8 +11,8 @@
 #include "tools/instep/desync/inquiry.h"
 
 enum {
-    WATCH_MOST_WRITES = 50,
-    WATCH_MOST_PLACES = 12
+    WATCH_MAX_WRITES = 50,
+    WATCH_MAX_PLACES = 12
 };
 
 typedef struct source_place {
@@ -22,15 +22,15 @@ typedef struct source_place {
 } source_place;
 
 typedef struct watched_write {
-    field_value value;                      // that it left
-    source_place places[WATCH_MOST_PLACES]; // the write, then its callers up to `step`
+    field_value value;                     // that it left
+    source_place places[WATCH_MAX_PLACES]; // the write, then its callers up to `step`
     uint32_t place_count;
 } watched_write;
 
 typedef struct watch_result {
     field_value before, after;
     uint64_t hash; // of the state that the run gave
-    watched_write writes[WATCH_MOST_WRITES];
+    watched_write writes[WATCH_MAX_WRITES];
     uint32_t write_count; // watching stops once the list is full
 } watch_result;
 
@@ -40,7 +40,7 @@ instep_status watch_field(const char *field, int argc, char **argv, watch_result
 
 // Whether this is the copy under gdb.
 bool watch_is_subject(void);
-// Its part. Returns only after a failure.
+// Runs that copy's side of the work. Returns only after a failure.
 instep_status watch_be_subject(const inquiry *q, instep_error *error);
 
 #define WATCH_FIELD_VARIABLE "INSTEP_BLAME_FIELD"

@@ -41,7 +41,7 @@ static instep_status write_script(const void *address, size_t size, instep_error
                                 "continue\n"
                                 "end\n"
                                 "continue\n",
-                                field, field, WATCH_MOST_PLACES, WATCH_MOST_WRITES);
+                                field, field, WATCH_MAX_PLACES, WATCH_MAX_WRITES);
     return file_write_private(getenv(WATCH_SCRIPT_VARIABLE), script, (size_t)length, error);
 }
 

@@ -19,7 +19,7 @@ typedef struct request {
     uint32_t side; // an evidence_role
 } request;
 
-// Strays and damage do not stop it; a failure to step does.
+// Carries on past mismatches and damage, and stops only if a frame cannot be stepped.
 static void verify_showing_progress(instep_replay *replay) {
     const instep_replay_info *info = instep_replay_get_info(replay);
     uint64_t due_us = instep_now_us() + PROGRESS_EVERY_US;

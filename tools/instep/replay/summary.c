@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 enum {
-    MOST_MARKS_SHOWN = 40
+    MAX_MARKS_SHOWN = 40
 };
 
 static const char *late_name(instep_late late) {
@@ -78,11 +78,10 @@ static const char *mark_verb(instep_event_kind kind) {
     }
 }
 
-// Desyncs come before the rest for the lines that there are.
+// Only some marks are shown, and desyncs get those lines first.
 static void print_marks(const log_timeline *timeline) {
-    size_t desyncs_left =
-        timeline->desyncs < MOST_MARKS_SHOWN ? timeline->desyncs : MOST_MARKS_SHOWN;
-    size_t others_left = MOST_MARKS_SHOWN - desyncs_left;
+    size_t desyncs_left = timeline->desyncs < MAX_MARKS_SHOWN ? timeline->desyncs : MAX_MARKS_SHOWN;
+    size_t others_left = MAX_MARKS_SHOWN - desyncs_left;
     const char *heading = "Events";
     for (size_t i = 0; i < timeline->count; i++) {
         const log_mark *mark = &timeline->marks[i];
@@ -94,9 +93,9 @@ static void print_marks(const log_timeline *timeline) {
             heading = "";
         }
     }
-    if (timeline->count > MOST_MARKS_SHOWN) {
+    if (timeline->count > MAX_MARKS_SHOWN) {
         report_line("          and %zu more, which --json lists",
-                    timeline->count - MOST_MARKS_SHOWN);
+                    timeline->count - MAX_MARKS_SHOWN);
     }
 }
 

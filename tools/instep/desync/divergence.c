@@ -1,4 +1,4 @@
-#include "tools/instep/desync/parting.h"
+#include "tools/instep/desync/divergence.h"
 
 #include <inttypes.h>
 
@@ -13,7 +13,7 @@ static instep_status next_frame(log_cursor *cursor, instep_error *error) {
     return status;
 }
 
-static instep_status compare_frames(const log_cursor *a, const log_cursor *b, parting *out,
+static instep_status compare_frames(const log_cursor *a, const log_cursor *b, divergence *out,
                                     instep_error *error) {
     const sealed_frame ours = a->frame.sealed, theirs = b->frame.sealed;
     if (ours.check != theirs.check || !span_equal(ours.body, theirs.body)) {
@@ -32,19 +32,21 @@ static instep_status compare_frames(const log_cursor *a, const log_cursor *b, pa
     return INSTEP_OK;
 }
 
-// Tick 0 has no frame, so only a mark, in either log, says that a client's differed.
-static void note_bad_start(const log_file *file, const log_header *writer, parting *out) {
+// Tick 0 has no frame and so no check. Only a desync mark, in either log, shows that a client's
+// initial state differed.
+static void note_bad_start(const log_file *file, const log_header *writer, divergence *out) {
     const log_desync_note *notes = (const void *)file->notes.data;
     for (size_t i = 0; i < file->notes.size / sizeof *notes; i++) {
         if (notes[i].tick == 0 && writer->author == LOG_BY_CLIENT &&
             notes[i].seat == writer->seat) {
-            *out = (parting){.found = true, .seat = writer->seat};
+            *out = (divergence){.found = true, .seat = writer->seat};
         }
     }
 }
 
-instep_status parting_find(log_file *first, log_file *second, parting *out, instep_error *error) {
-    *out = (parting){0};
+instep_status divergence_find(log_file *first, log_file *second, divergence *out,
+                              instep_error *error) {
+    *out = (divergence){0};
     const log_file *const files[] = {first, second};
     for (size_t i = 0; i < 4; i++) {
         note_bad_start(files[i / 2], &files[i % 2]->header, out);

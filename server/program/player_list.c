@@ -1,14 +1,14 @@
-#include "server/program/roster.h"
+#include "server/program/player_list.h"
 
-static cJSON *players_of(roster *list) {
+static cJSON *players_of(player_list *list) {
     if (!list->players) {
         list->players = cJSON_CreateArray();
     }
     return list->players;
 }
 
-void roster_note(roster *list, const instep_event *event) {
-    if (event->kind == INSTEP_EVENT_JOINED && list->count < ROSTER_MAX_PLAYERS) {
+void player_list_note(player_list *list, const instep_event *event) {
+    if (event->kind == INSTEP_EVENT_JOINED && list->count < PLAYER_LIST_MAX) {
         cJSON *player = json_append_object(players_of(list));
         json_add_seat(player, "seat", event->seat);
         json_add_text(player, "name", event->name);
@@ -23,8 +23,8 @@ void roster_note(roster *list, const instep_event *event) {
     }
 }
 
-cJSON *roster_take(roster *list) {
+cJSON *player_list_take(player_list *list) {
     cJSON *players = players_of(list);
-    *list = (roster){0};
+    *list = (player_list){0};
     return players;
 }
