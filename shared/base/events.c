@@ -22,7 +22,7 @@ const char *instep_event_name(instep_event_kind kind) {
     return (size_t)kind < sizeof names / sizeof names[0] ? names[kind] : "unknown";
 }
 
-const instep_event *events_next(event_queue *queue) {
+static const instep_event *take_oldest(event_queue *queue) {
     memory_free(queue->given);
     queue->given = NULL;
     if (fifo_size(&queue->waiting) > 0) {
@@ -32,8 +32,21 @@ const instep_event *events_next(event_queue *queue) {
     return queue->given;
 }
 
+const instep_event *events_next(event_queue *queue) {
+    static const instep_event loss = {.kind = INSTEP_EVENT_WARNING,
+                                      .seat = INSTEP_NO_SEAT,
+                                      .name = "",
+                                      .path = "",
+                                      .text = "an event was lost: out of memory"};
+    if (queue->lost) {
+        queue->lost = false;
+        return &loss;
+    }
+    return queue->given || fifo_size(&queue->waiting) > 0 ? take_oldest(queue) : NULL;
+}
+
 void events_free(event_queue *queue) {
-    while (events_next(queue)) {
+    while (take_oldest(queue)) {
     }
     fifo_free(&queue->waiting);
 }
@@ -53,7 +66,7 @@ void events_add(event_queue *queue, instep_event event, const char *format, ...)
     text_make_plain(text);
 
     if (fifo_size(&queue->waiting) == MAX_EVENTS * SLOT_BYTES) {
-        events_next(queue);
+        take_oldest(queue);
     }
     const char *name = event.name ? event.name : "";
     const char *path = event.path ? event.path : "";
@@ -62,6 +75,8 @@ void events_add(event_queue *queue, instep_event event, const char *format, ...)
     uint8_t *slot = kept ? buffer_extend(&queue->waiting.bytes, SLOT_BYTES) : NULL;
     if (!slot) {
         memory_free(kept);
+        queue->waiting.bytes.failed = false;
+        queue->lost = true;
         return;
     }
     char *room = (char *)(kept + 1);
@@ -78,8 +93,14 @@ void events_warn(event_queue *queue, uint64_t tick, const char *what, const inst
                "%s: %s", what, cause->message);
 }
 
-void events_add_seats(event_queue *queue, const instep_tick *step, const instep_seat *before,
-                      const instep_seat *after) {
+void events_warn_of_memory(event_queue *queue, uint64_t tick, const char *what) {
+    instep_error cause;
+    error_no_memory(&cause);
+    events_warn(queue, tick, what, &cause);
+}
+
+void events_add_seat_change(event_queue *queue, uint64_t tick, instep_seat_event happened,
+                            const char *name) {
     static const struct {
         instep_event_kind kind;
         const char *verb;
@@ -87,16 +108,11 @@ void events_add_seats(event_queue *queue, const instep_tick *step, const instep_
                    [INSTEP_SEAT_WENT_AWAY] = {INSTEP_EVENT_AWAY, "went away"},
                    [INSTEP_SEAT_CAME_BACK] = {INSTEP_EVENT_BACK, "came back"},
                    [INSTEP_SEAT_LEFT] = {INSTEP_EVENT_LEFT, "left"}};
-    for (uint32_t i = 0; i < step->event_count; i++) {
-        const instep_seat_event happened = step->events[i];
-        const char *name =
-            (happened.change == INSTEP_SEAT_LEFT ? before : after)[happened.seat].name;
-        events_add(queue,
-                   (instep_event){.kind = changes[happened.change].kind,
-                                  .tick = step->number,
-                                  .seat = happened.seat,
-                                  .name = name},
-                   "%s (seat %" PRIu32 ") %s on tick %" PRIu64, name, happened.seat,
-                   changes[happened.change].verb, step->number);
-    }
+    events_add(queue,
+               (instep_event){.kind = changes[happened.change].kind,
+                              .tick = tick,
+                              .seat = happened.seat,
+                              .name = name},
+               "%s (seat %" PRIu32 ") %s on tick %" PRIu64, name, happened.seat,
+               changes[happened.change].verb, tick);
 }

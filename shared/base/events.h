@@ -11,6 +11,7 @@
 typedef struct event_queue {
     fifo waiting; // of pointers to events
     instep_event *given;
+    bool lost; // memory ran out, and the program has yet to be told
 } event_queue;
 
 void events_free(event_queue *queue);
@@ -19,10 +20,13 @@ void events_free(event_queue *queue);
 PRINTF_LIKE(3, 4)
 void events_add(event_queue *queue, instep_event event, const char *format, ...);
 void events_warn(event_queue *queue, uint64_t tick, const char *what, const instep_error *cause);
-// Adds a step's seat changes. Names are looked up after the step, or for a leave, before it.
-void events_add_seats(event_queue *queue, const instep_tick *step, const instep_seat *before,
-                      const instep_seat *after);
+// Warns that `what` happened for want of memory.
+void events_warn_of_memory(event_queue *queue, uint64_t tick, const char *what);
+// Tells of a seat change that the frame of `tick` made.
+void events_add_seat_change(event_queue *queue, uint64_t tick, instep_seat_event happened,
+                            const char *name);
 
+// The oldest event, or NULL. It lasts until the next call on the queue.
 const instep_event *events_next(event_queue *queue);
 
 #endif

@@ -1,4 +1,6 @@
-#include "protocol/channel.h"
+#include "protocol/channel_parts.h"
+
+#include "base/memory.h"
 
 enum {
     ECHO_BITS = 24,
@@ -7,7 +9,7 @@ enum {
     QUIET_US = 1500 * MS,
     SILENT_US = 3 * SECOND,
     ROUND_PACKETS = 24,
-    LEAN_ROUND_PACKETS = 2,
+    CONGESTED_ROUND_PACKETS = 2,
 
     // Loss says nothing about a bad link's width, so the bulk lane steers by queueing alone.
     BULK_FIRST_RATE = 64 * 1024,
@@ -22,21 +24,29 @@ enum {
 // Over a century. A peer that wound its clock on without limit would overflow our sums.
 static const int64_t LATEST_PEER_US = INT64_C(1) << 52;
 
-void channel_open(channel *c, uint8_t tag, int64_t now_us) {
-    *c = (channel){.tag = tag,
-                   .heard_us = now_us,
-                   .sent_us = now_us - SECOND,
-                   .loss.wanted = redundancy_at_first(),
-                   .to_send = redundancy_at_first(),
-                   .trip_sample_us = -1,
-                   .bulk_rate = BULK_FIRST_RATE};
+channel *channel_create(uint8_t tag, int64_t now_us) {
+    channel *c = memory_allocate(1, sizeof *c);
+    if (c) {
+        *c = (channel){.status = {.heard_us = now_us, .sent_us = now_us - SECOND},
+                       .tag = tag,
+                       .loss.wanted = redundancy_at_first(),
+                       .to_send = redundancy_at_first(),
+                       .trip_sample_us = -1,
+                       .bulk_rate = BULK_FIRST_RATE};
+    }
+    return c;
 }
 
-void channel_close(channel *c) {
-    for (int on = 0; on < LANE_COUNT; on++) {
+void channel_destroy(channel *c) {
+    for (int on = 0; c && on < LANE_COUNT; on++) {
         outbox_free(&c->out[on]);
         inbox_free(&c->in[on]);
     }
+    memory_free(c);
+}
+
+const channel_status *channel_get_status(const channel *c) {
+    return &c->status;
 }
 
 bool channel_failed(const channel *c) {
@@ -45,33 +55,34 @@ bool channel_failed(const channel *c) {
 }
 
 static uint8_t copies_for(const channel *c, lane on, int64_t now_us) {
-    const bool lean = round_trip_is_lean(&c->trip, now_us);
+    const bool congested = round_trip_is_congested(&c->trip, now_us);
     if (on == LANE_BULK) {
-        return !lean && outbox_backlog(&c->out[on]) <= BULK_TAIL_BYTES ? MIN_COPIES : 1;
+        return !congested && outbox_backlog(&c->out[on]) <= BULK_TAIL_BYTES ? MIN_COPIES : 1;
     }
-    return lean ? MIN_COPIES : c->to_send.copies;
+    return congested ? MIN_COPIES : c->to_send.copies;
 }
 
 // Receiving -----------------------------------------------------------------------------------
 
-static void take_report(channel *c, lane on, const data_packet *packet, int64_t echo_us,
-                        int64_t now_us) {
+static void take_selective_ack(channel *c, lane on, const data_packet *packet, int64_t echo_us,
+                               int64_t now_us) {
     outbox *out = &c->out[on];
-    receipt held;
-    held.range_count = 0;
-    held.more = false;
+    selective_ack ack;
+    ack.range_count = 0;
+    ack.more = false;
     for (uint32_t i = 0; i < packet->section_count; i++) {
         const section *s = &packet->sections[i];
-        if (s->is_receipt && s->lane == on) {
-            if (!packet_read_receipt(s, out->acked, &held) || held.whole > out->cut) {
+        if (s->is_ack && s->lane == on) {
+            if (!packet_read_selective_ack(s, out->ack_offset, &ack) ||
+                ack.ack_offset > out->send_offset) {
                 return;
             }
-            outbox_acknowledge(out, held.whole);
+            outbox_acknowledge(out, ack.ack_offset);
         }
     }
     // What was sent just before the echoed packet may merely have been overtaken by it.
     const int64_t settled_us = echo_us - min_i64(3 * c->trip.deviation_us, 250 * MS) - MS;
-    outbox_repair(out, &held, settled_us, copies_for(c, on, now_us));
+    outbox_repair(out, &ack, settled_us, copies_for(c, on, now_us));
 }
 
 // Round trips are timed by whichever packet came last. Going by the newest would favour fast ones.
@@ -79,8 +90,8 @@ static void take_times(channel *c, const packet_header *header, int64_t echo_us,
     c->to_echo = header->time;
     c->to_echo_us = now_us;
 
-    if (header->hold != NO_HOLD) {
-        c->trip_sample_us = max_i64(0, now_us - echo_us - header->hold * WIRE_TIME_US);
+    if (header->ack_delay != NO_ACK_DELAY) {
+        c->trip_sample_us = max_i64(0, now_us - echo_us - header->ack_delay * WIRE_TIME_US);
     }
 }
 
@@ -90,79 +101,130 @@ reception channel_receive(channel *c, span bytes, int64_t now_us) {
         return RECEIVED_NOTHING;
     }
     const packet_header *header = &packet.header;
-    const int64_t whole = unwrap(header->whole, STREAM_OFFSET_BITS, c->out[LANE_LIVE].acked);
-    if (whole < 0 || whole > c->out[LANE_LIVE].cut) {
+    const int64_t acked =
+        unwrap(header->ack_offset, STREAM_OFFSET_BITS, c->out[LANE_LIVE].ack_offset);
+    if (acked < 0 || acked > c->out[LANE_LIVE].send_offset) {
         return RECEIVED_NOTHING;
     }
-    const int64_t near = c->heard ? c->peer_us / WIRE_TIME_US : header->time;
-    const int64_t peer_us = unwrap(header->time, 32, near) * WIRE_TIME_US;
+    const int64_t expected = c->status.heard ? c->status.peer_us / WIRE_TIME_US : header->time;
+    const int64_t peer_us = unwrap(header->time, 32, expected) * WIRE_TIME_US;
     if (peer_us > LATEST_PEER_US) {
         return RECEIVED_NOTHING;
     }
     const uint64_t echo_age = ((uint64_t)now_us / WIRE_TIME_US - header->echo) % (1u << ECHO_BITS);
     const int64_t echo_us = now_us - (int64_t)echo_age * WIRE_TIME_US;
-    const bool is_newest = !c->heard || peer_us > c->peer_us;
+    const bool is_newest = !c->status.heard || peer_us > c->status.peer_us;
     if (is_newest) {
-        c->heard = true;
-        c->heard_us = now_us;
-        c->peer_us = peer_us;
+        c->status.heard = true;
+        c->status.heard_us = now_us;
+        c->status.peer_us = peer_us;
+        c->status.loss_out = header->wanted.loss;
         c->to_send = header->wanted;
     }
     take_times(c, header, echo_us, now_us);
     loss_count(&c->loss, header->sequence, is_newest);
+    c->status.loss_in = c->loss.wanted.loss;
 
-    outbox_acknowledge(&c->out[LANE_LIVE], whole);
+    outbox_acknowledge(&c->out[LANE_LIVE], acked);
     for (lane on = LANE_LIVE; on < LANE_COUNT; on++) {
         if (header->reports_on[on] && outbox_backlog(&c->out[on]) > 0) {
-            take_report(c, on, &packet, echo_us, now_us);
+            take_selective_ack(c, on, &packet, echo_us, now_us);
         }
     }
     for (uint32_t i = 0; i < packet.section_count; i++) {
         const section *s = &packet.sections[i];
         inbox *in = &c->in[s->lane];
-        if (!s->is_receipt) {
-            inbox_put(in, unwrap(s->offset, STREAM_OFFSET_BITS, in->whole), s->bytes);
-            c->bulk_report_until_us =
-                s->lane == LANE_BULK ? now_us + SECOND : c->bulk_report_until_us;
+        if (!s->is_ack) {
+            inbox_put(in, unwrap(s->offset, STREAM_OFFSET_BITS, in->ack_offset), s->bytes);
+            if (s->lane == LANE_BULK) {
+                c->bulk_report_until_us = now_us + SECOND;
+            }
         }
     }
     return is_newest ? RECEIVED_NEWEST : RECEIVED_OLD;
 }
 
+void channel_wake(channel *c, int64_t now_us) {
+    c->status.heard_us = now_us;
+}
+
+message_state channel_peek(const channel *c, lane on, size_t most_bytes, raw_message *next) {
+    const span unread = inbox_unread(&c->in[on]);
+    if (unread.size == 0) {
+        next->size = 0;
+        return MESSAGE_PARTIAL;
+    }
+    if (unread.size > most_bytes + 2 * STREAM_WINDOW_BYTES) {
+        return MESSAGE_TOO_LARGE;
+    }
+    return message_peek(unread, most_bytes, next);
+}
+
+void channel_consume(channel *c, lane on, const raw_message *taken) {
+    inbox_consume(&c->in[on], taken->size);
+}
+
+void channel_discard(channel *c) {
+    for (int on = 0; on < LANE_COUNT; on++) {
+        inbox_consume(&c->in[on], inbox_unread(&c->in[on]).size);
+    }
+}
+
+float channel_arrived_share(const channel *c, lane on, const raw_message *partial) {
+    return (float)min_u64(inbox_received_bytes(&c->in[on]), partial->size) / (float)partial->size;
+}
+
 // Sending -------------------------------------------------------------------------------------
+
+buffer *channel_stream(channel *c, lane on) {
+    return &c->out[on].data.bytes;
+}
+
+stream_offsets channel_offsets(const channel *c, lane on) {
+    const outbox *out = &c->out[on];
+    return (stream_offsets){out->ack_offset, out->send_offset,
+                            out->ack_offset + (int64_t)outbox_backlog(out)};
+}
+
+int64_t channel_unacked_since_us(const channel *c, int64_t now_us) {
+    int64_t sent_us = now_us;
+    outbox_waiting_since(&c->out[LANE_LIVE], &sent_us);
+    return sent_us;
+}
 
 int64_t channel_beat_us(uint32_t tick_rate) {
     return clamp_i64(SECOND / tick_rate, SECOND / 60, SLOW_BEAT_US);
 }
 
 bool channel_may_send(const channel *c, int64_t now_us) {
-    const int64_t silence_us = now_us - c->heard_us;
-    const int64_t gap_us = now_us - c->sent_us;
+    const int64_t silence_us = now_us - c->status.heard_us;
+    const int64_t gap_us = now_us - c->status.sent_us;
     if (silence_us > SILENT_US) {
         return gap_us >= PROBE_BEAT_US;
     }
-    const bool spare = silence_us > QUIET_US || round_trip_is_lean(&c->trip, now_us);
+    const bool spare = silence_us > QUIET_US || round_trip_is_congested(&c->trip, now_us);
     return !spare || gap_us >= SLOW_BEAT_US * 9 / 10;
 }
 
 static void begin_packet(channel *c, buffer *out, bool live_report, bool bulk_report,
                          int64_t now_us) {
-    const int64_t hold = (now_us - c->to_echo_us) / WIRE_TIME_US;
-    const packet_header header = {.tag = c->tag,
-                                  .sequence = c->sequence++,
-                                  .time = (uint32_t)(now_us / WIRE_TIME_US),
-                                  .echo = c->to_echo,
-                                  .hold = (uint16_t)(c->heard ? min_i64(hold, NO_HOLD) : NO_HOLD),
-                                  .whole = (uint32_t)c->in[LANE_LIVE].whole,
-                                  .wanted = c->loss.wanted,
-                                  .reports_on = {live_report, bulk_report}};
+    const int64_t ack_delay = (now_us - c->to_echo_us) / WIRE_TIME_US;
+    const packet_header header = {
+        .tag = c->tag,
+        .sequence = c->sequence++,
+        .time = (uint32_t)(now_us / WIRE_TIME_US),
+        .echo = c->to_echo,
+        .ack_delay = (uint16_t)(c->status.heard ? min_i64(ack_delay, NO_ACK_DELAY) : NO_ACK_DELAY),
+        .ack_offset = (uint32_t)c->in[LANE_LIVE].ack_offset,
+        .wanted = c->loss.wanted,
+        .reports_on = {live_report, bulk_report}};
     packet_put_header(out, &header);
     if (live_report && inbox_range_count(&c->in[LANE_LIVE]) > 0) {
-        packet_put_receipt(out, LANE_LIVE, &c->in[LANE_LIVE]);
+        packet_put_selective_ack(out, LANE_LIVE, &c->in[LANE_LIVE]);
     }
     const inbox *bulk = &c->in[LANE_BULK];
     if (bulk_report && (now_us < c->bulk_report_until_us || inbox_range_count(bulk) > 0)) {
-        packet_put_receipt(out, LANE_BULK, bulk);
+        packet_put_selective_ack(out, LANE_BULK, bulk);
     }
 }
 
@@ -178,20 +240,21 @@ static void fill_packet(channel *c, lane on, size_t *cursor, buffer *out, int64_
     }
 }
 
-static void send_live(channel *c, wire *w, uint64_t peer, bool bulk_report, int64_t now_us) {
-    const int most = round_trip_is_lean(&c->trip, now_us) ? LEAN_ROUND_PACKETS : ROUND_PACKETS;
+static void send_live(channel *c, packet_io *io, uint64_t peer, bool bulk_report, int64_t now_us) {
+    const int most =
+        round_trip_is_congested(&c->trip, now_us) ? CONGESTED_ROUND_PACKETS : ROUND_PACKETS;
     size_t cursor = 0;
     int packets = 0;
     do {
-        begin_packet(c, &w->packet, packets == 0, packets == 0 && bulk_report, now_us);
-        fill_packet(c, LANE_LIVE, &cursor, &w->packet, now_us);
-        wire_send(w, peer);
+        begin_packet(c, &io->packet, packets == 0, packets == 0 && bulk_report, now_us);
+        fill_packet(c, LANE_LIVE, &cursor, &io->packet, now_us);
+        packet_io_send(io, peer);
     } while (++packets < most && outbox_has_due(&c->out[LANE_LIVE], &cursor));
 }
 
-static void send_bulk(channel *c, wire *w, uint64_t peer, int64_t passed_us, int64_t now_us) {
+static void send_bulk(channel *c, packet_io *io, uint64_t peer, int64_t passed_us, int64_t now_us) {
     outbox *out = &c->out[LANE_BULK];
-    outbox_cut(out, copies_for(c, LANE_BULK, now_us));
+    outbox_split(out, copies_for(c, LANE_BULK, now_us));
     // A queue slows the lane at once, and in proportion; the rate itself moves slowly.
     const int64_t queue_us = max_i64(0, round_trip_queue_us(&c->trip) - BULK_QUEUE_US);
     const int64_t ease_us = BULK_EASE_US + c->trip.empty_us;
@@ -199,10 +262,10 @@ static void send_bulk(channel *c, wire *w, uint64_t peer, int64_t passed_us, int
     c->bulk_credit = min_i64(c->bulk_credit, 0) + rate * passed_us / SECOND;
     size_t cursor = 0;
     while (c->bulk_credit > 0 && outbox_has_due(out, &cursor)) {
-        begin_packet(c, &w->packet, false, false, now_us);
-        fill_packet(c, LANE_BULK, &cursor, &w->packet, now_us);
-        c->bulk_credit -= (int64_t)w->packet.size;
-        wire_send(w, peer);
+        begin_packet(c, &io->packet, false, false, now_us);
+        fill_packet(c, LANE_BULK, &cursor, &io->packet, now_us);
+        c->bulk_credit -= (int64_t)io->packet.size;
+        packet_io_send(io, peer);
     }
     // Changes take effect over a few round trips, since that is how long their result takes to
     // show.
@@ -214,28 +277,32 @@ static void send_bulk(channel *c, wire *w, uint64_t peer, int64_t passed_us, int
     }
 }
 
-bool channel_send(channel *c, wire *w, uint64_t peer, int64_t now_us) {
-    const int64_t passed_us = min_i64(now_us - c->sent_us, 100 * MS);
-    c->sent_us = now_us;
+bool channel_send(channel *c, packet_io *io, uint64_t peer, int64_t now_us) {
+    const int64_t passed_us = min_i64(now_us - c->status.sent_us, 100 * MS);
+    c->status.sent_us = now_us;
     if (c->trip_sample_us >= 0) {
         round_trip_add(&c->trip, c->trip_sample_us, now_us);
         c->trip_sample_us = -1;
+        c->status.rtt_us = c->trip.mean_us;
+        c->status.jitter_us = c->trip.deviation_us;
     }
     const bool bulk_report = now_us - c->bulk_reported_us >= BULK_REPORT_US;
-    c->bulk_reported_us = bulk_report ? now_us : c->bulk_reported_us;
+    if (bulk_report) {
+        c->bulk_reported_us = now_us;
+    }
 
-    const int64_t cut_before = c->out[LANE_LIVE].cut;
-    outbox_cut(&c->out[LANE_LIVE], copies_for(c, LANE_LIVE, now_us));
-    send_live(c, w, peer, bulk_report, now_us);
-    const bool alive = now_us - c->heard_us <= QUIET_US;
+    const int64_t offset_before = c->out[LANE_LIVE].send_offset;
+    outbox_split(&c->out[LANE_LIVE], copies_for(c, LANE_LIVE, now_us));
+    send_live(c, io, peer, bulk_report, now_us);
+    const bool alive = now_us - c->status.heard_us <= QUIET_US;
     if (alive && outbox_backlog(&c->out[LANE_BULK]) > 0) {
-        send_bulk(c, w, peer, passed_us, now_us);
+        send_bulk(c, io, peer, passed_us, now_us);
     }
     // A frame spread over several packets is that much likelier to lose one.
-    const bool spread = c->out[LANE_LIVE].cut - cut_before > STREAM_PIECE_BYTES;
-    return alive && (c->to_send.twin || spread) && !round_trip_is_lean(&c->trip, now_us);
+    const bool spread = c->out[LANE_LIVE].send_offset - offset_before > STREAM_PIECE_BYTES;
+    return alive && (c->to_send.duplicate || spread) && !round_trip_is_congested(&c->trip, now_us);
 }
 
-void channel_send_twin(channel *c, wire *w, uint64_t peer, int64_t now_us) {
-    send_live(c, w, peer, false, now_us);
+void channel_send_duplicate(channel *c, packet_io *io, uint64_t peer, int64_t now_us) {
+    send_live(c, io, peer, false, now_us);
 }

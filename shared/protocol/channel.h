@@ -1,55 +1,83 @@
-// One end of a session between a server and a client: two streams each way, and what they reveal
-// about the link. It does not care which connection carries it, so it survives a reconnect whole.
+// One end of a session between a server and a client: two reliable streams of messages each way,
+// and what they reveal about the link. A channel does not care which connection carries its
+// packets, so it survives a reconnect with nothing lost.
 #ifndef PROTOCOL_CHANNEL_H
 #define PROTOCOL_CHANNEL_H
 
-#include "protocol/packet.h"
-#include "protocol/round_trip.h"
-#include "protocol/wire.h"
+#include "protocol/framing.h"
+#include "protocol/packet_io.h"
+#include "protocol/wire_format.h"
 
-typedef struct channel {
-    outbox out[LANE_COUNT];
-    inbox in[LANE_COUNT];
-    uint8_t tag;
-    uint16_t sequence;
+typedef struct channel channel;
 
-    bool heard;
+typedef struct channel_status {
+    bool heard;       // a packet has come
     int64_t peer_us;  // the peer's clock in its newest packet
-    int64_t heard_us; // ours when that arrived
-    int64_t sent_us;  // ours at the last round
+    int64_t heard_us; // our clock when that arrived
+    int64_t sent_us;  // our clock at the last round of sending
+    int64_t rtt_us, jitter_us;
+    float loss_in, loss_out; // 0 to 1
+} channel_status;
 
-    uint32_t to_echo;   // the time in the packet that came last...
-    int64_t to_echo_us; // ...and when
+// Data packets carry `tag`, which tells them from those of another session. NULL if out of memory.
+channel *channel_create(uint8_t tag, int64_t now_us);
+// NULL is ignored.
+void channel_destroy(channel *c);
+// Whether memory ran out, which breaks a stream for good.
+bool channel_failed(const channel *c);
+// The pointer lasts as long as the channel.
+const channel_status *channel_get_status(const channel *c);
 
-    loss_meter loss;    // of what comes in
-    redundancy to_send; // as the peer asks
-    round_trip trip;
-    int64_t trip_sample_us; // the newest, until the next round takes it; negative for none
-
-    int64_t bulk_rate, bulk_credit; // bytes a second, and bytes
-    int64_t bulk_report_until_us, bulk_reported_us;
-} channel;
+// Receiving -----------------------------------------------------------------------------------
 
 typedef enum reception {
     RECEIVED_NOTHING, // not a packet of this channel's; nothing has changed
-    RECEIVED_OLD,     // a twin, a duplicate, or one that was overtaken
+    RECEIVED_OLD,     // a duplicate, or a packet that was overtaken
     RECEIVED_NEWEST
 } reception;
 
-void channel_open(channel *c, uint8_t tag, int64_t now_us);
-void channel_close(channel *c);
-// Whether memory ran out, which breaks a stream for good.
-bool channel_failed(const channel *c);
-
 reception channel_receive(channel *c, span bytes, int64_t now_us);
+// The peer has been heard by another route, such as a handshake, so answer it at full speed.
+void channel_wake(channel *c, int64_t now_us);
+
+// Looks at a lane's next message without consuming it. A message of over `most_bytes` is too large,
+// and so is a pile of unread ones that could not all be within that limit.
+message_state channel_peek(const channel *c, lane on, size_t most_bytes, raw_message *next);
+// Moves past the whole message that channel_peek gave.
+void channel_consume(channel *c, lane on, const raw_message *taken);
+// Throws away all that has come, for a reader that has lost interest.
+void channel_discard(channel *c);
+// How much has come of a partial message, from 0 to 1.
+float channel_arrived_share(const channel *c, lane on, const raw_message *partial);
+
+// Sending -------------------------------------------------------------------------------------
+
+// Where to append a lane's messages. The pointer lasts as long as the channel.
+buffer *channel_stream(channel *c, lane on);
+
+// Offsets in an outgoing stream, which never exceed one another in this order.
+typedef struct stream_offsets {
+    int64_t acked, sent, written;
+} stream_offsets;
+
+stream_offsets channel_offsets(const channel *c, lane on);
+
+// The bytes of a lane that the peer has yet to acknowledge.
+static inline int64_t channel_backlog(const channel *c, lane on) {
+    const stream_offsets offsets = channel_offsets(c, on);
+    return offsets.written - offsets.acked;
+}
+
+// When the oldest live byte that the peer lacks was first sent, or `now_us` if there is none.
+int64_t channel_unacked_since_us(const channel *c, int64_t now_us);
 
 // The longest that may pass between rounds: a tick, within bounds.
 int64_t channel_beat_us(uint32_t tick_rate);
-// False while a silent or narrow link is being spared.
+// False while a silent or congested link is being sent fewer rounds.
 bool channel_may_send(const channel *c, int64_t now_us);
-// Sends a round: receipts, and a copy of each piece that is due. If it returns true, flush the wire
-// and then call channel_send_twin.
-bool channel_send(channel *c, wire *w, uint64_t peer, int64_t now_us);
-void channel_send_twin(channel *c, wire *w, uint64_t peer, int64_t now_us);
+// Sends a round: acknowledgements, and a copy of each piece that is due. If it returns true, flush
+// and then call channel_send_duplicate, so that the two travel in separate datagrams.
+bool channel_send(channel *c, packet_io *io, uint64_t peer, int64_t now_us);
+void channel_send_duplicate(channel *c, packet_io *io, uint64_t peer, int64_t now_us);
 
 #endif

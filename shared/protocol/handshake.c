@@ -2,14 +2,14 @@
 
 #include <sodium.h>
 
-#include "protocol/messages.h"
+#include "base/error.h"
 
 static const span MAGIC = {(const uint8_t *)"instep", 6};
 
 static void put_join(buffer *out, const handshake *join) {
     identity_put(out, &join->game);
     put_bytes(out, &join->challenge, sizeof join->challenge);
-    put_bytes(out, &join->instance, sizeof join->instance);
+    put_uint(out, join->tag, 1);
     put_bytes(out, &join->token, sizeof join->token);
     put_text(out, join->name);
     put_seat(out, join->seat);
@@ -22,7 +22,7 @@ static void put_join(buffer *out, const handshake *join) {
 static void get_join(reader *in, handshake *join) {
     join->game = identity_get(in);
     get_into(in, &join->challenge, sizeof join->challenge);
-    get_into(in, &join->instance, sizeof join->instance);
+    join->tag = (uint8_t)get_uint(in, 1);
     get_into(in, &join->token, sizeof join->token);
     get_text(in, join->name, sizeof join->name);
     join->seat = get_seat(in, INSTEP_MAX_SEATS);
@@ -46,16 +46,19 @@ void handshake_put(buffer *out, const handshake *packet) {
     case HANDSHAKE_CHALLENGE:
         identity_put(out, &packet->game);
         put_bytes(out, &packet->challenge, sizeof packet->challenge);
+        put_uint(out, packet->tag, 1);
         break;
     case HANDSHAKE_JOIN:
         put_join(out, packet);
         break;
     case HANDSHAKE_RESUME:
-        put_bytes(out, &packet->instance, sizeof packet->instance);
         put_bytes(out, &packet->token, sizeof packet->token);
         break;
     default:
         break;
+    }
+    if (nonce_is_set(&packet->instance)) {
+        put_bytes(out, &packet->instance, sizeof packet->instance);
     }
 }
 
@@ -68,7 +71,10 @@ bool handshake_read(span bytes, handshake *packet) {
     switch (packet->kind) {
     case HANDSHAKE_HELLO:
         packet->version = get_bounded(&in, UINT32_MAX);
-        return !in.failed; // a later version may say more
+        if (packet->version != PROTOCOL_VERSION) {
+            return !in.failed; // the rest is in a form that we do not know
+        }
+        break;
     case HANDSHAKE_FAREWELL: {
         const uint64_t status = get_varint(&in);
         packet->reason.status =
@@ -79,18 +85,28 @@ bool handshake_read(span bytes, handshake *packet) {
     case HANDSHAKE_CHALLENGE:
         packet->game = identity_get(&in);
         get_into(&in, &packet->challenge, sizeof packet->challenge);
+        packet->tag = (uint8_t)get_uint(&in, 1);
         break;
     case HANDSHAKE_JOIN:
         get_join(&in, packet);
         break;
     case HANDSHAKE_RESUME:
-        get_into(&in, &packet->instance, sizeof packet->instance);
         get_into(&in, &packet->token, sizeof packet->token);
         break;
     default:
         break;
     }
+    const bool may_be_anonymous =
+        packet->kind == HANDSHAKE_FAREWELL || packet->kind == HANDSHAKE_WHO;
+    if (in.left > 0 || !may_be_anonymous) {
+        get_into(&in, &packet->instance, sizeof packet->instance);
+    }
     return reader_done(&in) && packet->kind != HANDSHAKE_NONE;
+}
+
+instep_status crypto_start(instep_error *error) {
+    return sodium_init() >= 0 ? INSTEP_OK
+                              : error_set(error, INSTEP_ERROR_MEMORY, "libsodium could not start");
 }
 
 password_key password_key_of(const char *password) {
@@ -129,4 +145,8 @@ bool token_is_set(const instep_token *token) {
 
 bool nonce_equal(const nonce *a, const nonce *b) {
     return sodium_memcmp(a, b, sizeof *a) == 0;
+}
+
+bool nonce_is_set(const nonce *n) {
+    return !sodium_is_zero(n->bytes, sizeof n->bytes);
 }

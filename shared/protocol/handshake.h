@@ -6,16 +6,16 @@
 #include <instep/client.h>
 
 #include "base/build.h"
+#include "protocol/wire_format.h"
 #include "sim/rules.h"
 
 enum {
-    PROTOCOL_VERSION = 1,
     NONCE_BYTES = 16,
     PROOF_BYTES = 32
 };
 
-// The first byte. HELLO and FAREWELL keep their form in every version, so that any server can tell
-// any client why they cannot play.
+// The first byte. HELLO and FAREWELL start the same way in every version, so that any server can
+// tell any client why they cannot play.
 typedef enum handshake_kind {
     HANDSHAKE_NONE = 0,
     HANDSHAKE_HELLO = 1,     // client: our protocol version
@@ -33,11 +33,14 @@ typedef struct nonce {
 // Each kind uses the fields that name it.
 typedef struct handshake {
     handshake_kind kind;
+    // Random for each client, and in every kind but WHO. It tells a client's packets from those of
+    // an earlier one on the same connection. All zero, and left out, between different versions.
+    nonce instance;
     uint32_t version;    // HELLO
     instep_error reason; // FAREWELL
     game_identity game;  // CHALLENGE, JOIN
     nonce challenge;     // CHALLENGE, JOIN
-    nonce instance;      // JOIN, RESUME: random for each client
+    uint8_t tag;         // CHALLENGE, JOIN: for the session's data packets
     instep_token token;  // JOIN (all zero for none), RESUME
 
     // JOIN
@@ -52,6 +55,9 @@ typedef struct handshake {
 void handshake_put(buffer *out, const handshake *packet);
 // False unless it is whole and well formed.
 bool handshake_read(span bytes, handshake *packet);
+
+// Call it before any function below. It may be called again, from any thread.
+instep_status crypto_start(instep_error *error);
 
 // What is kept of a password.
 typedef struct password_key {
@@ -68,10 +74,6 @@ bool password_is_proven(const password_key *key, const handshake *join);
 bool token_equal(const instep_token *a, const instep_token *b);
 bool token_is_set(const instep_token *token);
 bool nonce_equal(const nonce *a, const nonce *b);
-
-// The tag on the data packets of a client's session.
-static inline uint8_t tag_of(const nonce *instance) {
-    return instance->bytes[0];
-}
+bool nonce_is_set(const nonce *n);
 
 #endif

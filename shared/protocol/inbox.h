@@ -6,10 +6,10 @@
 
 // Starts from zero.
 typedef struct inbox {
-    fifo data;     // from `read` on, with holes past `whole`
-    buffer ranges; // of stream_range: what is held past `whole`, in order and apart
-    int64_t read;
-    int64_t whole;
+    fifo data;           // from `read_offset` on, with holes past `ack_offset`
+    buffer ranges;       // of stream_range: what has come past `ack_offset`, in order and apart
+    int64_t read_offset; // everything before this has been consumed
+    int64_t ack_offset;  // everything before this has been received
 } inbox;
 
 void inbox_free(inbox *in);
@@ -20,9 +20,10 @@ void inbox_put(inbox *in, int64_t offset, span bytes);
 
 // What has arrived in order and is not yet read. It lasts until the next put or consume.
 static inline span inbox_unread(const inbox *in) {
-    return (span){fifo_front(&in->data), (size_t)(in->whole - in->read)};
+    return (span){fifo_front(&in->data), (size_t)(in->ack_offset - in->read_offset)};
 }
 
+// Discards the first `size` unread bytes.
 void inbox_consume(inbox *in, size_t size);
 
 static inline size_t inbox_range_count(const inbox *in) {
@@ -33,7 +34,7 @@ static inline const stream_range *inbox_ranges(const inbox *in) {
     return (const void *)in->ranges.data;
 }
 
-// Bytes held and not yet read, in order or not.
-size_t inbox_held(const inbox *in);
+// Bytes received and not yet read, in order or not.
+size_t inbox_received_bytes(const inbox *in);
 
 #endif

@@ -12,7 +12,7 @@ void input_queue_free(input_queue *queue) {
 }
 
 bool input_queue_push(input_queue *queue, span bytes) {
-    const entry head = {UNLABELLED, (uint32_t)bytes.size, queue->newest_size};
+    const entry head = {NO_TARGET_TICK, (uint32_t)bytes.size, queue->newest_size};
     if (!buffer_grow(&queue->entries.bytes, sizeof head + bytes.size)) {
         return false;
     }
@@ -37,7 +37,7 @@ bool input_queue_next(const input_queue *queue, size_t *cursor, queued_input *in
 }
 
 // From the newest back, so that a long queue costs nothing but the entries that change.
-void input_queue_label(input_queue *queue, uint64_t tick) {
+void input_queue_set_target(input_queue *queue, uint64_t tick) {
     entry head = {.size_before = queue->newest_size};
     for (size_t at = fifo_size(&queue->entries); at > 0;) {
         at -= sizeof head + head.size_before;

@@ -6,7 +6,7 @@
 #include "base/fifo.h"
 
 // The tick of an input that has yet to be given one.
-#define UNLABELLED UINT64_MAX
+#define NO_TARGET_TICK UINT64_MAX
 
 // Starts from zero.
 typedef struct input_queue {
@@ -23,10 +23,10 @@ typedef struct queued_input {
 
 void input_queue_free(input_queue *queue);
 
-// Adds an unlabelled input. False if out of memory.
+// Adds an input without a target tick. False if out of memory.
 bool input_queue_push(input_queue *queue, span bytes);
-// Gives `tick` to every input that is unlabelled or meant for a later one.
-void input_queue_label(input_queue *queue, uint64_t tick);
+// Gives `tick` to every input that has no target, or a later one.
+void input_queue_set_target(input_queue *queue, uint64_t tick);
 
 // Walks from the oldest; start with *cursor at 0. The bytes last until the queue changes.
 bool input_queue_next(const input_queue *queue, size_t *cursor, queued_input *input);

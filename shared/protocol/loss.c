@@ -12,12 +12,13 @@ enum {
 
 // A repair stalls the receiver for a round trip, which may be over a hundred ticks.
 static const float RESIDUAL_LOSS = 1e-6f;
-// Twins double the headers, so they are for links where a lost datagram would set the delay.
-static const float TWIN_ON_LOSS = 0.0085f;
-static const float TWIN_OFF_LOSS = 0.007f;
+// Duplicate rounds double the headers, so they are for links where a lost datagram would set the
+// delay.
+static const float DUPLICATE_ON_LOSS = 0.0085f;
+static const float DUPLICATE_OFF_LOSS = 0.007f;
 
 redundancy redundancy_at_first(void) {
-    return (redundancy){.copies = 8, .twin = true};
+    return (redundancy){.copies = 8, .duplicate = true};
 }
 
 static float share(loss_window window) {
@@ -35,7 +36,7 @@ static bool window_add(loss_window *window, uint32_t lost, uint32_t most) {
     return true;
 }
 
-static void decide(loss_meter *meter) {
+static void choose_redundancy(loss_meter *meter) {
     const float recent = share(meter->recent);
     const float steady = share(meter->steady);
     if (recent > 2 * steady + 0.05f || (steady > 0.08f && recent < steady / 8)) {
@@ -52,10 +53,12 @@ static void decide(loss_meter *meter) {
     meter->wanted.loss = share(window);
     // A handful of losses proves little.
     const float proven = ((float)window.lost - 3) / (float)window.total;
-    meter->wanted.twin = meter->wanted.twin ? share(window) > TWIN_OFF_LOSS : proven > TWIN_ON_LOSS;
+    meter->wanted.duplicate =
+        meter->wanted.duplicate ? share(window) > DUPLICATE_OFF_LOSS : proven > DUPLICATE_ON_LOSS;
 }
 
-static void judge(loss_meter *meter, bool arrived) {
+// Counts a packet that can no longer arrive merely out of order.
+static void record_outcome(loss_meter *meter, bool arrived) {
     if (!arrived) {
         meter->run++;
         return;
@@ -69,12 +72,13 @@ static void judge(loss_meter *meter, bool arrived) {
     }
     const uint32_t total = meter->steady.total;
     if (total >= FIRST_VERDICT_PACKETS && (lost > 0 || total % 16 == 0)) {
-        decide(meter);
+        choose_redundancy(meter);
     }
 }
 
-// A burst of packets can be shuffled further than we watch, which would pass for loss.
-static void forgive(loss_meter *meter) {
+// A burst of packets can be reordered further than we watch. A packet that turns up after being
+// counted as lost takes one loss back.
+static void retract_loss(loss_meter *meter) {
     if (meter->run > 0) { // not yet charged
         meter->run--;
         return;
@@ -93,11 +97,11 @@ void loss_count(loss_meter *meter, uint16_t sequence, bool is_newest) {
     } else if (ahead <= 0 && ahead > -WATCHED_PACKETS) {
         meter->seen |= 1u << -ahead;
     } else if (ahead <= 0 && ahead > -4 * WATCHED_PACKETS) {
-        forgive(meter);
+        retract_loss(meter);
     } else if (ahead > 0 && ahead <= 2 * WATCHED_PACKETS) {
         for (int64_t i = 0; i < ahead; i++) {
             if (meter->watched >> (WATCHED_PACKETS - 1)) {
-                judge(meter, meter->seen >> (WATCHED_PACKETS - 1));
+                record_outcome(meter, meter->seen >> (WATCHED_PACKETS - 1));
             }
             meter->seen <<= 1;
             meter->watched = meter->watched << 1 | 1;

@@ -13,7 +13,7 @@ enum {
 
 typedef struct redundancy {
     uint8_t copies; // of each piece
-    bool twin;      // send two datagrams a tick instead of one
+    bool duplicate; // send two datagrams a tick instead of one
     float loss;     // 0 to 1
 } redundancy;
 

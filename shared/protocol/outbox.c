@@ -1,5 +1,7 @@
 #include "protocol/outbox.h"
 
+#include <assert.h>
+
 enum {
     MAX_PIECES = 4096
 };
@@ -9,7 +11,7 @@ typedef struct piece {
     int64_t first_sent_us, last_sent_us;
     uint16_t size;
     uint8_t copies_left;
-    bool sent, held;
+    bool sent, received;
 } piece;
 
 static piece *pieces_of(const outbox *out) {
@@ -25,18 +27,19 @@ void outbox_free(outbox *out) {
     fifo_free(&out->pieces);
 }
 
-void outbox_cut(outbox *out, uint8_t copies) {
-    const int64_t end = out->acked + min_i64((int64_t)outbox_backlog(out), STREAM_WINDOW_BYTES);
-    while (out->cut < end && piece_count(out) < MAX_PIECES) {
-        const piece next = {.offset = out->cut,
-                            .size = (uint16_t)min_i64(end - out->cut, STREAM_PIECE_BYTES),
+void outbox_split(outbox *out, uint8_t copies) {
+    const int64_t end =
+        out->ack_offset + min_i64((int64_t)outbox_backlog(out), STREAM_WINDOW_BYTES);
+    while (out->send_offset < end && piece_count(out) < MAX_PIECES) {
+        const piece next = {.offset = out->send_offset,
+                            .size = (uint16_t)min_i64(end - out->send_offset, STREAM_PIECE_BYTES),
                             .copies_left = copies};
         put_bytes(&out->pieces.bytes, &next, sizeof next);
         if (out->pieces.bytes.failed) {
             out->data.bytes.failed = true;
             return;
         }
-        out->cut += next.size;
+        out->send_offset += next.size;
     }
 }
 
@@ -61,11 +64,14 @@ bool outbox_take(outbox *out, size_t *cursor, size_t room, int64_t now_us, segme
     piece *next = pieces_of(out) + *cursor;
     const piece *end = pieces_of(out) + piece_count(out);
     const uint8_t *data = fifo_front(&out->data);
-    *taken = (segment){next->offset, {data + (next->offset - out->acked), 0}};
+    assert(next->offset >= out->ack_offset && next->offset + next->size <= out->send_offset);
+    *taken = (segment){next->offset, {data + (next->offset - out->ack_offset), 0}};
     for (; next < end && next->copies_left > 0 && taken->bytes.size + next->size <= room; next++) {
         taken->bytes.size += next->size;
         next->copies_left--;
-        next->first_sent_us = next->sent ? next->first_sent_us : now_us;
+        if (!next->sent) {
+            next->first_sent_us = now_us;
+        }
         next->last_sent_us = now_us;
         next->sent = true;
         ++*cursor;
@@ -73,40 +79,42 @@ bool outbox_take(outbox *out, size_t *cursor, size_t room, int64_t now_us, segme
     return taken->bytes.size > 0;
 }
 
-void outbox_acknowledge(outbox *out, int64_t whole) {
+void outbox_acknowledge(outbox *out, int64_t ack_offset) {
+    assert(ack_offset <= out->send_offset);
     const piece *pieces = pieces_of(out);
     const size_t count = piece_count(out);
     size_t done = 0;
     size_t bytes = 0;
-    for (; done < count && pieces[done].offset + pieces[done].size <= whole; done++) {
+    for (; done < count && pieces[done].offset + pieces[done].size <= ack_offset; done++) {
         bytes += pieces[done].size;
     }
     if (done > 0) {
-        out->acked += (int64_t)bytes;
+        out->ack_offset += (int64_t)bytes;
         out->settled = (size_t)sub_or_zero(out->settled, done);
         fifo_pop(&out->pieces, done * sizeof(piece));
         fifo_pop(&out->data, bytes);
         fifo_shrink(&out->data);
+        assert(out->ack_offset == (done < count ? pieces_of(out)->offset : out->send_offset));
     }
 }
 
-void outbox_repair(outbox *out, const receipt *held, int64_t settled_us, uint8_t copies) {
+void outbox_repair(outbox *out, const selective_ack *ack, int64_t settled_us, uint8_t copies) {
     piece *pieces = pieces_of(out);
     const size_t count = piece_count(out);
     uint32_t range = 0;
     for (size_t at = 0; at < count; at++) {
         piece *p = &pieces[at];
-        while (range < held->range_count && held->ranges[range].end <= p->offset) {
+        while (range < ack->range_count && ack->ranges[range].end <= p->offset) {
             range++;
         }
-        const bool past_ranges = range == held->range_count;
-        if (!p->sent || (past_ranges && (held->more || p->first_sent_us >= settled_us))) {
+        const bool past_ranges = range == ack->range_count;
+        if (!p->sent || (past_ranges && (ack->more || p->first_sent_us >= settled_us))) {
             return;
         }
-        if (!past_ranges && held->ranges[range].start <= p->offset) {
-            p->held = true;
+        if (!past_ranges && ack->ranges[range].start <= p->offset) {
+            p->received = true;
             p->copies_left = 0;
-        } else if (!p->held && p->copies_left == 0 && p->last_sent_us < settled_us) {
+        } else if (!p->received && p->copies_left == 0 && p->last_sent_us < settled_us) {
             p->copies_left = copies;
             out->settled = (size_t)min_u64(out->settled, at);
         }

@@ -6,7 +6,7 @@ enum {
     FLAG_DATA = 0x80,
     FLAG_BULK_REPORT = 0x40,
     FLAG_LIVE_REPORT = 0x20,
-    FLAG_TWIN = 0x10,
+    FLAG_DUPLICATE = 0x10,
     COPIES_MASK = 0x0f,
     HEADER_BYTES = 17,
     LIVE_RANGES = 8
@@ -37,30 +37,30 @@ void packet_put_header(buffer *out, const packet_header *header) {
     }
     *at++ = (uint8_t)(FLAG_DATA | (header->reports_on[LANE_BULK] ? FLAG_BULK_REPORT : 0) |
                       (header->reports_on[LANE_LIVE] ? FLAG_LIVE_REPORT : 0) |
-                      (header->wanted.twin ? FLAG_TWIN : 0) | header->wanted.copies);
+                      (header->wanted.duplicate ? FLAG_DUPLICATE : 0) | header->wanted.copies);
     *at++ = header->tag;
     *at++ = (uint8_t)(header->wanted.loss * LOSS_SCALE);
     at = store(at, header->sequence, 2);
     at = store(at, header->time, 4);
     at = store(at, header->echo, 3);
-    at = store(at, header->hold, 2);
-    store(at, header->whole, STREAM_OFFSET_BYTES);
+    at = store(at, header->ack_delay, 2);
+    store(at, header->ack_offset, STREAM_OFFSET_BYTES);
 }
 
 static packet_header header_at(const uint8_t *at) {
     return (packet_header){
         .reports_on = {(at[0] & FLAG_LIVE_REPORT) != 0, (at[0] & FLAG_BULK_REPORT) != 0},
-        .wanted = {at[0] & COPIES_MASK, (at[0] & FLAG_TWIN) != 0, (float)at[2] / LOSS_SCALE},
+        .wanted = {at[0] & COPIES_MASK, (at[0] & FLAG_DUPLICATE) != 0, (float)at[2] / LOSS_SCALE},
         .tag = at[1],
         .sequence = (uint16_t)load16(at + 3),
         .time = load16(at + 5) | load16(at + 7) << 16,
         .echo = load24(at + 9),
-        .hold = (uint16_t)load16(at + 12),
-        .whole = load24(at + 14)};
+        .ack_delay = (uint16_t)load16(at + 12),
+        .ack_offset = load24(at + 14)};
 }
 
-static void put_section(buffer *out, lane on, bool is_receipt, int64_t offset, span bytes) {
-    put_varint(out, bytes.size << 2 | (is_receipt ? 2u : 0u) | (unsigned)on);
+static void put_section(buffer *out, lane on, bool is_ack, int64_t offset, span bytes) {
+    put_varint(out, bytes.size << 2 | (is_ack ? 2u : 0u) | (unsigned)on);
     put_uint(out, (uint64_t)offset, STREAM_OFFSET_BYTES);
     put_bytes(out, bytes.data, bytes.size);
 }
@@ -69,20 +69,20 @@ void packet_put_segment(buffer *out, lane on, const segment *taken) {
     put_section(out, on, false, taken->offset, taken->bytes);
 }
 
-void packet_put_receipt(buffer *out, lane on, const inbox *in) {
+void packet_put_selective_ack(buffer *out, lane on, const inbox *in) {
     // Within the window a varint takes at most three bytes, so this never has to grow.
     uint8_t room[1 + STREAM_REPORTED_RANGES * 2 * 3];
     buffer body = {.data = room, .capacity = sizeof room};
     const size_t most = on == LANE_LIVE ? LIVE_RANGES : STREAM_REPORTED_RANGES;
     put_uint(&body, inbox_range_count(in) > most, 1);
-    int64_t from = in->whole;
+    int64_t from = in->ack_offset;
     for (size_t i = 0; i < inbox_range_count(in) && i < most; i++) {
         const stream_range range = inbox_ranges(in)[i];
         put_varint(&body, (uint64_t)(range.start - from));
         put_varint(&body, (uint64_t)(range.end - range.start));
         from = range.end;
     }
-    put_section(out, on, true, in->whole, buffer_span(&body));
+    put_section(out, on, true, in->ack_offset, buffer_span(&body));
 }
 
 bool packet_read(span bytes, data_packet *packet) {
@@ -96,7 +96,7 @@ bool packet_read(span bytes, data_packet *packet) {
         const uint64_t head = get_varint(&in);
         section *next = &packet->sections[packet->section_count++];
         next->lane = head & 1 ? LANE_BULK : LANE_LIVE;
-        next->is_receipt = (head & 2) != 0;
+        next->is_ack = (head & 2) != 0;
         next->offset = (uint32_t)get_uint(&in, STREAM_OFFSET_BYTES);
         next->bytes = get_bytes(&in, head >> 2);
     }
@@ -104,15 +104,15 @@ bool packet_read(span bytes, data_packet *packet) {
     return reader_done(&in) && copies >= MIN_COPIES && copies <= MAX_COPIES;
 }
 
-bool packet_read_receipt(const section *from, int64_t near_offset, receipt *held) {
+bool packet_read_selective_ack(const section *from, int64_t near_offset, selective_ack *ack) {
     reader in = reader_of(from->bytes);
-    held->whole = unwrap(from->offset, STREAM_OFFSET_BITS, near_offset);
-    held->more = get_bounded(&in, 1) != 0;
-    int64_t end = held->whole;
-    for (held->range_count = 0; in.left > 0 && held->range_count < STREAM_REPORTED_RANGES;) {
+    ack->ack_offset = unwrap(from->offset, STREAM_OFFSET_BITS, near_offset);
+    ack->more = get_bounded(&in, 1) != 0;
+    int64_t end = ack->ack_offset;
+    for (ack->range_count = 0; in.left > 0 && ack->range_count < STREAM_REPORTED_RANGES;) {
         const int64_t start = end + get_bounded(&in, STREAM_WINDOW_BYTES);
         end = start + get_bounded(&in, STREAM_WINDOW_BYTES);
-        held->ranges[held->range_count++] = (stream_range){start, end};
+        ack->ranges[ack->range_count++] = (stream_range){start, end};
     }
     return reader_done(&in);
 }

@@ -9,8 +9,8 @@ enum {
     PROOF_US = 1 * SECOND, // the packets of an outage, let go at once, look like a queue for less
     TRIAL_US = 2 * SECOND, // for sending less to show that it helps
     // Each time that sending more fills the queue again, the next try waits twice as long.
-    FIRST_LEAN_US = 10 * SECOND,
-    LONGEST_LEAN_US = 320 * SECOND,
+    FIRST_CONGESTED_US = 10 * SECOND,
+    LONGEST_CONGESTED_US = 320 * SECOND,
     CREEP_US = 60 * SECOND // in which a slightly longer route becomes the new normal
 };
 
@@ -18,7 +18,8 @@ int64_t round_trip_queue_us(const round_trip *trip) {
     return max_i64(0, trip->mean_us - trip->empty_us - trip->deviation_us);
 }
 
-// A long queue makes us lean. If that does not drain it, it was a longer route all along.
+// A long queue means that the link is congested, and we send less. If that does not drain the
+// queue, the route has simply become longer.
 static void watch_queue(round_trip *trip, int64_t passed_us, int64_t now_us) {
     trip->empty_us += (trip->mean_us - trip->empty_us) * passed_us / CREEP_US;
     trip->empty_us = min_i64(trip->empty_us, trip->mean_us);
@@ -27,18 +28,19 @@ static void watch_queue(round_trip *trip, int64_t passed_us, int64_t now_us) {
         return;
     }
     trip->queueing_for_us += passed_us;
-    if (!round_trip_is_lean(trip, now_us)) {
+    if (!round_trip_is_congested(trip, now_us)) {
         if (trip->queueing_for_us < PROOF_US + trip->empty_us) {
             return;
         }
-        const bool relapse = now_us - trip->lean_until_us < FIRST_LEAN_US;
-        trip->lean_us = clamp_i64(relapse ? 2 * trip->lean_us : 0, FIRST_LEAN_US, LONGEST_LEAN_US);
+        const bool relapse = now_us - trip->congested_until_us < FIRST_CONGESTED_US;
+        trip->congested_us = clamp_i64(relapse ? 2 * trip->congested_us : 0, FIRST_CONGESTED_US,
+                                       LONGEST_CONGESTED_US);
     }
-    trip->lean_until_us = now_us + trip->lean_us;
+    trip->congested_until_us = now_us + trip->congested_us;
     if (trip->queueing_for_us > PROOF_US + TRIAL_US + trip->empty_us + trip->mean_us) {
         trip->empty_us = trip->mean_us;
-        trip->lean_until_us = now_us;
-        trip->lean_us = 0;
+        trip->congested_until_us = now_us;
+        trip->congested_us = 0;
     }
 }
 
@@ -53,7 +55,9 @@ void round_trip_add(round_trip *trip, int64_t sample_us, int64_t now_us) {
     const bool early = now_us - trip->first_us <= trip->mean_us;
     trip->samples += trip->samples < MEAN_SAMPLES;
     trip->mean_us += error_us / trip->samples;
-    trip->empty_us = early ? trip->mean_us : trip->empty_us;
+    if (early) {
+        trip->empty_us = trip->mean_us;
+    }
     trip->deviation_us += (abs_i64(error_us) - trip->deviation_us) / 16;
     watch_queue(trip, min_i64(now_us - trip->sampled_us, 250 * MS), now_us);
     trip->sampled_us = now_us;

@@ -14,7 +14,7 @@ typedef struct round_trip {
     int64_t first_us, sampled_us; // when the first sample came, and the last
     int64_t samples;              // that the mean is over
     int64_t queueing_for_us;
-    int64_t lean_us, lean_until_us;
+    int64_t congested_us, congested_until_us;
 } round_trip;
 
 void round_trip_add(round_trip *trip, int64_t sample_us, int64_t now_us);
@@ -23,8 +23,8 @@ void round_trip_add(round_trip *trip, int64_t sample_us, int64_t now_us);
 int64_t round_trip_queue_us(const round_trip *trip);
 
 // Whether to send as little as will do, because the link is too narrow for more.
-static inline bool round_trip_is_lean(const round_trip *trip, int64_t now_us) {
-    return now_us < trip->lean_until_us;
+static inline bool round_trip_is_congested(const round_trip *trip, int64_t now_us) {
+    return now_us < trip->congested_until_us;
 }
 
 #endif

@@ -19,12 +19,12 @@ typedef struct stream_range {
     int64_t start, end;
 } stream_range;
 
-// What the receiving end holds.
-typedef struct receipt {
-    int64_t whole; // everything before this offset
+// Which parts of the stream have been received.
+typedef struct selective_ack {
+    int64_t ack_offset; // everything before this offset
     stream_range ranges[STREAM_REPORTED_RANGES];
     uint32_t range_count;
-    bool more; // it holds further ranges, for which there was no room
-} receipt;
+    bool more; // it has further ranges, for which there was no room
+} selective_ack;
 
 #endif

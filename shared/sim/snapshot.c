@@ -81,11 +81,26 @@ instep_status world_encode(world *w, buffer *out, instep_error *error) {
                                : schema_encode(w->rules->state, described_struct(w), out, error);
 }
 
+void world_encode_roster(const world *w, buffer *out) {
+    roster_encode(&w->roster, out);
+}
+
 size_t world_max_snapshot_size(const world *w) {
     const size_t most = w->rules->state ? schema_max_encoded_size(w->rules->state) : SIZE_MAX;
     const size_t seat_size = 2 + INSTEP_MAX_NAME_BYTES + w->rules->held_size;
     return (most < INSTEP_MAX_STATE_BYTES ? most : INSTEP_MAX_STATE_BYTES) +
            w->setup.seat_count * seat_size;
+}
+
+static instep_status load_roster(world *w, span encoded, instep_error *error) {
+    bool sound = roster_decode(&w->roster, encoded);
+    memset(w->held, 0, w->setup.seat_count * w->held_stride);
+    for (uint32_t seat = 0; sound && w->rules->held && seat < w->setup.seat_count; seat++) {
+        sound = schema_decode(w->rules->held, world_held(w, seat), world_held_struct(w, seat),
+                              NULL) == INSTEP_OK;
+    }
+    return sound ? INSTEP_OK
+                 : error_set(error, INSTEP_ERROR_DAMAGED, "a snapshot's list of seats is damaged");
 }
 
 static instep_status load_state(world *w, span encoded, instep_error *error) {
@@ -107,7 +122,7 @@ instep_status world_load(world *w, const snapshot *from, instep_error *error) {
     const instep_game *game = &w->rules->game;
     world_drop_fed(w);
     w->tick = from->tick;
-    instep_status status = roster_load(w, from->roster, error);
+    instep_status status = load_roster(w, from->roster, error);
     if (status == INSTEP_OK) {
         status = load_state(w, from->state, error);
     }
@@ -135,7 +150,8 @@ instep_status world_copy(world *to, world *from, instep_error *error) {
     }
     world_drop_fed(to);
     to->tick = from->tick;
-    memcpy(to->roster.block, from->roster.block, to->roster.size);
+    roster_copy(&to->roster, &from->roster);
+    memcpy(to->held, from->held, to->setup.seat_count * to->held_stride);
     return to->rules->game.save ? copy_saved(to, from, error)
                                 : schema_copy(to->rules->state, to->state, from->state, error);
 }

@@ -36,12 +36,15 @@ static bool make_parts(world *w) {
         (instep_effects){memory_resize(NULL, MAX_EFFECTS * sizeof(instep_effect)), 0, MAX_EFFECTS};
     const size_t scratch_size = w->rules->game.scratch_size;
     w->step.scratch = memory_allocate(1, scratch_size > 0 ? scratch_size : 1);
-    if (!w->effects.items || !w->step.scratch || !roster_create(w)) {
+    w->held_stride = w->rules->held ? schema_struct_size(w->rules->held) : 0;
+    w->held = memory_allocate(w->setup.seat_count, w->held_stride > 0 ? w->held_stride : 1);
+    if (!w->effects.items || !w->step.scratch || !w->held ||
+        !roster_open(&w->roster, w->setup.seat_count, w->rules->held_size)) {
         return false;
     }
     w->step.setup = &w->setup;
     w->step.seats = w->roster.statuses;
-    w->step.held = w->roster.held;
+    w->step.held = w->held;
     w->step.effects = &w->effects;
     return make_state(w);
 }
@@ -76,7 +79,8 @@ void world_destroy(world *w) {
     buffer_free(&w->events);
     buffer_free(&w->commands);
     buffer_free(&w->command_data);
-    memory_free(w->roster.block);
+    roster_close(&w->roster);
+    memory_free(w->held);
     memory_free(w->effects.items);
     memory_free(w->step.scratch);
     memory_free(w);
@@ -100,7 +104,18 @@ static instep_status feed_command(world *w, const frame_record *record, instep_e
 static instep_status feed_seat_change(world *w, const frame_record *record, instep_error *error) {
     const instep_seat_event event = {record->seat, record->change};
     put_bytes(&w->events, &event, sizeof event);
-    return w->events.failed ? error_no_memory(error) : roster_change(w, record, error);
+    if (w->events.failed) {
+        return error_no_memory(error);
+    }
+    if (record->change == INSTEP_SEAT_LEFT) {
+        memset(world_held_struct(w, record->seat), 0, w->held_stride);
+    }
+    return roster_change(&w->roster, record, w->tick, error);
+}
+
+static instep_status feed_held(world *w, const frame_record *record, instep_error *error) {
+    roster_hold(&w->roster, record->seat, record->bytes);
+    return schema_decode(w->rules->held, record->bytes, world_held_struct(w, record->seat), error);
 }
 
 static instep_status feed_record(world *w, const frame_record *record, instep_error *error) {
@@ -116,7 +131,7 @@ static instep_status feed_record(world *w, const frame_record *record, instep_er
     if (w->roster.statuses[record->seat] == INSTEP_SEAT_EMPTY) {
         return INSTEP_OK;
     }
-    return record->kind == RECORD_HELD ? roster_hold(w, record->seat, record->bytes, error)
+    return record->kind == RECORD_HELD ? feed_held(w, record, error)
                                        : feed_command(w, record, error);
 }
 
@@ -172,4 +187,12 @@ uint64_t world_tick(const world *w) {
 
 void *world_state(const world *w) {
     return w->state;
+}
+
+const instep_seat *world_seats(const world *w) {
+    return w->roster.seats;
+}
+
+span world_held(const world *w, uint32_t seat) {
+    return roster_held(&w->roster, seat);
 }

@@ -69,45 +69,43 @@ void actor_open(actor *a, instep_transport *link) {
     *a = (actor){.link = link, .budget = 20000};
     const instep_transport lossy = {
         .size = sizeof lossy, .user = a, .receive = receive, .send = send};
-    REQUIRE(link && wire_open(&a->wire, &lossy, NULL) == INSTEP_OK);
-    channel_open(&a->channel, 0, 0);
+    REQUIRE(link && packet_io_open(&a->io, &lossy, NULL) == INSTEP_OK);
+    a->channel = channel_create(0, 0);
 }
 
 void actor_close(actor *a) {
-    channel_close(&a->channel);
-    wire_close(&a->wire);
+    channel_destroy(a->channel);
+    packet_io_close(&a->io);
     buffer_free(&a->last_packet);
     instep_transport_destroy(a->link);
 }
 
 void actor_restart(actor *a, const nonce *instance, int64_t now_us) {
-    channel_close(&a->channel);
-    channel_open(&a->channel, tag_of(instance), now_us);
+    channel_destroy(a->channel);
+    a->channel = channel_create(instance->bytes[0], now_us);
 }
 
 void actor_say(actor *a, const handshake *packet) {
-    handshake_put(&a->wire.packet, packet);
-    wire_send(&a->wire, a->peer);
+    handshake_put(&a->io.packet, packet);
+    packet_io_send(&a->io, a->peer);
 }
 
 void actor_send(actor *a, int64_t now_us) {
-    channel_send(&a->channel, &a->wire, a->peer, now_us);
+    channel_send(a->channel, &a->io, a->peer, now_us);
 }
 
 bool actor_hear(actor *a, handshake *packet, int64_t now_us) {
     instep_packet got;
-    while (wire_receive(&a->wire, (uint64_t)now_us, &got)) {
+    while (packet_io_receive(&a->io, (uint64_t)now_us, &got)) {
         const span bytes = {got.data, got.size};
         if (packet_is_data(bytes)) {
-            channel_receive(&a->channel, bytes, now_us);
+            channel_receive(a->channel, bytes, now_us);
         } else if (bytes.size > 0) {
             REQUIRE(handshake_read(bytes, packet));
             return true;
         }
     }
-    for (lane on = LANE_LIVE; on < LANE_COUNT; on++) {
-        inbox_consume(&a->channel.in[on], inbox_unread(&a->channel.in[on]).size);
-    }
+    channel_discard(a->channel);
     return false;
 }
 
@@ -127,11 +125,11 @@ static void put_numbers(actor *a, reader *script) {
     for (size_t i = 0; i < count; i++) {
         numbers[i] = get_varint(script);
     }
-    message_put_numbers(lane_of(&a->channel, LANE_LIVE), kind, count, numbers);
+    message_put_numbers(channel_stream(a->channel, LANE_LIVE), kind, count, numbers);
 }
 
 static void flood(actor *a, reader *script) {
-    buffer *out = lane_of(&a->channel, get_lane(script));
+    buffer *out = channel_stream(a->channel, get_lane(script));
     const uint32_t times = get_square(script);
     const span bytes = get_span(script);
     // The far end may have to handle each as a message, so short ones are charged for too.
@@ -160,7 +158,7 @@ static void mangle(actor *a, reader *script) {
 // Its numbers are given as differences from the true ones, so that small operands are nearly right.
 // Each repeat moves the clock and the section on by the same amounts again.
 static void forge(actor *a, reader *script, int64_t now_us) {
-    channel *c = &a->channel;
+    channel *c = a->channel;
     const uint8_t flags = get_byte(script);
     const uint32_t times = 1 + 4 * (uint32_t)get_byte(script);
     const uint64_t time_step = get_varint(script);
@@ -169,29 +167,29 @@ static void forge(actor *a, reader *script, int64_t now_us) {
                             .time = (uint32_t)(now_us / WIRE_TIME_US),
                             .wanted = {MIN_COPIES + flags % 8, (flags & 8) != 0, 0},
                             .reports_on = {(flags & 16) != 0, (flags & 32) != 0}};
-    header.echo = (uint32_t)((uint64_t)c->peer_us / WIRE_TIME_US - get_varint(script));
-    header.hold = (uint16_t)get_varint(script);
-    header.whole = (uint32_t)((uint64_t)c->in[LANE_LIVE].whole + get_varint(script));
+    header.echo = (uint32_t)((uint64_t)c->status.peer_us / WIRE_TIME_US - get_varint(script));
+    header.ack_delay = (uint16_t)get_varint(script);
+    header.ack_offset = (uint32_t)((uint64_t)c->in[LANE_LIVE].ack_offset + get_varint(script));
     const lane on = flags & 64 ? LANE_BULK : LANE_LIVE;
-    const bool is_receipt = (flags & 128) != 0;
-    uint64_t offset = (uint64_t)(is_receipt ? c->in[on].whole : c->out[on].cut);
+    const bool is_ack = (flags & 128) != 0;
+    uint64_t offset = (uint64_t)(is_ack ? c->in[on].ack_offset : c->out[on].send_offset);
     const span bytes = get_span(script);
     for (uint32_t i = 0; i < times && a->budget > 0; i++, a->budget--) {
         header.sequence = c->sequence++;
         header.time += (uint32_t)time_step;
         offset += offset_step;
-        packet_put_header(&a->wire.packet, &header);
-        put_varint(&a->wire.packet, bytes.size << 2 | (is_receipt ? 2u : 0u) | (unsigned)on);
-        put_uint(&a->wire.packet, offset, STREAM_OFFSET_BYTES);
-        put_bytes(&a->wire.packet, bytes.data, bytes.size);
-        wire_send(&a->wire, a->peer);
+        packet_put_header(&a->io.packet, &header);
+        put_varint(&a->io.packet, bytes.size << 2 | (is_ack ? 2u : 0u) | (unsigned)on);
+        put_uint(&a->io.packet, offset, STREAM_OFFSET_BYTES);
+        put_bytes(&a->io.packet, bytes.data, bytes.size);
+        packet_io_send(&a->io, a->peer);
     }
 }
 
 void actor_do(actor *a, act operation, reader *script, int64_t now_us) {
     switch (operation) {
     case ACT_MESSAGE: {
-        buffer *out = lane_of(&a->channel, get_lane(script));
+        buffer *out = channel_stream(a->channel, get_lane(script));
         const unsigned kind = get_byte(script) % 16;
         message_put(out, kind, get_span(script));
         break;

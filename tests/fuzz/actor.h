@@ -4,8 +4,8 @@
 #define TESTS_FUZZ_ACTOR_H
 
 #include "protocol/handshake.h"
-#include "protocol/messages.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/protocol/raw.h"
 
 // An operand is one byte, unless it is a span or a varint.
 typedef enum act {
@@ -22,9 +22,9 @@ typedef enum act {
 
 typedef struct actor {
     instep_transport *link;
-    wire wire; // to `link`, less what is lost
+    packet_io io; // to `link`, less what is lost
     uint64_t peer;
-    channel channel;
+    channel *channel;
     buffer last_packet;
     uint8_t lose_in, lose_out;
     int64_t budget; // of packets and kilobytes for floods, which keeps a script short

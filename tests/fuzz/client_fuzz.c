@@ -38,7 +38,7 @@ enum {
     CLOCK,    // varint: how far it is off
     RECORD,   // kind, seat, value: for the next frame
     FRAMES,   // count, bits to flip in each check
-    FROM,     // varint: ticks to skip, commands landed
+    FROM,     // varint: ticks to skip, commands landed + 16 * those inherited
     STATE,    // STATE_ flags, position, bits to flip
     RUN,      // updates
     PLAY,     // ticks, each with a frame and an update
@@ -87,7 +87,7 @@ static uint64_t read_stopwatch(void *user) {
 }
 
 static buffer *live(trial *t) {
-    return lane_of(&t->actor.channel, LANE_LIVE);
+    return channel_stream(t->actor.channel, LANE_LIVE);
 }
 
 // Invariants ----------------------------------------------------------------------------------
@@ -100,7 +100,7 @@ static void observe(void *user, const instep_tick *tick, const void *state, uint
     trial *t = user;
     (void)hash;
     check_state(state);
-    REQUIRE(tick->number >= t->observed_tick);
+    REQUIRE(tick->number > t->observed_tick);
     t->observed_tick = tick->number;
 }
 
@@ -179,13 +179,15 @@ static void spoil(buffer *bytes, reader *script) {
 }
 
 static void say_challenge(trial *t, uint8_t bits) {
-    handshake packet = {.kind = HANDSHAKE_CHALLENGE, .game = t->rules->identity};
+    handshake packet = {.kind = HANDSHAKE_CHALLENGE, .game = t->rules->identity, .tag = 7};
+    same_bytes(NULL, &packet.instance, sizeof packet.instance);
     packet.game.name[0] = (char)(packet.game.name[0] ^ bits);
     actor_say(&t->actor, &packet);
 }
 
 static void say_farewell(trial *t, reader *script) {
     handshake packet = {.kind = HANDSHAKE_FAREWELL};
+    same_bytes(NULL, &packet.instance, sizeof packet.instance);
     packet.reason.status = (instep_status)get_byte(script);
     const span text = get_span(script);
     memcpy(packet.reason.message, text.data,
@@ -195,16 +197,17 @@ static void say_farewell(trial *t, reader *script) {
 
 static void send_welcome(trial *t, reader *script) {
     const uint8_t flags = get_byte(script);
-    welcome greeting = {.setup = t->setup,
-                        .late = flags & WELCOME_WAITING ? INSTEP_LATE_WAIT : INSTEP_LATE_PROCEED,
-                        .may_pause = !(flags & WELCOME_NO_PAUSING),
-                        .under_way = (flags & WELCOME_UNDER_WAY) != 0};
+    down_welcome greeting = {.setup = t->setup,
+                             .late =
+                                 flags & WELCOME_WAITING ? INSTEP_LATE_WAIT : INSTEP_LATE_PROCEED,
+                             .may_pause = !(flags & WELCOME_NO_PAUSING),
+                             .under_way = (flags & WELCOME_UNDER_WAY) != 0};
     greeting.seat = (uint32_t)get_byte(script) - 1;
     greeting.last_tick = get_byte(script);
     buffer_clear(&t->body);
-    welcome_put(&t->body, &greeting);
+    down_put(&t->body, &(down_message){DOWN_WELCOME, .welcome = greeting});
     spoil(&t->body, script);
-    message_put(live(t), DOWN_WELCOME, buffer_span(&t->body));
+    put_bytes(live(t), t->body.data, t->body.size);
 }
 
 static uint32_t check_of_world(trial *t) {
@@ -231,7 +234,7 @@ static void send_frames(trial *t, uint32_t count, uint8_t bits) {
         } else {
             t->frames = MOST_FRAMES;
         }
-        message_begin(live(t), DOWN_FRAME, 4 + body.size);
+        message_put_head(live(t), DOWN_FRAME, 4 + body.size);
         put_uint(live(t), check_of_world(t) ^ bits, 4);
         put_bytes(live(t), body.data, body.size);
         buffer_clear(&t->frame);
@@ -240,7 +243,8 @@ static void send_frames(trial *t, uint32_t count, uint8_t bits) {
 
 static void send_from(trial *t, reader *script) {
     const uint64_t tick = world_tick(t->world) + get_varint(script);
-    message_put_numbers(live(t), DOWN_FROM, 2, (uint64_t[]){tick, get_byte(script)});
+    const uint8_t landed = get_byte(script);
+    message_put_numbers(live(t), DOWN_FROM, 3, (uint64_t[]){tick, landed % 16, landed / 16});
     check_of_world(t);
     world_encode_roster(t->world, &t->roster);
     world_load(t->world, &(snapshot){tick, buffer_span(&t->roster), buffer_span(&t->state)}, NULL);
@@ -260,7 +264,7 @@ static void send_state(trial *t, reader *script) {
     if (flags & STATE_SPOIL_MESSAGE) {
         spoil(&t->body, script);
     }
-    message_put(lane_of(&t->actor.channel, LANE_BULK),
+    message_put(channel_stream(t->actor.channel, LANE_BULK),
                 flags & STATE_AS_EVIDENCE ? DOWN_EVIDENCE : DOWN_SNAPSHOT, buffer_span(&t->body));
     t->actor.budget -= 500;
 }
@@ -305,7 +309,7 @@ static void operate(trial *t, reader *script) {
                             (uint64_t[]){check_of_world(t) ^ get_byte(script)});
         break;
     case CLOCK:
-        message_begin(live(t), DOWN_CLOCK, 4);
+        message_put_head(live(t), DOWN_CLOCK, 4);
         put_uint(live(t), (uint64_t)t->now_us / WIRE_TIME_US + get_varint(script), 4);
         break;
     case RECORD:
@@ -430,7 +434,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         CLOCK, 0, STATE, 0, 0, 0, RUN, 2
 
 void fuzz_seeds(void (*add)(span input)) {
-    add(SCRIPT(MATCH(0, 0), ADMIT(0), ACT_MESSAGE, 0, DOWN_LOBBY, 3, 1, 0, 'b', BEGIN, CALL, 0, 5,
+    add(SCRIPT(MATCH(0, 0), ADMIT(0), ACT_MESSAGE, 0, DOWN_LOBBY, 3, 1, 1, 'b', BEGIN, CALL, 0, 5,
                CALL, 1, 2, PLAY, 3, RECORD, RECORD_COMMAND, 0, 0, PLAY, 20, FINISH, FAREWELL, 0,
                0));
     add(SCRIPT(MATCH(WITH_PREDICTION | WITH_LITTLE_TIME, 0), ADMIT(0), BEGIN, CALL, 0, 1, CALL, 1,
@@ -445,7 +449,7 @@ void fuzz_seeds(void (*add)(span input)) {
                RUN, 3, STATE, STATE_AS_EVIDENCE, 0, 0, CALL, 4, INSTEP_LOOP_FIXED, PLAY, 9,
                FINISH));
     add(SCRIPT(MATCH(WITH_WRAPPING_CLOCK, INSTEP_LOOP_DO_NOTHING), ADMIT(0), BEGIN, CALL, 2, 1,
-               ACT_NUMBERS, DOWN_PAUSE, 2, 1, 1, RUN, 20, ACT_NUMBERS, DOWN_PAUSE, 2, 0, 0,
+               ACT_NUMBERS, DOWN_PAUSE, 3, 1, 1, 0, RUN, 20, ACT_NUMBERS, DOWN_PAUSE, 3, 0, 0, 0,
                ACT_NUMBERS, DOWN_WAITING, 1, 2, ACT_NUMBERS, DOWN_LATE, 1, 2, PLAY, 9, CALL, 5,
                255));
     add(SCRIPT(MATCH(WITH_PATIENCE, 0), ADMIT(0), BEGIN, ACT_LOSE, 255, 255, PLAY, 40, ACT_LOSE,

@@ -2,7 +2,8 @@
 // client must never notice, and the server's books must always add up.
 #include "log/pack.h"
 #include "net/network.h"
-#include "server/core/core.h"
+#include "server/core/room/session.h"
+#include "server/core/server.h"
 #include "tests/fuzz/actor.h"
 #include "tests/match/ledger.h"
 #include "tools/rig/rig.h"
@@ -79,28 +80,30 @@ static int64_t now_of(const trial *t) {
 // Invariants ----------------------------------------------------------------------------------
 
 static void check_memory(const instep_server *server, const session *s) {
-    const size_t bulk_bytes = bulk_limit(server->history.largest_bytes);
-    const channel *c = &s->channel;
+    const size_t bulk_bytes = bulk_limit(server->match.referee->largest_snapshot_bytes);
+    const channel *c = s->channel;
     REQUIRE(outbox_backlog(&c->out[LANE_LIVE]) <= 2 * STREAM_WINDOW_BYTES);
     REQUIRE(outbox_backlog(&c->out[LANE_BULK]) <= 2 * bulk_bytes);
     REQUIRE(fifo_size(&c->in[LANE_LIVE].data) <=
             STREAM_WINDOW_BYTES + 2 * INSTEP_MAX_COMMAND_BYTES);
-    REQUIRE(fifo_size(&c->in[LANE_BULK].data) <= STREAM_WINDOW_BYTES + 2 * bulk_bytes);
+    REQUIRE(fifo_size(&c->in[LANE_BULK].data) <= 3 * STREAM_WINDOW_BYTES + bulk_bytes);
 }
 
 static void check_books(const instep_server *server) {
     uint32_t spectators = 0;
-    EACH_SESSION(server, s) {
-        if (!s->ended) {
-            spectators += s->seat == INSTEP_NO_SEAT;
-            REQUIRE(s->seat == INSTEP_NO_SEAT || server->seats[s->seat].owner == s);
+    uint32_t owners[SEATS] = {0};
+    EACH_SESSION(&server->room, s) {
+        if (s->state != SESSION_ENDED) {
+            *(s->seat == INSTEP_NO_SEAT ? &spectators : &owners[s->seat]) += 1;
+            REQUIRE(!s->connection || s->connection->session == s);
             check_memory(server, s);
         }
     }
     uint32_t players = 0;
-    for (const seat *place = server->seats; place < server->seats + SEATS; place++) {
-        players += place->taken;
-        REQUIRE(!place->owner || (place->taken && !place->owner->ended));
+    for (uint32_t i = 0; i < SEATS; i++) {
+        const seat *place = &server->match.seats.at[i];
+        players += place->state != SEAT_FREE;
+        REQUIRE(owners[i] == (place->state != SEAT_FREE && place->state != SEAT_LEAVING));
         REQUIRE(place->commands.bytes <= 2 * MAX_PENDING_COMMAND_BYTES);
         REQUIRE(place->helds.count <= 2 * MAX_PENDING_HELDS);
     }
@@ -130,9 +133,9 @@ static void check(trial *t) {
 
 // Peers ---------------------------------------------------------------------------------------
 
-static void send_label(trial *t, peer *p, int ahead) {
+static void send_target(trial *t, peer *p, int ahead) {
     const uint64_t tick = t->rig->server->info.tick + (uint64_t)ahead;
-    message_put_numbers(lane_of(&p->actor.channel, LANE_LIVE), UP_AT, 1, &tick);
+    message_put_numbers(channel_stream(p->actor.channel, LANE_LIVE), UP_TARGET, 1, &tick);
 }
 
 static void beat(trial *t, peer *p) {
@@ -143,12 +146,12 @@ static void beat(trial *t, peer *p) {
             p->join.challenge = packet.challenge;
         }
     }
-    EACH_SESSION(t->rig->server, s) {
+    EACH_SESSION(&t->rig->server->room, s) {
         p->token = memcmp(&s->instance, &p->join.instance, sizeof(nonce)) ? p->token : s->token;
     }
-    if (p->actor.channel.heard && p->actor.lose_out != UINT8_MAX) {
+    if (p->actor.channel->status.heard && p->actor.lose_out != UINT8_MAX) {
         if (p->plays) {
-            send_label(t, p, 4);
+            send_target(t, p, 4);
         }
         actor_send(&p->actor, now_of(t));
     }
@@ -175,7 +178,9 @@ static void run(trial *t, uint32_t beats) {
 }
 
 static void say_hello(peer *p, uint32_t off) {
-    actor_say(&p->actor, &(handshake){.kind = HANDSHAKE_HELLO, .version = PROTOCOL_VERSION + off});
+    actor_say(&p->actor, &(handshake){.kind = HANDSHAKE_HELLO,
+                                      .version = PROTOCOL_VERSION + off,
+                                      .instance = p->join.instance});
 }
 
 static void say_join(trial *t, peer *p, reader *script) {
@@ -183,7 +188,10 @@ static void say_join(trial *t, peer *p, reader *script) {
     if (!(flags & JOIN_SAME_INSTANCE)) {
         const uint64_t fresh = instep_rng_u64(&t->rig->rng);
         memcpy(&p->join.instance, &fresh, sizeof fresh);
+        p->join.tag = p->join.instance.bytes[0];
         actor_restart(&p->actor, &p->join.instance, now_of(t));
+        say_hello(p, 0);
+        run(t, 2);
     }
     handshake join = p->join;
     join.kind = HANDSHAKE_JOIN;
@@ -212,23 +220,23 @@ static void crowd(trial *t, peer *p, reader *script) {
 
 static void send_input(trial *t, peer *p, reader *script) {
     static const uint8_t zeros[2 * INSTEP_MAX_COMMAND_BYTES];
-    buffer *out = lane_of(&p->actor.channel, LANE_LIVE);
+    buffer *out = channel_stream(p->actor.channel, LANE_LIVE);
     message_put(out, UP_HELD, (span){(const uint8_t[]){get_byte(script), 0, 0, 0}, 4});
     const size_t root = get_byte(script) % 92;
     if (root > 0) {
-        message_begin(out, UP_COMMAND, 8 + root * root);
+        message_put_head(out, UP_COMMAND, 8 + root * root);
         put_uint(out, 0, 4);
         put_uint(out, root * root, 4);
         put_bytes(out, zeros, root * root);
     }
-    send_label(t, p, get_byte(script) - 128);
+    send_target(t, p, get_byte(script) - 128);
 }
 
 static void report_desync(trial *t, peer *p, reader *script) {
     p->reported_tick = sub_or_zero(t->rig->server->info.tick, get_byte(script));
     const uint64_t agreed_tick = sub_or_zero(p->reported_tick, get_byte(script));
     const uint64_t report[] = {p->reported_tick, agreed_tick, get_byte(script) % 4};
-    message_put_numbers(lane_of(&p->actor.channel, LANE_LIVE), UP_DESYNC, 3, report);
+    message_put_numbers(channel_stream(p->actor.channel, LANE_LIVE), UP_DESYNC, 3, report);
 }
 
 static void send_evidence(peer *p, reader *script) {
@@ -236,7 +244,7 @@ static void send_evidence(peer *p, reader *script) {
     put_varint(&body, p->reported_tick + get_byte(script));
     pack_put(&body, get_span(script));
     pack_put(&body, get_span(script));
-    message_put(lane_of(&p->actor.channel, LANE_BULK), UP_EVIDENCE, buffer_span(&body));
+    message_put(channel_stream(p->actor.channel, LANE_BULK), UP_EVIDENCE, buffer_span(&body));
     buffer_free(&body);
     p->actor.budget -= 500;
 }
@@ -278,8 +286,6 @@ static void operate(trial *t, peer *p, reader *script) {
         break;
     case ENTER:
         network_change_peer(p->actor.link);
-        say_hello(p, 0);
-        run(t, 2);
         say_join(t, p, script);
         run(t, 3);
         break;
@@ -354,7 +360,7 @@ static void begin(trial *t, const instep_game *game, reader *script) {
 
 static void end(trial *t) {
     for (peer *p = t->peers; p < t->peers + PEERS; p++) {
-        message_begin(lane_of(&p->actor.channel, LANE_LIVE), UP_LEAVE, 0);
+        message_put_head(channel_stream(p->actor.channel, LANE_LIVE), UP_LEAVE, 0);
     }
     run(t, 2);
     instep_server_stop(t->rig->server);

@@ -2,8 +2,10 @@ add_library(match_stage STATIC ledger.c stage.c puppet.c)
 instep_settings(match_stage)
 target_link_libraries(match_stage PUBLIC instep_rig instep_inspect instep_os PkgConfig::CMOCKA)
 
-foreach(name admission check corners desync input large_frames link loops peers play prediction
+foreach(name invariants second_client
+             admission check corners desync input large_frames link loops peers play prediction
         prediction_reset schedule seats snapshots takeover)
     instep_test(match_${name} SOURCES ${name}_test.c USES match_stage)
 endforeach()
 instep_test(match_nonsense SOURCES nonsense_test.c ../fuzz/actor.c USES match_stage)
+instep_test(match_allocation SOURCES allocation_test.c ledger.c USES instep_server instep_client)

@@ -38,6 +38,7 @@ TEST(a_proof_overheard_on_one_connection_is_no_use_on_another) {
     puppet honest = puppet_dial(r, config.server.password);
     puppet thief = puppet_dial(r, NULL);
     assert_true(puppet_join(&honest));
+    thief.join.instance = honest.join.instance;
     puppet_greet(&thief);
     const nonce own = thief.join.challenge;
     thief.join = honest.join;
@@ -90,7 +91,7 @@ TEST(another_protocol_version_is_refused_with_both_numbers) {
     puppet_say(&p, &(handshake){.kind = HANDSHAKE_HELLO, .version = 99});
     puppet_run(&p, SECONDS(1));
     assert_int_equal(p.farewell.status, INSTEP_ERROR_VERSION);
-    assert_says(p.farewell.message, "version 99 and the server version 1");
+    assert_says(p.farewell.message, "version 99 and the server version 2");
     puppet_free(&p);
     rig_destroy(r);
 }
@@ -132,7 +133,7 @@ TEST(unjoined_connections_are_limited_per_address_and_in_time_and_shut_nobody_el
     for (int i = 0; i < CROWD; i++) {
         crowd[i] = puppet_dial(r, NULL);
         network_set_host(crowd[i].transport, 1000);
-        puppet_say(&crowd[i], &(handshake){.kind = HANDSHAKE_HELLO, .version = PROTOCOL_VERSION});
+        puppet_say_hello(&crowd[i]);
     }
     stage_fill(r, "lan");
     int answered = 0;
@@ -157,7 +158,7 @@ TEST(a_full_queue_of_unjoined_connections_does_not_hold_up_a_reconnect) {
     rig *r = stage_fill(stage_open(stage_config(1, 9)), "lan");
     for (int i = 0; i < CROWD; i++) {
         crowd[i] = puppet_dial(r, NULL);
-        puppet_say(&crowd[i], &(handshake){.kind = HANDSHAKE_HELLO, .version = PROTOCOL_VERSION});
+        puppet_say_hello(&crowd[i]);
     }
     rig_run(r, 100 * MS);
     network_change_peer(r->clients[0]->transport);

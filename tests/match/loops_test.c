@@ -85,6 +85,26 @@ TEST(going_back_to_a_fixed_step_catches_up_and_repairs) {
     stage_close(r);
 }
 
+static void expect_a_later_tick(void *user, const instep_tick *tick, const void *state,
+                                uint64_t hash) {
+    (void)state;
+    (void)hash;
+    assert_true(tick->number > *(uint64_t *)user);
+    *(uint64_t *)user = tick->number;
+}
+
+TEST(an_observer_sees_each_tick_of_a_delta_loop_at_most_once) {
+    uint64_t seen = 0;
+    instep_client_config config = instep_client_config_default();
+    config.loop = INSTEP_LOOP_DELTA;
+    config.observer = (instep_observer){&seen, expect_a_later_tick};
+    rig *r = stage_open(stage_config(1, 1));
+    stage_join(r, "lan", config)->fps = 240;
+    assert_true(rig_run_to_tick(r, 120, SECONDS(10)));
+    assert_in_range(seen, 110, 120);
+    rig_destroy(r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(do_nothing_at_20_fps_falls_40_ticks_behind_each_second_and_stops_there),
@@ -93,6 +113,7 @@ int main(void) {
             under_wait_do_nothing_drags_everyone_into_slow_motion_and_a_fixed_step_does_not),
         cmocka_unit_test(delta_keeps_time_and_every_command_but_parts_from_the_server_for_good),
         cmocka_unit_test(going_back_to_a_fixed_step_catches_up_and_repairs),
+        cmocka_unit_test(an_observer_sees_each_tick_of_a_delta_loop_at_most_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,29 +2,30 @@
 #include "tests/fuzz/actor.h"
 #include "tests/match/stage.h"
 
-typedef struct charade {
+typedef struct fake_server {
     rig *rig;
     rig_client *client;
     actor server;
-} charade;
+    nonce instance; // the client's
+} fake_server;
 
-static void run(charade *c, uint64_t duration_us) {
+static void run(fake_server *c, uint64_t duration_us) {
     for (uint64_t done_us = 0; done_us < duration_us; done_us += TICK_US) {
         handshake packet;
         while (actor_hear(&c->server, &packet, (int64_t)c->rig->now_us)) {
-            c->server.channel.tag = tag_of(&packet.instance);
+            c->instance = packet.instance;
         }
         actor_send(&c->server, (int64_t)c->rig->now_us);
         rig_run(c->rig, TICK_US);
     }
 }
 
-static buffer *stream(charade *c) {
-    return lane_of(&c->server.channel, LANE_LIVE);
+static buffer *stream(fake_server *c) {
+    return channel_stream(c->server.channel, LANE_LIVE);
 }
 
 // Takes the place of the rig's server, and starts a match with one client.
-static void begin(charade *c, int64_t ballast) {
+static void begin(fake_server *c, int64_t ballast) {
     c->rig = stage_open(stage_config(1, 1));
     instep_server_info real = *server_of(c->rig);
     real.setup.settings[0] = ballast;
@@ -33,48 +34,48 @@ static void begin(charade *c, int64_t ballast) {
     c->client = stage_join(c->rig, "lan", instep_client_config_default());
     run(c, 100 * MS);
     rules *game = rules_create(&ledger_game, NULL);
-    actor_say(&c->server, &(handshake){.kind = HANDSHAKE_CHALLENGE, .game = game->identity});
+    actor_say(
+        &c->server,
+        &(handshake){.kind = HANDSHAKE_CHALLENGE, .instance = c->instance, .game = game->identity});
     rules_destroy(game);
     run(c, 100 * MS);
 
-    buffer body = {0};
-    welcome_put(&body, &(welcome){.setup = real.setup});
-    message_put(stream(c), DOWN_WELCOME, buffer_span(&body));
-    buffer_free(&body);
+    down_put(stream(c), &(down_message){DOWN_WELCOME, .welcome.setup = real.setup});
     message_put_numbers(stream(c), DOWN_START, 1, (uint64_t[]){(uint32_t)real.hash});
     run(c, 500 * MS);
 }
 
-static void end(charade *c) {
+static void end(fake_server *c) {
     actor_close(&c->server);
     rig_destroy(c->rig);
 }
 
 TEST(a_farewell_without_words_still_gets_a_message) {
-    charade c;
+    fake_server c;
     begin(&c, 0);
-    actor_say(&c.server,
-              &(handshake){.kind = HANDSHAKE_FAREWELL, .reason.status = INSTEP_ERROR_LIMIT});
+    actor_say(&c.server, &(handshake){.kind = HANDSHAKE_FAREWELL,
+                                      .instance = c.instance,
+                                      .reason.status = INSTEP_ERROR_LIMIT});
     run(&c, 100 * MS);
     assert_failed(c.client, INSTEP_ERROR_LIMIT, "no reason");
     end(&c);
 }
 
 TEST(a_last_frame_dated_tomorrow_is_not_waited_for) {
-    charade c;
+    fake_server c;
     begin(&c, 0);
     message_put(stream(&c), DOWN_FRAME, (span){(const uint8_t[4]){0}, 4});
-    message_begin(stream(&c), DOWN_CLOCK, 4);
+    message_put_head(stream(&c), DOWN_CLOCK, 4);
     put_uint(stream(&c), SECONDS(24 * 3600) / WIRE_TIME_US, 4);
     message_put(stream(&c), DOWN_FRAME, (span){(const uint8_t[4]){0}, 4});
-    message_begin(stream(&c), DOWN_END, 0);
+    message_put_head(stream(&c), DOWN_END, 0);
     run(&c, SECONDS(45));
     assert_failed(c.client, INSTEP_ERROR_SERVER_LOST, "the match ended on tick 2");
     end(&c);
 }
 
 TEST(a_welcome_that_the_game_cannot_play_leaves_no_seat_to_look_up) {
-    charade c;
+    fake_server c;
     begin(&c, -1);
     run(&c, SECONDS(1));
     assert_says(status_of(c.client)->error.message, "ballast");

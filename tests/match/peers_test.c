@@ -35,10 +35,10 @@ static const uint8_t ZEROS[16384];
 
 TEST(input_too_far_ahead_is_dropped) {
     puppet p = intruder(stage_config(1, 1));
-    say(&p, UP_AT, 1, (uint64_t[]){server_of(p.rig)->tick + 240});
+    say(&p, UP_TARGET, 1, (uint64_t[]){server_of(p.rig)->tick + 240});
     puppet_run(&p, SECONDS(1));
     assert_false(p.dismissed);
-    say(&p, UP_AT, 1, (uint64_t[]){UINT64_MAX});
+    say(&p, UP_TARGET, 1, (uint64_t[]){UINT64_MAX});
     assert_dropped(&p, INSTEP_ERROR_LIMIT, "4 s ahead");
 }
 
@@ -50,7 +50,7 @@ TEST(input_that_does_not_fit_the_schema_is_dropped) {
 
 TEST(an_oversized_command_is_dropped_before_it_is_received) {
     puppet p = intruder(stage_config(1, 3));
-    message_begin(puppet_stream(&p, LANE_LIVE), UP_COMMAND, INSTEP_MAX_COMMAND_BYTES + 1);
+    message_put_head(puppet_stream(&p, LANE_LIVE), UP_COMMAND, INSTEP_MAX_COMMAND_BYTES + 1);
     assert_dropped(&p, INSTEP_ERROR_LIMIT, "8192 bytes");
 }
 
@@ -90,7 +90,7 @@ TEST(under_wait_a_client_that_talks_but_gives_no_input_is_waited_for_once) {
     config.server.late = INSTEP_LATE_WAIT;
     puppet p = intruder(config);
     const uint64_t tick = server_of(p.rig)->tick;
-    say(&p, UP_AT, 1, (uint64_t[]){tick + 10});
+    say(&p, UP_TARGET, 1, (uint64_t[]){tick + 10});
     puppet_run(&p, SECONDS(20));
     assert_in_range(server_of(p.rig)->tick - tick, 590, 610);
     assert_false(p.dismissed);
@@ -106,7 +106,7 @@ TEST(a_client_that_never_acknowledges_cannot_grow_the_server) {
     size_t bytes = 0;
     for (int second = 0; second < 600; second++) {
         say(&p, UP_SNAPSHOT, 1, (uint64_t[]){1});
-        p.channel.heard_us = (int64_t)p.rig->now_us;
+        p.channel->status.heard_us = (int64_t)p.rig->now_us;
         puppet_run(&p, SECONDS(1));
         bytes = second == 120 ? process_heap_bytes() : bytes;
     }
@@ -135,7 +135,7 @@ TEST(a_client_that_cries_desync_forever_cannot_fill_the_disk) {
 
 TEST(evidence_larger_than_any_state_is_dropped) {
     puppet p = intruder(stage_config(1, 10));
-    message_begin(puppet_stream(&p, LANE_BULK), UP_EVIDENCE, 1000000);
+    message_put_head(puppet_stream(&p, LANE_BULK), UP_EVIDENCE, 1000000);
     assert_dropped(&p, INSTEP_ERROR_LIMIT, "bytes of evidence");
 }
 

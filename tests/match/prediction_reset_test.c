@@ -89,12 +89,41 @@ TEST(guesses_from_before_prediction_was_turned_off_cause_no_rollback_afterwards)
     stage_close(r);
 }
 
+static uint32_t impossible_ticks;
+
+// As a game would that takes it for granted that somebody is playing, and that a frame takes only
+// so many commands from a seat.
+static void step_strictly(void *state, const instep_tick *tick) {
+    impossible_ticks += tick->seats[0] == INSTEP_SEAT_EMPTY || tick->command_count > 16;
+    ledger_game.step(state, tick);
+}
+
+TEST(a_guess_is_always_a_frame_that_the_server_could_have_sealed) {
+    instep_game strict = ledger_game;
+    strict.step = step_strictly;
+    rig *r = stage_open(rig_config_default(&strict, 1, 1));
+    instep_client_config config = instep_client_config_default();
+    config.predict = true;
+    rig_client *c = stage_join(r, "mobile", config);
+    assert_true(rig_run_to_tick(r, 300, SECONDS(20)));
+    const uint64_t rollbacks = status_of(c)->rollbacks;
+    for (uint32_t serial = 0; serial < 100; serial++) {
+        assert_int_equal(command(c, serial, 0), INSTEP_OK);
+    }
+    rig_run(r, SECONDS(1));
+    assert_true(status_of(c)->predicted_ticks > 300);
+    assert_int_equal(impossible_ticks, 0);
+    assert_int_equal(status_of(c)->rollbacks, rollbacks);
+    stage_close(r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_prediction_follows_the_confirmed_world_into_a_desync_and_out_of_it),
         cmocka_unit_test(input_that_a_slipped_schedule_brings_forward_is_shown_on_its_new_tick),
         cmocka_unit_test(
             guesses_from_before_prediction_was_turned_off_cause_no_rollback_afterwards),
+        cmocka_unit_test(a_guess_is_always_a_frame_that_the_server_could_have_sealed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

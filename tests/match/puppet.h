@@ -3,14 +3,14 @@
 #define TESTS_MATCH_PUPPET_H
 
 #include "protocol/handshake.h"
-#include "protocol/messages.h"
 #include "tests/match/stage.h"
+#include "tests/protocol/raw.h"
 
 typedef struct puppet {
     rig *rig;
     instep_transport *transport;
-    wire wire;
-    channel channel;
+    packet_io io;
+    channel *channel;
     password_key password;
     handshake join;
     bool challenged, dismissed;
@@ -22,6 +22,7 @@ puppet puppet_dial(rig *r, const char *password);
 void puppet_free(puppet *p);
 
 void puppet_say(puppet *p, const handshake *packet);
+void puppet_say_hello(puppet *p);
 // Runs the rig, receiving and sending once a tick, and at least once.
 void puppet_run(puppet *p, uint64_t duration_us);
 // Gets a challenge, and makes `join` ready to say.
@@ -31,7 +32,7 @@ bool puppet_join(puppet *p);
 
 // Where to append messages.
 static inline buffer *puppet_stream(puppet *p, lane on) {
-    return lane_of(&p->channel, on);
+    return channel_stream(p->channel, on);
 }
 
 #endif

@@ -106,6 +106,44 @@ TEST(rejoining_by_token_does_not_renew_the_limit_on_command_bytes) {
     stage_close(r);
 }
 
+TEST(the_game_hears_that_a_player_came_back_only_once_they_have_a_world) {
+    rig *r = stage_fill(stage_open(stage_heavy_config(2, 1)), "lan");
+    const instep_client_config config = with_token_of(r->clients[1]);
+    rig_kill(r->clients[1]);
+    rig_run(r, SECONDS(4));
+    rig_client *again = stage_join(r, "awful", config);
+    const uint64_t began_us = r->now_us;
+    while (!instep_client_view(again->client)) {
+        assert_int_equal(server_of(r)->seats[1].status, INSTEP_SEAT_AWAY);
+        assert_in_range(r->now_us - began_us, 0, SECONDS(20));
+        rig_run(r, 10 * MS);
+    }
+    assert_true(r->now_us - began_us > SECONDS(3));
+    rig_run(r, SECONDS(1));
+    assert_int_equal(server_of(r)->seats[1].status, INSTEP_SEAT_PLAYING);
+    stage_close(r);
+}
+
+// If it took the landing of its predecessor's commands for its own, it would overfill the server.
+TEST(a_successor_does_not_count_inherited_commands_as_its_own) {
+    rig *r = stage_fill(stage_open(stage_config(1, 1)), "lan");
+    rig_client *c = r->clients[0];
+    uint32_t serial = 0;
+    while (command(c, serial, 4000) == INSTEP_OK) {
+        serial++;
+    }
+    const uint32_t inherited = serial;
+    rig_run(r, 100 * MS);
+    c = restart(c, with_token_of(c));
+    while (book_of(r)->seats[0].commands < inherited) {
+        assert_in_range(serial - inherited, 0, inherited);
+        serial += command(c, serial, 4000) == INSTEP_OK;
+        rig_run(r, TICK_US);
+    }
+    assert_int_equal(serial - inherited, inherited);
+    stage_close(r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_join_replayed_verbatim_on_another_connection_is_only_challenged),
@@ -113,6 +151,8 @@ int main(void) {
         cmocka_unit_test(rejoining_by_token_does_not_renew_the_limit_on_snapshots),
         cmocka_unit_test(rejoining_by_token_does_not_renew_the_limit_on_desync_logs),
         cmocka_unit_test(rejoining_by_token_does_not_renew_the_limit_on_command_bytes),
+        cmocka_unit_test(the_game_hears_that_a_player_came_back_only_once_they_have_a_world),
+        cmocka_unit_test(a_successor_does_not_count_inherited_commands_as_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

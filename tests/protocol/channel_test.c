@@ -1,7 +1,7 @@
 // Two channels over the link model: what goes in comes out, at a bounded cost.
 #include <instep/random.h>
 
-#include "protocol/channel.h"
+#include "protocol/channel_parts.h"
 #include "tests/unit.h"
 
 enum {
@@ -12,8 +12,8 @@ enum {
 
 typedef struct end {
     instep_transport *transport;
-    wire wire;
-    channel channel;
+    packet_io io;
+    channel *channel;
     uint64_t peer;
     int64_t clock_start_us;
     int64_t written[LANE_COUNT];
@@ -32,8 +32,8 @@ static uint8_t byte_at(int64_t offset) {
 
 static void open_end(end *e, instep_transport *transport, int64_t clock_start_us) {
     *e = (end){.transport = transport, .clock_start_us = clock_start_us};
-    assert_int_equal(wire_open(&e->wire, transport, NULL), INSTEP_OK);
-    channel_open(&e->channel, TAG, clock_start_us);
+    assert_int_equal(packet_io_open(&e->io, transport, NULL), INSTEP_OK);
+    e->channel = channel_create(TAG, clock_start_us);
 }
 
 static instep_link link_of(const char *profile, uint64_t seed) {
@@ -53,9 +53,9 @@ static void open_pair(pair *p, instep_link link, int64_t clock_start_us) {
 static void close_pair(pair *p) {
     end *const ends[] = {&p->near, &p->far};
     for (int i = 0; i < 2; i++) {
-        assert_false(channel_failed(&ends[i]->channel));
-        channel_close(&ends[i]->channel);
-        wire_close(&ends[i]->wire);
+        assert_false(channel_failed(ends[i]->channel));
+        channel_destroy(ends[i]->channel);
+        packet_io_close(&ends[i]->io);
         instep_transport_destroy(ends[i]->transport);
     }
     instep_network_destroy(p->network);
@@ -64,13 +64,14 @@ static void close_pair(pair *p) {
 // As if this much had been delivered already.
 static void skip_to(end *from, end *to, int64_t offset) {
     for (lane on = LANE_LIVE; on < LANE_COUNT; on++) {
-        from->written[on] = from->channel.out[on].acked = from->channel.out[on].cut = offset;
-        to->channel.in[on].read = to->channel.in[on].whole = offset;
+        from->written[on] = from->channel->out[on].ack_offset = from->channel->out[on].send_offset =
+            offset;
+        to->channel->in[on].read_offset = to->channel->in[on].ack_offset = offset;
     }
 }
 
 static void write_to(end *e, lane on, size_t size) {
-    uint8_t *bytes = buffer_extend(&e->channel.out[on].data.bytes, size);
+    uint8_t *bytes = buffer_extend(&e->channel->out[on].data.bytes, size);
     for (size_t i = 0; i < size; i++) {
         bytes[i] = byte_at(e->written[on]++);
     }
@@ -79,7 +80,7 @@ static void write_to(end *e, lane on, size_t size) {
 static void read_from(inbox *in) {
     const span unread = inbox_unread(in);
     reader bytes = reader_of(unread);
-    for (int64_t offset = in->read; bytes.data && bytes.left > 0; offset++) {
+    for (int64_t offset = in->read_offset; bytes.data && bytes.left > 0; offset++) {
         if (get_uint(&bytes, 1) != byte_at(offset)) {
             fail_msg("wrong byte at offset %lld", (long long)offset);
         }
@@ -90,21 +91,20 @@ static void read_from(inbox *in) {
 static void beat(end *e, int64_t network_us) {
     const int64_t now_us = e->clock_start_us + network_us;
     instep_packet packet;
-    while (wire_receive(&e->wire, (uint64_t)network_us, &packet)) {
+    while (packet_io_receive(&e->io, (uint64_t)network_us, &packet)) {
         e->peer = packet.peer;
         if (packet.size > 0) {
             const span bytes = {packet.data, packet.size};
-            assert_int_not_equal(channel_receive(&e->channel, bytes, now_us), RECEIVED_NOTHING);
+            assert_int_not_equal(channel_receive(e->channel, bytes, now_us), RECEIVED_NOTHING);
         }
     }
-    read_from(&e->channel.in[LANE_LIVE]);
-    read_from(&e->channel.in[LANE_BULK]);
-    if (channel_may_send(&e->channel, now_us) &&
-        channel_send(&e->channel, &e->wire, e->peer, now_us)) {
-        wire_flush(&e->wire);
-        channel_send_twin(&e->channel, &e->wire, e->peer, now_us);
+    read_from(&e->channel->in[LANE_LIVE]);
+    read_from(&e->channel->in[LANE_BULK]);
+    if (channel_may_send(e->channel, now_us) && channel_send(e->channel, &e->io, e->peer, now_us)) {
+        packet_io_flush(&e->io);
+        channel_send_duplicate(e->channel, &e->io, e->peer, now_us);
     }
-    wire_flush(&e->wire);
+    packet_io_flush(&e->io);
 }
 
 static void run(pair *p, int64_t duration_us) {
@@ -119,9 +119,9 @@ static void run(pair *p, int64_t duration_us) {
 static bool has_delivered(const end *from, const end *to) {
     bool done = true;
     for (lane on = LANE_LIVE; on < LANE_COUNT; on++) {
-        assert_true(to->channel.in[on].read <= from->written[on]);
-        done &= to->channel.in[on].read == from->written[on] &&
-                outbox_backlog(&from->channel.out[on]) == 0;
+        assert_true(to->channel->in[on].read_offset <= from->written[on]);
+        done &= to->channel->in[on].read_offset == from->written[on] &&
+                outbox_backlog(&from->channel->out[on]) == 0;
     }
     return done;
 }
@@ -163,7 +163,7 @@ TEST(any_link_delivers_exactly_the_bytes_while_offsets_sequences_and_clocks_wrap
         open_pair(&p, random_link(&rng), (INT64_C(1) << 32) * WIRE_TIME_US - 3 * SECOND);
         skip_to(&p.near, &p.far, OFFSET_WRAP - instep_rng_below(&rng, 20000));
         skip_to(&p.far, &p.near, INT64_C(256) * OFFSET_WRAP - instep_rng_below(&rng, 20000));
-        p.near.channel.sequence = p.far.channel.sequence = UINT16_MAX - 200;
+        p.near.channel->sequence = p.far.channel->sequence = UINT16_MAX - 200;
         chatter(&p, &rng, 600);
         deliver_within(&p, 120 * SECOND);
         close_pair(&p);
@@ -189,7 +189,7 @@ TEST(half_a_megabyte_crosses_an_awful_link_in_15_s) {
         for (int64_t end_us = p.now_us + 15 * SECOND; p.now_us < end_us;) {
             run(&p, 1);
         }
-        assert_int_equal(p.near.channel.in[LANE_BULK].read, 500000);
+        assert_int_equal(p.near.channel->in[LANE_BULK].read_offset, 500000);
         close_pair(&p);
     }
 }
@@ -202,11 +202,11 @@ TEST(a_dead_link_is_sent_a_bounded_number_of_copies_and_then_recovers) {
     open_pair(&p, good, 0);
     run(&p, 5 * SECOND);
     assert_int_equal(instep_transport_set_link(p.near.transport, &dead, NULL), INSTEP_OK);
-    const uint64_t before = p.near.wire.own_traffic.bytes_sent;
+    const uint64_t before = p.near.io.own_traffic.bytes_sent;
     write_to(&p.near, LANE_LIVE, 50000);
     run(&p, 20 * SECOND);
-    const uint64_t copies = p.near.channel.to_send.copies;
-    assert_in_range(p.near.wire.own_traffic.bytes_sent - before, 50000, copies * 50000 + 10000);
+    const uint64_t copies = p.near.channel->to_send.copies;
+    assert_in_range(p.near.io.own_traffic.bytes_sent - before, 50000, copies * 50000 + 10000);
 
     assert_int_equal(instep_transport_set_link(p.near.transport, &good, NULL), INSTEP_OK);
     deliver_within(&p, SECOND);
@@ -219,8 +219,8 @@ TEST(the_round_trip_is_the_links_and_not_the_wait_for_a_reply) {
     pair p;
     open_pair(&p, link, 5 * SECOND);
     run(&p, 3 * SECOND);
-    assert_in_range(p.near.channel.trip.mean_us, 12 * BEAT_US - MS, 12 * BEAT_US + MS);
-    assert_in_range(p.far.channel.trip.mean_us, 12 * BEAT_US - MS, 12 * BEAT_US + MS);
+    assert_in_range(p.near.channel->trip.mean_us, 12 * BEAT_US - MS, 12 * BEAT_US + MS);
+    assert_in_range(p.far.channel->trip.mean_us, 12 * BEAT_US - MS, 12 * BEAT_US + MS);
     close_pair(&p);
 }
 
@@ -234,28 +234,26 @@ static reception offer(channel *c, packet_header header) {
 }
 
 TEST(strays_are_told_from_old_packets_and_new_ones) {
-    channel c;
-    channel_open(&c, TAG, 0);
-    assert_int_equal(offer(&c, (packet_header){.tag = TAG + 1}), RECEIVED_NOTHING);
-    assert_int_equal(offer(&c, (packet_header){.tag = TAG, .whole = 1}), RECEIVED_NOTHING);
-    assert_false(c.heard);
-    assert_int_equal(offer(&c, (packet_header){.tag = TAG, .time = UINT32_MAX}), RECEIVED_NEWEST);
-    assert_int_equal(offer(&c, (packet_header){.tag = TAG, .time = 0}), RECEIVED_NEWEST);
-    assert_int_equal(offer(&c, (packet_header){.tag = TAG, .time = 0}), RECEIVED_OLD);
-    assert_int_equal(offer(&c, (packet_header){.tag = TAG, .time = UINT32_MAX}), RECEIVED_OLD);
-    channel_close(&c);
+    channel *c = channel_create(TAG, 0);
+    assert_int_equal(offer(c, (packet_header){.tag = TAG + 1}), RECEIVED_NOTHING);
+    assert_int_equal(offer(c, (packet_header){.tag = TAG, .ack_offset = 1}), RECEIVED_NOTHING);
+    assert_false(c->status.heard);
+    assert_int_equal(offer(c, (packet_header){.tag = TAG, .time = UINT32_MAX}), RECEIVED_NEWEST);
+    assert_int_equal(offer(c, (packet_header){.tag = TAG, .time = 0}), RECEIVED_NEWEST);
+    assert_int_equal(offer(c, (packet_header){.tag = TAG, .time = 0}), RECEIVED_OLD);
+    assert_int_equal(offer(c, (packet_header){.tag = TAG, .time = UINT32_MAX}), RECEIVED_OLD);
+    channel_destroy(c);
 }
 
 TEST(a_peer_cannot_wind_its_clock_on_until_it_overflows) {
-    channel c;
-    channel_open(&c, TAG, 0);
+    channel *c = channel_create(TAG, 0);
     packet_header header = {.tag = TAG};
-    for (int i = 0; offer(&c, header) == RECEIVED_NEWEST; i++) {
+    for (int i = 0; offer(c, header) == RECEIVED_NEWEST; i++) {
         assert_in_range(i, 0, 100000);
         header.time += INT32_MAX;
     }
-    assert_true(c.peer_us > INT64_C(100) * 365 * 24 * 3600 * SECOND);
-    channel_close(&c);
+    assert_true(c->status.peer_us > INT64_C(100) * 365 * 24 * 3600 * SECOND);
+    channel_destroy(c);
 }
 
 int main(void) {

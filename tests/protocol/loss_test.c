@@ -42,7 +42,7 @@ TEST(loss_is_measured_and_enough_copies_are_asked_for) {
         }
         assert_in_range(loss, links[i].loss * 90, links[i].loss * 115);
         assert_in_range(copies, links[i].least_copies * 98, links[i].least_copies * 100 + 150);
-        assert_int_equal(f.meter.wanted.twin, links[i].loss > 0);
+        assert_int_equal(f.meter.wanted.duplicate, links[i].loss > 0);
     }
 }
 
@@ -89,7 +89,7 @@ TEST(an_outage_of_any_length_is_not_loss) {
         send_packets(&f, length, 1000);
         send_packets(&f, 500, 0);
         assert_int_equal(per_mille(&f), 0);
-        assert_false(f.meter.wanted.twin);
+        assert_false(f.meter.wanted.duplicate);
     }
 }
 
@@ -109,7 +109,7 @@ TEST(a_link_that_changes_is_followed_within_a_few_hundred_packets) {
         send_packets(&f, 4000, 0);
         send_packets(&f, 300, 250);
         assert_in_range(per_mille(&f), 100, 350);
-        assert_true(f.meter.wanted.twin);
+        assert_true(f.meter.wanted.duplicate);
         send_packets(&f, 4000, 250);
         send_packets(&f, 600, 0);
         assert_in_range(per_mille(&f), 0, 20);

@@ -2,15 +2,15 @@
 #include <instep/random.h>
 
 #include "protocol/handshake.h"
-#include "protocol/messages.h"
+#include "tests/protocol/raw.h"
 #include "tests/unit.h"
 
 static const packet_header HEADER = {.tag = 0xa1,
                                      .sequence = 0xb2b1,
                                      .time = 0xc4c3c2c1,
                                      .echo = 0xd3d2d1,
-                                     .hold = 0xe2e1,
-                                     .whole = 0xf3f2f1,
+                                     .ack_delay = 0xe2e1,
+                                     .ack_offset = 0xf3f2f1,
                                      .wanted = {5, true, 1.0f},
                                      .reports_on = {true, false}};
 
@@ -64,22 +64,21 @@ TEST(a_receipt_names_the_first_ranges_and_says_if_there_are_more) {
     static const uint8_t zeros[300];
     for (uint32_t count = 0; count <= STREAM_REPORTED_RANGES + 1; count++) {
         const int64_t start = (INT64_C(1) << 32) - 100;
-        inbox in = {.read = start, .whole = start};
+        inbox in = {.read_offset = start, .ack_offset = start};
         for (int64_t i = 1; i <= count; i++) {
             inbox_put(&in, start + i * (STREAM_WINDOW_BYTES / (count + 1)), (span){zeros, 300});
         }
         buffer out = {0};
         packet_put_header(&out, &HEADER);
-        packet_put_receipt(&out, LANE_BULK, &in);
+        packet_put_selective_ack(&out, LANE_BULK, &in);
         data_packet packet;
-        receipt held;
-        assert_true(packet_read(buffer_span(&out), &packet) && packet.sections[0].is_receipt);
-        assert_true(packet_read_receipt(packet.sections, start + 5000, &held));
-        assert_int_equal(held.whole, start);
-        assert_int_equal(held.more, count > STREAM_REPORTED_RANGES);
-        assert_int_equal(held.range_count, count - held.more);
-        assert_memory_equal(held.ranges, inbox_ranges(&in),
-                            held.range_count * sizeof(stream_range));
+        selective_ack ack;
+        assert_true(packet_read(buffer_span(&out), &packet) && packet.sections[0].is_ack);
+        assert_true(packet_read_selective_ack(packet.sections, start + 5000, &ack));
+        assert_int_equal(ack.ack_offset, start);
+        assert_int_equal(ack.more, count > STREAM_REPORTED_RANGES);
+        assert_int_equal(ack.range_count, count - ack.more);
+        assert_memory_equal(ack.ranges, inbox_ranges(&in), ack.range_count * sizeof(stream_range));
         buffer_free(&out);
         inbox_free(&in);
     }
@@ -87,7 +86,7 @@ TEST(a_receipt_names_the_first_ranges_and_says_if_there_are_more) {
 
 static handshake full_handshake(handshake_kind kind) {
     return (handshake){.kind = kind,
-                       .version = 300,
+                       .version = PROTOCOL_VERSION,
                        .reason = {INSTEP_ERROR_FULL, "no room"},
                        .game = {"game", 2, UINT64_MAX},
                        .challenge = {{1, 2}},
@@ -111,10 +110,13 @@ TEST(every_handshake_reads_back_whole_and_not_at_all_when_cut) {
         handshake_put(&again, &packet);
         assert_true(span_equal(buffer_span(&out), buffer_span(&again)));
         for (size_t size = 0; size < out.size; size++) {
-            assert_false(handshake_read((span){out.data, size}, &packet));
+            const bool only_lacks_instance = size + NONCE_BYTES == out.size;
+            assert_int_equal(handshake_read((span){out.data, size}, &packet),
+                             only_lacks_instance &&
+                                 (kind == HANDSHAKE_FAREWELL || kind == HANDSHAKE_WHO));
         }
-        put_uint(&out, 0, 1); // only a hello may grow, in a later version
-        assert_int_equal(handshake_read(buffer_span(&out), &packet), kind == HANDSHAKE_HELLO);
+        put_uint(&out, 0, 1);
+        assert_false(handshake_read(buffer_span(&out), &packet));
         buffer_free(&out);
         buffer_free(&again);
     }
@@ -124,6 +126,7 @@ TEST(a_hello_and_a_farewell_keep_their_bytes_in_every_version) {
     handshake packet;
     assert_true(handshake_read((span){(const uint8_t *)"\1instep\7", 8}, &packet));
     assert_int_equal(packet.version, 7);
+    assert_true(handshake_read((span){(const uint8_t *)"\1instep\7more", 12}, &packet));
     assert_true(handshake_read((span){(const uint8_t *)"\2instep\x7f\2no", 11}, &packet));
     assert_int_equal(packet.reason.status, INSTEP_ERROR_REFUSED); // for one that we do not know
     assert_string_equal(packet.reason.message, "no");
@@ -157,27 +160,7 @@ TEST(a_proof_is_good_for_one_password_challenge_and_instance) {
     assert_false(password_is_proven(&key, &join));
 }
 
-static bool welcome_is_readable(span bytes) {
-    reader in = reader_of(bytes);
-    welcome_get(&in);
-    return reader_done(&in);
-}
-
-TEST(a_welcome_must_be_whole_and_name_a_seat_of_the_match) {
-    welcome greeting = {.setup = {.tick_rate = 60, .players = 2, .seat_count = 4}, .seat = 3};
-    buffer out = {0};
-    welcome_put(&out, &greeting);
-    for (size_t size = 0; size <= out.size; size++) {
-        assert_int_equal(welcome_is_readable((span){out.data, size}), size == out.size);
-    }
-    greeting.seat = 4;
-    buffer_clear(&out);
-    welcome_put(&out, &greeting);
-    assert_false(welcome_is_readable(buffer_span(&out)));
-    buffer_free(&out);
-}
-
-TEST(low_bits_widen_to_the_nearest_number) {
+TEST(low_bits_unwrap_to_the_nearest_number) {
     instep_rng rng = instep_rng_seed(1);
     for (int i = 0; i < 10000; i++) {
         const unsigned bits = 16 + 8 * instep_rng_below(&rng, 3);
@@ -197,8 +180,7 @@ int main(void) {
         cmocka_unit_test(a_hello_and_a_farewell_keep_their_bytes_in_every_version),
         cmocka_unit_test(a_name_that_is_not_plain_text_is_no_join),
         cmocka_unit_test(a_proof_is_good_for_one_password_challenge_and_instance),
-        cmocka_unit_test(a_welcome_must_be_whole_and_name_a_seat_of_the_match),
-        cmocka_unit_test(low_bits_widen_to_the_nearest_number),
+        cmocka_unit_test(low_bits_unwrap_to_the_nearest_number),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

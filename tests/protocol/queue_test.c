@@ -47,10 +47,10 @@ TEST(inputs_keep_their_order_and_labels_only_bring_them_forward) {
         const uint32_t choice = instep_rng_below(&rng, 3);
         if (choice == 0) {
             assert_true(input_queue_push(&queue, input_number(m.end)));
-            m.ticks[m.end++] = UNLABELLED;
+            m.ticks[m.end++] = NO_TARGET_TICK;
         } else if (choice == 1) {
             const uint64_t tick = i + instep_rng_below(&rng, 30);
-            input_queue_label(&queue, tick);
+            input_queue_set_target(&queue, tick);
             for (size_t at = m.first; at < m.end; at++) {
                 m.ticks[at] = min_u64(m.ticks[at], tick);
             }

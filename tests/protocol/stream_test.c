@@ -1,7 +1,7 @@
 // The two ends of a stream, each alone.
 #include <instep/random.h>
 
-#include "protocol/messages.h"
+#include "tests/protocol/raw.h"
 #include "tests/unit.h"
 
 enum {
@@ -16,12 +16,12 @@ static void assert_holds(const inbox *in, const bool *arrived, size_t size) {
         whole++;
     }
     size_t held = 0;
-    for (size_t at = (size_t)in->read; at < size; at++) {
+    for (size_t at = (size_t)in->read_offset; at < size; at++) {
         held += arrived[at];
     }
-    assert_int_equal(in->whole, whole);
-    assert_int_equal(inbox_held(in), held);
-    int64_t end = in->whole;
+    assert_int_equal(in->ack_offset, whole);
+    assert_int_equal(inbox_received_bytes(in), held);
+    int64_t end = in->ack_offset;
     for (size_t i = 0; i < inbox_range_count(in); i++) {
         assert_true(inbox_ranges(in)[i].start > end);
         end = inbox_ranges(in)[i].end;
@@ -40,14 +40,14 @@ TEST(overlapping_segments_in_any_order_make_up_the_stream) {
             bytes[i] = (uint8_t)instep_rng_u64(&rng);
         }
         inbox in = {0};
-        while (in.whole < SIZE) {
+        while (in.ack_offset < SIZE) {
             const size_t start = (size_t)sub_or_zero(instep_rng_below(&rng, SIZE + 20), 20);
             const size_t size = (size_t)min_u64(instep_rng_below(&rng, 40), SIZE - start);
             inbox_put(&in, (int64_t)start, (span){bytes + start, size});
             memset(arrived + start, true, size);
             assert_holds(&in, arrived, SIZE);
             const span unread = inbox_unread(&in);
-            assert_true(span_equal(unread, (span){bytes + in.read, unread.size}));
+            assert_true(span_equal(unread, (span){bytes + in.read_offset, unread.size}));
             inbox_consume(&in, instep_rng_below(&rng, (uint32_t)unread.size + 1));
         }
         inbox_free(&in);
@@ -60,7 +60,7 @@ TEST(an_inbox_keeps_nothing_outside_its_window) {
     inbox_put(&in, -5, (span){ZEROS, 5});
     assert_int_equal(in.data.bytes.capacity, 0);
     inbox_put(&in, STREAM_WINDOW_BYTES - 1, (span){ZEROS, 1});
-    assert_int_equal(inbox_held(&in), 1);
+    assert_int_equal(inbox_received_bytes(&in), 1);
     inbox_free(&in);
 }
 
@@ -73,7 +73,7 @@ TEST(an_inbox_tracks_a_bounded_number_of_holes_and_can_still_be_filled) {
     for (int64_t offset = 0; offset < 10000; offset += 100) {
         inbox_put(&in, offset, (span){ZEROS, 100});
     }
-    assert_int_equal(in.whole, 10000);
+    assert_int_equal(in.ack_offset, 10000);
     assert_int_equal(inbox_range_count(&in), 0);
     inbox_free(&in);
 }
@@ -83,7 +83,7 @@ static outbox outbox_of(size_t pieces, uint8_t copies) {
     for (size_t i = 0; i < pieces; i++) {
         put_bytes(&out.data.bytes, ZEROS, PIECE);
     }
-    outbox_cut(&out, copies);
+    outbox_split(&out, copies);
     return out;
 }
 
@@ -114,23 +114,23 @@ TEST(a_piece_is_sent_as_often_as_asked_and_no_more_once_acknowledged) {
 TEST(only_pieces_that_a_receipt_proves_lost_are_repaired) {
     outbox out = outbox_of(4, 1);
     pass(&out, 100);
-    receipt held = {.ranges = {{PIECE, 2 * PIECE}}, .range_count = 1, .more = true};
-    outbox_repair(&out, &held, 100, 1);
+    selective_ack ack = {.ranges = {{PIECE, 2 * PIECE}}, .range_count = 1, .more = true};
+    outbox_repair(&out, &ack, 100, 1);
     assert_int_equal(pass(&out, 200), 0); // they may be on their way
-    outbox_repair(&out, &held, 101, 1);
+    outbox_repair(&out, &ack, 101, 1);
     assert_int_equal(pass(&out, 200), 0x1); // the receipt had no room for the last two
-    held.more = false;
-    outbox_repair(&out, &held, 101, 1);
+    ack.more = false;
+    outbox_repair(&out, &ack, 101, 1);
     assert_int_equal(pass(&out, 200), 0xc);
     outbox_free(&out);
 }
 
 TEST(an_outbox_cuts_no_further_than_the_window) {
     outbox out = outbox_of(1000, 1);
-    assert_int_equal(out.cut, STREAM_WINDOW_BYTES);
+    assert_int_equal(out.send_offset, STREAM_WINDOW_BYTES);
     outbox_acknowledge(&out, 100 * PIECE);
-    outbox_cut(&out, 1);
-    assert_int_equal(out.cut, 1000 * PIECE);
+    outbox_split(&out, 1);
+    assert_int_equal(out.send_offset, 1000 * PIECE);
     outbox_free(&out);
 }
 
@@ -138,16 +138,17 @@ TEST(a_message_is_whole_only_with_its_last_byte) {
     buffer bytes = {0};
     message_put(&bytes, DOWN_EVIDENCE, (span){ZEROS, 1024});
     inbox in = {0};
-    message m;
+    raw_message m;
     for (size_t at = 0; at < bytes.size; at++) {
-        assert_int_equal(message_peek(&in, 1024, &m), MESSAGE_PARTIAL);
+        assert_int_equal(message_peek(inbox_unread(&in), 1024, &m), MESSAGE_PARTIAL);
         assert_int_equal(m.size, at < 3 ? 0 : bytes.size);
-        assert_int_equal(message_peek(&in, 1023, &m), at < 3 ? MESSAGE_PARTIAL : MESSAGE_TOO_LARGE);
+        assert_int_equal(message_peek(inbox_unread(&in), 1023, &m),
+                         at < 3 ? MESSAGE_PARTIAL : MESSAGE_TOO_LARGE);
         inbox_put(&in, (int64_t)at, (span){bytes.data + at, 1});
     }
-    assert_int_equal(message_peek(&in, 1024, &m), MESSAGE_WHOLE);
+    assert_int_equal(message_peek(inbox_unread(&in), 1024, &m), MESSAGE_WHOLE);
     assert_int_equal(m.kind, DOWN_EVIDENCE);
-    assert_int_equal(m.body.left, 1024);
+    assert_int_equal(m.body.size, 1024);
     inbox_free(&in);
     buffer_free(&bytes);
 }
@@ -157,8 +158,8 @@ TEST(a_message_head_that_never_ends_is_too_large) {
     memset(head, 0x80, sizeof head);
     inbox in = {0};
     inbox_put(&in, 0, (span){head, sizeof head});
-    message m;
-    assert_int_equal(message_peek(&in, SIZE_MAX, &m), MESSAGE_TOO_LARGE);
+    raw_message m;
+    assert_int_equal(message_peek(inbox_unread(&in), SIZE_MAX, &m), MESSAGE_TOO_LARGE);
     inbox_free(&in);
 }
 

@@ -25,7 +25,7 @@ static void measure(sheet *s, const goal *g) {
         const traffic_rate sent = match_measure_traffic(r, 60);
         up += sent.up_bytes / 1000 / seeds;
         down += sent.down_bytes / 1000 / seeds;
-        match_close(r);
+        bench_match_close(r);
     }
     sheet_add(
         s, (row){g->subject, "upload", "kB/s", 2, figure_of(up), .peer = g->peer_up, figure_of(4)});

@@ -15,7 +15,7 @@ static void run(sheet *s) {
     config.server.setting_count = 1;
     rig *r = match_of_bots(&config, "mobile");
     const traffic_rate sent = match_measure_traffic(r, PLAY_S);
-    match_close(r);
+    bench_match_close(r);
     const char *subject = "a player";
     const double units_kb = ARCHERS_MAX_UNITS * sizeof(archers_unit) / 1000.0;
     sheet_add(s, (row){subject, "upload", "kB/s", 2, .ours = figure_of(sent.up_bytes / 1000)});

@@ -29,7 +29,7 @@ static void play(const char *input) {
     rig_run(r, SECONDS(WARM_UP_S));
     callgrind_reset_counts();
     rig_run(r, SECONDS(COUNTED_S));
-    match_close(r);
+    bench_match_close(r);
     loopback_close(&sockets);
 }
 

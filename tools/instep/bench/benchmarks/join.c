@@ -33,7 +33,7 @@ static void run(sheet *s) {
     rig *r = match_of_bots(&config, "broadband");
     const cost young = join_at(r, 2 * 60);
     const cost old = join_at(r, 2 * 3600);
-    match_close(r);
+    bench_match_close(r);
     sheet_add(s,
               (row){"2 minutes", "time until in play", "ms", 0, .ours = figure_of(young.time_ms)});
     sheet_add(

@@ -64,7 +64,7 @@ static void measure(sheet *s, const char *subject, uint32_t tick_rate) {
     config.server.settings = &(instep_setting_value){"units", ARCHERS_MAX_UNITS};
     config.server.setting_count = 1;
     config.server.observer = (instep_observer){&w, note_seal};
-    rig *r = w.rig = match_open(&config);
+    rig *r = w.rig = bench_match_open(&config);
     r->user = &w;
     r->before_server_update = begin_update;
     r->after_server_update = charge_update;
@@ -72,7 +72,7 @@ static void measure(sheet *s, const char *subject, uint32_t tick_rate) {
     match_await_start(r);
     rig_run(r, SECONDS(PLAY_S));
     serve_joiners(r);
-    match_close(r);
+    bench_match_close(r);
     sheet_add(s, (row){subject, "longest update", "ms", 1, figure_of((double)w.longest_us / MS),
                        .target = figure_of(floor(1000.0 / tick_rate))});
     sheet_add(s, (row){subject, "latest tick", "ms", 1, figure_of((double)w.latest_us / MS),

@@ -20,7 +20,7 @@ static heap_use after_hours(uint32_t hours) {
     const double server = (double)process_heap_bytes();
     rig_kill_server(r);
     const double neither = (double)process_heap_bytes();
-    match_close(r);
+    bench_match_close(r);
     return (heap_use){(server - neither) / 1000, (both - server) / 1000};
 }
 

@@ -40,7 +40,7 @@ static double measure(sheet *s, uint32_t seats) {
     rig_run(r, SECONDS(WARM_UP_S));
     w.spent_us = 0;
     const traffic_rate sent = match_measure_traffic(r, PLAY_S);
-    match_close(r);
+    bench_match_close(r);
     loopback_close(&sockets);
 
     char subject[32];

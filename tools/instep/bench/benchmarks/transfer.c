@@ -45,7 +45,7 @@ static void add_duration(durations *t, uint64_t time_us) {
 static void play(uint64_t seed, durations *joins, durations *resyncs) {
     const uint64_t corrupt_tick = 20 * 60;
     const rig_config config = rig_config_default(&heavy_game, 1, seed);
-    rig *r = match_open(&config);
+    rig *r = bench_match_open(&config);
     instep_server_start(r->server);
     match_await_start(r);
 
@@ -61,7 +61,7 @@ static void play(uint64_t seed, durations *joins, durations *resyncs) {
         rig_run(r, MS);
     }
     add_duration(resyncs, match_await_client(c));
-    match_close(r);
+    bench_match_close(r);
 }
 
 static void report(sheet *s, const char *what, durations t) {

@@ -76,7 +76,7 @@ static void watch_view(rig_client *c) {
 static rig *warm_up(const delay_probe_plan *plan, uint64_t seed, player_probe *probes) {
     rig_config config = rig_config_default(&workload_game, PLAYERS, seed);
     config.server.max_players = PLAYERS;
-    rig *r = match_open(&config);
+    rig *r = bench_match_open(&config);
     for (uint32_t seat = 0; seat < PLAYERS; seat++) {
         probes[seat] = (player_probe){.rig = r, .seat = seat};
         instep_client_config player = instep_client_config_default();
@@ -128,7 +128,7 @@ delay_probe_result delay_probe_run(const delay_probe_plan *plan) {
         mean.down_bytes += sent.down_bytes / DELAY_PROBE_SEEDS;
         mean.up_datagrams += sent.up_datagrams / DELAY_PROBE_SEEDS;
         mean.down_datagrams += sent.down_datagrams / DELAY_PROBE_SEEDS;
-        match_close(r);
+        bench_match_close(r);
     }
     return (delay_probe_result){.input_delay_ms = sum.stepped_us / sum.stepped / MS,
                                 .felt_delay_ms = sum.shown_us / sum.shown / MS,

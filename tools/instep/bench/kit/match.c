@@ -28,7 +28,7 @@ void require_that(bool condition, const char *format, ...) {
     }
 }
 
-rig *match_open(const rig_config *config) {
+rig *bench_match_open(const rig_config *config) {
     instep_error error;
     rig *r = rig_create(config, &error);
     require(r, &error);
@@ -48,7 +48,7 @@ void match_await_start(rig *r) {
 }
 
 rig *match_of_bots(const rig_config *config, const char *profile) {
-    rig *r = match_open(config);
+    rig *r = bench_match_open(config);
     const instep_link link = rig_link(profile);
     instep_client_config bot = instep_client_config_default();
     bot.bot = true;
@@ -59,7 +59,7 @@ rig *match_of_bots(const rig_config *config, const char *profile) {
     return r;
 }
 
-void match_close(rig *r) {
+void bench_match_close(rig *r) {
     for (uint32_t i = 0; i < r->client_count; i++) {
         const instep_client *client = r->clients[i]->client;
         const instep_client_info *info = client ? instep_client_get_info(client) : NULL;

@@ -14,13 +14,13 @@
 void require(bool condition, const instep_error *cause);
 PRINTF_LIKE(2, 3) void require_that(bool condition, const char *format, ...);
 
-rig *match_open(const rig_config *config);
+rig *bench_match_open(const rig_config *config);
 rig_client *match_add(rig *r, instep_client_config config, const instep_link *link);
 // Fills the server's seats with the game's bots, and runs until it has sealed its first frame.
 rig *match_of_bots(const rig_config *config, const char *profile);
 void match_await_start(rig *r);
 // Checks that every client is playing and agrees with the server, then destroys the rig.
-void match_close(rig *r);
+void bench_match_close(rig *r);
 
 // Runs until a client is in play and in sync, and at most a second behind. Returns how long it
 // took.

@@ -31,7 +31,7 @@ static void play(rig_client *c) {
 }
 
 rig *workload_match(const rig_config *config, const char *profile) {
-    rig *r = match_open(config);
+    rig *r = bench_match_open(config);
     const instep_link link = rig_link(profile);
     for (uint32_t i = 0; i < config->server.players; i++) {
         match_add(r, instep_client_config_default(), &link)->before_update = play;

@@ -1,0 +1,229 @@
+// The public functions of a client. A client is a session, which has a match, which has a
+// simulation.
+#include "base/memory.h"
+#include "client/core/config.h"
+
+enum {
+    // A longer gap between updates means that we were suspended, which is not the server's silence.
+    SUSPENDED_US = 1100 * MS
+};
+
+struct instep_client {
+    instep_client_info info; // derived from the parts after every call that may change it
+    client_controls controls;
+    steady_clock clock;
+    event_queue events;
+    client_session session;
+};
+
+// The info ------------------------------------------------------------------------------------
+
+static instep_phase phase_of(const client_session *s) {
+    static const instep_phase of_match[] = {[CLIENT_LOBBY] = INSTEP_PHASE_LOBBY,
+                                            [CLIENT_OWED_STATE] = INSTEP_PHASE_LOADING,
+                                            [CLIENT_LOADING] = INSTEP_PHASE_LOADING,
+                                            [CLIENT_LIVE] = INSTEP_PHASE_PLAYING,
+                                            [CLIENT_PAUSED] = INSTEP_PHASE_PAUSED};
+    if (client_session_is_active(s)) {
+        return s->match ? of_match[s->match->state] : INSTEP_PHASE_CONNECTING;
+    }
+    if (s->state == SESSION_LEAVING) {
+        return INSTEP_PHASE_ENDING;
+    }
+    return s->failure.status == INSTEP_OK ? INSTEP_PHASE_ENDED : INSTEP_PHASE_FAILED;
+}
+
+static uint32_t saturated(int64_t value) {
+    return (uint32_t)clamp_i64(value, 0, UINT32_MAX);
+}
+
+static void report_welcome(instep_client_info *info, const client_session *s) {
+    info->game = s->game;
+    info->setup = s->welcome.setup;
+    info->late = s->welcome.late;
+    info->last_tick = s->welcome.last_tick;
+    info->seat = s->welcome.seat;
+    info->token = s->welcome.token;
+    info->may_pause = s->welcome.may_pause && s->welcome.seat != INSTEP_NO_SEAT;
+}
+
+static void report_match(instep_client_info *info, const client_session *s) {
+    const client_match *m = s->match;
+    const simulation *sim = &m->sim;
+    const bool seated_by_frames = simulation_has_world(sim) && sim->confirmed.tick > 0;
+    info->seats = seated_by_frames ? world_seats(sim->confirmed.now) : s->lobby;
+    info->seats_taken = seated_by_frames ? sim->confirmed.seats_taken : s->lobby_count;
+    info->paused_by = m->schedule.pause.seat;
+    info->waiting_for = m->schedule.waiting_for;
+    info->tick = sim->confirmed.tick;
+    info->hash = sim->confirmed.hash;
+    info->in_sync = sim->in_sync;
+    info->desyncs = sim->recovery.desyncs;
+    info->first_desync_tick = sim->recovery.first_desync_tick;
+    info->resyncs = sim->recovery.resyncs;
+    info->input_delay_us = saturated(m->input.stepped.mean_us);
+    info->felt_delay_us = saturated(m->input.shown.mean_us);
+    info->buffered_ticks = m->buffered_ticks;
+    info->behind_ticks = m->behind_ticks;
+    info->played_us = m->played_us;
+    info->stalls = m->stalls;
+    info->inputs = m->input.count;
+    info->late_inputs = m->input.late_count;
+    info->rollbacks = sim->prediction.rollbacks;
+    info->predicted_ticks = sim->prediction.steps;
+}
+
+static void refresh_info(instep_client *client) {
+    instep_client_info *info = &client->info;
+    const client_session *s = &client->session;
+    info->phase = phase_of(s);
+    if (info->error.status != s->failure.status) {
+        info->error = s->failure;
+    }
+    info->progress = s->progress;
+    info->reconnecting = s->state == SESSION_RECONNECTING;
+    info->reconnects = s->reconnects;
+    if (s->channel) {
+        const channel_status *link = channel_get_status(s->channel);
+        info->rtt_us = saturated(link->rtt_us);
+        info->loss_up = link->loss_out;
+        info->loss_down = link->loss_in;
+    }
+    if (s->match) {
+        if (!info->game) {
+            report_welcome(info, s);
+        }
+        report_match(info, s);
+    }
+}
+
+const instep_client_info *instep_client_get_info(const instep_client *client) {
+    return &client->info;
+}
+
+// Its life ------------------------------------------------------------------------------------
+
+instep_client *instep_client_create(const instep_client_config *config, instep_error *error) {
+    instep_error unwanted;
+    if (!error) {
+        error = &unwanted;
+    }
+    instep_client *client = memory_allocate(1, sizeof *client);
+    if (!client) {
+        error_no_memory(error);
+        return NULL;
+    }
+    client_session_config ours = {
+        .controls = &client->controls, .clock = &client->clock, .events = &client->events};
+    if (client_config_adopt(&ours, config, error) != INSTEP_OK ||
+        client_session_open(&client->session, &ours, error) != INSTEP_OK) {
+        instep_client_destroy(client);
+        return NULL;
+    }
+    client->info = (instep_client_info){.seat = INSTEP_NO_SEAT,
+                                        .paused_by = INSTEP_NO_SEAT,
+                                        .waiting_for = INSTEP_NO_SEAT,
+                                        .in_sync = true};
+    instep_client_set_loop(client, ours.given.loop);
+    instep_client_set_predict(client, ours.given.predict);
+    return client;
+}
+
+void instep_client_destroy(instep_client *client) {
+    if (client) {
+        client_session_close(&client->session);
+        events_free(&client->events);
+        memory_free(client);
+    }
+}
+
+void instep_client_update(instep_client *client, uint64_t now_us) {
+    client_session *s = &client->session;
+    if (s->match) {
+        effects_begin(&s->match->sim.effects);
+    }
+    if (s->state == SESSION_CLOSED) {
+        return;
+    }
+    clock_advance(&client->clock, now_us, SUSPENDED_US);
+    client_session_update(s, now_us);
+    refresh_info(client);
+    client->info.traffic = packet_io_traffic(&s->io);
+}
+
+void instep_client_leave(instep_client *client) {
+    client_session_leave(&client->session, NULL);
+    refresh_info(client);
+}
+
+// What it gives the program -------------------------------------------------------------------
+
+const instep_view *instep_client_view(const instep_client *client) {
+    const client_match *m = client->session.match;
+    return m && simulation_has_world(&m->sim) ? &m->view : NULL;
+}
+
+const instep_event *instep_client_next_event(instep_client *client) {
+    return events_next(&client->events);
+}
+
+const instep_effect *instep_client_next_effect(instep_client *client) {
+    client_match *m = client->session.match;
+    return m ? effects_next(&m->sim.effects) : NULL;
+}
+
+// What the program gives it -------------------------------------------------------------------
+
+void instep_client_hold(instep_client *client, const void *held) {
+    if (client->session.rules) {
+        encode_held(client->session.rules, held, client->controls.held);
+    }
+}
+
+static instep_status check_under_way(const client_session *s, instep_error *error) {
+    return client_session_is_active(s) && s->match && client_match_takes_input(s->match)
+               ? INSTEP_OK
+               : error_set(error, INSTEP_ERROR_BUSY, "the match is not under way");
+}
+
+instep_status instep_client_command(instep_client *client, const void *command,
+                                    instep_error *error) {
+    client_session *s = &client->session;
+    if (!command) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT, "the command is NULL");
+    }
+    if (s->join.spectate) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT, "a spectator cannot give commands");
+    }
+    if (s->rules && !s->rules->command) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT, "%s describes no command",
+                         s->rules->identity.name);
+    }
+    instep_status status = check_under_way(s, error);
+    if (status == INSTEP_OK) {
+        status = client_match_command(s->match, command, error);
+        client->info.inputs = s->match->input.count;
+    }
+    return status;
+}
+
+instep_status instep_client_pause(instep_client *client, bool paused, instep_error *error) {
+    if (client->info.game && !client->info.may_pause) {
+        return error_set(error, INSTEP_ERROR_REFUSED, "%s",
+                         client->info.seat == INSTEP_NO_SEAT ? "a spectator cannot pause"
+                                                             : "the server does not allow pausing");
+    }
+    const instep_status status = check_under_way(&client->session, error);
+    return status == INSTEP_OK ? client_match_pause(client->session.match, paused, error) : status;
+}
+
+void instep_client_set_predict(instep_client *client, bool predict) {
+    client->controls.predict = client->info.predict = predict;
+}
+
+void instep_client_set_loop(instep_client *client, instep_loop loop) {
+    if ((unsigned)loop <= INSTEP_LOOP_DELTA) {
+        client->controls.loop = (loop_choice){loop, plan_steps(loop, (step_demand){0}).exact};
+        client->info.loop = loop;
+    }
+}

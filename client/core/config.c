@@ -1,0 +1,48 @@
+// This is the only file of the client that names the platform. The rest is handed what it needs.
+#include "client/core/config.h"
+
+#include "base/text.h"
+#include "platform/build_id.h"
+
+void instep_client_config_init(instep_client_config *config, size_t size) {
+    const instep_client_config defaults = {.seat = INSTEP_NO_SEAT,
+                                           .max_predict_ticks = 24,
+                                           .max_work_us = 50 * MS,
+                                           .give_up_s = 30,
+                                           .machine = instep_machine_default()};
+    config_offer(config, size, &defaults, sizeof defaults);
+}
+
+static instep_status check_config(const instep_client_config *config, instep_error *error) {
+    const char *name = config->name ? config->name : "";
+    if (strlen(name) > INSTEP_MAX_NAME_BYTES) {
+        return error_set(error, INSTEP_ERROR_LIMIT, "the name takes %zu bytes, and the most is %u",
+                         strlen(name), INSTEP_MAX_NAME_BYTES);
+    }
+    const char *fault = NULL;
+    if (!text_is_plain((span){(const uint8_t *)name, strlen(name)})) {
+        fault = "the name must be UTF-8 text without control characters";
+    } else if (!config->game && !(config->games && config->games[0])) {
+        fault = "the client's config names no game";
+    } else if (!config->machine.entropy) {
+        fault = "the client's machine has no `entropy`";
+    } else if (config->seat != INSTEP_NO_SEAT && config->seat >= INSTEP_MAX_SEATS) {
+        fault = "no match has a seat with that number";
+    } else if (config->seat != INSTEP_NO_SEAT && config->spectate) {
+        fault = "a spectator has no seat; ask for one or the other";
+    } else if ((unsigned)config->loop > INSTEP_LOOP_DELTA) {
+        fault = "the client's `loop` is not an instep_loop";
+    } else if (config->give_up_s == 0) {
+        fault = "the time after which to give up must be at least 1 s";
+    }
+    return fault ? error_set(error, INSTEP_ERROR_ARGUMENT, "%s", fault) : INSTEP_OK;
+}
+
+instep_status client_config_adopt(client_session_config *ours, const instep_client_config *theirs,
+                                  instep_error *error) {
+    ours->given = instep_client_config_default();
+    ours->describe_build = build_of_game;
+    const instep_status status =
+        config_adopt(&ours->given, sizeof ours->given, theirs, "client's config", error);
+    return status == INSTEP_OK ? check_config(&ours->given, error) : status;
+}

@@ -1,0 +1,151 @@
+// One update of the client's match, from its repairs to its ending.
+#include <inttypes.h>
+
+#include "base/memory.h"
+#include "client/core/match/parts.h"
+
+enum {
+    // How long the end of the match may wait for a snapshot, evidence or the last steps.
+    LONGEST_ENDING_US = 40 * SECOND,
+    ENDING_SILENCE_US = 5 * SECOND
+};
+
+static instep_status make_bot(client_match *m, instep_error *error) {
+    const simulation_config *config = &m->sim.config;
+    if (!m->config.bot || config->header.seat == INSTEP_NO_SEAT) {
+        return INSTEP_OK;
+    }
+    uint64_t seed;
+    config->machine.entropy(config->machine.user, &seed, sizeof seed);
+    m->input.bot =
+        bot_create(config->rules, &config->header.setup, config->header.seat, seed, false);
+    return m->input.bot ? INSTEP_OK : error_no_memory(error);
+}
+
+client_match *client_match_create(const client_match_config *config,
+                                  const simulation_config *for_simulation, instep_error *error) {
+    client_match *m = memory_allocate(1, sizeof *m);
+    if (!m) {
+        error_no_memory(error);
+        return NULL;
+    }
+    m->config = *config;
+    m->schedule = (schedule){.pause.seat = INSTEP_NO_SEAT, .waiting_for = INSTEP_NO_SEAT};
+    m->input.paused_us = -SECOND;
+    if (simulation_open(&m->sim, for_simulation, error) != INSTEP_OK ||
+        make_bot(m, error) != INSTEP_OK) {
+        client_match_destroy(m);
+        return NULL;
+    }
+    pacing_start(&m->pacing, tick_rate(m));
+    if (config->under_way) {
+        client_match_set_state(m, CLIENT_OWED_STATE);
+    }
+    return m;
+}
+
+void client_match_destroy(client_match *m) {
+    if (m) {
+        simulation_close(&m->sim);
+        input_queue_free(&m->input.pending.helds);
+        input_queue_free(&m->input.pending.commands);
+        buffer_free(&m->input.scratch);
+        bot_destroy(m->input.bot);
+        memory_free(m);
+    }
+}
+
+static void announce_pause(const client_match *m, instep_event_kind kind, const char *verb) {
+    const down_pause *pause = &m->schedule.pause;
+    const uint64_t tick = m->sim.confirmed.tick;
+    events_add(m->sim.config.events,
+               (instep_event){.kind = kind, .tick = tick, .seat = pause->seat, .name = pause->name},
+               "%s %s the match on tick %" PRIu64,
+               pause->seat == INSTEP_NO_SEAT ? "the server" : pause->name, verb, tick);
+}
+
+// A pause takes hold here only once we have stepped the frames that came before it.
+static void follow_pause(client_match *m) {
+    const bool paused = m->schedule.pause.paused;
+    const bool at_pause = paused && m->sim.confirmed.tick == received_tick(m);
+    if (m->state == CLIENT_LIVE && at_pause) {
+        client_match_set_state(m, CLIENT_PAUSED);
+        announce_pause(m, INSTEP_EVENT_PAUSED, "paused");
+    } else if (m->state == CLIENT_PAUSED && !at_pause) {
+        client_match_set_state(m, CLIENT_LIVE);
+        if (!paused) {
+            announce_pause(m, INSTEP_EVENT_RESUMED, "resumed");
+        }
+    }
+}
+
+// The server's tick: the last frame received, and those that must be on their way.
+static uint64_t estimate_server_tick(const client_match *m) {
+    const channel_status *link = channel_get_status(m->config.channel);
+    const bool moving = !m->schedule.pause.paused && !m->schedule.ended && received_tick(m) > 0;
+    const int64_t unseen_us = link->rtt_us / 2 + clock_of(m)->now_us - link->heard_us;
+    return received_tick(m) + (moving ? ticks_in((uint64_t)unseen_us, tick_rate(m)) : 0);
+}
+
+static void measure(client_match *m) {
+    const uint64_t tick = m->sim.confirmed.tick;
+    const uint64_t shown_in_full = sub_or_zero(m->view.tick, m->view.blend < 1.0f);
+    meter_reached(&m->input.stepped, tick, clock_of(m)->now_us);
+    meter_reached(&m->input.shown, shown_in_full, clock_of(m)->now_us);
+    m->buffered_ticks = (uint32_t)min_u64(received_tick(m) - tick, UINT32_MAX);
+    m->behind_ticks = estimate_server_tick(m) - tick;
+    if (m->state == CLIENT_LIVE && tick > 0) {
+        m->played_us += (uint64_t)clock_of(m)->passed_us;
+    }
+}
+
+static instep_status play(client_match *m, uint64_t began_us, instep_error *error) {
+    instep_status status = repair_update(m, error);
+    if (status == INSTEP_OK) {
+        status = playout_step(m, began_us, error);
+    }
+    if (status == INSTEP_OK) {
+        status = input_sample(m, error);
+    }
+    if (status != INSTEP_OK) {
+        return status;
+    }
+    client_match_show_confirmed(m);
+    playout_predict(m);
+    follow_pause(m);
+    measure(m);
+    recorder_update(&m->sim.recorder, m->sim.confirmed.tick, clock_of(m)->now_us);
+    return INSTEP_OK;
+}
+
+// The server has sealed its last frame. We stay until we have stepped it and settled any desync.
+static instep_status check_ending(const client_match *m, int64_t silence_us, instep_error *error) {
+    const simulation *sim = &m->sim;
+    const bool exact = m->config.controls->loop.exact;
+    const bool overdue = clock_of(m)->awake_us - m->schedule.ended_us > LONGEST_ENDING_US;
+    const bool hopeless = overdue || silence_us > ENDING_SILENCE_US;
+    if (m->state == CLIENT_LOADING) {
+        return hopeless ? error_set(error, INSTEP_ERROR_SERVER_LOST,
+                                    "the match ended before its state had reached us")
+                        : INSTEP_OK;
+    }
+    if (frames_are_flowing(m) && exact && sim->confirmed.tick != received_tick(m)) {
+        return overdue
+                   ? error_set(error, INSTEP_ERROR_SERVER_LOST,
+                               "the match ended on tick %" PRIu64
+                               ", and %d s later we were still on tick %" PRIu64,
+                               received_tick(m), LONGEST_ENDING_US / SECOND, sim->confirmed.tick)
+                   : INSTEP_OK;
+    }
+    const bool settled = sim->state != SIMULATION_AWAITING_EVIDENCE && (sim->in_sync || !exact) &&
+                         channel_backlog(m->config.channel, LANE_BULK) == 0;
+    return settled || hopeless ? INSTEP_ERROR_END : INSTEP_OK;
+}
+
+instep_status client_match_update(client_match *m, uint64_t began_us, int64_t silence_us,
+                                  instep_error *error) {
+    pacing_update(&m->pacing, clock_of(m), channel_get_status(m->config.channel)->rtt_us);
+    const instep_status status =
+        simulation_has_world(&m->sim) ? play(m, began_us, error) : INSTEP_OK;
+    return status == INSTEP_OK && m->schedule.ended ? check_ending(m, silence_us, error) : status;
+}

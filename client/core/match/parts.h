@@ -1,0 +1,63 @@
+// What the files of the client's match ask of one another.
+#ifndef CLIENT_CORE_MATCH_PARTS_H
+#define CLIENT_CORE_MATCH_PARTS_H
+
+#include "base/life_cycle.h"
+#include "client/core/match/match.h"
+#include "protocol/up.h"
+
+static inline void client_match_set_state(client_match *m, client_match_state next) {
+    ASSERT_MOVE(m->state, next, [CLIENT_LOBBY] = TO(CLIENT_LIVE) | TO(CLIENT_OWED_STATE),
+                [CLIENT_OWED_STATE] = TO(CLIENT_LOADING),
+                [CLIENT_LOADING] = TO(CLIENT_LIVE) | TO(CLIENT_LOADING),
+                [CLIENT_LIVE] = TO(CLIENT_PAUSED) | TO(CLIENT_LOADING),
+                [CLIENT_PAUSED] = TO(CLIENT_LIVE) | TO(CLIENT_LOADING));
+    assert(next < CLIENT_LIVE || simulation_has_world(&m->sim));
+    m->state = next;
+}
+
+// Whether the server has said which tick's frame comes next.
+static inline bool frames_are_flowing(const client_match *m) {
+    return m->state != CLIENT_LOBBY && m->state != CLIENT_OWED_STATE;
+}
+
+static inline const steady_clock *clock_of(const client_match *m) {
+    return m->sim.config.clock;
+}
+
+static inline uint32_t tick_rate(const client_match *m) {
+    return m->sim.config.header.setup.tick_rate;
+}
+
+static inline uint64_t received_tick(const client_match *m) {
+    return simulation_received_tick(&m->sim);
+}
+
+static inline int64_t seal_us_of(const client_match *m, uint64_t tick) {
+    return seal_time(m->schedule.epoch_us, tick, tick_rate(m));
+}
+
+static inline void send_live(const client_match *m, const up_message *message) {
+    up_put(channel_stream(m->config.channel, LANE_LIVE), message);
+}
+
+// repair.c
+void repair_ask_for_snapshot(client_match *m);
+// Tells the server of a desync that has just been found, if one has.
+void repair_report_desync(client_match *m);
+instep_status repair_update(client_match *m, instep_error *error);
+
+// playout.c
+instep_status playout_step(client_match *m, uint64_t began_us, instep_error *error);
+// Runs ahead of the confirmed world, if that is wanted, and points the view there.
+void playout_predict(client_match *m);
+
+// input.c
+instep_status input_sample(client_match *m, instep_error *error);
+// Forgets our inputs as a frame shows them sealed, or as a snapshot's announcement does.
+void input_note_frame(client_match *m, span body);
+void input_note_snapshot(client_match *m, const down_from *from);
+// Whether input is for a tick counted from the frames that we step, rather than by the lead clock.
+bool input_follows_frames(const client_match *m);
+
+#endif

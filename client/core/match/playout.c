@@ -1,0 +1,165 @@
+// Playout: stepping each frame a steady time after the server sealed it, and choosing what to show.
+#include "client/core/match/parts.h"
+
+enum {
+    CATCH_UP_S = 2,   // of ticks in one update, which keeps real time at one update a second
+    FAR_BEHIND_S = 15 // a snapshot is quicker than stepping more than this
+};
+
+// The time on the server's clock whose frame should be stepped now.
+static int64_t playout_time_us(const client_match *m) {
+    return clock_of(m)->now_us - m->pacing.playout_us;
+}
+
+// How far into a tick `elapsed_us` is, from 0 to 1.
+static float tick_fraction(const client_match *m, int64_t elapsed_us) {
+    return (float)clamp_i64(elapsed_us, 0, m->pacing.tick_us) / (float)m->pacing.tick_us;
+}
+
+static uint32_t frames_due(const client_match *m, uint32_t most) {
+    const frame_queue *frames = &m->sim.frames;
+    const int64_t sealed_by_us = playout_time_us(m);
+    uint32_t due = 0;
+    for (uint64_t tick = m->sim.confirmed.tick + 1;
+         due < most && tick < frames->end &&
+         frame_queue_entry(frames, tick)->seal_us <= sealed_by_us;
+         tick++) {
+        due++;
+    }
+    return due;
+}
+
+// The one place where the lesson's faulty loops decide anything.
+static step_plan plan_this_update(client_match *m) {
+    const uint32_t rate = tick_rate(m);
+    const uint64_t now_us = (uint64_t)clock_of(m)->now_us;
+    const uint64_t passed_us = (uint64_t)clock_of(m)->passed_us;
+    return plan_steps(
+        m->config.controls->loop.loop,
+        (step_demand){.due = frames_due(m, CATCH_UP_S * rate),
+                      .fresh = ticks_in(now_us, rate) - ticks_in(now_us - passed_us, rate),
+                      .passed_us = passed_us,
+                      .max_steps = CATCH_UP_S * rate});
+}
+
+static instep_status make_steps(client_match *m, const step_plan *plan, uint64_t began_us,
+                                instep_error *error) {
+    simulation *sim = &m->sim;
+    for (uint32_t i = 0; i < plan->steps; i++) {
+        if (i > 0 && stopwatch_read(&sim->config.machine) - began_us >= sim->config.max_work_us) {
+            break;
+        }
+        const instep_status status = simulation_step(sim, plan->ticks_per_step, plan->dt_us, error);
+        if (status != INSTEP_OK) {
+            return status;
+        }
+        if (plan->ticks_per_step > 0) {
+            m->stepped_seal_us = frame_queue_entry(&sim->frames, sim->confirmed.tick)->seal_us;
+        }
+    }
+    return INSTEP_OK;
+}
+
+static void count_stalls(client_match *m) {
+    const uint64_t missing = m->sim.confirmed.tick + 1;
+    const int64_t overdue_us = playout_time_us(m) - seal_us_of(m, missing);
+    if (overdue_us < 0) {
+        return;
+    }
+    const uint64_t periods = (uint64_t)(overdue_us / m->pacing.tick_us) + 1;
+    const uint64_t counted = m->stalled_tick == missing ? m->stalled_periods : 0;
+    m->stalls += sub_or_zero(periods, counted);
+    m->stalled_tick = missing;
+    m->stalled_periods = max_u64(periods, counted);
+}
+
+static void skip_long_backlog(client_match *m) {
+    const uint64_t backlog = received_tick(m) - m->sim.confirmed.newest_tick;
+    m->schedule.load_backlog = min_u64(m->schedule.load_backlog, backlog);
+    if (backlog > m->schedule.load_backlog + (uint64_t)FAR_BEHIND_S * tick_rate(m)) {
+        repair_ask_for_snapshot(m);
+    }
+}
+
+instep_status playout_step(client_match *m, uint64_t began_us, instep_error *error) {
+    if (!m->pacing.running || m->state == CLIENT_LOADING) {
+        return INSTEP_OK;
+    }
+    const confirmed *c = &m->sim.confirmed;
+    const step_plan plan = plan_this_update(m);
+    const bool more_will_come = !m->schedule.pause.paused && !m->schedule.ended;
+    const bool stands_still =
+        (c->tick == received_tick(m) && !more_will_come) || c->tick + plan.ticks_per_step == 0;
+    // A loop that does not keep up stops where the end finds it.
+    if (!stands_still && (plan.exact || !m->schedule.ended)) {
+        const instep_status status = make_steps(m, &plan, began_us, error);
+        repair_report_desync(m);
+        if (status != INSTEP_OK) {
+            return status;
+        }
+    }
+    if (c->tick == received_tick(m) && more_will_come) {
+        count_stalls(m);
+    }
+    if (plan.exact) {
+        skip_long_backlog(m);
+    }
+    simulation_drop_old_frames(&m->sim);
+    return INSTEP_OK;
+}
+
+void client_match_show_confirmed(client_match *m) {
+    const confirmed *c = &m->sim.confirmed;
+    const void *current = world_state(c->now);
+    const float blend = tick_fraction(m, playout_time_us(m) - m->stepped_seal_us);
+    m->view = (instep_view){.previous = world_state(c->before),
+                            .current = current,
+                            .blend = m->config.controls->loop.exact ? blend : 1.0f,
+                            .tick = c->tick,
+                            .confirmed = current,
+                            .confirmed_tick = c->tick,
+                            .seats = world_seats(c->now),
+                            .seat_count = m->sim.config.header.setup.seat_count};
+}
+
+// The tick to show, and how far into it: that of our newest input, or as near as the depth allows.
+static uint64_t choose_tick_to_predict(client_match *m, float *blend) {
+    const uint64_t newest_input = m->input.target_tick;
+    uint64_t limit = prediction_limit(&m->sim);
+    if (m->schedule.pause.paused || m->schedule.ended) {
+        limit = min_u64(limit, received_tick(m));
+        if (limit == received_tick(m)) {
+            *blend = 1.0f;
+        }
+    } else if (m->config.last_tick > 0) {
+        limit = min_u64(limit, m->config.last_tick);
+    }
+    if (newest_input <= limit && !input_follows_frames(m)) {
+        const float by_input =
+            tick_fraction(m, clock_of(m)->now_us + m->pacing.lead_us - seal_us_of(m, newest_input));
+        if (newest_input < limit || by_input < *blend) {
+            *blend = by_input;
+        }
+    }
+    return min_u64(newest_input, limit);
+}
+
+void playout_predict(client_match *m) {
+    prediction *p = &m->sim.prediction;
+    const client_controls *controls = m->config.controls;
+    if (!controls->predict || !controls->loop.exact ||
+        m->sim.config.header.seat == INSTEP_NO_SEAT || m->state == CLIENT_LOADING) {
+        p->valid = false;
+        return;
+    }
+    float blend = m->view.blend;
+    m->view.rollback_ticks =
+        prediction_run(&m->sim, &m->input.pending, choose_tick_to_predict(m, &blend));
+    if (p->valid) {
+        m->view.previous = world_state(p->before);
+        m->view.current = world_state(p->now);
+        m->view.tick = world_tick(p->now);
+        m->view.blend = blend;
+        m->view.seats = world_seats(p->now);
+    }
+}

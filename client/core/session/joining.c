@@ -1,0 +1,179 @@
+// Getting in: the handshake, picking the game, and the welcome. Also getting back in on a new
+// connection.
+#include <inttypes.h>
+
+#include "base/memory.h"
+#include "client/core/session/parts.h"
+
+enum {
+    GREETING_US = 200 * MS,
+    REPLY_GREETING_US = 30 * MS // a greeting that is asked for goes sooner, but never in a storm
+};
+
+instep_status joining_take_game(client_session *s, const instep_game *game, instep_error *error) {
+    s->rules = rules_create(game, error);
+    if (!s->rules) {
+        return error->status;
+    }
+    s->game = game;
+    s->join.game = s->rules->identity;
+    s->join.build = s->config.describe_build(&s->rules->game);
+    return s->corrupt_field ? rules_check_path(s->rules, s->corrupt_field, error) : INSTEP_OK;
+}
+
+// A game of the right name but another version is offered all the same, for the server to explain.
+static instep_status pick_game(client_session *s, const game_identity *wanted,
+                               instep_error *error) {
+    const instep_game *picked = NULL;
+    for (const instep_game *const *game = s->config.given.games; *game; game++) {
+        if ((*game)->name && strcmp((*game)->name, wanted->name) == 0 &&
+            (!picked || (*game)->rules_version == wanted->rules_version)) {
+            picked = *game;
+        }
+    }
+    return picked ? joining_take_game(s, picked, error)
+                  : error_set(error, INSTEP_ERROR_OTHER_GAME,
+                              "the server plays \"%s\", which this client does not have; load that "
+                              "game's module (--game PATH) or use its own client",
+                              wanted->name);
+}
+
+static instep_status take_first_challenge(client_session *s, const handshake *packet,
+                                          instep_error *error) {
+    if (!s->rules && pick_game(s, &packet->game, error) != INSTEP_OK) {
+        return error->status;
+    }
+    s->join.tag = packet->tag;
+    s->channel = channel_create(packet->tag, s->config.clock->now_us);
+    if (!s->channel) {
+        return error_no_memory(error);
+    }
+    client_session_set_state(s, SESSION_JOINING);
+    return INSTEP_OK;
+}
+
+static void take_challenge(client_session *s, const handshake *packet) {
+    instep_error error;
+    if (s->state == SESSION_CALLING && take_first_challenge(s, packet, &error) != INSTEP_OK) {
+        client_session_finish(s, &error);
+        return;
+    }
+    s->greeting_asked |= !nonce_equal(&s->join.challenge, &packet->challenge);
+    s->join.challenge = packet->challenge;
+    password_prove(&s->password, &s->join);
+}
+
+static void take_farewell(client_session *s, const instep_error *reason) {
+    instep_error why = *reason;
+    if (reason->status == INSTEP_OK) {
+        error_set(&why, INSTEP_ERROR_SERVER_LOST, "the server closed the session");
+    } else if (reason->message[0] == '\0') {
+        error_set(&why, reason->status, "the server sent us away, and gave no reason");
+    } else if (!was_welcomed(s)) {
+        error_set(&why, reason->status, "the server refused us: %s", reason->message);
+    }
+    // Once the match has ended we may still have frames to step, and need the server no longer.
+    if (!match_has_ended(s) || s->state == SESSION_LEAVING) {
+        client_session_finish(s, &why);
+    }
+}
+
+void joining_take_handshake(client_session *s, span bytes) {
+    handshake packet;
+    if (!handshake_read(bytes, &packet)) {
+        return;
+    }
+    // What names another client was meant for one that had this transport before us. A server of
+    // another version cannot name us.
+    const bool for_us = nonce_equal(&packet.instance, &s->join.instance) ||
+                        (!nonce_is_set(&packet.instance) && s->state == SESSION_CALLING);
+    if (packet.kind == HANDSHAKE_WHO) {
+        s->greeting_asked = true;
+    } else if (for_us && packet.kind == HANDSHAKE_FAREWELL) {
+        take_farewell(s, &packet.reason);
+    } else if (for_us && packet.kind == HANDSHAKE_CHALLENGE && !was_welcomed(s)) {
+        take_challenge(s, &packet);
+    }
+}
+
+void joining_greet(client_session *s) {
+    const int64_t awake_us = s->config.clock->awake_us;
+    const bool in_touch = s->state == SESSION_JOINED ||
+                          (s->state == SESSION_JOINING && channel_get_status(s->channel)->heard) ||
+                          (s->state == SESSION_LEAVING && silence_us(s) <= QUIET_US);
+    if ((in_touch && !s->greeting_asked) ||
+        awake_us - s->greeted_us < (s->greeting_asked ? REPLY_GREETING_US : GREETING_US)) {
+        return;
+    }
+    handshake packet = s->join;
+    if (s->state == SESSION_CALLING) {
+        packet.kind = HANDSHAKE_HELLO;
+    } else if (was_welcomed(s)) {
+        packet.kind = HANDSHAKE_RESUME;
+    }
+    handshake_put(&s->io.packet, &packet);
+    packet_io_send(&s->io, SERVER_PEER);
+    s->greeted_us = awake_us;
+    s->greeting_asked = false;
+}
+
+static client_match *make_match(const client_session *s, instep_error *error) {
+    const instep_client_config *given = &s->config.given;
+    const down_welcome *welcome = &s->welcome;
+    const client_match_config for_match = {.channel = s->channel,
+                                           .controls = s->config.controls,
+                                           .under_way = welcome->under_way,
+                                           .last_tick = welcome->last_tick,
+                                           .delay_ticks = given->delay_ticks,
+                                           .bot = given->bot};
+    const simulation_config for_simulation = {.rules = s->rules,
+                                              .header = {.match_id = welcome->match_id,
+                                                         .author = LOG_BY_CLIENT,
+                                                         .seat = welcome->seat,
+                                                         .late = welcome->late,
+                                                         .setup = welcome->setup,
+                                                         .build = s->join.build},
+                                              .server_build = welcome->build,
+                                              .name = s->join.name,
+                                              .logs = given->logs,
+                                              .observer = given->observer,
+                                              .machine = given->machine,
+                                              .max_predict_ticks = given->max_predict_ticks,
+                                              .max_work_us = given->max_work_us,
+                                              .corrupt_field = s->corrupt_field,
+                                              .corrupt_tick = given->corrupt_tick,
+                                              .loop = &s->config.controls->loop,
+                                              .clock = s->config.clock,
+                                              .events = s->config.events};
+    return client_match_create(&for_match, &for_simulation, error);
+}
+
+instep_status joining_take_welcome(client_session *s, const down_welcome *welcome,
+                                   instep_error *error) {
+    s->welcome = *welcome;
+    s->join.token = welcome->token;
+    const uint32_t longest_delay = INSTEP_MAX_DELAY_S * welcome->setup.tick_rate;
+    if (s->config.given.delay_ticks > longest_delay) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT,
+                         "a delay of %" PRIu32 " ticks is too long: at this match's tick rate the "
+                         "most is %" PRIu32,
+                         s->config.given.delay_ticks, longest_delay);
+    }
+    s->lobby = memory_allocate(welcome->setup.seat_count, sizeof *s->lobby);
+    if (!s->lobby) {
+        return error_no_memory(error);
+    }
+    s->match = make_match(s, error);
+    if (!s->match) {
+        return error->status;
+    }
+    client_session_set_state(s, SESSION_JOINED);
+    const instep_event event = client_session_event(s, INSTEP_EVENT_ADMITTED);
+    if (welcome->seat == INSTEP_NO_SEAT) {
+        events_add(s->config.events, event, "watching %s", s->rules->identity.name);
+    } else {
+        events_add(s->config.events, event, "in seat %" PRIu32 " for %s", welcome->seat,
+                   s->rules->identity.name);
+    }
+    return INSTEP_OK;
+}

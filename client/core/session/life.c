@@ -1,0 +1,110 @@
+// The session's life cycle, and the ways that it ends.
+#include <inttypes.h>
+
+#include "base/life_cycle.h"
+#include "client/core/session/parts.h"
+
+enum {
+    NO_REPLY_US = 10 * SECOND,
+    HANDSHAKE_US = 60 * SECOND,
+    GOODBYE_US = 500 * MS, // beyond two round trips
+    LONGEST_GOODBYE_US = 5 * SECOND
+};
+
+void client_session_set_state(client_session *s, client_session_state next) {
+    ASSERT_MOVE(
+        s->state, next, [SESSION_CALLING] = TO(SESSION_JOINING) | TO(SESSION_CLOSED),
+        [SESSION_JOINING] = TO(SESSION_JOINED) | TO(SESSION_LEAVING) | TO(SESSION_CLOSED),
+        [SESSION_JOINED] = TO(SESSION_RECONNECTING) | TO(SESSION_LEAVING) | TO(SESSION_CLOSED),
+        [SESSION_RECONNECTING] = TO(SESSION_JOINED) | TO(SESSION_LEAVING) | TO(SESSION_CLOSED),
+        [SESSION_LEAVING] = TO(SESSION_CLOSED));
+    s->state = next;
+}
+
+instep_event client_session_event(const client_session *s, instep_event_kind kind) {
+    return s->match ? simulation_event(&s->match->sim, kind)
+                    : (instep_event){.kind = kind, .seat = INSTEP_NO_SEAT, .name = s->join.name};
+}
+
+void client_session_finish(client_session *s, const instep_error *why) {
+    if (why && s->state != SESSION_LEAVING) {
+        s->failure = *why;
+    }
+    client_session_set_state(s, SESSION_CLOSED);
+    if (s->match) {
+        simulation_close_logs(&s->match->sim);
+    }
+    if (s->failure.status != INSTEP_OK) {
+        events_add(s->config.events, client_session_event(s, INSTEP_EVENT_FAILED), "%s",
+                   s->failure.message);
+    } else {
+        const instep_event event = client_session_event(s, INSTEP_EVENT_ENDED);
+        events_add(s->config.events, event, "%s on tick %" PRIu64,
+                   match_has_ended(s) ? "the match ended" : "left the match", event.tick);
+    }
+}
+
+void client_session_leave(client_session *s, const instep_error *why) {
+    if (!client_session_is_active(s)) {
+        return;
+    }
+    if (!s->channel || !channel_get_status(s->channel)->heard) {
+        client_session_finish(s, why);
+        return;
+    }
+    if (why) {
+        s->failure = *why;
+    }
+    client_session_set_state(s, SESSION_LEAVING);
+    s->leaving_since_us = s->config.clock->awake_us;
+    up_put(channel_stream(s->channel, LANE_LIVE), &(up_message){.kind = UP_LEAVE});
+}
+
+static instep_status check_handshake(const client_session *s, instep_error *why) {
+    const int64_t awake_us = s->config.clock->awake_us;
+    if (s->state == SESSION_CALLING && awake_us > NO_REPLY_US) {
+        return error_set(why, INSTEP_ERROR_NO_SERVER,
+                         "no reply from the server in %d s; check that it is running, and its "
+                         "address, UDP port and firewall",
+                         NO_REPLY_US / SECOND);
+    }
+    if (awake_us > HANDSHAKE_US) {
+        return error_set(why, INSTEP_ERROR_NO_SERVER,
+                         "the server answered, but the handshake did not finish in %d s; the link "
+                         "is losing too much, or the server has gone",
+                         HANDSHAKE_US / SECOND);
+    }
+    return INSTEP_OK;
+}
+
+static instep_status check_silence(client_session *s, instep_error *why) {
+    const uint32_t give_up_s = s->config.given.give_up_s;
+    if (silence_us(s) > QUIET_US && s->state == SESSION_JOINED) {
+        client_session_set_state(s, SESSION_RECONNECTING);
+        events_add(s->config.events, client_session_event(s, INSTEP_EVENT_RECONNECTING),
+                   "the server has gone quiet; trying to reach it for %" PRIu32 " s", give_up_s);
+    }
+    if (silence_us(s) > (int64_t)give_up_s * SECOND && !match_has_ended(s)) {
+        return error_set(why, INSTEP_ERROR_SERVER_LOST,
+                         "lost the server on tick %" PRIu64 ": no answer from it for %" PRIu32
+                         " s, so it has stopped or the link is down",
+                         s->match->sim.confirmed.tick, give_up_s);
+    }
+    return INSTEP_OK;
+}
+
+void client_session_check_time_limits(client_session *s) {
+    instep_error why;
+    if (s->channel && channel_failed(s->channel)) {
+        error_no_memory(&why);
+        client_session_finish(s, &why);
+    } else if (s->state == SESSION_LEAVING) {
+        const int64_t wait_us = 2 * channel_get_status(s->channel)->rtt_us + GOODBYE_US;
+        if (s->config.clock->awake_us - s->leaving_since_us >
+            min_i64(wait_us, LONGEST_GOODBYE_US)) {
+            client_session_finish(s, NULL);
+        }
+    } else if ((s->match ? check_silence(s, &why) : check_handshake(s, &why)) != INSTEP_OK) {
+        client_session_finish(s, &why);
+    }
+}

@@ -1,0 +1,45 @@
+// What the files of the client's session ask of one another.
+#ifndef CLIENT_CORE_SESSION_PARTS_H
+#define CLIENT_CORE_SESSION_PARTS_H
+
+#include "client/core/session/session.h"
+#include "protocol/up.h"
+
+enum {
+    SERVER_PEER = 0,
+    QUIET_US = 1200 * MS // after this much silence we try to reconnect
+};
+
+static inline bool was_welcomed(const client_session *s) {
+    return s->welcome.setup.seat_count > 0;
+}
+
+static inline bool match_has_ended(const client_session *s) {
+    return s->match && s->match->schedule.ended;
+}
+
+static inline int64_t silence_us(const client_session *s) {
+    return s->config.clock->awake_us - s->heard_us;
+}
+
+// life.c
+void client_session_set_state(client_session *s, client_session_state next);
+// An event about us, on the tick that we are at.
+instep_event client_session_event(const client_session *s, instep_event_kind kind);
+// Closes without a goodbye. `why` counts only if we were not leaving already.
+void client_session_finish(client_session *s, const instep_error *why);
+// Gives up on a server that never answers or has gone, and finishes leaving.
+void client_session_check_time_limits(client_session *s);
+
+// joining.c
+instep_status joining_take_game(client_session *s, const instep_game *game, instep_error *error);
+void joining_take_handshake(client_session *s, span bytes);
+instep_status joining_take_welcome(client_session *s, const down_welcome *welcome,
+                                   instep_error *error);
+// Says who we are, if the server may not know.
+void joining_greet(client_session *s);
+
+// receive.c
+void client_session_receive(client_session *s, uint64_t reading_us);
+
+#endif

@@ -1,0 +1,127 @@
+// From packets to messages. None is trusted: one that makes no sense ends the session with a
+// reason.
+#include "client/core/session/parts.h"
+#include "protocol/limits.h"
+
+enum {
+    PACKETS_PER_UPDATE = 8192,
+    UNHEARD_US = 5 * SECOND // beyond three round trips
+};
+
+static instep_status malformed(instep_error *error) {
+    return error_set(error, INSTEP_ERROR_DAMAGED,
+                     "the server sent a message that is malformed or out of turn");
+}
+
+static void take_lobby(client_session *s, const down_lobby *news) {
+    instep_seat *who = &s->lobby[news->seat];
+    s->lobby_count -= who->status != INSTEP_SEAT_EMPTY;
+    *who = (instep_seat){.status = news->name[0] ? INSTEP_SEAT_PLAYING : INSTEP_SEAT_EMPTY};
+    memcpy(who->name, news->name, strlen(news->name));
+    s->lobby_count += who->status != INSTEP_SEAT_EMPTY;
+}
+
+// INSTEP_ERROR_BUSY if the message has overtaken one on the other lane, and must wait for it.
+static instep_status dispatch(client_session *s, lane on, const raw_message *raw,
+                              instep_error *error) {
+    if (on == LANE_BULK && !s->match) {
+        return INSTEP_ERROR_BUSY;
+    }
+    down_message m;
+    if (!down_get(raw, s->welcome.setup.seat_count, &m) ||
+        (on == LANE_BULK) != (m.kind == DOWN_SNAPSHOT || m.kind == DOWN_EVIDENCE)) {
+        return malformed(error);
+    }
+    if (!s->match) {
+        return m.kind == DOWN_WELCOME ? joining_take_welcome(s, &m.welcome, error)
+                                      : malformed(error);
+    }
+    if (m.kind == DOWN_LOBBY && s->match->state == CLIENT_LOBBY) {
+        take_lobby(s, &m.lobby);
+        return INSTEP_OK;
+    }
+    return client_match_take(s->match, &m, error);
+}
+
+static instep_status read_lane(client_session *s, lane on, size_t most_bytes, instep_error *error) {
+    raw_message raw;
+    message_state state;
+    while ((state = channel_peek(s->channel, on, most_bytes, &raw)) == MESSAGE_WHOLE) {
+        const instep_status status = dispatch(s, on, &raw, error);
+        if (status != INSTEP_OK) {
+            return status == INSTEP_ERROR_BUSY ? INSTEP_OK : status;
+        }
+        channel_consume(s->channel, on, &raw);
+    }
+    if (state == MESSAGE_TOO_LARGE) {
+        return error_set(error, INSTEP_ERROR_DAMAGED,
+                         "the server sent a message past the limit of size");
+    }
+    if (on == LANE_BULK) {
+        s->progress = raw.size > 0 ? channel_arrived_share(s->channel, on, &raw) : 0;
+    }
+    return INSTEP_OK;
+}
+
+static instep_status read_messages(client_session *s, instep_error *error) {
+    const instep_status status = read_lane(s, LANE_LIVE, FRAME_MAX_BYTES + sizeof(uint32_t), error);
+    const size_t snapshot_bytes =
+        s->match ? s->match->sim.max_snapshot_bytes : INSTEP_MAX_STATE_BYTES;
+    return status == INSTEP_OK ? read_lane(s, LANE_BULK, bulk_limit(snapshot_bytes), error)
+                               : status;
+}
+
+// A server that we hear, but that has long acknowledged nothing, is as good as silent.
+static bool server_hears_us(client_session *s) {
+    const int64_t awake_us = s->config.clock->awake_us;
+    const stream_offsets live = channel_offsets(s->channel, LANE_LIVE);
+    if (live.acked != s->acked || live.acked == live.sent) {
+        s->acked = live.acked;
+        s->acked_us = awake_us;
+        return true;
+    }
+    return awake_us - s->acked_us < UNHEARD_US + 3 * channel_get_status(s->channel)->rtt_us;
+}
+
+static void take_data(client_session *s, span bytes) {
+    const reception got = channel_receive(s->channel, bytes, s->config.clock->now_us);
+    if (got == RECEIVED_NOTHING) {
+        return;
+    }
+    instep_error why;
+    if (s->state == SESSION_LEAVING) {
+        channel_discard(s->channel);
+    } else if (read_messages(s, &why) != INSTEP_OK) {
+        client_session_leave(s, &why);
+    }
+    if (got != RECEIVED_NEWEST) {
+        return;
+    }
+    if (s->match) {
+        client_match_note_packet(s->match);
+    }
+    if (!server_hears_us(s)) {
+        return;
+    }
+    s->heard_us = s->config.clock->awake_us;
+    if (s->state == SESSION_RECONNECTING) {
+        client_session_set_state(s, SESSION_JOINED);
+        s->reconnects++;
+        events_add(s->config.events, client_session_event(s, INSTEP_EVENT_RECONNECTED),
+                   "back in touch with the server");
+    }
+}
+
+void client_session_receive(client_session *s, uint64_t reading_us) {
+    instep_packet packet;
+    for (int i = 0; i < PACKETS_PER_UPDATE && s->state != SESSION_CLOSED &&
+                    packet_io_receive(&s->io, reading_us, &packet);
+         i++) {
+        const span bytes = {packet.data, packet.size};
+        if (!packet_is_data(bytes)) {
+            joining_take_handshake(s, bytes);
+        } else if (s->channel) {
+            take_data(s, bytes);
+        }
+    }
+}

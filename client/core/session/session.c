@@ -1,0 +1,103 @@
+// Opening a session, and one update of it: receive, update the match, send.
+#include "base/memory.h"
+#include "client/core/session/parts.h"
+
+enum {
+    USUAL_TICK_RATE = 60,
+    MOST_IDLE_BYTES = 1024
+};
+
+instep_status client_session_open(client_session *s, const client_session_config *config,
+                                  instep_error *error) {
+    const instep_client_config *given = &config->given;
+    *s = (client_session){.config = *config,
+                          .join = {.kind = HANDSHAKE_JOIN,
+                                   .version = PROTOCOL_VERSION,
+                                   .token = given->token,
+                                   .seat = given->seat,
+                                   .spectate = given->spectate},
+                          .greeted_us = -SECOND};
+    if (crypto_start(error) != INSTEP_OK ||
+        packet_io_open(&s->io, given->transport, error) != INSTEP_OK) {
+        return error->status;
+    }
+    given->machine.entropy(given->machine.user, &s->join.instance, sizeof s->join.instance);
+    s->password = password_key_of(given->password);
+    if (given->name) {
+        memcpy(s->join.name, given->name, strlen(given->name));
+    }
+    if (given->corrupt_field) {
+        s->corrupt_field = memory_allocate(strlen(given->corrupt_field) + 1, 1);
+        if (!s->corrupt_field) {
+            return error_no_memory(error);
+        }
+        memcpy(s->corrupt_field, given->corrupt_field, strlen(given->corrupt_field));
+    }
+    return given->game ? joining_take_game(s, given->game, error) : INSTEP_OK;
+}
+
+void client_session_close(client_session *s) {
+    client_match_destroy(s->match);
+    channel_destroy(s->channel);
+    packet_io_close(&s->io);
+    rules_destroy(s->rules);
+    memory_free(s->lobby);
+    memory_free(s->corrupt_field);
+}
+
+static void update_match(client_session *s, uint64_t began_us) {
+    if (client_session_is_active(s)) {
+        instep_error why;
+        const instep_status status = client_match_update(s->match, began_us, silence_us(s), &why);
+        if (status == INSTEP_OK) {
+            return;
+        }
+        client_session_leave(s, status == INSTEP_ERROR_END ? NULL : &why);
+    }
+    client_match_show_confirmed(s->match);
+}
+
+static bool round_is_due(const client_session *s) {
+    const channel_status *link = channel_get_status(s->channel);
+    const client_match *m = s->match;
+    const int64_t now_us = s->config.clock->now_us;
+    const int64_t beat_us = channel_beat_us(m ? s->welcome.setup.tick_rate : USUAL_TICK_RATE);
+    // While input flows, a beat between two inputs would be a wasted datagram.
+    const bool input_flows =
+        m && m->state == CLIENT_LIVE && m->input.target_tick > 0 && s->state != SESSION_LEAVING;
+    const int64_t longest_us = input_flows ? beat_us * 5 / 4 : beat_us * 7 / 8;
+    return link->heard && ((m && m->input.urgent) || now_us - link->sent_us >= longest_us) &&
+           channel_may_send(s->channel, now_us);
+}
+
+static void send_round(client_session *s) {
+    // The uplink is timed by acknowledgements, so every round should give the server something new.
+    const stream_offsets live = channel_offsets(s->channel, LANE_LIVE);
+    if (live.written == live.sent && live.written - live.acked < MOST_IDLE_BYTES) {
+        up_put(channel_stream(s->channel, LANE_LIVE), &(up_message){.kind = UP_IDLE});
+    }
+    if (s->match) {
+        s->match->input.urgent = false;
+    }
+    if (channel_send(s->channel, &s->io, SERVER_PEER, s->config.clock->now_us)) {
+        packet_io_flush(&s->io);
+        channel_send_duplicate(s->channel, &s->io, SERVER_PEER, s->config.clock->now_us);
+    }
+}
+
+void client_session_update(client_session *s, uint64_t reading_us) {
+    const uint64_t began_us = stopwatch_read(&s->config.given.machine);
+    client_session_receive(s, reading_us);
+    if (s->match) {
+        update_match(s, began_us);
+    }
+    if (s->state == SESSION_CLOSED) {
+        return;
+    }
+    joining_greet(s);
+    if (s->channel && round_is_due(s)) {
+        send_round(s);
+    }
+    packet_io_flush(&s->io);
+    client_session_check_time_limits(s);
+}

@@ -1,0 +1,66 @@
+// The client's standing with a server, which could outlast a match: the handshake, the channel, who
+// sits where in the lobby, reconnecting and leaving. It makes the match when it is welcomed to one.
+#ifndef CLIENT_CORE_SESSION_SESSION_H
+#define CLIENT_CORE_SESSION_SESSION_H
+
+#include "client/core/match/match.h"
+#include "protocol/handshake.h"
+
+typedef enum client_session_state {
+    SESSION_CALLING, // saying hello, with no answer yet
+    SESSION_JOINING, // answering the server's challenge
+    SESSION_JOINED,
+    SESSION_RECONNECTING, // the server has gone quiet
+    SESSION_LEAVING,      // saying goodbye
+    SESSION_CLOSED
+} client_session_state;
+
+typedef struct client_session_config {
+    instep_client_config given; // checked; its strings are read only while the session is opened
+    build_info (*describe_build)(const instep_game *game);
+    const client_controls *controls;
+    const steady_clock *clock;
+    event_queue *events;
+} client_session_config;
+
+typedef struct client_session {
+    client_session_config config;
+    client_session_state state;
+    instep_error failure; // why it is leaving or closed, unless that is by choice
+    packet_io io;
+    channel *channel; // from SESSION_JOINING on
+
+    const instep_game *game; // NULL until it has been picked from a list
+    rules *rules;
+    char *corrupt_field;
+    handshake join;
+    password_key password;
+
+    down_welcome welcome; // all zero until it comes
+    instep_seat *lobby;   // who is waiting for the start
+    uint32_t lobby_count;
+    client_match *match; // NULL until we are welcomed to one that we can play
+    float progress;      // of a state that is arriving
+    uint64_t reconnects;
+
+    // These times are in time awake.
+    int64_t heard_us, greeted_us, leaving_since_us;
+    int64_t acked, acked_us; // how much of our stream the server has, and since when
+    bool greeting_asked;     // the server wants to hear who we are
+} client_session;
+
+// Close it even if it fails to open.
+instep_status client_session_open(client_session *s, const client_session_config *config,
+                                  instep_error *error);
+void client_session_close(client_session *s);
+
+// Receives, updates the match, and sends. `reading_us` is the caller's clock, for the transport.
+void client_session_update(client_session *s, uint64_t reading_us);
+// Says goodbye, unless it is leaving already. `why` is NULL if it leaves by choice.
+void client_session_leave(client_session *s, const instep_error *why);
+
+static inline bool client_session_is_active(const client_session *s) {
+    return s->state < SESSION_LEAVING;
+}
+
+#endif

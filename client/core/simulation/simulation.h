@@ -1,0 +1,162 @@
+// The client's worlds: the confirmed one, which steps sealed frames and checks every hash, and the
+// predicted one that runs ahead of it. It also keeps the evidence of a desync, and the log. It
+// knows nothing of the network, and leaves it to the match to say when a frame is due.
+#ifndef CLIENT_CORE_SIMULATION_SIMULATION_H
+#define CLIENT_CORE_SIMULATION_SIMULATION_H
+
+#include "base/clock.h"
+#include "client/core/simulation/effects.h"
+#include "client/core/simulation/frame_queue.h"
+#include "log/recorder.h"
+#include "protocol/input_queue.h"
+
+// After a desync the client plays on in its own wrong world, keeping the frames so that it can step
+// them again from the server's state.
+typedef enum simulation_state {
+    SIMULATION_EMPTY, // it has no state yet
+    SIMULATION_IN_SYNC,
+    SIMULATION_AWAITING_EVIDENCE, // desynced, and the server's state of that tick has yet to come
+    SIMULATION_REPAIRABLE,        // it has come
+    SIMULATION_DIVERGED,          // desynced, and only a snapshot will repair that
+    SIMULATION_BROKEN             // a frame or a state made no sense, or the game broke a bound
+} simulation_state;
+
+// How the program's loop treats the frames. It may change at any time.
+typedef struct loop_choice {
+    instep_loop loop;
+    bool exact; // it means to stay in time and in sync, and so takes a state when it is neither
+} loop_choice;
+
+typedef struct simulation_config {
+    const rules *rules;
+    log_header header; // the match's id and set-up, and our seat and build
+    build_info server_build;
+    const char *name; // ours
+    instep_store logs;
+    instep_observer observer;
+    instep_machine machine;
+    uint32_t max_predict_ticks, max_work_us;
+    const char *corrupt_field; // or NULL
+    uint64_t corrupt_tick;
+    const loop_choice *loop;
+    const steady_clock *clock;
+    event_queue *events;
+} simulation_config;
+
+typedef struct confirmed {
+    world *now, *before;
+    uint64_t tick, hash;  // of `now`
+    uint64_t newest_tick; // stepped so far; ahead of `tick` while a repair steps frames again
+    uint64_t newest_hash; // of our state of that tick
+    uint32_t seats_taken;
+    buffer encoded; // `now`, unless that is the agreed state
+    buffer agreed;  // the last state whose hash was right
+    uint64_t agreed_tick;
+    buffer roster;
+    bool keyframe_due;
+} confirmed;
+
+typedef struct prediction {
+    world *now, *before;
+    bool valid;          // `now` follows from the confirmed world...
+    bool wrong;          // ...but a frame has come that differs from its guess
+    frame_queue guesses; // what `now` was fed for the ticks whose frames have yet to come
+    buffer guess;
+    uint64_t depth; // what the work budget allows, up to the config's most
+    int64_t deepened_us;
+    uint64_t rollbacks, steps;
+} prediction;
+
+typedef struct recovery {
+    desync_record record; // of the latest desync
+    bool report_due;
+    buffer agreed_roster, agreed_state, before, bad, server_roster, server_state;
+    int64_t opened_us, repaired_us;
+    uint32_t strikes; // desyncs in a row
+    uint32_t logs;
+    uint64_t desyncs, first_desync_tick, resyncs;
+} recovery;
+
+typedef struct simulation {
+    simulation_config config;
+    simulation_state state;
+    bool in_sync;       // as of the last check, even once it is broken
+    frame_queue frames; // those that have come, back to the oldest that may be needed again
+    size_t max_snapshot_bytes;
+    confirmed confirmed;
+    prediction prediction;
+    recovery recovery;
+    effect_filter effects;
+    recorder recorder;
+} simulation;
+
+// Our own inputs that have been sent, and not yet seen in a frame.
+typedef struct pending_inputs {
+    input_queue helds, commands;
+} pending_inputs;
+
+static inline bool simulation_has_world(const simulation *sim) {
+    return sim->state != SIMULATION_EMPTY && sim->state != SIMULATION_BROKEN;
+}
+
+// The newest tick whose frame has come.
+static inline uint64_t simulation_received_tick(const simulation *sim) {
+    return sim->frames.end - 1;
+}
+
+// An event about us, on the tick that we are at.
+static inline instep_event simulation_event(const simulation *sim, instep_event_kind kind) {
+    return (instep_event){.kind = kind,
+                          .tick = sim->confirmed.tick,
+                          .seat = sim->config.header.seat,
+                          .name = sim->config.name};
+}
+
+// simulation.c. Close it even if it fails to open.
+instep_status simulation_open(simulation *sim, const simulation_config *config,
+                              instep_error *error);
+void simulation_close(simulation *sim);
+// Writes up an unfinished desync, and closes the log.
+void simulation_close_logs(simulation *sim);
+// The next frame to come is that of the tick after this one.
+void simulation_expect_frames_after(simulation *sim, uint64_t tick);
+instep_status simulation_add_frame(simulation *sim, sealed_frame frame, int64_t seal_us,
+                                   instep_error *error);
+// Loads a snapshot that has been announced, from its packed roster and state.
+instep_status simulation_load_packed(simulation *sim, uint64_t tick, span packed,
+                                     instep_error *error);
+// Forgets the frames that neither a repair nor a desync log could need.
+void simulation_drop_old_frames(simulation *sim);
+
+// confirmed.c. Any failure leaves the simulation broken.
+// Begins at tick 0, which should have this check.
+instep_status simulation_start(simulation *sim, uint32_t check, instep_error *error);
+instep_status simulation_load(simulation *sim, const snapshot *state, instep_error *error);
+// Feeds this many frames to one step. `dt_us` is 0 for one fixed tick.
+instep_status simulation_step(simulation *sim, uint32_t ticks, uint32_t dt_us, instep_error *error);
+
+// prediction.c
+// The furthest tick that may be predicted now.
+uint64_t prediction_limit(simulation *sim);
+// Runs the predicted world to `target`, or as near as time allows. Returns how many ticks it had to
+// roll back. Afterwards `prediction.valid` says whether there is anything to show.
+uint32_t prediction_run(simulation *sim, const pending_inputs *own, uint64_t target);
+
+// recovery.c
+// The record of a desync that the server has yet to be told of, once, or NULL.
+const desync_record *recovery_take_report(simulation *sim);
+// Takes the server's packed roster and state of `tick`.
+instep_status recovery_take_evidence(simulation *sim, uint64_t tick, span packed,
+                                     instep_error *error);
+
+typedef enum repair {
+    REPAIR_NOT_NOW,
+    REPAIR_FROM_EVIDENCE, // load `state`
+    REPAIR_FROM_SNAPSHOT, // ask for one
+    REPAIR_HOPELESS       // the desync keeps returning
+} repair;
+
+// What to do about a desync, if there is one. Repeated repairs are spaced out unless `in_a_hurry`.
+repair recovery_advise(simulation *sim, bool in_a_hurry, snapshot *state);
+
+#endif

@@ -1,0 +1,270 @@
+#include "server/core/match/match.h"
+
+#include <inttypes.h>
+
+#include "base/life_cycle.h"
+#include "protocol/wire_format.h"
+
+enum {
+    START_NOTICE_US = 200 * MS,
+    // A client that talks but supplies no input is treated as not caught up.
+    LONGEST_WAIT_US = 10 * SECOND,
+    // Clients are told whom they wait for once the waiting adds up to this. It fades four times as
+    // slowly as it builds up.
+    NOTICED_DRAG_US = 60 * MS,
+    WORK_US = 50 * MS // an update seals no further frame after this long
+};
+
+instep_status match_open(match *m, const match_config *config, referee *judge,
+                         instep_error *error) {
+    *m = (match){.config = *config,
+                 .referee = judge,
+                 .seats = {.count = config->header.setup.seat_count,
+                           .held = config->rules->held,
+                           .command = config->rules->command,
+                           .clock = config->clock},
+                 .pause.seat = INSTEP_NO_SEAT,
+                 .waiting_for = INSTEP_NO_SEAT};
+    if (!seats_open(&m->seats, config->rules->held_size)) {
+        return error_no_memory(error);
+    }
+    archive_open(&m->archive, judge,
+                 (recorder){.store = config->logs,
+                            .rules = config->rules,
+                            .events = config->events,
+                            .header = config->header});
+    return INSTEP_OK;
+}
+
+void match_close(match *m) {
+    archive_close(&m->archive);
+    seats_close(&m->seats);
+    buffer_free(&m->frame);
+    buffer_free(&m->broadcast);
+    if (m->referee) {
+        m->referee->kind->destroy(m->referee);
+    }
+}
+
+static void set_state(match *m, match_state next) {
+    ASSERT_MOVE(m->state, next, [MATCH_LOBBY] = TO(MATCH_RUNNING) | TO(MATCH_OVER),
+                [MATCH_RUNNING] = TO(MATCH_WAITING) | TO(MATCH_PAUSED) | TO(MATCH_OVER),
+                [MATCH_WAITING] = TO(MATCH_RUNNING) | TO(MATCH_PAUSED) | TO(MATCH_OVER),
+                [MATCH_PAUSED] = TO(MATCH_RUNNING) | TO(MATCH_OVER));
+    if (m->state == MATCH_WAITING) {
+        m->waited_us += (uint64_t)(m->config.clock->awake_us - m->waiting_since_us);
+    }
+    m->waiting_since_us = m->config.clock->awake_us;
+    m->state = next;
+}
+
+static instep_event own_event(const match *m, instep_event_kind kind) {
+    return (instep_event){.kind = kind, .tick = m->tick, .seat = INSTEP_NO_SEAT};
+}
+
+// The schedule --------------------------------------------------------------------------------
+
+static int64_t next_seal_us(const match *m) {
+    return seal_time(m->epoch_us, m->tick + 1, m->config.header.setup.tick_rate);
+}
+
+int64_t match_next_us(const match *m) {
+    return m->state == MATCH_RUNNING || m->state == MATCH_WAITING ? next_seal_us(m) : INT64_MAX;
+}
+
+// Moves the schedule, for good, so that the next frame is due at `time_us`.
+static void reschedule(match *m, int64_t time_us) {
+    m->epoch_us += time_us - next_seal_us(m);
+    m->epoch_moved = true;
+}
+
+static void put_clock(const match *m, buffer *out) {
+    const uint32_t time = (uint32_t)(next_seal_us(m) / WIRE_TIME_US);
+    down_put(out, &(down_message){DOWN_CLOCK, .clock = {time}});
+}
+
+static void broadcast_clock_if_moved(match *m) {
+    if (m->epoch_moved) {
+        m->epoch_moved = false;
+        put_clock(m, &m->broadcast);
+    }
+}
+
+void match_describe(const match *m, uint32_t seat_index, buffer *out) {
+    const int64_t landed =
+        seat_index == INSTEP_NO_SEAT ? 0 : m->seats.at[seat_index].commands_landed;
+    const down_from from = {.tick = m->tick,
+                            .commands_landed = (uint64_t)max_i64(landed, 0),
+                            .inherited_commands = (uint32_t)max_i64(-landed, 0)};
+    down_put(out, &(down_message){DOWN_FROM, .from = from});
+    put_clock(m, out);
+    down_put(out, &(down_message){DOWN_PAUSE, .pause = m->pause});
+    down_put(out, &(down_message){DOWN_WAITING, .waiting = {m->waiting_for}});
+    if (m->state == MATCH_OVER) {
+        down_put(out, &(down_message){.kind = DOWN_END});
+    }
+}
+
+// Starting, pausing and ending ----------------------------------------------------------------
+
+void match_start(match *m) {
+    // One who has fallen silent may well be gone for good, and so joins only on coming back.
+    uint32_t present = 0;
+    for (uint32_t i = 0; i < m->seats.count; i++) {
+        if (m->seats.at[i].state == SEAT_RESERVED && seat_silence_us(&m->seats, i) <= AWAY_US) {
+            seat_start_playing(&m->seats.at[i]);
+            present++;
+        }
+    }
+    set_state(m, MATCH_RUNNING);
+    down_put(&m->broadcast, &(down_message){DOWN_START, .start = {(uint32_t)m->referee->hash}});
+    reschedule(m, m->config.clock->now_us + START_NOTICE_US);
+    broadcast_clock_if_moved(m);
+    events_add(m->config.events, own_event(m, INSTEP_EVENT_STARTED),
+               "the match starts with %" PRIu32 " player%s", present, present == 1 ? "" : "s");
+}
+
+static void announce_pause(const match *m) {
+    const down_pause *pause = &m->pause;
+    instep_event event = own_event(m, pause->paused ? INSTEP_EVENT_PAUSED : INSTEP_EVENT_RESUMED);
+    if (pause->seat == INSTEP_NO_SEAT) {
+        events_add(m->config.events, event, "the match %s on tick %" PRIu64,
+                   pause->paused ? "is paused" : "resumes", m->tick);
+        return;
+    }
+    event.seat = pause->seat;
+    event.name = pause->name;
+    events_add(m->config.events, event, "%s (seat %" PRIu32 ") %s the match on tick %" PRIu64,
+               pause->name, pause->seat, pause->paused ? "paused" : "resumed", m->tick);
+}
+
+void match_pause(match *m, bool paused, uint32_t by) {
+    if (paused ? match_next_us(m) == INT64_MAX : m->state != MATCH_PAUSED) {
+        return;
+    }
+    set_state(m, paused ? MATCH_PAUSED : MATCH_RUNNING);
+    m->pause = (down_pause){.paused = paused, .seat = by};
+    if (by != INSTEP_NO_SEAT) {
+        memcpy(m->pause.name, m->seats.at[by].name, sizeof m->pause.name);
+    }
+    if (!paused) {
+        // Never earlier than was planned, or pausing would be a way to speed the match up.
+        const int64_t tick_us = SECOND / m->config.header.setup.tick_rate;
+        reschedule(m, max_i64(next_seal_us(m), m->config.clock->now_us + tick_us));
+        broadcast_clock_if_moved(m);
+    }
+    down_put(&m->broadcast, &(down_message){DOWN_PAUSE, .pause = m->pause});
+    announce_pause(m);
+}
+
+void match_release_seat(match *m, uint32_t index) {
+    seat_release(&m->seats, index);
+    if (m->state == MATCH_PAUSED && m->pause.seat == index) {
+        match_pause(m, false, INSTEP_NO_SEAT);
+    }
+}
+
+void match_end(match *m) {
+    if (m->state != MATCH_OVER) {
+        set_state(m, MATCH_OVER);
+        down_put(&m->broadcast, &(down_message){.kind = DOWN_END});
+        events_add(m->config.events, own_event(m, INSTEP_EVENT_ENDED),
+                   "the match ended on tick %" PRIu64, m->tick);
+    }
+}
+
+// Waiting for input ---------------------------------------------------------------------------
+
+// A seat that has gone silent, or has held everyone up for too long, is no longer awaited.
+static uint32_t seat_without_input(match *m) {
+    const bool too_long = m->state == MATCH_WAITING &&
+                          m->config.clock->awake_us - m->waiting_since_us > LONGEST_WAIT_US;
+    for (uint32_t i = 0; i < m->seats.count; i++) {
+        seat *place = &m->seats.at[i];
+        if (place->awaited && place->target_tick <= m->tick) {
+            place->awaited = !too_long && seat_silence_us(&m->seats, i) <= AWAY_US;
+            if (place->awaited) {
+                return i;
+            }
+        }
+    }
+    return INSTEP_NO_SEAT;
+}
+
+// The seat that the frame now due must wait for, if any. Time spent waiting is never made up.
+static uint32_t wait_for_input(match *m) {
+    const uint32_t missing = seat_without_input(m);
+    if (missing != INSTEP_NO_SEAT && m->state == MATCH_RUNNING) {
+        set_state(m, MATCH_WAITING);
+    } else if (missing == INSTEP_NO_SEAT && m->state == MATCH_WAITING) {
+        set_state(m, MATCH_RUNNING);
+        reschedule(m, m->config.clock->now_us);
+    }
+    return missing;
+}
+
+static void broadcast_waiting_if_changed(match *m, uint32_t missing) {
+    const int64_t passed_us = min_i64(m->config.clock->passed_us, SUSPENDED_US);
+    const int64_t change_us = missing == INSTEP_NO_SEAT ? -passed_us / 4 : passed_us;
+    m->drag_us = clamp_i64(m->drag_us + change_us, 0, 2 * NOTICED_DRAG_US);
+    uint32_t blamed = m->drag_us == 0 ? INSTEP_NO_SEAT : m->waiting_for;
+    if (missing != INSTEP_NO_SEAT && m->drag_us >= NOTICED_DRAG_US) {
+        blamed = missing;
+    }
+    if (blamed != m->waiting_for) {
+        m->waiting_for = blamed;
+        down_put(&m->broadcast, &(down_message){DOWN_WAITING, .waiting = {blamed}});
+    }
+}
+
+// Sealing -------------------------------------------------------------------------------------
+
+static instep_status seal_frame(match *m, instep_error *error) {
+    broadcast_clock_if_moved(m);
+    seats_make_frame(&m->seats, m->tick + 1, &m->frame);
+    if (m->frame.failed) {
+        return error_no_memory(error);
+    }
+    const span body = buffer_span(&m->frame);
+    const instep_status status = m->referee->kind->frame_sealed(m->referee, body, error);
+    if (status != INSTEP_OK) {
+        return status;
+    }
+    m->tick++;
+    assert(m->referee->tick == m->tick); // a frame travels with its check
+    const sealed_frame frame = {body, (uint32_t)m->referee->hash};
+    down_put(&m->broadcast, &(down_message){DOWN_FRAME, .frame = frame});
+    log_frame(m->archive.recorder.log, frame, frame.check);
+    seats_apply_frame(&m->seats, m->tick, body, m->config.events);
+    if (m->tick == m->config.last_tick) {
+        match_end(m);
+    }
+    return INSTEP_OK;
+}
+
+instep_status match_advance(match *m, instep_error *error) {
+    const int64_t now_us = m->config.clock->now_us;
+    const uint64_t first_tick = m->tick;
+    if (match_next_us(m) < now_us - SUSPENDED_US) {
+        reschedule(m, now_us);
+    }
+    const uint64_t began_us = match_next_us(m) <= now_us ? stopwatch_read(&m->config.machine) : 0;
+    uint32_t missing = INSTEP_NO_SEAT;
+    while (match_next_us(m) <= now_us) {
+        if (m->config.header.late == INSTEP_LATE_WAIT) {
+            missing = wait_for_input(m);
+        }
+        const bool overworked =
+            m->tick > first_tick && stopwatch_read(&m->config.machine) - began_us > WORK_US;
+        if (missing != INSTEP_NO_SEAT || overworked) {
+            break;
+        }
+        const instep_status status = seal_frame(m, error);
+        if (status != INSTEP_OK) {
+            set_state(m, MATCH_OVER);
+            return status;
+        }
+    }
+    broadcast_waiting_if_changed(m, missing);
+    return INSTEP_OK;
+}

@@ -1,0 +1,74 @@
+// One match on the server: its schedule, its seats and the frames that it seals. It knows nothing
+// of connections or sessions. What it has to say to everyone gathers in `broadcast`, for the room
+// to send.
+#ifndef SERVER_CORE_MATCH_MATCH_H
+#define SERVER_CORE_MATCH_MATCH_H
+
+#include "protocol/down.h"
+#include "server/core/match/seats.h"
+#include "server/core/referee/archive.h"
+
+enum {
+    // A longer gap between updates means that the server was suspended. Nobody is blamed for
+    // silence in such a gap, and its ticks are not made up.
+    SUSPENDED_US = 250 * MS
+};
+
+typedef enum match_state {
+    MATCH_LOBBY,
+    MATCH_RUNNING,
+    MATCH_WAITING, // a frame is due, and under INSTEP_LATE_WAIT lacks somebody's input
+    MATCH_PAUSED,
+    MATCH_OVER
+} match_state;
+
+typedef struct match_config {
+    log_header header; // the match's id, set-up and rule for late input, and the server's build
+    uint64_t last_tick;
+    const rules *rules;
+    instep_store logs;
+    instep_machine machine;
+    const steady_clock *clock;
+    event_queue *events;
+} match_config;
+
+typedef struct match {
+    match_config config;
+    match_state state;
+    uint64_t tick; // of the last frame sealed
+    seats seats;
+    referee *referee;
+    archive archive;
+    buffer frame;
+    buffer broadcast; // messages for every client that is following the match
+
+    int64_t epoch_us; // the time of tick 0, which moves when the schedule slips
+    bool epoch_moved; // since clients were last told
+    down_pause pause; // the last pause or resumption
+
+    int64_t waiting_since_us; // in MATCH_WAITING
+    uint64_t waited_us;       // in all
+    int64_t drag_us;          // recent waiting, which fades
+    uint32_t waiting_for;     // as clients were last told
+} match;
+
+// Takes over the referee, even if it fails for want of memory. Close the match either way.
+instep_status match_open(match *m, const match_config *config, referee *judge, instep_error *error);
+void match_close(match *m);
+
+// Starts with those who are seated and have not fallen silent.
+void match_start(match *m);
+// Seals the frames that are due. If the game fails, the match is over.
+instep_status match_advance(match *m, instep_error *error);
+// When the next frame is due; INT64_MAX if none is.
+int64_t match_next_us(const match *m);
+// `by` is a seat, or INSTEP_NO_SEAT for the server. Does nothing if there is nothing to change.
+void match_pause(match *m, bool paused, uint32_t by);
+void match_end(match *m);
+
+// The owner of a seat has gone. A pause of theirs ends with them.
+void match_release_seat(match *m, uint32_t index);
+// Appends the messages that put a client in the picture from the current tick on.
+void match_describe(const match *m, uint32_t seat_index, buffer *out);
+
+#endif

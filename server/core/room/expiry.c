@@ -1,0 +1,78 @@
+// The time limits on sessions: how long one may be silent, or leave its stream unacknowledged.
+#include <inttypes.h>
+
+#include "server/core/room/parts.h"
+
+enum {
+    // A client this far behind gets no more frames, which bounds what it can cost us.
+    BACKLOG_US = 20 * SECOND,
+    BACKLOG_BYTES = 1024 * 1024,
+    // How long a silent client is remembered if the world has no place for it.
+    LOBBY_SILENCE_US = 15 * SECOND,
+    WATCHER_SILENCE_US = 60 * SECOND,
+    CLOSING_SILENCE_US = 5 * SECOND
+};
+
+static int64_t silence_limit_us(const room *r, const session *s) {
+    if (r->state == ROOM_CLOSING) {
+        return CLOSING_SILENCE_US;
+    }
+    if (s->state == SESSION_LOBBY) {
+        return LOBBY_SILENCE_US;
+    }
+    return seat_is_in_world(&r->match->seats, s->seat)
+               ? AWAY_US + (int64_t)r->config.seat_hold_s * SECOND
+               : WATCHER_SILENCE_US;
+}
+
+static void end_for_silence(room *r, session *s) {
+    instep_error why;
+    error_set(&why, INSTEP_ERROR_SERVER_LOST,
+              "the server gave up on this client after %" PRId64 " s of silence",
+              session_silence_us(r, s) / SECOND);
+    if (!seat_is_in_world(&r->match->seats, s->seat)) {
+        session_event(r, s, INSTEP_EVENT_DEPARTED, r->match->tick, "fell silent");
+    }
+    session_end(r, s, &why);
+}
+
+static void check_backlog(room *r, session *s) {
+    const int64_t awake_us = r->config.clock->awake_us;
+    const stream_offsets live = channel_offsets(s->channel, LANE_LIVE);
+    if (live.acked != s->acked || live.acked == live.written) {
+        s->acked = live.acked;
+        s->acked_us = awake_us;
+    }
+    if (awake_us - s->acked_us <= BACKLOG_US && live.written - live.acked <= BACKLOG_BYTES) {
+        return;
+    }
+    if (s->state == SESSION_LOBBY) {
+        session_drop(r, s, INSTEP_ERROR_LIMIT, "it acknowledged nothing for %d s",
+                     BACKLOG_US / SECOND);
+    } else if (s->state != SESSION_OWED_STATE) {
+        session_set_state(r, s, SESSION_OWED_STATE);
+    }
+}
+
+static void check_limits(room *r, session *s) {
+    if (channel_failed(s->channel)) {
+        session_drop(r, s, INSTEP_ERROR_MEMORY, "the server ran out of memory");
+    } else if (session_silence_us(r, s) > silence_limit_us(r, s)) {
+        end_for_silence(r, s);
+    } else {
+        check_backlog(r, s);
+    }
+}
+
+void sessions_expire(room *r) {
+    for (session **link = &r->sessions; *link;) {
+        if ((*link)->state != SESSION_ENDED) {
+            check_limits(r, *link);
+        }
+        if ((*link)->state == SESSION_ENDED) {
+            session_free(r, link);
+        } else {
+            link = &(*link)->next;
+        }
+    }
+}

@@ -1,0 +1,158 @@
+// What clients say once they are in, and the limits on it.
+#include <inttypes.h>
+
+#include "protocol/limits.h"
+#include "server/core/room/parts.h"
+
+enum {
+    // Far above what any client of ours sends, even when an outage ends.
+    MESSAGES_PER_S = 1000,
+    MESSAGES_PER_TICK = 24,
+    MESSAGE_BURST_S = 10,
+    PAUSES_PER_S = 2,
+    PAUSE_BURST = 8
+};
+
+static uint32_t tick_rate(const room *r) {
+    return r->match->config.header.setup.tick_rate;
+}
+
+static void take_target(room *r, session *s, uint64_t tick) {
+    match *m = r->match;
+    if (tick > m->tick + (uint64_t)INSTEP_MAX_DELAY_S * tick_rate(r)) {
+        session_drop(r, s, INSTEP_ERROR_LIMIT, "it sent input for more than %u s ahead",
+                     INSTEP_MAX_DELAY_S);
+    } else {
+        s->late_inputs += seat_set_target(&m->seats.at[s->seat], tick, m->tick);
+    }
+}
+
+static void take_input(room *r, session *s, const up_message *m) {
+    instep_error why;
+    if (seat_add_input(&r->match->seats, s->seat, m->kind == UP_COMMAND, m->input.encoded, &why) !=
+        INSTEP_OK) {
+        session_drop(r, s, why.status, "%s", why.message);
+    }
+}
+
+static void take_pause(room *r, session *s, bool paused) {
+    if (!r->config.players_may_pause) {
+        session_drop(r, s, INSTEP_ERROR_REFUSED, "it tried to pause, which is forbidden");
+    } else if (token_bucket_take(&s->limits.pauses, 1, PAUSES_PER_S, PAUSE_BURST,
+                                 r->config.clock->now_us)) {
+        match_pause(r->match, paused, s->seat);
+    }
+}
+
+static void take_snapshot_request(room *r, session *s, const up_snapshot *request) {
+    // A request that crossed a snapshot on its way has been met already.
+    if (request->announced == s->snapshots && s->state != SESSION_OWED_STATE) {
+        session_set_state(r, s, SESSION_OWED_STATE);
+    }
+}
+
+static bool may_send(const session *s, up_kind kind) {
+    if (kind == UP_IDLE || kind == UP_LEAVE) {
+        return true;
+    }
+    const bool for_anyone = kind == UP_DESYNC || kind == UP_SNAPSHOT;
+    return s->state != SESSION_LOBBY && (for_anyone || s->seat != INSTEP_NO_SEAT);
+}
+
+// False if the message is out of turn.
+static bool dispatch(room *r, session *s, const up_message *m) {
+    if (!may_send(s, m->kind)) {
+        return false;
+    }
+    switch (m->kind) {
+    case UP_IDLE:
+        return true;
+    case UP_NEXT:
+        take_target(r, s, r->match->seats.at[s->seat].target_tick + 1);
+        return true;
+    case UP_TARGET:
+        take_target(r, s, m->target.tick);
+        return true;
+    case UP_HELD:
+    case UP_COMMAND:
+        take_input(r, s, m);
+        return true;
+    case UP_PAUSE:
+        take_pause(r, s, m->pause.paused);
+        return true;
+    case UP_DESYNC:
+        return states_take_report(r, s, &m->desync);
+    case UP_SNAPSHOT:
+        take_snapshot_request(r, s, &m->snapshot);
+        return true;
+    case UP_LEAVE:
+        session_end(r, s, NULL);
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void read_live_lane(room *r, session *s) {
+    const int64_t per_s = MESSAGES_PER_S + MESSAGES_PER_TICK * (int64_t)tick_rate(r);
+    while (s->state != SESSION_ENDED) {
+        raw_message raw;
+        up_message m;
+        const message_state state =
+            channel_peek(s->channel, LANE_LIVE, INSTEP_MAX_COMMAND_BYTES, &raw);
+        if (state == MESSAGE_PARTIAL) {
+            return;
+        }
+        if (state == MESSAGE_TOO_LARGE) {
+            session_drop(r, s, INSTEP_ERROR_LIMIT, "it sent a message of over %u bytes",
+                         INSTEP_MAX_COMMAND_BYTES);
+        } else if (!token_bucket_take(&s->limits.messages, 1, per_s, MESSAGE_BURST_S * per_s,
+                                      r->config.clock->now_us)) {
+            session_drop(r, s, INSTEP_ERROR_LIMIT, "it sent over %" PRId64 " messages a second",
+                         per_s);
+        } else if (!up_get(&raw, &m) || !dispatch(r, s, &m)) {
+            session_drop(r, s, INSTEP_ERROR_DAMAGED,
+                         "it sent a message (kind %u) that is malformed or out of turn", raw.kind);
+        } else {
+            channel_consume(s->channel, LANE_LIVE, &raw);
+        }
+    }
+}
+
+static void read_bulk_lane(room *r, session *s) {
+    const size_t limit = bulk_limit(r->match->referee->largest_snapshot_bytes);
+    while (s->state != SESSION_ENDED) {
+        raw_message raw;
+        up_message m;
+        const message_state state = channel_peek(s->channel, LANE_BULK, limit, &raw);
+        if (state == MESSAGE_TOO_LARGE) {
+            session_drop(r, s, INSTEP_ERROR_LIMIT, "it sent over %zu bytes of evidence", limit);
+        } else if (state == MESSAGE_WHOLE && (raw.kind != UP_EVIDENCE || !up_get(&raw, &m))) {
+            session_drop(r, s, INSTEP_ERROR_DAMAGED, "it sent a state that is not evidence");
+        } else if (state == MESSAGE_WHOLE && states_take_evidence(r, s, &m.evidence)) {
+            channel_consume(s->channel, LANE_BULK, &raw);
+        } else {
+            return;
+        }
+    }
+}
+
+void requests_receive(room *r, connection *c, span bytes) {
+    session *s = c->session;
+    const reception got = channel_receive(s->channel, bytes, r->config.clock->now_us);
+    if (got == RECEIVED_NOTHING) {
+        return;
+    }
+    c->since_us = r->config.clock->awake_us;
+    if (got == RECEIVED_NEWEST) {
+        session_hear(r, s);
+        s->packets_heard += s->packets_heard < UINT32_MAX;
+        s->connection = c;
+    }
+    if (s->state == SESSION_LOADING &&
+        channel_offsets(s->channel, LANE_BULK).acked >= s->snapshot_end) {
+        session_set_state(r, s, SESSION_LIVE);
+    }
+    read_live_lane(r, s);
+    read_bulk_lane(r, s);
+}

@@ -1,0 +1,56 @@
+// The room is the server's side of everything that could outlast a match: connections, admission,
+// and a session for each client. It passes what clients say down to the match, and sends them what
+// the match has to say.
+#ifndef SERVER_CORE_ROOM_ROOM_H
+#define SERVER_CORE_ROOM_ROOM_H
+
+#include "server/core/match/match.h"
+#include "server/core/room/connections.h"
+
+typedef enum room_state {
+    ROOM_OPEN,
+    ROOM_CLOSING, // the match is over, and clients are saying goodbye
+    ROOM_CLOSED
+} room_state;
+
+typedef struct room_config {
+    const instep_transport *transport;
+    game_identity game;
+    password_key password;
+    uint32_t seat_count, max_spectators;
+    bool players_may_pause;
+    uint32_t seat_hold_s;
+    instep_machine machine;
+    const steady_clock *clock;
+    event_queue *events;
+} room_config;
+
+typedef struct room {
+    room_config config;
+    room_state state;
+    instep_error failure; // why it is closing, unless the match simply ended
+    match *match;
+    packet_io io;
+    connections connections;
+    struct session *sessions; // a list, newest first
+    instep_seat *lobby;       // who has each seat, whether or not a frame has said so yet
+    uint32_t spectators;
+    uint64_t desyncs; // reported by clients
+    bool start_asked;
+
+    int64_t round_us;                     // when packets last went out
+    int64_t expired_us;                   // when time limits were last checked
+    int64_t closing_since_us, emptied_us; // in ROOM_CLOSING
+} room;
+
+// The match must be open by the first update. Close the room even if this fails.
+instep_status room_open(room *r, const room_config *config, match *m, instep_error *error);
+void room_close(room *r);
+
+// Receives, advances the match and sends. `reading_us` is the caller's clock, for the transport.
+// Returns how long it is until there is more to do.
+uint64_t room_update(room *r, uint64_t reading_us);
+// Ends the match, and begins to close.
+void room_stop(room *r);
+
+#endif

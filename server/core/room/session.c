@@ -1,0 +1,195 @@
+#include "server/core/room/session.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/life_cycle.h"
+#include "base/memory.h"
+
+void session_event(const room *r, const session *s, instep_event_kind kind, uint64_t tick,
+                   const char *format, ...) {
+    char text[sizeof r->failure.message + 64];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    const instep_event event = {.kind = kind, .tick = tick, .seat = s->seat, .name = s->name};
+    if (s->seat == INSTEP_NO_SEAT) {
+        events_add(r->config.events, event, "%s (watching) %s", s->name, text);
+    } else {
+        events_add(r->config.events, event, "%s (seat %" PRIu32 ") %s", s->name, s->seat, text);
+    }
+}
+
+void sessions_take_broadcast(room *r) {
+    buffer *broadcast = &r->match->broadcast;
+    if (broadcast->size == 0 && !broadcast->failed) {
+        return;
+    }
+    EACH_SESSION(r, s) {
+        if (session_follows_match(s)) {
+            buffer *out = channel_stream(s->channel, LANE_LIVE);
+            put_bytes(out, broadcast->data, broadcast->size);
+            out->failed |= broadcast->failed;
+        }
+    }
+    buffer_clear(broadcast);
+}
+
+void session_set_state(room *r, session *s, session_state next) {
+    ASSERT_MOVE(s->state, next, [SESSION_NEW] = TO(SESSION_LOBBY) | TO(SESSION_OWED_STATE),
+                [SESSION_LOBBY] = TO(SESSION_LIVE) | TO(SESSION_ENDED),
+                [SESSION_OWED_STATE] = TO(SESSION_LOADING) | TO(SESSION_ENDED),
+                [SESSION_LOADING] = TO(SESSION_LIVE) | TO(SESSION_OWED_STATE) | TO(SESSION_ENDED),
+                [SESSION_LIVE] = TO(SESSION_OWED_STATE) | TO(SESSION_ENDED));
+    // What the match has said so far is for those who were following it at the time.
+    sessions_take_broadcast(r);
+    s->state = next;
+    if (s->seat != INSTEP_NO_SEAT && next == SESSION_OWED_STATE) {
+        seat_lose_world(&r->match->seats.at[s->seat]);
+    } else if (s->seat != INSTEP_NO_SEAT && next == SESSION_LIVE) {
+        seat_regain_world(&r->match->seats.at[s->seat]);
+    }
+}
+
+// The lobby -----------------------------------------------------------------------------------
+
+static void put_lobby_seat(const room *r, uint32_t index, session *to) {
+    down_message message = {DOWN_LOBBY, .lobby.seat = index};
+    memcpy(message.lobby.name, r->lobby[index].name, sizeof message.lobby.name);
+    down_put(channel_stream(to->channel, LANE_LIVE), &message);
+}
+
+// `name` is "" for a seat that has been given up.
+static void set_lobby_seat(room *r, uint32_t index, const char *name) {
+    r->lobby[index] = (instep_seat){.status = name[0] ? INSTEP_SEAT_PLAYING : INSTEP_SEAT_EMPTY};
+    memcpy(r->lobby[index].name, name, strlen(name) + 1);
+    sessions_take_broadcast(r);
+    EACH_SESSION(r, s) {
+        if (s->state == SESSION_LOBBY) {
+            put_lobby_seat(r, index, s);
+        }
+    }
+}
+
+// Beginning and ending ------------------------------------------------------------------------
+
+static void dismiss(room *r, session *s, const instep_error *why) {
+    session_set_state(r, s, SESSION_ENDED);
+    connections_dismiss_session(&r->connections, s, why);
+    assert(!s->connection);
+}
+
+static void take_new_place(room *r, session *s, const char *name) {
+    if (name[0]) {
+        memcpy(s->name, name, sizeof s->name);
+    } else if (s->seat == INSTEP_NO_SEAT) {
+        snprintf(s->name, sizeof s->name, "spectator");
+    } else {
+        snprintf(s->name, sizeof s->name, "player %" PRIu32, s->seat);
+    }
+    r->config.machine.entropy(r->config.machine.user, &s->token, sizeof s->token);
+    if (s->seat == INSTEP_NO_SEAT) {
+        r->spectators++;
+    } else {
+        seat_reserve(&r->match->seats, s->seat, s->name);
+        set_lobby_seat(r, s->seat, s->name);
+    }
+}
+
+static void take_place_of(room *r, session *s, session *earlier) {
+    memcpy(s->name, earlier->name, sizeof s->name);
+    s->token = earlier->token;
+    s->limits = earlier->limits;
+    instep_error why;
+    error_set(&why, INSTEP_ERROR_REFUSED, "another client took our place with our token");
+    dismiss(r, earlier, &why);
+    if (s->seat != INSTEP_NO_SEAT) {
+        seat_replace_owner(&r->match->seats.at[s->seat]);
+    }
+}
+
+static void send_welcome(const room *r, session *s) {
+    const match_config *config = &r->match->config;
+    const down_welcome welcome = {.match_id = config->header.match_id,
+                                  .setup = config->header.setup,
+                                  .late = config->header.late,
+                                  .last_tick = config->last_tick,
+                                  .may_pause = r->config.players_may_pause,
+                                  .under_way = s->state != SESSION_LOBBY,
+                                  .seat = s->seat,
+                                  .token = s->token,
+                                  .build = config->header.build};
+    down_put(channel_stream(s->channel, LANE_LIVE),
+             &(down_message){DOWN_WELCOME, .welcome = welcome});
+    for (uint32_t i = 0; s->state == SESSION_LOBBY && i < r->config.seat_count; i++) {
+        if (r->lobby[i].status != INSTEP_SEAT_EMPTY) {
+            put_lobby_seat(r, i, s);
+        }
+    }
+}
+
+session *session_begin(room *r, const handshake *join, uint32_t seat_index, session *earlier) {
+    session *s = memory_allocate(1, sizeof *s);
+    channel *streams = s ? channel_create(join->tag, r->config.clock->now_us) : NULL;
+    if (!streams) {
+        memory_free(s);
+        return NULL;
+    }
+    *s = (session){.next = r->sessions,
+                   .channel = streams,
+                   .instance = join->instance,
+                   .tag = join->tag,
+                   .seat = seat_index,
+                   .build = join->build,
+                   .admitted_us = r->config.clock->awake_us,
+                   .acked_us = r->config.clock->awake_us};
+    r->sessions = s;
+    if (earlier) {
+        take_place_of(r, s, earlier);
+    } else {
+        take_new_place(r, s, join->name);
+    }
+    session_set_state(r, s, r->match->state == MATCH_LOBBY ? SESSION_LOBBY : SESSION_OWED_STATE);
+    send_welcome(r, s);
+    session_event(r, s, INSTEP_EVENT_ADMITTED, r->match->tick, "%s",
+                  earlier ? "came in again with a token" : "came in");
+    return s;
+}
+
+void session_end(room *r, session *s, const instep_error *why) {
+    const instep_error goodbye = {INSTEP_OK, "goodbye"};
+    dismiss(r, s, why ? why : &goodbye);
+    // The leaving of a player who is in the world is told by a frame.
+    if (!why && !seat_is_in_world(&r->match->seats, s->seat) && r->state == ROOM_OPEN) {
+        session_event(r, s, INSTEP_EVENT_DEPARTED, r->match->tick, "went out");
+    }
+    if (s->seat == INSTEP_NO_SEAT) {
+        assert(r->spectators > 0);
+        r->spectators--;
+    } else {
+        match_release_seat(r->match, s->seat);
+        set_lobby_seat(r, s->seat, "");
+    }
+}
+
+void session_drop(room *r, session *s, instep_status status, const char *format, ...) {
+    char reason[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    session_event(r, s, INSTEP_EVENT_DROPPED, r->match->tick, "was dropped: %s", reason);
+    instep_error why;
+    error_set(&why, status, "the server dropped this client: %s", reason);
+    session_end(r, s, &why);
+}
+
+void session_free(room *r, session **link) {
+    session *s = *link;
+    *link = s->next;
+    desync_case_close(s->report.evidence, &r->match->archive);
+    channel_destroy(s->channel);
+    memory_free(s);
+}

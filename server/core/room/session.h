@@ -1,0 +1,103 @@
+// One client, from its admission to its farewell, whatever happens to its connections.
+#ifndef SERVER_CORE_ROOM_SESSION_H
+#define SERVER_CORE_ROOM_SESSION_H
+
+#include "protocol/channel.h"
+#include "server/core/referee/desync_case.h"
+#include "server/core/room/room.h"
+
+// A late joiner goes from SESSION_OWED_STATE through SESSION_LOADING to SESSION_LIVE, and so does a
+// client that has fallen far behind. One who is there at the start goes from the lobby to live.
+typedef enum session_state {
+    SESSION_NEW,
+    SESSION_LOBBY,
+    SESSION_OWED_STATE, // it gets no frames until a snapshot can be sent
+    SESSION_LOADING,    // a snapshot is on its way, and so are the frames after it
+    SESSION_LIVE,
+    SESSION_ENDED // it is freed when time limits are next checked
+} session_state;
+
+// What one client may ask of us. Coming in again with a token does not renew it.
+typedef struct session_limits {
+    token_bucket packets, messages, pauses, states;
+    uint32_t desync_logs;
+} session_limits;
+
+typedef enum report_state {
+    REPORT_NONE,
+    REPORT_UNANSWERED, // the client has yet to be sent our state of the bad tick
+    REPORT_ANSWERED    // its own state has yet to be written down, or to come
+} report_state;
+
+// The client's latest report of a desync.
+typedef struct desync_report {
+    report_state state;
+    uint64_t next_tick; // one past the bad tick; each report must be of a later one than the last
+    int64_t opened_us;
+    bool has_evidence;
+    desync_case *evidence; // NULL past the limits on logs: the client still gets its answer
+} desync_report;
+
+typedef struct session {
+    struct session *next;
+    session_state state;
+    channel *channel;
+    connection *connection; // the one that spoke last; NULL if another client has taken it
+    nonce instance;
+    uint8_t tag;
+    instep_token token;
+    char name[INSTEP_MAX_NAME_BYTES + 1];
+    uint32_t seat; // INSTEP_NO_SEAT for a spectator
+    build_info build;
+    session_limits limits;
+
+    // These times are in time awake.
+    int64_t admitted_us, heard_us;
+    int64_t acked, acked_us; // how much of the live stream it has, and since when
+    uint32_t packets_heard;
+
+    bool duplicate_due;   // in the round that is being sent
+    uint32_t late_inputs; // that it has yet to be told of
+    uint64_t snapshots;   // sent so far
+    int64_t snapshot_end; // the offset in the bulk stream at which the last one ends
+    desync_report report;
+} session;
+
+#define EACH_SESSION(r, s) for (session *s = (r)->sessions; s; s = s->next)
+
+static inline int64_t session_silence_us(const room *r, const session *s) {
+    return r->config.clock->awake_us - s->heard_us;
+}
+
+static inline void session_hear(room *r, session *s) {
+    s->heard_us = r->config.clock->awake_us;
+    if (s->seat != INSTEP_NO_SEAT) {
+        r->match->seats.at[s->seat].heard_us = s->heard_us;
+    }
+}
+
+// Whether it is sent what the match says to everyone.
+static inline bool session_follows_match(const session *s) {
+    return s->state == SESSION_LOBBY || s->state == SESSION_LOADING || s->state == SESSION_LIVE;
+}
+
+// Seats and welcomes a client, in place of `earlier` if that is not NULL. NULL if out of memory.
+session *session_begin(room *r, const handshake *join, uint32_t seat_index, session *earlier);
+void session_set_state(room *r, session *s, session_state next);
+// `why` goes to the client; NULL is a plain goodbye.
+void session_end(room *r, session *s, const instep_error *why);
+// Ends it for breaking a rule.
+PRINTF_LIKE(4, 5)
+void session_drop(room *r, session *s, instep_status status, const char *format, ...);
+// Frees the session that `link` points to, which has ended, and takes it off the list.
+void session_free(room *r, session **link);
+
+// Adds an event about a session, with this text after its name.
+PRINTF_LIKE(5, 6)
+void session_event(const room *r, const session *s, instep_event_kind kind, uint64_t tick,
+                   const char *format, ...);
+
+// Moves the match's broadcast into the stream of every session that follows it.
+void sessions_take_broadcast(room *r);
+
+#endif

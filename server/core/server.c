@@ -1,0 +1,136 @@
+// The public functions of a server, which put its parts together and report on them.
+#include "server/core/server.h"
+
+#include "base/memory.h"
+#include "server/core/config.h"
+#include "server/core/referee/simulator.h"
+
+static instep_phase phase_of(const instep_server *server) {
+    if (server->room.state == ROOM_CLOSED) {
+        return server->room.failure.status == INSTEP_OK ? INSTEP_PHASE_ENDED : INSTEP_PHASE_FAILED;
+    }
+    switch (server->match.state) {
+    case MATCH_LOBBY:
+        return INSTEP_PHASE_LOBBY;
+    case MATCH_PAUSED:
+        return INSTEP_PHASE_PAUSED;
+    case MATCH_OVER:
+        return INSTEP_PHASE_ENDING;
+    default:
+        return INSTEP_PHASE_PLAYING;
+    }
+}
+
+static void refresh_info(instep_server *server) {
+    instep_server_info *info = &server->info;
+    const match *m = &server->match;
+    info->phase = phase_of(server);
+    if (info->error.status != server->room.failure.status) {
+        info->error = server->room.failure;
+    }
+    info->tick = m->tick;
+    info->hash = m->referee->hash;
+    info->state = m->referee->state;
+    info->seats = m->tick > 0 ? m->seats.roster.seats : server->room.lobby;
+    info->seats_taken = m->seats.taken;
+    info->spectators = server->room.spectators;
+    info->desyncs = server->room.desyncs;
+    info->waited_us = m->waited_us;
+}
+
+static bool open_parts(instep_server *server, const instep_server_config *config,
+                       instep_error *error) {
+    if (!config->game) {
+        error_set(error, INSTEP_ERROR_ARGUMENT, "the server's config names no game");
+        return false;
+    }
+    server->rules = rules_create(config->game, error);
+    match_config for_match = {.last_tick = config->last_tick,
+                              .rules = server->rules,
+                              .logs = config->logs,
+                              .machine = config->machine,
+                              .clock = &server->clock,
+                              .events = &server->events};
+    if (!server->rules || crypto_start(error) != INSTEP_OK ||
+        server_config_make_header(config, server->rules, &for_match.header, error) != INSTEP_OK) {
+        return false;
+    }
+    server->info.setup = for_match.header.setup;
+    const room_config for_room = {.transport = config->transport,
+                                  .game = server->rules->identity,
+                                  .password = password_key_of(config->password),
+                                  .seat_count = server->info.setup.seat_count,
+                                  .max_spectators = config->max_spectators,
+                                  .players_may_pause = config->players_may_pause,
+                                  .seat_hold_s = config->seat_hold_s,
+                                  .machine = config->machine,
+                                  .clock = &server->clock,
+                                  .events = &server->events};
+    if (room_open(&server->room, &for_room, &server->match, error) != INSTEP_OK) {
+        return false;
+    }
+    referee *judge = simulator_create(server->rules, &server->info.setup, config->history_bytes,
+                                      config->observer, error);
+    return judge && match_open(&server->match, &for_match, judge, error) == INSTEP_OK;
+}
+
+instep_server *instep_server_create(const instep_server_config *config, instep_error *error) {
+    instep_server_config ours = instep_server_config_default();
+    if (config_adopt(&ours, sizeof ours, config, "server's config", error) != INSTEP_OK) {
+        return NULL;
+    }
+    instep_server *server = memory_allocate(1, sizeof *server);
+    if (!server) {
+        error_no_memory(error);
+        return NULL;
+    }
+    if (!open_parts(server, &ours, error)) {
+        instep_server_destroy(server);
+        return NULL;
+    }
+    refresh_info(server);
+    return server;
+}
+
+void instep_server_destroy(instep_server *server) {
+    if (server) {
+        room_close(&server->room);
+        match_close(&server->match);
+        events_free(&server->events);
+        rules_destroy(server->rules);
+        memory_free(server);
+    }
+}
+
+uint64_t instep_server_update(instep_server *server, uint64_t now_us) {
+    if (server->room.state == ROOM_CLOSED) {
+        return 0;
+    }
+    clock_advance(&server->clock, now_us, SUSPENDED_US);
+    const uint64_t idle_us = room_update(&server->room, now_us);
+    refresh_info(server);
+    server->info.traffic = packet_io_traffic(&server->room.io);
+    return idle_us;
+}
+
+const instep_event *instep_server_next_event(instep_server *server) {
+    return events_next(&server->events);
+}
+
+const instep_server_info *instep_server_get_info(const instep_server *server) {
+    return &server->info;
+}
+
+void instep_server_start(instep_server *server) {
+    server->room.start_asked = true;
+}
+
+void instep_server_pause(instep_server *server, bool paused) {
+    match_pause(&server->match, paused, INSTEP_NO_SEAT);
+    refresh_info(server);
+}
+
+void instep_server_stop(instep_server *server) {
+    room_stop(&server->room);
+    refresh_info(server);
+}

@@ -1,0 +1,18 @@
+// A server is a room, the match that is played in it, and that match's referee.
+#ifndef SERVER_CORE_SERVER_H
+#define SERVER_CORE_SERVER_H
+
+#include <instep/server.h>
+
+#include "server/core/room/room.h"
+
+struct instep_server {
+    instep_server_info info; // derived from the parts after every call that may change it
+    steady_clock clock;
+    event_queue events;
+    rules *rules;
+    room room;
+    match match;
+};
+
+#endif

@@ -1,0 +1,89 @@
+#include "protocol/up.h"
+
+#include <assert.h>
+
+static void put_target(buffer *out, const up_message *m) {
+    put_varint(out, m->target.tick);
+}
+
+static void get_target(reader *in, up_message *m) {
+    m->target.tick = get_varint(in);
+}
+
+static void put_input(buffer *out, const up_message *m) {
+    put_bytes(out, m->input.encoded.data, m->input.encoded.size);
+}
+
+static void get_input(reader *in, up_message *m) {
+    m->input.encoded = get_bytes(in, in->left);
+}
+
+static void put_pause(buffer *out, const up_message *m) {
+    put_varint(out, m->pause.paused);
+}
+
+static void get_pause(reader *in, up_message *m) {
+    m->pause.paused = get_bounded(in, 1) != 0;
+}
+
+static void put_desync(buffer *out, const up_message *m) {
+    put_varint(out, m->desync.tick);
+    put_varint(out, m->desync.agreed_tick);
+    put_varint(out, m->desync.loop);
+}
+
+static void get_desync(reader *in, up_message *m) {
+    m->desync.tick = get_varint(in);
+    m->desync.agreed_tick = get_varint(in);
+    m->desync.loop = (instep_loop)get_bounded(in, INSTEP_LOOP_DELTA);
+}
+
+static void put_snapshot(buffer *out, const up_message *m) {
+    put_varint(out, m->snapshot.announced);
+}
+
+static void get_snapshot(reader *in, up_message *m) {
+    m->snapshot.announced = get_varint(in);
+}
+
+static void put_evidence(buffer *out, const up_message *m) {
+    put_varint(out, m->evidence.tick);
+    put_bytes(out, m->evidence.packed.data, m->evidence.packed.size);
+}
+
+static void get_evidence(reader *in, up_message *m) {
+    m->evidence.tick = get_varint(in);
+    m->evidence.packed = get_bytes(in, in->left);
+}
+
+// A kind that is not listed has no body.
+static const struct {
+    void (*put)(buffer *out, const up_message *m);
+    void (*get)(reader *in, up_message *m);
+} CODECS[UP_KINDS] = {
+    [UP_TARGET] = {put_target, get_target},       [UP_HELD] = {put_input, get_input},
+    [UP_COMMAND] = {put_input, get_input},        [UP_PAUSE] = {put_pause, get_pause},
+    [UP_DESYNC] = {put_desync, get_desync},       [UP_SNAPSHOT] = {put_snapshot, get_snapshot},
+    [UP_EVIDENCE] = {put_evidence, get_evidence},
+};
+
+void up_put(buffer *out, const up_message *message) {
+    assert(message->kind < UP_KINDS);
+    const size_t start = message_begin(out);
+    if (CODECS[message->kind].put) {
+        CODECS[message->kind].put(out, message);
+    }
+    message_end(out, start, message->kind);
+}
+
+bool up_get(const raw_message *raw, up_message *message) {
+    if (raw->kind >= UP_KINDS) {
+        return false;
+    }
+    reader in = reader_of(raw->body);
+    message->kind = (up_kind)raw->kind;
+    if (CODECS[raw->kind].get) {
+        CODECS[raw->kind].get(&in, message);
+    }
+    return reader_done(&in);
+}

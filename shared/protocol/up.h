@@ -1,0 +1,73 @@
+// The messages that a client sends to the server. None names a seat, so a client can give input
+// only for its own. docs/protocol.md has their bytes.
+#ifndef PROTOCOL_UP_H
+#define PROTOCOL_UP_H
+
+#include <instep/timestep.h>
+
+#include "protocol/framing.h"
+
+// UP_IDLE, UP_NEXT and UP_LEAVE have no body.
+typedef enum up_kind {
+    UP_IDLE = 0, // says nothing, but gives the client an acknowledgement to time
+    UP_NEXT = 1, // short for an UP_TARGET of the tick after the last one named
+    UP_TARGET = 2,
+    UP_HELD = 3,
+    UP_COMMAND = 4,
+    UP_PAUSE = 5,
+    UP_DESYNC = 6,
+    UP_SNAPSHOT = 7,
+    UP_LEAVE = 8,
+    UP_EVIDENCE = 9, // on the bulk lane
+    UP_KINDS
+} up_kind;
+
+// The inputs since the last target are for this tick, and so are any that were meant for a later
+// one.
+typedef struct up_target {
+    uint64_t tick;
+} up_target;
+
+typedef struct up_input {
+    span encoded;
+} up_input;
+
+typedef struct up_pause {
+    bool paused;
+} up_pause;
+
+typedef struct up_desync {
+    uint64_t tick;        // the first bad one
+    uint64_t agreed_tick; // the last good one
+    instep_loop loop;
+} up_desync;
+
+// Asks for a snapshot.
+typedef struct up_snapshot {
+    // How many DOWN_FROMs the client has had. A request that crossed one is then seen to be met.
+    uint64_t announced;
+} up_snapshot;
+
+typedef struct up_evidence {
+    uint64_t tick;
+    span packed; // the client's state of that tick and the one before, each as pack_put writes it
+} up_evidence;
+
+// `kind` says which member is in use.
+typedef struct up_message {
+    up_kind kind;
+    union {
+        up_target target;
+        up_input input; // of UP_HELD and UP_COMMAND
+        up_pause pause;
+        up_desync desync;
+        up_snapshot snapshot;
+        up_evidence evidence;
+    };
+} up_message;
+
+void up_put(buffer *out, const up_message *message);
+// False unless it is well formed. Spans point into `raw`.
+bool up_get(const raw_message *raw, up_message *message);
+
+#endif

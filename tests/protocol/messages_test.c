@@ -1,0 +1,115 @@
+// Every message reads back as it was written, and only if it is whole.
+#include "tests/protocol/raw.h"
+#include "tests/unit.h"
+
+enum {
+    SEATS = 4
+};
+
+static const uint8_t BYTES[300] = {1, 2, 3};
+
+static raw_message only_message(const buffer *stream) {
+    raw_message raw;
+    assert_int_equal(message_peek(buffer_span(stream), SIZE_MAX, &raw), MESSAGE_WHOLE);
+    assert_int_equal(raw.size, stream->size);
+    return raw;
+}
+
+static bool is_readable(down_message message) {
+    buffer out = {0};
+    down_put(&out, &message);
+    const raw_message raw = only_message(&out);
+    const bool readable = down_get(&raw, SEATS, &message);
+    buffer_free(&out);
+    return readable;
+}
+
+TEST(every_message_of_the_server_reads_back) {
+    const instep_setup setup = {.tick_rate = 60, .players = 2, .seat_count = SEATS};
+    const down_message samples[DOWN_KINDS] = {
+        {DOWN_FRAME, .frame = {{BYTES, sizeof BYTES}, 0x89abcdef}},
+        {DOWN_CLOCK, .clock = {0xfedcba98}},
+        {DOWN_WELCOME, .welcome = {.match_id = UINT64_MAX,
+                                   .setup = setup,
+                                   .last_tick = 900,
+                                   .may_pause = true,
+                                   .seat = 3}},
+        {DOWN_LOBBY, .lobby = {3, "Zo\xc3\xab"}},
+        {DOWN_START, .start = {UINT32_MAX}},
+        {DOWN_FROM, .from = {1000, 300, 2}},
+        {DOWN_PAUSE, .pause = {true, 3, "ann"}},
+        {DOWN_WAITING, .waiting = {INSTEP_NO_SEAT}},
+        {DOWN_LATE, .late = {200}},
+        {.kind = DOWN_END},
+        {DOWN_SNAPSHOT, .state = {7, {BYTES, 5}}},
+        {DOWN_EVIDENCE, .state = {8, {BYTES, 0}}}};
+    for (down_kind kind = 0; kind < DOWN_KINDS; kind++) {
+        buffer out = {0}, again = {0};
+        down_message read;
+        down_put(&out, &samples[kind]);
+        raw_message raw = only_message(&out);
+        assert_true(down_get(&raw, SEATS, &read));
+        assert_int_equal(read.kind, kind);
+        down_put(&again, &read);
+        assert_true(span_equal(buffer_span(&out), buffer_span(&again)));
+        const bool ends_in_bytes =
+            kind == DOWN_FRAME || kind == DOWN_SNAPSHOT || kind == DOWN_EVIDENCE;
+        while (!ends_in_bytes && raw.body.size-- > 0) {
+            assert_false(down_get(&raw, SEATS, &read));
+        }
+        buffer_free(&out);
+        buffer_free(&again);
+    }
+}
+
+TEST(every_message_of_a_client_reads_back) {
+    const up_message samples[UP_KINDS] = {{.kind = UP_IDLE},
+                                          {.kind = UP_NEXT},
+                                          {UP_TARGET, .target = {UINT64_MAX}},
+                                          {UP_HELD, .input = {{BYTES, 4}}},
+                                          {UP_COMMAND, .input = {{BYTES, sizeof BYTES}}},
+                                          {UP_PAUSE, .pause = {true}},
+                                          {UP_DESYNC, .desync = {500, 499, INSTEP_LOOP_DELTA}},
+                                          {UP_SNAPSHOT, .snapshot = {3}},
+                                          {.kind = UP_LEAVE},
+                                          {UP_EVIDENCE, .evidence = {500, {BYTES, 9}}}};
+    for (up_kind kind = 0; kind < UP_KINDS; kind++) {
+        buffer out = {0}, again = {0};
+        up_message read;
+        up_put(&out, &samples[kind]);
+        raw_message raw = only_message(&out);
+        assert_true(up_get(&raw, &read));
+        assert_int_equal(read.kind, kind);
+        up_put(&again, &read);
+        assert_true(span_equal(buffer_span(&out), buffer_span(&again)));
+        const bool ends_in_bytes = kind == UP_HELD || kind == UP_COMMAND || kind == UP_EVIDENCE;
+        while (!ends_in_bytes && raw.body.size-- > 0) {
+            assert_false(up_get(&raw, &read));
+        }
+        buffer_free(&out);
+        buffer_free(&again);
+    }
+}
+
+TEST(a_message_may_name_only_a_seat_of_the_match) {
+    const instep_setup setup = {.tick_rate = 60, .players = 2, .seat_count = SEATS};
+    for (uint32_t seat = SEATS - 1; seat <= SEATS; seat++) {
+        const bool exists = seat < SEATS;
+        assert_int_equal(
+            is_readable((down_message){DOWN_WELCOME, .welcome = {.setup = setup, .seat = seat}}),
+            exists);
+        assert_int_equal(is_readable((down_message){DOWN_LOBBY, .lobby.seat = seat}), exists);
+        assert_int_equal(is_readable((down_message){DOWN_PAUSE, .pause.seat = seat}), exists);
+        assert_int_equal(is_readable((down_message){DOWN_WAITING, .waiting = {seat}}), exists);
+    }
+    assert_false(is_readable((down_message){DOWN_LOBBY, .lobby.seat = INSTEP_NO_SEAT}));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_message_of_the_server_reads_back),
+        cmocka_unit_test(every_message_of_a_client_reads_back),
+        cmocka_unit_test(a_message_may_name_only_a_seat_of_the_match),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
