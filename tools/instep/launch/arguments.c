@@ -112,6 +112,9 @@ static void add_role(const launch_plan *p, uint32_t seat, command_line *line) {
     if (p->seats[seat].window && p->windows > 1) {
         command_line_add(line, "--label=seat %u: %s", seat, p->seats[seat].bot ? "a bot" : "you");
     }
+    if (p->seats[seat].window && p->remote > 0) {
+        command_line_add(line, "--may-start");
+    }
     if (p->seats[seat].window) {
         add_window(p, seat, line);
     }

@@ -133,12 +133,12 @@ static void print_command(const launch_plan *p, const char *lead, const char *pr
 }
 
 static void print_next_steps(const launch_plan *p, const launch_results *r, const char *folder) {
-    (void)folder;
     const char *log = r->match_log.text;
     if (log[0]) {
         print_command(p, "To re-simulate the match and check every hash:", "instep", "replay", log,
                       "--verify");
         print_command(p, "To watch it:", "instep-client", "--replay", log, NULL);
+        print_command(p, "To make a web page of what happened:", "instep", "report", folder, NULL);
     }
     for (uint32_t seat = 0, shown = 0; seat < INSTEP_MAX_SEATS && shown < DESYNCS_EXPLAINED;
          seat++) {
@@ -150,6 +150,12 @@ static void print_next_steps(const launch_plan *p, const launch_results *r, cons
             print_command(p, lead, "instep", "desync", evidence, NULL);
             shown++;
         }
+    }
+    if (r->advice[0]) {
+        report_line("The tick that failed is in a log:");
+    }
+    for (size_t i = 0; i < ADVICE_LINES && r->advice[i]; i++) {
+        report_line("%s", r->advice[i]);
     }
 }
 

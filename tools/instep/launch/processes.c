@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/output.h"
 #include "platform/os/console.h"
 #include "platform/os/host.h"
 #include "tools/instep/launch/arguments.h"
@@ -13,7 +14,8 @@ enum {
     SEPARATE_SEATS = 8, // with more players than this, ordinary bots share processes
     MAX_BOTS_A_PROCESS = 64,
     MAX_ADDRESS_BYTES = 300,
-    POLL_US = 20000
+    POLL_US = 20000,
+    HUNG_SERVER_TIMEOUT_S = 10 // from its warning that it is not responding, until we end the match
 };
 
 typedef enum process_role {
@@ -51,13 +53,36 @@ typedef struct process_group {
     char deferred_address[MAX_ADDRESS_BYTES]; // the server's, while seat 0 waits to start
 
     shutdown_stage stage;
-    uint64_t deadline_us;
+    uint64_t stage_began_us;
+    uint64_t server_hung_us; // when it last said that it is not responding
     int exit_status;
 } process_group;
 
 // Stopping ------------------------------------------------------------------------------------
 
+static bool is_hung(const process_group *g, const process *who) {
+    if (who->role == ROLE_SERVER) {
+        return g->results->server.hung;
+    }
+    return who->role == ROLE_CLIENT && g->results->seats[who->seat].hung;
+}
+
+static bool only_hung_are_left(const process_group *g) {
+    for (uint32_t i = 0; i < g->count; i++) {
+        if (g->children[i] && g->processes[i].role != ROLE_PROXY && !is_hung(g, &g->processes[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static uint64_t stage_timeout_us(const process_group *g) {
+    // A hung process acts only on a second signal, and a hung server never ends the match.
+    const bool server_hung = g->children[0] && g->results->server.hung;
+    if ((g->stage == STAGE_ENDING && server_hung) ||
+        (g->stage < STAGE_FORCING && only_hung_are_left(g))) {
+        return IN_SECONDS;
+    }
     // Our client ends by itself once it has stepped its backlog. A user's may never.
     const bool ours = !g->plan->client || g->children[0];
     return (g->stage == STAGE_ENDING && ours ? 120 : 10) * (uint64_t)IN_SECONDS;
@@ -83,7 +108,7 @@ static void enter_stage(process_group *g, shutdown_stage next) {
         return;
     }
     g->stage = next;
-    g->deadline_us = instep_now_us() + stage_timeout_us(g);
+    g->stage_began_us = instep_now_us();
     for (uint32_t i = 0; i < (next == STAGE_ENDING ? 1 : g->count); i++) {
         signal_process(g, i);
     }
@@ -147,6 +172,14 @@ static void start_players(process_group *g, const char *address) {
     }
 }
 
+static const char *start_hint(const launch_plan *p) {
+    if (p->windows == 0 || p->client) {
+        return is_terminal(stdin) ? "; Enter starts without them" : "";
+    }
+    return is_terminal(stdin) ? "; Enter, here or in your window, starts without them"
+                              : "; Enter in your window starts without them";
+}
+
 // The first line of a server or proxy says where it listens, and its clients can then start.
 static void handle_address(process_group *g, process *who, const char *line) {
     static const char lead[] = "listening on ";
@@ -167,8 +200,7 @@ static void handle_address(process_group *g, process *who, const char *line) {
     report_line("%s", line);
     if (g->plan->remote > 0) {
         server_print_invitation(&g->plan->server, port);
-        report_line("waiting for %u from other machines%s", g->plan->remote,
-                    is_terminal(stdin) ? "; Enter starts without them" : "");
+        report_line("waiting for %u from other machines%s", g->plan->remote, start_hint(g->plan));
     }
     start_players(g, address);
 }
@@ -190,14 +222,28 @@ static process_name name_of(const process *who) {
     return name;
 }
 
+// Does what Enter would do at the server's own terminal.
+static void start_early(const process_group *g) {
+    if (!g->results->started && g->plan->remote > 0 && g->processes[0].listening &&
+        g->children[0]) {
+        child_nudge(g->children[0]);
+    }
+}
+
 static void handle_json(process_group *g, const process *who, const cJSON *line) {
     if (who->role == ROLE_SERVER) {
+        const bool was_hung = g->results->server.hung;
         results_note_server(g->results, line);
+        if (!was_hung) {
+            g->server_hung_us = instep_now_us();
+        }
         progress_show_server(&g->progress, line);
         if (g->deferred_address[0] && g->progress.admitted + 1 >= g->plan->local) {
             start_client(g, g->deferred_address, 0, 1);
             g->deferred_address[0] = '\0';
         }
+    } else if (json_is_notice(line, "start_requested")) {
+        start_early(g);
     } else if (json_count(line, "bot") < who->count) {
         const uint32_t seat = who->seat + (uint32_t)json_count(line, "bot");
         results_note_client(g->results, seat, line);
@@ -220,17 +266,24 @@ static void handle_output(process_group *g, process *who, const char *text) {
     }
 }
 
+static void handle_error_line(process_group *g, process *who, const char *text) {
+    progress_clear(&g->progress);
+    if (results_note_advice(g->results, text)) { // it must run as printed, so it gets no prefix
+        report_line("%s", text);
+        return;
+    }
+    const bool named = strncmp(text, "instep", 6) == 0 && strstr(text, ": ");
+    who->explained_error = named && !strstr(text, ": warning: ");
+    report_failure(EXIT_FINE, "%s: %s", name_of(who).text, named ? strstr(text, ": ") + 2 : text);
+}
+
 static void read_output(process_group *g, uint32_t index) {
     process *who = &g->processes[index];
     for (const char *text; (text = child_read_line(g->children[index], CHILD_OUTPUT));) {
         handle_output(g, who, text);
     }
     for (const char *text; (text = child_read_line(g->children[index], CHILD_ERRORS));) {
-        const bool named = strncmp(text, "instep", 6) == 0 && strstr(text, ": ");
-        who->explained_error = named && !strstr(text, ": warning: ");
-        progress_clear(&g->progress);
-        report_failure(EXIT_FINE, "%s: %s", name_of(who).text,
-                       named ? strstr(text, ": ") + 2 : text);
+        handle_error_line(g, who, text);
     }
 }
 
@@ -265,7 +318,7 @@ static bool is_failure(const process_group *g, const process *who, child_exit ho
 
 // The others play on without a client that is lost, but not without one that was started wrongly.
 static void handle_failure(process_group *g, const process *who, child_exit how) {
-    const bool misused = how.status == EXIT_USAGE;
+    const bool misused = how.status == EXIT_USAGE && !is_hung(g, who);
     const bool played = json_count(g->results->seats[who->seat].summary, "final_tick") > 0;
     const bool fatal = (misused && !played) || ends_the_match(g, who);
     const char *sequel = fatal ? "; ending the match" : "; the others play on";
@@ -276,7 +329,7 @@ static void handle_failure(process_group *g, const process *who, child_exit how)
     if (how.signal != 0) {
         report_failure(EXIT_CONNECTION, "%s died (%s)%s", name_of(who).text,
                        child_signal_name(how.signal), sequel);
-    } else if (!who->explained_error) {
+    } else if (!who->explained_error && !is_hung(g, who)) {
         report_failure(EXIT_CONNECTION, "%s exited with status %d%s", name_of(who).text, how.status,
                        g->results->started ? sequel : " before the match began");
     }
@@ -289,7 +342,13 @@ static void handle_failure(process_group *g, const process *who, child_exit how)
 
 static void handle_exit(process_group *g, const process *who, child_exit how) {
     for (uint32_t i = 0; i < who->count; i++) {
-        g->results->seats[who->seat + i].exit = how;
+        participant *player = &g->results->seats[who->seat + i];
+        player->exit = how;
+        player->hung = g->results->seats[who->seat].hung; // one process plays them all
+        player->hung_tick = g->results->seats[who->seat].hung_tick;
+    }
+    if (who->role == ROLE_SERVER) {
+        g->results->server.exit = how;
     }
     if (is_failure(g, who, how)) {
         handle_failure(g, who, how);
@@ -297,7 +356,7 @@ static void handle_exit(process_group *g, const process *who, child_exit how) {
         enter_stage(g, STAGE_ENDING);
     }
     if (who->role == ROLE_SERVER && g->stage == STAGE_ENDING) {
-        g->deadline_us = instep_now_us() + stage_timeout_us(g);
+        g->stage_began_us = instep_now_us();
     }
 }
 
@@ -312,6 +371,15 @@ static void poll_process(process_group *g, uint32_t index) {
     }
 }
 
+static bool stage_is_over(const process_group *g) {
+    const uint64_t now_us = instep_now_us();
+    if (g->stage == STAGE_RUNNING) {
+        return g->results->server.hung &&
+               now_us - g->server_hung_us > (uint64_t)HUNG_SERVER_TIMEOUT_S * IN_SECONDS;
+    }
+    return now_us - g->stage_began_us > stage_timeout_us(g);
+}
+
 static void supervise(process_group *g) {
     for (int requests = 0; g->children[0] || any_running(g, ROLE_CLIENT);) {
         children_wait(g->children, g->count, POLL_US);
@@ -322,12 +390,11 @@ static void supervise(process_group *g) {
         }
         const bool requested = stop_requests() > requests;
         requests += requested;
-        if (requested || (g->stage != STAGE_RUNNING && instep_now_us() > g->deadline_us)) {
+        if (requested || stage_is_over(g)) {
             enter_stage(g, (shutdown_stage)(g->stage + 1));
         }
-        if (!g->results->started && g->plan->remote > 0 && g->processes[0].listening &&
-            g->children[0] && enter_was_pressed()) {
-            child_nudge(g->children[0]);
+        if (!g->results->started && g->plan->remote > 0 && enter_was_pressed()) {
+            start_early(g);
         }
     }
 }

@@ -5,6 +5,7 @@
 
 #include "cli/output.h"
 #include "platform/os/console.h"
+#include "tools/instep/launch/results.h"
 
 enum {
     PLAIN_INTERVAL_S = 5
@@ -44,7 +45,7 @@ static void show_second(progress_display *progress, const cJSON *line) {
 
 static void show_event(progress_display *progress, const char *who, const cJSON *line) {
     const char *text = json_text(line, "text");
-    if (!text) {
+    if (!text || is_hang_warning(line)) { // which comes on standard error too
         return;
     }
     progress_clear(progress);
@@ -57,9 +58,12 @@ static void show_event(progress_display *progress, const char *who, const cJSON 
 
 // Events that are not worth a line, such as the arrival of each of hundreds of local bots.
 static bool is_routine(const progress_display *progress, const cJSON *line) {
-    const bool ours = cJSON_IsNumber(cJSON_GetObjectItem(line, "seat")) &&
-                      json_count(line, "seat") < progress->plan->local;
+    const bool seated = cJSON_IsNumber(cJSON_GetObjectItem(line, "seat"));
+    // Each of the lesson's windows also joins as a spectator, to show the server's world.
+    const bool ours =
+        seated ? json_count(line, "seat") < progress->plan->local : progress->plan->lesson;
     return (ours && json_is_event(line, INSTEP_EVENT_ADMITTED)) ||
+           (ours && !seated && json_is_event(line, INSTEP_EVENT_DEPARTED)) ||
            (json_is_event(line, INSTEP_EVENT_JOINED) && json_count(line, "tick") <= 1) ||
            json_is_event(line, INSTEP_EVENT_DESYNC_SAVED) ||
            json_is_event(line, INSTEP_EVENT_FAILED);
@@ -72,7 +76,8 @@ void progress_show_server(progress_display *progress, const cJSON *line) {
     } else if (!is_routine(progress, line)) {
         show_event(progress, "", line);
     }
-    if (json_is_event(line, INSTEP_EVENT_ADMITTED) && ++progress->admitted < players) {
+    if (json_is_event(line, INSTEP_EVENT_ADMITTED) &&
+        cJSON_IsNumber(cJSON_GetObjectItem(line, "seat")) && ++progress->admitted < players) {
         char text[64];
         snprintf(text, sizeof text, "  %u of %u have joined", progress->admitted, players);
         show_status(progress, text, false);

@@ -3,9 +3,14 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "platform/os/files.h"
 
 #define HIDDEN "SECRET"
+
+enum {
+    MOST_RECORD_BYTES = 256 * 1024
+};
 
 // Whether a word is an option, or a KEY=VALUE, with a name such as "--password" or "api_token".
 static bool names_secret(const char *word) {
@@ -92,5 +97,36 @@ void record_save(const char *folder, const char *command, span table) {
     }
     if (!draft || file_draft_commit(draft, &error) != INSTEP_OK) {
         report_warning("%s", error.message);
+    }
+}
+
+void record_load(const char *folder, char **command, char **table) {
+    *command = *table = NULL;
+    file_path path;
+    FILE *file = path_join(&path, folder, LAUNCH_RECORD_NAME, NULL) == INSTEP_OK
+                     ? fopen(path.text, "rb")
+                     : NULL;
+    if (!file) {
+        return;
+    }
+    char *text = or_out_of_memory(calloc(MOST_RECORD_BYTES + 1, 1));
+    const size_t size = fread(text, 1, MOST_RECORD_BYTES, file);
+    fclose(file);
+    char *rest = or_out_of_memory(calloc(size + 2, 1));
+    size_t used = 0;
+    for (char *line = text, *next; *line; line = next) {
+        const size_t length = strcspn(line, "\n");
+        next = line + length + (line[length] != '\0');
+        line[length - (length > 0 && line[length - 1] == '\r')] = '\0';
+        text_make_plain(line);
+        if (line != text) {
+            used += (size_t)snprintf(rest + used, size + 2 - used, "%s\n", line);
+        }
+    }
+    *command = text;
+    if (used > 0) {
+        *table = rest;
+    } else {
+        free(rest);
     }
 }

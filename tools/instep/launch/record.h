@@ -15,4 +15,7 @@ char *record_command(const launch_plan *p, int argc, char **argv);
 // Replaces the file, or warns. `table` may be empty.
 void record_save(const char *folder, const char *command, span table);
 
+// Reads the file back as plain text. Each part is NULL if it is missing; the caller frees them.
+void record_load(const char *folder, char **command, char **table);
+
 #endif

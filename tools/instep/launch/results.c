@@ -8,11 +8,15 @@
 #include "platform/os/files.h"
 #include "tools/instep/launch/arguments.h"
 
+static char *copy_of(const char *text) {
+    const size_t size = strlen(text) + 1;
+    return memcpy(or_out_of_memory(malloc(size)), text, size);
+}
+
 static void keep_first_path(char **kept, const cJSON *line) {
     const char *path = json_text(line, "path");
     if (path && !*kept && json_is_event(line, INSTEP_EVENT_DESYNC_SAVED)) {
-        const size_t size = strlen(path) + 1;
-        *kept = memcpy(or_out_of_memory(malloc(size)), path, size);
+        *kept = copy_of(path);
     }
 }
 
@@ -22,7 +26,38 @@ static void keep_summary(participant *into, const cJSON *line) {
     }
 }
 
+bool is_hang_warning(const cJSON *line) {
+    static const char lead[] = "not responding on tick ";
+    const char *text = json_text(line, "text");
+    return json_is_event(line, INSTEP_EVENT_WARNING) && text &&
+           strncmp(text, lead, strlen(lead)) == 0;
+}
+
+// Any line but a warning comes from the program's own loop, which shows that it runs again.
+static void note_hang(participant *who, const cJSON *line) {
+    if (is_hang_warning(line)) {
+        who->hung = true;
+        who->hung_tick = json_count(line, "tick");
+    } else if (!json_is_event(line, INSTEP_EVENT_WARNING)) {
+        who->hung = false;
+    }
+}
+
+bool results_note_advice(launch_results *r, const char *text) {
+    static const char *const leads[ADVICE_LINES] = {"  to repeat it: ", "  under a debugger: "};
+    for (size_t i = 0; i < ADVICE_LINES; i++) {
+        if (strncmp(text, leads[i], strlen(leads[i])) == 0) {
+            if (!r->advice[i]) {
+                r->advice[i] = copy_of(text);
+            }
+            return true;
+        }
+    }
+    return false;
+}
+
 void results_note_server(launch_results *r, const cJSON *line) {
+    note_hang(&r->server, line);
     keep_summary(&r->server, line);
     r->started =
         r->started || json_is_event(line, INSTEP_EVENT_STARTED) || json_count(line, "tick") > 0;
@@ -40,6 +75,7 @@ void results_note_server(launch_results *r, const cJSON *line) {
 }
 
 void results_note_client(launch_results *r, uint32_t seat, const cJSON *line) {
+    note_hang(&r->seats[seat], line);
     keep_summary(&r->seats[seat], line);
     keep_first_path(&r->seats[seat].desync_log, line);
 }
@@ -72,12 +108,7 @@ static void read_client_folder(participant *into, const launch_plan *p, const ch
     }
 }
 
-static void read_server_entries(launch_results *r, const char *folder) {
-    file_path path;
-    if (path_join(&path, folder, "server/" SUMMARY_NAME, NULL) != INSTEP_OK) {
-        return;
-    }
-    cJSON *summary = output_read_json(path.text, NULL);
+void results_take_server_entries(launch_results *r, const cJSON *summary) {
     const cJSON *entry;
     cJSON_ArrayForEach(entry, cJSON_GetObjectItem(summary, "players")) {
         const uint64_t seat = json_count(entry, "seat");
@@ -86,7 +117,6 @@ static void read_server_entries(launch_results *r, const char *folder) {
             r->seats[seat].server_entry = cJSON_Duplicate(entry, true);
         }
     }
-    cJSON_Delete(summary);
 }
 
 void results_read_folders(launch_results *r, const launch_plan *p, const char *folder) {
@@ -94,7 +124,13 @@ void results_read_folders(launch_results *r, const launch_plan *p, const char *f
         !path_exists(r->match_log.text)) {
         r->match_log.text[0] = '\0';
     }
-    read_server_entries(r, folder);
+    // The summary that the server prints leaves its players out.
+    file_path path;
+    if (path_join(&path, folder, "server/" SUMMARY_NAME, NULL) == INSTEP_OK) {
+        cJSON *summary = output_read_json(path.text, NULL);
+        results_take_server_entries(r, summary);
+        cJSON_Delete(summary);
+    }
     for (uint32_t seat = 0; p->client && seat < p->local; seat++) {
         read_client_folder(&r->seats[seat], p, client_folder(folder, seat).text);
     }
@@ -128,6 +164,9 @@ static void result_free(participant *one) {
 
 void results_free(launch_results *r) {
     result_free(&r->server);
+    for (size_t i = 0; i < ADVICE_LINES; i++) {
+        free(r->advice[i]);
+    }
     for (uint32_t seat = 0; seat < INSTEP_MAX_SEATS; seat++) {
         result_free(&r->seats[seat]);
     }

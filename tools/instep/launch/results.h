@@ -11,7 +11,7 @@
 typedef struct participant {
     cJSON *summary;   // as in summary.json, or NULL if there is no report
     char *desync_log; // the first that it wrote, or NULL
-    child_exit exit;  // of a seat's client
+    child_exit exit;  // of its process
     bool hung;        // its last word was that the game is not responding on `hung_tick`
     uint64_t hung_tick;
     // Of a seat, as the server saw it.
@@ -21,10 +21,15 @@ typedef struct participant {
     cJSON *server_entry; // its last player among the `players` of the server's summary, or NULL
 } participant;
 
+enum {
+    ADVICE_LINES = 2
+};
+
 // Start from zero.
 typedef struct launch_results {
-    bool started;        // whether the match began
-    file_path match_log; // the server's, or ""
+    bool started;               // whether the match began
+    file_path match_log;        // the server's, or ""
+    char *advice[ADVICE_LINES]; // the first commands given for repeating a crash or hang, or NULL
     participant server;
     participant seats[INSTEP_MAX_SEATS];
 } launch_results;
@@ -32,6 +37,16 @@ typedef struct launch_results {
 // Notes one JSON line of the server's, or of the client that plays `seat`.
 void results_note_server(launch_results *r, const cJSON *line);
 void results_note_client(launch_results *r, uint32_t seat, const cJSON *line);
+
+// Whether a JSON line is a program's warning that it is not responding.
+bool is_hang_warning(const cJSON *line);
+
+// Notes a line of a program's standard error, and returns true, if it gives a command for
+// repeating a crash or hang.
+bool results_note_advice(launch_results *r, const char *text);
+
+// Copies each seat's `server_entry` from the server's summary.json, which may be NULL.
+void results_take_server_entries(launch_results *r, const cJSON *summary);
 
 // Finds the server's log, and its figures for each seat. For a user's own client, which prints no
 // report, it reads summary.json, or failing that the end of match.instep.

@@ -1,0 +1,278 @@
+#include "tools/instep/report/desyncs.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "tools/chart/html.h"
+#include "tools/instep/desync/blame.h"
+#include "tools/instep/desync/explain.h"
+#include "tools/instep/report/markup.h"
+#include "tools/instep/report/time_plots.h"
+#include "tools/instep/report/worlds.h"
+
+enum {
+    MOST_EXPLAINED = 8,
+    MOST_BLAMED = 3, // each takes a run of gdb
+    MOST_LISTED = 100,
+    MOST_FIELDS = 12,
+    MOST_INPUTS = 12,
+    MOST_WRITES = 5
+};
+
+static void put_fields(FILE *out, const char *caption, const state_diff *diff, const char *left,
+                       const char *right) {
+    if (diff->total == 0) {
+        return;
+    }
+    fprintf(out, "<h4>%s</h4><table class=\"text\"><tr><th>field</th><th>%s</th><th>%s</th></tr>\n",
+            caption, left, right);
+    const uint32_t count = diff->count < MOST_FIELDS ? diff->count : MOST_FIELDS;
+    for (uint32_t i = 0; i < count; i++) {
+        html_text(out, "<tr><td><code>", diff->entries[i].path, "</code></td>");
+        html_text(out, "<td>", diff->entries[i].server, "</td>");
+        html_text(out, "<td>", diff->entries[i].client, "</td></tr>\n");
+    }
+    fputs("</table>\n", out);
+    if (diff->total > count) {
+        fprintf(out, "<p class=\"dim\">And %" PRIu64 " more.</p>\n", diff->total - count);
+    }
+}
+
+// Of a long list it keeps the desynced seat's and the first few.
+static void put_inputs(FILE *out, const cJSON *inputs, const desync_record *record) {
+    if (cJSON_GetArraySize(inputs) == 0) {
+        return;
+    }
+    fprintf(out, "<h4>Inputs of tick %" PRIu64 "</h4><table class=\"text\">\n", record->tick);
+    int shown = 0;
+    for (const cJSON *input = inputs->child; input; input = input->next) {
+        const uint32_t seat = (uint32_t)json_count(input, "seat");
+        if (shown < (seat == record->seat ? 2 * MOST_INPUTS : MOST_INPUTS)) {
+            shown++;
+            html_text(out, "<tr><td>", seat_words(seat, json_text(input, "name")).text, "</td>");
+            html_text(out, "<td>", json_text(input, "kind"), "</td>");
+            html_text(out, "<td><code>", json_text(input, "text"), "</code></td></tr>\n");
+        }
+    }
+    fputs("</table>\n", out);
+    if (cJSON_GetArraySize(inputs) > shown) {
+        fprintf(out, "<p class=\"dim\">And %d more.</p>\n", cJSON_GetArraySize(inputs) - shown);
+    }
+}
+
+static void put_build(FILE *out, const char *whose, const build_info *build) {
+    fprintf(out, "<tr><td>%s</td>", whose);
+    html_text(out, "<td>", build->version[0] ? build_words(build).text : "not known",
+              "</td></tr>\n");
+}
+
+static const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static void put_writes(FILE *out, const blame *b) {
+    const watch_result *run = &b->watched;
+    html_text(out, "<p>A re-run of the tick, watching <code>", b->field, "</code>, ");
+    fputs(b->reproduced ? "gave the bad value." : "did not give the bad value.", out);
+    fputs(run->write_count > 0 ? " These lines wrote it:</p><pre>" : " Nothing wrote it.</p>\n",
+          out);
+    for (uint32_t i = 0; i < run->write_count && i < MOST_WRITES; i++) {
+        char text[1024], value[VALUE_TEXT_BYTES];
+        value_format(run->writes[i].value, value);
+        html_text(out, "set to ", value, "\n");
+        for (uint32_t depth = 0; depth < run->writes[i].place_count && depth < 3; depth++) {
+            const source_place *place = &run->writes[i].places[depth];
+            if (place->file[0]) {
+                snprintf(text, sizeof text, "  %s:%u in %s:  %s", base_name(place->file),
+                         place->line, place->function, blame_source_line(place).text);
+            } else {
+                snprintf(text, sizeof text, "  in %s (no line: build the game with -g)",
+                         place->function);
+            }
+            text_make_plain(text);
+            html_text(out, "", text, "\n");
+        }
+    }
+    if (run->write_count > MOST_WRITES) {
+        fputs("and later writes", out);
+    }
+    fputs(run->write_count > 0 ? "</pre>\n" : "", out);
+}
+
+// The command that explains this desync, which gdb also runs to watch it.
+static command_line desync_command(const inquiry *q) {
+    command_line line = opened_log_command(&q->logs[0], "desync", q->logs[0].path.text);
+    if (q->log_count == 2) {
+        command_line_add(&line, "%s", q->logs[1].path.text);
+    }
+    return line;
+}
+
+static void put_source_lines(FILE *out, const inquiry *q, const verdict *v, uint32_t *blamed) {
+    fputs("<h4>Source line</h4>", out);
+    if (v->cause == CAUSE_WRITE_OUTSIDE_STEP || v->cause == CAUSE_DELTA_TIME_LOOP) {
+        fputs("<p class=\"dim\">None in the game's rules: the fault is in the client's own "
+              "code.</p>\n",
+              out);
+        return;
+    }
+    if (*blamed == MOST_BLAMED) {
+        fputs("<p class=\"dim\">Add <code>--blame</code> to the command below.</p>\n", out);
+        return;
+    }
+    ++*blamed;
+    blame *b = or_out_of_memory(calloc(1, sizeof *b));
+    command_line line = desync_command(q);
+    instep_error error;
+    if (blame_find(q, v, line.count - 1, line.words + 1, b, &error) == INSTEP_OK) {
+        put_writes(out, b);
+    } else {
+        html_text(out, "<p class=\"dim\">Not found: ", error.message, ".</p>\n");
+    }
+    command_line_free(&line);
+    free(b);
+}
+
+// Whether the launch asked for this very desync, with --corrupt FIELD@TICK.
+static bool was_planted(const story *s, const inquiry *q, const verdict *v) {
+    if (!s->launch_command || !strstr(s->launch_command, "--corrupt") || v->fields.total != 1) {
+        return false;
+    }
+    char value[PATH_BYTES + 32];
+    snprintf(value, sizeof value, "%s@%" PRIu64, v->fields.entries[0].client_path, q->record.tick);
+    const char *found = strstr(s->launch_command, value);
+    return found && !isdigit((unsigned char)found[strlen(value)]);
+}
+
+static void put_inquiry(FILE *out, const story *s, const inquiry *q, uint32_t *blamed) {
+    const referee by = inquiry_referee(q);
+    verdict v;
+    verdict_reach(&v, &q->record, q->logs[0].file->state, &by);
+    cJSON *explained = explain_json(q, &v);
+    if (was_planted(s, q, &v)) {
+        fputs("<p class=\"warn\">This desync was planted on purpose, with "
+              "<code>--corrupt</code>.</p>\n",
+              out);
+    }
+    fprintf(out, "<p><b>%s</b> ",
+            v.diverged == SIDE_UNKNOWN  ? "It is not known which side went wrong."
+            : v.diverged == SIDE_CLIENT ? "The client went wrong."
+                                        : "The server went wrong.");
+    put_prose(out, json_text(explained, "explanation"));
+    fputs("</p>\n", out);
+    put_fields(out, "Fields that differ", &v.fields, "server", "client");
+    if (!v.compared) {
+        fputs("<p class=\"dim\">No fields can be named, since one side's state is missing.</p>\n",
+              out);
+    }
+    fputs("<h4>Both worlds, with what differs ringed</h4>", out);
+    instep_error error;
+    if (put_both_worlds(out, q, &v, &error) != INSTEP_OK) {
+        html_text(out, "<p class=\"dim\">No picture: ", error.message, ".</p>\n");
+    }
+    put_fields(out, "Written between two ticks", &v.written, "from", "to");
+    put_fields(out, "Different between two re-runs", &v.unsteady, "first", "later");
+    put_source_lines(out, q, &v, blamed);
+    put_inputs(out, cJSON_GetObjectItem(explained, "inputs"), &q->record);
+    fputs("<h4>Builds</h4><table class=\"text\">\n", out);
+    put_build(out, "server", &q->record.server_build);
+    put_build(out, "client", &q->record.client_build);
+    fputs("</table>\n", out);
+    command_line line = desync_command(q);
+    fputs("<h4>To look further</h4>", out);
+    put_command(out, &line);
+    command_line_free(&line);
+    cJSON_Delete(explained);
+    verdict_free(&v);
+}
+
+// Lists the desync logs that the client and the server wrote, and returns how many there are.
+static uint32_t find_logs(const story *s, const log_mark *mark, file_path logs[2]) {
+    uint32_t count = 0;
+    if (s->log.file->is_desync) {
+        logs[0] = s->log.path;
+        return mark->tick == s->log.file->desync.tick && mark->seat == s->log.file->desync.seat;
+    }
+    if (s->launch_folder.text[0] && mark->seat < INSTEP_MAX_SEATS) {
+        opened_log client = s->log;
+        client.path = story_client_log(s, mark->seat);
+        count += opened_log_find_desync(&client, mark->tick, mark->seat, &logs[count]);
+    }
+    return count + opened_log_find_desync(&s->log, mark->tick, mark->seat, &logs[count]);
+}
+
+static void put_desync(FILE *out, const story *s, const log_mark *mark, bool is_first,
+                       uint32_t *blamed) {
+    html_text(out, "<div class=\"card\"><h3>", seat_words(mark->seat, mark->name).text, "");
+    fprintf(out, " at %s, tick %" PRIu64 "</h3>\n",
+            time_words(s, story_time_of_tick(s, mark->tick)).text, mark->tick);
+    file_path logs[2];
+    uint32_t count = find_logs(s, mark, logs);
+    if (count == 0 && is_first) { // a match's log can tell something of its first desync
+        logs[count++] = s->log.path;
+    }
+    inquiry *q = or_out_of_memory(calloc(1, sizeof *q));
+    instep_error error = {.message = "its desync log is not beside the match's"};
+    if (count > 0 &&
+        inquiry_open(q, logs[0].text, count > 1 ? logs[1].text : NULL, s->log.game_text, &error) ==
+            INSTEP_OK &&
+        q->found) {
+        put_inquiry(out, s, q, blamed);
+    } else {
+        html_text(out, "<p class=\"dim\">No more is known: ", error.message, ".</p>\n");
+    }
+    inquiry_close(q);
+    free(q);
+    fputs("</div>\n", out);
+}
+
+// One player's many desyncs must not crowd out another's only one, so each seat's first comes
+// first.
+static void choose_explained(const log_timeline *timeline, bool *chosen) {
+    bool seat_has_one[INSTEP_MAX_SEATS + 1] = {false};
+    uint32_t count = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < timeline->count && count < MOST_EXPLAINED; i++) {
+            const log_mark *mark = &timeline->marks[i];
+            bool *has_one =
+                &seat_has_one[mark->seat < INSTEP_MAX_SEATS ? mark->seat : INSTEP_MAX_SEATS];
+            if (mark->kind == INSTEP_EVENT_DESYNC && !chosen[i] && (pass == 1 || !*has_one)) {
+                chosen[i] = *has_one = true;
+                count++;
+            }
+        }
+    }
+}
+
+void put_desyncs(FILE *out, const story *s) {
+    const log_timeline *timeline = &s->log.timeline;
+    if (timeline->desyncs == 0) {
+        return;
+    }
+    fputs("<h2 id=\"desyncs\">Desyncs</h2>\n", out);
+    bool *explained = or_out_of_memory(calloc(timeline->count, sizeof *explained));
+    choose_explained(timeline, explained);
+    uint32_t blamed = 0;
+    for (size_t i = 0, count = 0; i < timeline->count; i++) {
+        if (explained[i]) {
+            put_desync(out, s, &timeline->marks[i], count++ == 0, &blamed);
+        }
+    }
+    if (timeline->desyncs > MOST_EXPLAINED) {
+        fprintf(out, "<p>%zu more, which <code>instep desync</code> can explain from their logs:",
+                timeline->desyncs - MOST_EXPLAINED);
+        for (size_t i = 0, count = 0; i < timeline->count && count < MOST_LISTED; i++) {
+            const log_mark *mark = &timeline->marks[i];
+            if (mark->kind == INSTEP_EVENT_DESYNC && !explained[i]) {
+                html_text(out, count++ ? "; " : " ", seat_words(mark->seat, mark->name).text, "");
+                fprintf(out, " on tick %" PRIu64, mark->tick);
+            }
+        }
+        fputs(timeline->desyncs > MOST_EXPLAINED + MOST_LISTED ? "; and so on.</p>\n" : ".</p>\n",
+              out);
+    }
+    free(explained);
+}
