@@ -120,6 +120,39 @@ test_a_killed_server_ends_the_launch() {
     logs_are_whole out/client-0
 }
 
+test_a_hung_client_is_named_and_not_waited_for() {
+    cat >own <<'SCRIPT'
+#!/bin/sh
+[ "$3" = 0 ] && exec instep-client "$@" >/dev/null
+instep-client "$@" >/dev/null
+rm "$5/summary.json" "$5/match.instep"
+trap 'trap "exit 2" TERM' TERM
+echo '{"event": "warning", "tick": 7, "text": "not responding on tick 7"}'
+while :; do sleep 0.05; done
+SCRIPT
+    chmod +x own
+    run 3 instep launch --headless --client ./own --players 2 --seconds 0.2 --out out
+    has run.out '^seat 1 .* not responding on tick 7$'
+    has run.out '^Verdict: 1 in sync, 1 not responding'
+}
+
+into_pipe() {
+    exec "$@" >pipe 2>&1 7>&-
+}
+
+test_a_launch_plays_and_stops_while_nobody_reads_its_output() {
+    mkfifo pipe
+    exec 7<>pipe
+    yes '' | dd of=pipe bs=4096 iflag=fullblock oflag=nonblock 2>/dev/null || true
+    start launch into_pipe instep launch --headless --players 1 --out out
+    await_play out/client-0
+    signal launch INT
+    await out/launch.txt '^Verdict: in sync'
+    start reader grep -m 1 'instep report' pipe
+    finish reader 0
+    finish launch 0
+}
+
 test_a_killed_launch_takes_its_processes_with_it() {
     launch_endless --players 2
     signal launch KILL
@@ -239,7 +272,7 @@ test_play_goes_on_in_a_folder_that_cannot_be_written() {
 
 test_play_goes_on_when_the_disk_fills() {
     # Only the launch's own processes are limited, to files of 1 KiB.
-    (ulimit -f 1 && instep launch --headless --players 1 --seconds 2.5 --out out) 2>&1 | cat >run.out
+    run 2 with_file_limit 1 instep launch --headless --players 1 --seconds 2.5 --out out
     has run.out 'warning: .*match.instep'
     has run.out '^Verdict: in sync'
 }

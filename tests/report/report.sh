@@ -80,7 +80,7 @@ test_the_newest_match_is_the_default() {
     run 0 instep launch --headless --players 2 --seconds 0.1 --out "$folder"
     run 0 instep report
     has run.out "^wrote $folder/run-2/report.html"
-    has run.err "$folder/server/match.instep"
+    has run.err 'holds 2 matches.* not server/match.instep'
     has "$folder/run-2/report.html" '2 players'
 }
 

@@ -1,8 +1,10 @@
 // `instep launch`: a server and its clients, as real processes on this machine.
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "cli/link_options.h"
 #include "cli/output.h"
+#include "cli/printing.h"
 #include "platform/os/console.h"
 #include "platform/os/files.h"
 #include "tools/instep/command.h"
@@ -58,10 +60,16 @@ static bool conclude(const launch_plan *p, launch_results *results, const output
     return desynced;
 }
 
+static void warn_of_lost_lines(uint64_t count) {
+    report_warning("%" PRIu64 " of these lines were lost, for want of a reader", count);
+}
+
 static int launch(const launch_plan *p, launch_results *results, int argc, char **argv) {
     output_folder folder;
     open_folder(&folder, p->out);
     stop_signals_catch();
+    // If we waited for our reader, we would neither read our processes nor heed a signal.
+    printing_start_queue(warn_of_lost_lines);
     announce(p, &folder);
     char *command_text = record_command(p, argc, argv);
     if (folder.usable) {

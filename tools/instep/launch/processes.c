@@ -307,7 +307,7 @@ static bool ends_the_match(const process_group *g, const process *who) {
 
 static bool is_failure(const process_group *g, const process *who, child_exit how) {
     if (who->signalled && how.signal != 0) {
-        return g->stage == STAGE_KILLED;
+        return g->stage == STAGE_KILLED || is_hung(g, who);
     }
     // Before the match there is no desync to report, and only a window can have been closed.
     const bool early =
@@ -335,7 +335,10 @@ static void handle_failure(process_group *g, const process *who, child_exit how)
     }
     shutdown_stage next = STAGE_RUNNING;
     if (fatal) {
-        next = who->role == ROLE_CLIENT ? STAGE_ENDING : STAGE_STOPPING;
+        // A server that failed only to write its files has still told its clients of the end.
+        const cJSON *summary = g->results->server.summary;
+        const bool orderly = who->role == ROLE_CLIENT || (summary && !json_text(summary, "error"));
+        next = orderly ? STAGE_ENDING : STAGE_STOPPING;
     }
     fail(g, misused ? EXIT_USAGE : EXIT_CONNECTION, next);
 }

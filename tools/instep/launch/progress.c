@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/output.h"
+#include "cli/printing.h"
 #include "platform/os/console.h"
 #include "tools/instep/launch/results.h"
 
@@ -13,8 +14,7 @@ enum {
 
 void progress_clear(progress_display *progress) {
     if (progress->line_open) {
-        fputs("\r\033[K", stdout);
-        fflush(stdout);
+        print_text(stdout, "\r\033[K");
         progress->line_open = false;
     }
 }
@@ -22,8 +22,7 @@ void progress_clear(progress_display *progress) {
 static void show_status(progress_display *progress, const char *text, bool lasting) {
     progress_clear(progress);
     if (is_terminal(stdout)) {
-        fputs(text, stdout);
-        fflush(stdout);
+        print_text(stdout, text);
         progress->line_open = true;
     } else if (lasting) {
         report_line("%s", text);

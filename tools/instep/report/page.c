@@ -81,10 +81,15 @@ static void put_verdict(FILE *out, const story *s) {
     }
     fprintf(out, "</h1>\n<p class=\"verdict %s\"", outcome_class(s->worst));
     html_text(out, "><b>Verdict:</b> ", s->verdict.words, ".</p>\n");
+    if (file->has_failed_step) {
+        fputs("<p class=\"bad\">", out);
+        put_prose(out, failed_step_words(&file->failed_step).text);
+        fputs(". The log holds that step, and re-simulating it repeats the failure.</p>\n", out);
+    }
     if (s->log.damage.status != INSTEP_OK) {
         html_text(out, "<p class=\"warn\">Part of the log is missing here: ", s->log.damage.message,
                   ".</p>\n");
-    } else if (file->truncated) {
+    } else if (file->truncated && !file->has_failed_step) {
         fprintf(out,
                 "<p class=\"warn\">The log ends early, after tick %" PRIu64
                 ": it was cut, or its writer was killed or still running.</p>\n",

@@ -122,6 +122,9 @@ void story_find_outcomes(story *s) {
     if (s->log.timeline.desyncs > 0 && s->worst < OUTCOME_REPAIRED) { // a spectator's
         s->worst = OUTCOME_DESYNCED;
     }
+    if (s->log.file->has_failed_step && s->worst < OUTCOME_HUNG) {
+        s->worst = OUTCOME_HUNG;
+    }
     if (launched && outcome_of_server(&s->results).kind > s->worst) {
         s->worst = outcome_of_server(&s->results).kind;
     }

@@ -7,7 +7,7 @@
 
 enum {
     LONG_MATCH_S = 300, // from which times are told in minutes
-    FULL_DETAIL = 430 // points to a line, which is as many as can be told apart
+    FULL_DETAIL = 430   // points to a line, which is as many as can be told apart
 };
 
 void put_lanes(FILE *out, const story *s, const incidents *found);
