@@ -19,7 +19,6 @@ function(gather_objects folder)
 endfunction()
 
 gather_objects(${PROJECT_SOURCE_DIR})
-set(objects "$<FILTER:${objects},EXCLUDE,/(server/core|client/core)/>")
 set(object_list ${CMAKE_CURRENT_BINARY_DIR}/objects-$<CONFIG>.txt)
 file(GENERATE OUTPUT ${object_list} CONTENT "$<JOIN:${objects},\n>\n")
 add_test(NAME layout_has_no_circle_of_calls

@@ -39,6 +39,16 @@ allow shared/games '<instep/(game|fixed|random|schema)\.h>|"games/'
 allow shared/cli "$programs"
 allow server/core "$public|$library"'|"server/core/|<sodium\.h>'
 allow client/core "$public|$library"'|"client/core/|<sodium\.h>'
+
+# The parts of a core use only those below them, and reach the system only through their configs.
+portable="$public"'|"(base|sim|timestep|protocol|log)/|<sodium\.h>'
+allow server/core/room "$portable"'|"server/core/(room|match|referee)/'
+allow server/core/match "$portable"'|"server/core/(match|referee)/'
+allow server/core/referee "$portable"'|"server/core/referee/'
+allow client/core/session "$portable"'|"client/core/(session|match|simulation)/'
+allow client/core/match "$portable"'|"client/core/(match|simulation)/'
+allow client/core/simulation "$portable"'|"client/core/simulation/'
+
 allow server/program "$programs"'|"server/program/'
 allow client/draw "$programs|$drawing"
 allow client/window "$programs|$drawing"'|"client/window/'
