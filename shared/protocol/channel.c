@@ -196,13 +196,24 @@ int64_t channel_beat_us(uint32_t tick_rate) {
     return clamp_i64(SECOND / tick_rate, SECOND / 60, SLOW_BEAT_US);
 }
 
+// While all that we send is acknowledged within a slow beat, there is no queue to drain. Keeping
+// new data back then would slow a waiting server for as long as we remember that there once was
+// one.
+static bool has_queue(const channel *c, int64_t now_us) {
+    return round_trip_is_congested(&c->trip, now_us) &&
+           now_us - channel_unacked_since_us(c, now_us) >= SLOW_BEAT_US * 9 / 10;
+}
+
 bool channel_may_send(const channel *c, int64_t now_us) {
     const int64_t silence_us = now_us - c->status.heard_us;
     const int64_t gap_us = now_us - c->status.sent_us;
     if (silence_us > SILENT_US) {
         return gap_us >= PROBE_BEAT_US;
     }
-    const bool spare = silence_us > QUIET_US || round_trip_is_congested(&c->trip, now_us);
+    const stream_offsets live = channel_offsets(c, LANE_LIVE);
+    const bool congested =
+        live.written > live.sent ? has_queue(c, now_us) : round_trip_is_congested(&c->trip, now_us);
+    const bool spare = silence_us > QUIET_US || congested;
     return !spare || gap_us >= SLOW_BEAT_US * 9 / 10;
 }
 
@@ -241,8 +252,7 @@ static void fill_packet(channel *c, lane on, size_t *cursor, buffer *out, int64_
 }
 
 static void send_live(channel *c, packet_io *io, uint64_t peer, bool bulk_report, int64_t now_us) {
-    const int most =
-        round_trip_is_congested(&c->trip, now_us) ? CONGESTED_ROUND_PACKETS : ROUND_PACKETS;
+    const int most = has_queue(c, now_us) ? CONGESTED_ROUND_PACKETS : ROUND_PACKETS;
     size_t cursor = 0;
     int packets = 0;
     do {

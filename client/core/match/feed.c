@@ -1,10 +1,6 @@
 // What the server says about the match.
 #include "client/core/match/parts.h"
 
-enum {
-    SCARCE_US = 60 * MS
-};
-
 static instep_status out_of_turn(instep_error *error) {
     return error_set(error, INSTEP_ERROR_DAMAGED, "the server sent a message that is out of turn");
 }
@@ -65,7 +61,6 @@ static instep_status take_frame(client_match *m, sealed_frame frame, instep_erro
     const int64_t seal_us = seal_us_of(m, received_tick(m) + 1);
     const instep_status status = simulation_add_frame(&m->sim, frame, seal_us, error);
     if (status == INSTEP_OK) {
-        m->schedule.frame_us = clock_of(m)->awake_us;
         pacing_note_arrival(&m->pacing, seal_us, clock_of(m));
         input_note_frame(m, frame.body);
     }
@@ -115,17 +110,10 @@ instep_status client_match_take(client_match *m, const down_message *message, in
     }
 }
 
-// Packets are timed in place of frames while there are few. Otherwise a waiting server and a
-// playout that is too long for a healed link would keep each other slow.
-static bool frames_are_scarce(const client_match *m) {
-    return !frames_are_flowing(m) || m->schedule.pause.paused ||
-           (m->sim.config.header.late == INSTEP_LATE_WAIT &&
-            clock_of(m)->awake_us - m->schedule.frame_us > SCARCE_US);
-}
-
 void client_match_note_packet(client_match *m) {
     pacing_note_ack(&m->pacing, m->config.channel, clock_of(m)->now_us);
-    if (frames_are_scarce(m)) {
+    // While no frames come, packets are timed in their place.
+    if (!frames_are_flowing(m) || m->schedule.pause.paused) {
         pacing_note_arrival(&m->pacing, channel_get_status(m->config.channel)->peer_us,
                             clock_of(m));
     }

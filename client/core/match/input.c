@@ -59,13 +59,21 @@ bool input_follows_frames(const client_match *m) {
            m->config.delay_ticks != INSTEP_DELAY_AUTO;
 }
 
+uint64_t input_delay_ticks(const client_match *m) {
+    const uint32_t fixed = m->config.delay_ticks;
+    if (fixed == INSTEP_DELAY_AUTO) {
+        return pacing_delay_ticks(&m->pacing);
+    }
+    return m->sim.config.header.late == INSTEP_LATE_WAIT
+               ? pacing_fixed_delay_ticks(&m->pacing, fixed)
+               : fixed;
+}
+
 // The tick that input sampled now is for.
 static uint64_t target_tick_now(const client_match *m) {
     uint64_t tick;
     if (input_follows_frames(m)) {
-        const uint32_t fixed = m->config.delay_ticks;
-        const uint64_t delay = fixed != INSTEP_DELAY_AUTO ? fixed : pacing_delay_ticks(&m->pacing);
-        tick = max_u64(m->sim.confirmed.newest_tick + delay, m->input.target_tick);
+        tick = max_u64(m->sim.confirmed.newest_tick + input_delay_ticks(m), m->input.target_tick);
     } else {
         const int64_t match_us = clock_of(m)->now_us + m->pacing.lead_us - m->schedule.epoch_us;
         tick = ticks_in((uint64_t)max_i64(match_us, 0), tick_rate(m));

@@ -48,7 +48,6 @@ typedef struct client_match_config {
 // The match as the server has told it so far, which is ahead of what has been stepped.
 typedef struct schedule {
     int64_t epoch_us; // the time of tick 0, on the server's clock
-    int64_t frame_us; // when the last frame came
     down_pause pause;
     uint32_t waiting_for;
     bool ended;

@@ -66,8 +66,9 @@ void pacing_update(pacing *p, const steady_clock *clock, int64_t round_trip_us) 
     if (!p->down.known || (p->running && p->uneased_us < LEAST_EASE_US)) {
         return;
     }
+    p->transit_us = delay_estimator_bound_us(&p->down, clock->now_us);
     // The newest arrivals cover a slower route until its first block is in.
-    int64_t playout_us = delay_estimator_bound_us(&p->down, clock->now_us);
+    int64_t playout_us = p->transit_us;
     for (uint32_t i = 0; i < RECENT_ARRIVALS && i < p->arrivals; i++) {
         playout_us = max_i64(playout_us, p->recent_us[i] + 1);
     }
@@ -82,7 +83,25 @@ void pacing_update(pacing *p, const steady_clock *clock, int64_t round_trip_us) 
     p->running = true;
 }
 
+// The part of the input delay that is not playout.
+static int64_t input_path_us(const pacing *p) {
+    return p->lead_us + max_i64(0, p->render_us - p->tick_us);
+}
+
 uint64_t pacing_delay_ticks(const pacing *p) {
-    const int64_t delay_us = p->playout_us + p->lead_us + max_i64(0, p->render_us - p->tick_us);
+    // A frame that an outage kept back makes the playout seconds long, though the server was
+    // waiting and made no ticks. Input sent that far ahead would leave the controls dead as long.
+    const int64_t playout_us = min_i64(p->playout_us, p->transit_us + JUMP_US);
+    const int64_t delay_us = playout_us + input_path_us(p);
     return (uint64_t)max_i64(1, (delay_us + p->tick_us - 1) / p->tick_us);
+}
+
+uint64_t pacing_fixed_delay_ticks(const pacing *p, uint32_t asked_ticks) {
+    // Rounds up, except for the few percent by which updates that keep the tick rate are uneven.
+    const int64_t update_ticks = (p->render_us + p->tick_us * 7 / 8) / p->tick_us;
+    return max_u64(asked_ticks, (uint64_t)update_ticks);
+}
+
+int64_t pacing_playout_within_us(const pacing *p, uint64_t delay_ticks) {
+    return min_i64(p->playout_us, (int64_t)delay_ticks * p->tick_us - input_path_us(p));
 }

@@ -15,6 +15,7 @@ typedef struct pacing {
     int64_t tick_us;
     int64_t playout_us; // a frame is stepped when our clock reads its seal time plus this
     int64_t lead_us;    // input sampled now is for the frame sealed at our clock plus this
+    int64_t transit_us; // the playout that the link needs, leaving out the newest late arrivals
     int64_t render_us;  // a long, but not freak, gap between updates
     int64_t uneased_us; // since the offsets last moved
     bool running;       // both offsets are set
@@ -39,5 +40,12 @@ void pacing_update(pacing *p, const steady_clock *clock, int64_t round_trip_us);
 
 // The delay under which the server would not have to wait for us.
 uint64_t pacing_delay_ticks(const pacing *p);
+
+// A delay fixed by hand, for a server that waits. Input is sampled once an update, so a delay
+// shorter than the gap between updates would be no quicker, and would only slow the match.
+uint64_t pacing_fixed_delay_ticks(const pacing *p, uint32_t asked_ticks);
+
+// The playout, cut to what a delay of `delay_ticks` leaves once our input has been given its lead.
+int64_t pacing_playout_within_us(const pacing *p, uint64_t delay_ticks);
 
 #endif

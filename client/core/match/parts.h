@@ -59,5 +59,7 @@ void input_note_frame(client_match *m, span body);
 void input_note_snapshot(client_match *m, const down_from *from);
 // Whether input is for a tick counted from the frames that we step, rather than by the lead clock.
 bool input_follows_frames(const client_match *m);
+// How far past the tick that we have stepped it then is.
+uint64_t input_delay_ticks(const client_match *m);
 
 #endif

@@ -8,6 +8,14 @@ enum {
 
 // The time on the server's clock whose frame should be stepped now.
 static int64_t playout_time_us(const client_match *m) {
+    // A waiting server cannot seal a frame until we have stepped the one a delay before it. Keeping
+    // that one back for longer than the delay allows would not smooth over a stall but cause one,
+    // for everyone, on every tick. With this bound, no estimate that is too cautious can slow a
+    // match.
+    const log_header *header = &m->sim.config.header;
+    if (header->late == INSTEP_LATE_WAIT && header->seat != INSTEP_NO_SEAT) {
+        return clock_of(m)->now_us - pacing_playout_within_us(&m->pacing, input_delay_ticks(m));
+    }
     return clock_of(m)->now_us - m->pacing.playout_us;
 }
 
@@ -62,7 +70,7 @@ static instep_status make_steps(client_match *m, const step_plan *plan, uint64_t
 
 static void count_stalls(client_match *m) {
     const uint64_t missing = m->sim.confirmed.tick + 1;
-    const int64_t overdue_us = playout_time_us(m) - seal_us_of(m, missing);
+    const int64_t overdue_us = clock_of(m)->now_us - m->pacing.playout_us - seal_us_of(m, missing);
     if (overdue_us < 0) {
         return;
     }
