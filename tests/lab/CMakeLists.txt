@@ -1,3 +1,4 @@
+instep_test(lab_agreement SOURCES agreement.c USES instep_lab)
 instep_test(lab_loops SOURCES loops.c measured.c USES instep_lab)
 instep_test(lab_matches SOURCES matches.c measured.c USES instep_lab)
 instep_test(lab_report SOURCES report.c measured.c USES instep_lab)

@@ -80,6 +80,7 @@ typedef struct client_match {
     simulation sim;
     instep_view view; // if the simulation has a world
 
+    tick_limiter limiter;
     int64_t stepped_seal_us; // of the frame stepped last
     uint64_t stalls, stalled_tick, stalled_periods;
     uint64_t played_us, behind_ticks;

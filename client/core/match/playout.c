@@ -40,14 +40,12 @@ static uint32_t frames_due(const client_match *m, uint32_t most) {
 // The one place where the lesson's faulty loops decide anything.
 static step_plan plan_this_update(client_match *m) {
     const uint32_t rate = tick_rate(m);
-    const uint64_t now_us = (uint64_t)clock_of(m)->now_us;
     const uint64_t passed_us = (uint64_t)clock_of(m)->passed_us;
-    return plan_steps(
-        m->config.controls->loop.loop,
-        (step_demand){.due = frames_due(m, CATCH_UP_S * rate),
-                      .fresh = ticks_in(now_us, rate) - ticks_in(now_us - passed_us, rate),
-                      .passed_us = passed_us,
-                      .max_steps = CATCH_UP_S * rate});
+    return plan_steps(m->config.controls->loop.loop,
+                      (step_demand){.due = frames_due(m, CATCH_UP_S * rate),
+                                    .fresh = tick_limiter_allows(&m->limiter, passed_us, rate),
+                                    .passed_us = passed_us,
+                                    .max_steps = CATCH_UP_S * rate});
 }
 
 static instep_status make_steps(client_match *m, const step_plan *plan, uint64_t began_us,
