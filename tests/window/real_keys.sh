@@ -93,4 +93,21 @@ test_the_pause_key_works_on_other_layouts() {
     finish display 0
 }
 
+press_enter_until_it_starts() {
+    xdotool key Return
+    grep -q 'the match starts with 1 player' launch.out
+}
+
+test_enter_in_the_hosts_window_starts_the_match() {
+    open_display
+    start launch instep launch --players 2 --remote 1 --bind 127.0.0.1 --port 0 --out out \
+        --player '0:--fps 20 --window 320x240'
+    xdotool search --sync --name 'Instep: ' windowfocus --sync
+    until_true press_enter_until_it_starts
+    xdotool key Escape
+    finish launch 0
+    signal display TERM
+    finish display 0
+}
+
 run_test
