@@ -37,11 +37,11 @@ allow shared/net "$public"'|"(base|net|platform)/|<enet/'
 allow shared/platform '"(base|platform)/|<'
 allow shared/games '<instep/(game|fixed|random|schema)\.h>|"games/'
 allow shared/cli "$programs"
-allow server/core "$public|$library"'|"server/core/|<sodium\.h>'
-allow client/core "$public|$library"'|"client/core/|<sodium\.h>'
 
 # The parts of a core use only those below them, and reach the system only through their configs.
 portable="$public"'|"(base|sim|timestep|protocol|log)/|<sodium\.h>'
+allow server/core "$portable"'|"server/core/|"platform/build_id\.h"'
+allow client/core "$portable"'|"client/core/|"platform/build_id\.h"'
 allow server/core/room "$portable"'|"server/core/(room|match|referee)/'
 allow server/core/match "$portable"'|"server/core/(match|referee)/'
 allow server/core/referee "$portable"'|"server/core/referee/'
