@@ -3,3 +3,9 @@ add_test(NAME soak_archers COMMAND instep soak --game archers --set units=100 --
 add_test(NAME soak_failure_prints_the_command_that_repeats_it
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/repeat.sh $<TARGET_FILE:instep>
                  $<TARGET_FILE:broken_module>)
+
+test_module(chatty chatty.c)
+add_test(NAME soak_allows_memory_for_many_commands
+         COMMAND instep soak --game $<TARGET_FILE:chatty_module> --seeds 6 --seconds 10)
+add_test(NAME soak_a_game_that_saves_and_loads
+         COMMAND instep soak --game $<TARGET_FILE:described_chain_module> --seeds 5)

@@ -1,4 +1,5 @@
 // The clients of a soak run: their links, their machines and their input.
+#include <assert.h>
 #include <inttypes.h>
 
 #include "cli/link_options.h"
@@ -19,7 +20,6 @@ static instep_link_direction random_direction(soak *s, bool nasty) {
     return way;
 }
 
-// A link that is not nasty can be relied on for a handshake.
 instep_link random_link(soak *s, bool nasty) {
     instep_link link = instep_link_default();
     link.up = random_direction(s, nasty);
@@ -34,16 +34,33 @@ void actor_set_link(actor *a, instep_link link) {
     }
 }
 
-void randomise_machine(actor *a) {
+void actor_randomise_machine(actor *a) {
     static const uint32_t rates[] = {5, 20, 30, 60, 60, 60, 75, 144, 240};
     soak *s = a->soak;
     rig_client *machine = a->machine;
     machine->fps = rates[soak_between(s, 0, sizeof rates / sizeof rates[0] - 1)];
     machine->frame_jitter_us = (uint32_t)soak_between(s, 0, SECOND / machine->fps / 2);
     machine->drift_ppm = soak_chance(s, 2) ? 0 : (int32_t)soak_between(s, 0, 20000) - 10000;
-    instep_client_set_predict(machine->client, soak_chance(s, 3));
-    soak_note(s, "client %" PRIu32 " runs at %" PRIu32 " fps, its clock %+" PRId32 " ppm",
-              machine->index, machine->fps, machine->drift_ppm);
+    const bool costly = soak_chance(s, 10);
+    const bool predicts = !costly && soak_chance(s, 3);
+    const uint64_t tick_us = SECOND / s->rig->config.server.tick_rate;
+    machine->step_cost_us = costly ? (uint32_t)soak_between(s, tick_us / 10, tick_us * 8 / 10) : 0;
+    instep_client_set_predict(machine->client, predicts);
+    soak_note(s,
+              "client %" PRIu32 " runs at %" PRIu32 " fps, its clock %+" PRId32 " ppm, %" PRIu32
+              " us a step%s",
+              machine->index, machine->fps, machine->drift_ppm, machine->step_cost_us,
+              predicts ? ", predicting" : "");
+}
+
+void actor_load_slowly(actor *a) {
+    soak *s = a->soak;
+    const uint64_t duration_us = soak_between(s, SECOND, 8 * SECOND);
+    if (server_info(s)->tick == 0 || soak_chance(s, 2)) {
+        a->init_us = duration_us;
+    } else {
+        a->load_us = duration_us;
+    }
 }
 
 static void take_turn(actor *a, const instep_view *view) {
@@ -53,34 +70,39 @@ static void take_turn(actor *a, const instep_view *view) {
     const uint64_t repeats = soak_chance(s, 50) ? soak_between(s, 2, 40) : 1;
     for (uint64_t i = 0; turn.command && i < repeats; i++) {
         if (instep_client_command(a->machine->client, turn.command, NULL) == INSTEP_OK) {
-            owe_command(s, actor_status(a)->seat, turn.command);
+            owed_add(s, actor_info(a)->seat, turn.command);
         }
     }
 }
 
-static void give_input(rig_client *machine) {
-    // Time for what an earlier client of the seat sent to land, so that the two are not confused.
-    enum {
-        SETTLE_US = 5 * SECOND
-    };
-    actor *a = machine->user;
+// A seat's new client gives no input until the commands of the one before have stopped landing, so
+// that the two are not confused. While any wait on the server, one lands at least every second.
+static bool earlier_commands_may_land(actor *a, const owed_commands *owed) {
+    const instep_server_info *server = server_info(a->soak);
+    if (a->seated_tick == 0) {
+        a->seated_tick = server->tick + 1;
+    }
+    const uint64_t quiet_since = max_u64(a->seated_tick, owed->landed_tick);
+    return owed->may_lapse && server->tick < quiet_since + server->setup.tick_rate;
+}
+
+static void give_input(actor *a) {
     soak *s = a->soak;
-    const instep_client_info *status = actor_status(a);
-    const instep_view *view = instep_client_view(machine->client);
-    if (!view || a->spectates || a->gone || !s->giving_input) {
+    const instep_client_info *info = actor_info(a);
+    const instep_view *view = instep_client_view(a->machine->client);
+    if (!view || a->spectates || a->state != ACTOR_PRESENT || !s->giving_input) {
         return;
     }
     if (!a->player) {
-        a->played_since_us = a->played_since_us ? a->played_since_us : status->played_us + 1;
-        owed_commands *owed = &s->owed[status->seat];
-        if (owed->may_lapse && status->played_us < a->played_since_us + SETTLE_US) {
+        owed_commands *owed = &s->owed[info->seat];
+        if (earlier_commands_may_land(a, owed)) {
             return;
         }
         fifo_clear(&owed->hashes);
         owed->may_lapse = false;
         const uint64_t seed = instep_rng_u64(&s->rng);
         a->player = or_out_of_memory(
-            bot_create(s->rules, &status->setup, status->seat, seed, soak_chance(s, 2)));
+            bot_create(s->rules, &info->setup, info->seat, seed, soak_chance(s, 2)));
     }
     if (a->turn_tick != view->confirmed_tick || soak_chance(s, 10)) {
         a->turn_tick = view->confirmed_tick;
@@ -88,45 +110,98 @@ static void give_input(rig_client *machine) {
     }
 }
 
+static void before_update(rig_client *machine) {
+    slow_game_set_actor(machine->user);
+    give_input(machine->user);
+}
+
 static void drain_events(rig_client *machine) {
-    const actor *a = machine->user;
+    actor *a = machine->user;
     for (const instep_event *event; (event = instep_client_next_event(machine->client));) {
+        a->disk.warned |= event->kind == INSTEP_EVENT_WARNING;
+        // The server tells of seat changes and pauses already.
         if (event->kind < INSTEP_EVENT_JOINED || event->kind > INSTEP_EVENT_RESUMED) {
             soak_note(a->soak, "client %" PRIu32 ": %s", machine->index, event->text);
         }
     }
 }
 
-void actor_add(soak *s, bool spectates, instep_token token) {
-    actor *a = &s->actors[s->actor_count];
-    *a = (actor){.soak = s, .spectates = spectates, .link = random_link(s, false)};
+static void check_tick(void *user, const instep_tick *tick, const void *state, uint64_t hash) {
+    (void)state;
+    actor *a = user;
+    a->steps++;
+    if (!soak_server_had(a->soak, tick->number, hash)) {
+        soak_fail(a->soak,
+                  "client %" PRIu32 " and the server disagree about tick %" PRIu64
+                  "; `instep synctest` looks for the cause in the game",
+                  a->machine->index, tick->number);
+    }
+}
+
+// A short fixed delay gives a waiting server the least slack, so there it is tried often.
+static uint32_t random_delay_ticks(soak *s) {
+    if (s->rig->config.server.late == INSTEP_LATE_WAIT && soak_chance(s, 4)) {
+        return (uint32_t)soak_between(s, 1, 4);
+    }
+    return soak_chance(s, 8) ? (uint32_t)soak_between(s, 1, 20) : INSTEP_DELAY_AUTO;
+}
+
+static instep_client_config config_for(actor *a, const arrival *how) {
+    soak *s = a->soak;
     instep_client_config config = instep_client_config_default();
-    config.spectate = spectates;
-    config.token = token;
-    config.give_up_s = 2 * SEAT_HOLD_S;
-    config.delay_ticks = soak_chance(s, 8) ? (uint32_t)soak_between(s, 1, 20) : INSTEP_DELAY_AUTO;
-    config.observer = (instep_observer){a, check_client_tick};
+    config.game = &s->slow_game;
+    config.logs = disk_use(&a->disk, s);
+    config.spectate = how->spectates;
+    config.password = how->wrong_password ? "a wrong guess" : s->rig->config.server.password;
+    if (how->token_of) {
+        config.token = how->token_of->token;
+    }
+    config.give_up_s = 2 * SEAT_TIMEOUT_S;
+    config.delay_ticks = random_delay_ticks(s);
+    config.observer = (instep_observer){a, check_tick};
+    return config;
+}
+
+actor *actor_add(soak *s, arrival how) {
+    assert(s->actor_count < MAX_ACTORS);
+    actor *a = &s->actors[s->actor_count];
+    *a = (actor){.soak = s,
+                 .state = how.wrong_password ? ACTOR_WRONG_PASSWORD : ACTOR_PRESENT,
+                 .link = how.link,
+                 .spectates = how.spectates,
+                 .seat = how.token_of ? how.token_of->seat : INSTEP_NO_SEAT};
+    const instep_client_config config = config_for(a, &how);
+    a->fixes_delay = config.delay_ticks != INSTEP_DELAY_AUTO;
     instep_error error;
-    a->machine = rig_add(s->rig, config, &a->link, &error);
+    a->machine = how.in_place_of ? rig_add_in_place_of(how.in_place_of->machine, config, &error)
+                                 : rig_add(s->rig, config, &a->link, &error);
     if (!a->machine) {
         soak_fail(s, "%s", error.message);
-        return;
+        return NULL;
     }
     s->actor_count++;
     a->machine->user = a;
-    a->machine->before_update = give_input;
+    a->machine->before_update = before_update;
     a->machine->after_update = drain_events;
-    soak_note(s, "client %" PRIu32 " dials, to %s, over %s", a->machine->index,
-              spectates ? "watch" : "play", link_describe(&a->link).text);
-    randomise_machine(a);
+    soak_note(s, "client %" PRIu32 " dials, to %s%s, over %s", a->machine->index,
+              how.spectates ? "watch" : "play", how.token_of ? " again" : "",
+              link_describe(&a->link).text);
+    if (how.in_place_of) {
+        actor_set_link(a, a->link);
+        soak_note(s, "client %" PRIu32 " has the transport of client %" PRIu32, a->machine->index,
+                  how.in_place_of->machine->index);
+    }
+    actor_randomise_machine(a);
+    return a;
 }
 
-void actor_retire(actor *a) {
-    const instep_client_info *status = actor_status(a);
-    a->gone = true;
-    a->token = status->token;
-    a->soak->totals.resyncs += status->resyncs;
+void actor_retire(actor *a, actor_state state) {
+    const instep_client_info *info = actor_info(a);
+    a->state = state;
+    a->token = info->token;
+    a->seat = info->seat;
+    a->soak->totals.resyncs += info->resyncs;
     if (!a->spectates) {
-        a->soak->owed[status->seat].may_lapse = true;
+        a->soak->owed[info->seat].may_lapse = true;
     }
 }

@@ -1,176 +1,178 @@
-// What must hold in a soak run. These look from outside, at what the game's `step` was given and at
-// the logs, and take nobody's word.
+// What must hold in a soak run. Where they can, the checks look from outside, at what the game's
+// `step` was given and at the logs, rather than trust the server's and clients' own reports.
 #include <inttypes.h>
+#include <stdio.h>
 
-#include "platform/os/host.h"
 #include "tools/instep/soak/soak.h"
-
-static uint64_t hash_of_command(soak *s, const void *command) {
-    buffer_clear(&s->encoded);
-    schema_encode(s->rules->command, command, &s->encoded, NULL);
-    return hash_bytes(buffer_span(&s->encoded));
-}
-
-void owe_command(soak *s, uint32_t seat, const void *command) {
-    const uint64_t hash = hash_of_command(s, command);
-    put_bytes(&s->owed[seat].hashes.bytes, &hash, sizeof hash);
-}
-
-static void land_command(soak *s, const instep_command *command, uint64_t tick) {
-    fifo *owed = &s->owed[command->seat].hashes;
-    const uint64_t hash = hash_of_command(s, command->data);
-    if (fifo_size(owed) == 0 || memcmp(fifo_front(owed), &hash, sizeof hash) != 0) {
-        soak_fail(
-            s, "tick %" PRIu64 " has a command of seat %" PRIu32 " that %s", tick, command->seat,
-            fifo_size(owed) == 0 ? "has landed before, or was never given" : "is out of order");
-        return;
-    }
-    fifo_pop(owed, sizeof hash);
-    s->totals.commands++;
-}
 
 void check_server_tick(void *user, const instep_tick *tick, const void *state, uint64_t hash) {
     (void)state;
     soak *s = user;
     put_bytes(&s->hashes, &hash, sizeof hash);
     s->totals.ticks++;
-    for (uint32_t i = 0; i < tick->command_count; i++) {
-        land_command(s, &tick->commands[i], tick->number);
-    }
+    owed_land(s, tick);
 }
 
-void check_client_tick(void *user, const instep_tick *tick, const void *state, uint64_t hash) {
-    (void)state;
-    const actor *a = user;
-    const buffer *hashes = &a->soak->hashes;
-    if (tick->number > hashes->size / sizeof hash ||
-        memcmp(hashes->data + (tick->number - 1) * sizeof hash, &hash, sizeof hash) != 0) {
-        soak_fail(a->soak,
-                  "client %" PRIu32 " and the server disagree about tick %" PRIu64
-                  "; `instep synctest` looks for the cause in the game",
-                  a->machine->index, tick->number);
-    }
-}
-
-static uint64_t bytes_of_logs(const memory_store *store) {
-    uint64_t bytes = 0;
-    for (const memory_log *log = store->first; log; log = log->next) {
-        bytes += log->bytes.capacity;
-    }
-    return bytes;
-}
-
-// The server's ten seconds of states, and for each program its worlds, buffers and compressor.
-static void check_memory(soak *s) {
-    enum {
-        WORLDS = 12,
-        FIXED_BYTES = 4 * 1024 * 1024
-    };
-    const instep_server_config *config = &s->rig->config.server;
-    const uint64_t state_bytes =
-        s->rules->state ? schema_struct_size(s->rules->state) : INSTEP_MAX_STATE_BYTES;
-    const uint64_t program_bytes =
-        WORLDS * state_bytes + FIXED_BYTES + 4 * s->rules->game.scratch_size;
-    uint64_t most = min_u64(config->history_bytes, 2 * (10 * config->tick_rate + 1) * state_bytes) +
-                    program_bytes + bytes_of_logs(&s->rig->server_logs);
-    for (uint32_t i = 0; i < s->actor_count; i++) {
-        const rig_client *machine = s->actors[i].machine;
-        most += (machine->client ? program_bytes : 0) + bytes_of_logs(&machine->logs);
-    }
-    const uint64_t used = sub_or_zero(process_heap_bytes(), s->heap_at_start);
-    if (used > most) {
-        soak_fail(s, "%" PRIu64 " kB are in use, where %" PRIu64 " kB should do", used / 1000,
-                  most / 1000);
+static void check_client(soak *s, const actor *a) {
+    const instep_client_info *info = actor_info(a);
+    const uint32_t index = a->machine->index;
+    const bool refused_rightly =
+        a->state == ACTOR_WRONG_PASSWORD && info->error.status == INSTEP_ERROR_PASSWORD;
+    if (info->error.status != INSTEP_OK && !refused_rightly) {
+        soak_fail(s, "client %" PRIu32 " failed: %s", index, info->error.message);
+    } else if (info->game && a->state == ACTOR_WRONG_PASSWORD) {
+        soak_fail(s, "client %" PRIu32 " got in with the wrong password", index);
+    } else if (info->game && a->seat != INSTEP_NO_SEAT && info->seat != a->seat) {
+        soak_fail(s, "client %" PRIu32 " has another seat than its token's", index);
     }
 }
 
 void check_health(soak *s) {
-    const instep_server_info *server = instep_server_get_info(s->rig->server);
     for (const instep_event *event; (event = instep_server_next_event(s->rig->server));) {
         soak_note(s, "server: %s", event->text);
+        s->server_disk.warned |= event->kind == INSTEP_EVENT_WARNING;
         if (event->kind == INSTEP_EVENT_DROPPED || event->kind == INSTEP_EVENT_FAILED) {
             soak_fail(s, "%s", event->text);
         }
     }
-    if (server->desyncs > 0) {
+    if (server_info(s)->desyncs > 0) {
         soak_fail(s, "a client reported a desync");
     }
     for (uint32_t i = 0; i < s->actor_count; i++) {
         const actor *a = &s->actors[i];
-        if (!a->gone && actor_status(a)->error.status != INSTEP_OK) {
-            soak_fail(s, "client %" PRIu32 " failed: %s", i, actor_status(a)->error.message);
+        if (a->state == ACTOR_PRESENT || a->state == ACTOR_WRONG_PASSWORD) {
+            check_client(s, a);
         }
     }
-    check_memory(s);
+    // Measuring the heap takes as long as playing several ticks, so it is done once a second.
+    if (s->rig->now_us % SECOND < BEAT_US) {
+        heap_check_bound(s);
+    }
 }
 
-void check_progress(soak *s, uint64_t ticks, uint64_t duration_us) {
-    const instep_server_info *server = instep_server_get_info(s->rig->server);
-    const uint64_t due = ticks_in(duration_us, server->setup.tick_rate);
-    // A delay fixed too short for the link slows a waiting server, by the user's own choice.
-    const uint64_t least = s->rig->config.server.late == INSTEP_LATE_WAIT ? due / 5 : due - 1;
-    if (ticks < least) {
-        soak_fail(s, "the healed match made %" PRIu64 " ticks in the time of %" PRIu64, ticks, due);
+checkpoint checkpoint_now(const soak *s) {
+    checkpoint now = {
+        .time_us = s->rig->now_us, .tick = server_info(s)->tick, .actor_count = s->actor_count};
+    for (uint32_t i = 0; i < s->actor_count; i++) {
+        now.steps[i] = s->actors[i].steps;
+    }
+    return now;
+}
+
+static uint64_t ticks_behind(const actor *a) {
+    return server_info(a->soak)->tick - actor_info(a)->tick;
+}
+
+static bool is_in_time(const actor *a) {
+    return actor_info(a)->phase == INSTEP_PHASE_PLAYING &&
+           ticks_behind(a) <= server_info(a->soak)->setup.tick_rate / 2;
+}
+
+static bool is_seated(const actor *a) {
+    return a->spectates ||
+           server_info(a->soak)->seats[actor_info(a)->seat].status == INSTEP_SEAT_PLAYING;
+}
+
+bool all_caught_up(const soak *s) {
+    for (uint32_t i = 0; i < s->actor_count; i++) {
+        const actor *a = &s->actors[i];
+        if (a->state == ACTOR_WRONG_PASSWORD ||
+            (a->state == ACTOR_PRESENT && !(is_in_time(a) && is_seated(a)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool all_delivered(const soak *s) {
+    bool delivered = server_info(s)->tick >= s->server_disk.recovered_by;
+    for (uint32_t i = 0; i < s->actor_count; i++) {
+        delivered &= server_info(s)->tick >= s->actors[i].disk.recovered_by;
+    }
+    for (uint32_t seat = 0; seat < MAX_SOAK_SEATS; seat++) {
+        delivered &= owed_count(s, seat) == 0;
+    }
+    return delivered;
+}
+
+// A waiting server does not make up the moments that it loses to a client's slow clock or to a late
+// packet. It loses more to a fixed delay of one render frame, which leaves no time for the network.
+static uint64_t least_ticks(const soak *s, uint64_t due) {
+    if (s->rig->config.server.late == INSTEP_LATE_PROCEED) {
+        return due - 1;
     }
     for (uint32_t i = 0; i < s->actor_count; i++) {
         const actor *a = &s->actors[i];
-        const instep_client_info *status = a->gone ? NULL : actor_status(a);
-        if (!status) {
-            continue;
+        if (a->state == ACTOR_PRESENT && !a->spectates && a->fixes_delay) {
+            return due * 3 / 4;
         }
-        const uint64_t behind = server->tick - status->tick;
-        if (status->phase != INSTEP_PHASE_PLAYING || behind > server->setup.tick_rate / 2) {
+    }
+    return due * 9 / 10;
+}
+
+void check_speed(soak *s, const checkpoint *since) {
+    const uint64_t ticks = server_info(s)->tick - since->tick;
+    const uint64_t due = ticks_in(s->rig->now_us - since->time_us, server_info(s)->setup.tick_rate);
+    soak_note(s, "the match made %" PRIu64 " ticks in the time of %" PRIu64, ticks, due);
+    if (ticks < least_ticks(s, due)) {
+        soak_fail(s, "the healed match made %" PRIu64 " ticks in the time of %" PRIu64, ticks, due);
+    }
+}
+
+// A client whose steps take most of a tick needs a long time to work off a backlog. It does all it
+// can if it spends nearly all its time on the confirmed world.
+static bool is_catching_up(const actor *a, const checkpoint *since) {
+    const uint64_t steps = a->steps - since->steps[a->machine->index];
+    return steps * a->machine->step_cost_us >= (a->soak->rig->now_us - since->time_us) * 9 / 10;
+}
+
+void check_recovery(soak *s, const checkpoint *since) {
+    for (uint32_t i = 0; i < s->actor_count; i++) {
+        const actor *a = &s->actors[i];
+        if (a->state == ACTOR_WRONG_PASSWORD) {
+            soak_fail(s, "client %" PRIu32 " was never told that its password is wrong", i);
+        } else if (a->state != ACTOR_PRESENT || is_catching_up(a, since)) {
+            continue;
+        } else if (!is_in_time(a)) {
             soak_fail(s, "client %" PRIu32 " is still %" PRIu64 " ticks behind after healing", i,
-                      behind);
-        } else if (!a->spectates && server->seats[status->seat].status != INSTEP_SEAT_PLAYING) {
-            soak_fail(s, "client %" PRIu32 " never got seat %" PRIu32 " back", i, status->seat);
+                      ticks_behind(a));
+        } else if (!is_seated(a)) {
+            soak_fail(s, "client %" PRIu32 " never got seat %" PRIu32 " back", i,
+                      actor_info(a)->seat);
         }
     }
     for (uint32_t seat = 0; seat < MAX_SOAK_SEATS; seat++) {
-        const size_t count = fifo_size(&s->owed[seat].hashes) / sizeof(uint64_t);
-        if (count > 0 && !s->owed[seat].may_lapse) {
-            soak_fail(s, "%zu commands of seat %" PRIu32 " never landed", count, seat);
+        if (owed_count(s, seat) > 0) {
+            soak_fail(s, "%" PRIu64 " commands of seat %" PRIu32 " never landed",
+                      owed_count(s, seat), seat);
         }
     }
-}
-
-static void check_log(soak *s, const memory_store *store, const char *whose) {
-    const memory_log *log = memory_store_find(store, "match");
-    instep_replay_config config = instep_replay_config_default();
-    config.game = s->options->game;
-    instep_error error = {.message = "there is none"};
-    instep_replay *replay =
-        log ? instep_replay_open(memory_source(buffer_span(&log->bytes)), &config, &error) : NULL;
-    if (!replay || instep_replay_verify(replay, UINT64_MAX, &error) != INSTEP_OK) {
-        soak_fail(s, "%s log does not replay: %s", whose, error.message);
-    } else if (instep_replay_get_info(replay)->hash !=
-               instep_server_get_info(s->rig->server)->hash) {
-        soak_fail(s, "%s log ends on another state", whose);
-    }
-    instep_replay_close(replay);
 }
 
 void check_end(soak *s) {
-    const instep_server_info *server = instep_server_get_info(s->rig->server);
-    const actor *most_resynced = NULL;
+    const instep_server_info *server = server_info(s);
+    disk_check_warnings(&s->server_disk, "the server's");
+    disk_check_log(&s->server_disk, "the server's");
+    bool replayed_one = false;
     for (uint32_t i = 0; i < s->actor_count; i++) {
         const actor *a = &s->actors[i];
-        if (a->gone) {
+        if (a->state != ACTOR_PRESENT) {
             continue;
         }
-        const instep_client_info *status = actor_status(a);
-        if (status->tick != server->tick || status->hash != server->hash) {
+        const instep_client_info *info = actor_info(a);
+        if (info->tick != server->tick || info->hash != server->hash) {
             soak_fail(s,
                       "client %" PRIu32 " ended on tick %" PRIu64 ", and not on the server's state",
-                      i, status->tick);
+                      i, info->tick);
         }
-        s->totals.resyncs += status->resyncs;
-        if (!most_resynced || status->resyncs > actor_status(most_resynced)->resyncs) {
-            most_resynced = a;
+        s->totals.resyncs += info->resyncs;
+        char whose[32];
+        snprintf(whose, sizeof whose, "client %" PRIu32 "'s", i);
+        disk_check_warnings(&a->disk, whose);
+        // Replaying costs as much as playing, so of the logs without a gap only one is tried.
+        if (!replayed_one || info->resyncs > 0 || a->disk.warned) {
+            disk_check_log(&a->disk, whose);
+            replayed_one = true;
         }
-    }
-    check_log(s, &s->rig->server_logs, "the server's");
-    if (most_resynced) {
-        check_log(s, &most_resynced->machine->logs, "a client's");
     }
 }

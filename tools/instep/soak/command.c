@@ -26,10 +26,10 @@ static void parse(request *asked, int argc, char **argv) {
         .program = "instep soak",
         .about =
             "Plays seeded matches in virtual time, with random links, outages, frame rates,\n"
-            "freezes, clock drift, joins, leaves, reconnects and pauses. Throughout it checks "
-            "that\n"
-            "hashes agree, that each command lands exactly once and in order, and that memory is\n"
-            "bounded; then it heals the network and demands progress.",
+            "freezes, clock drift, slow loading, costly steps, bad disks, joins, crowds, leaves,\n"
+            "reconnects and pauses. Throughout it checks that hashes agree, that each command\n"
+            "lands exactly once and in order, and that memory is bounded; then it heals the\n"
+            "network and demands full speed.",
         .examples = "  instep soak --seeds 200\n"
                     "  instep soak --game ./pong.so --seed 17\n"};
     options_text(&parser, "game", "NAME|PATH", &asked->game, "a built-in game or a module (arena)");

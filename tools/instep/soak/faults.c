@@ -1,14 +1,21 @@
 // What goes wrong in a soak run. Each fault is one that Instep promises to survive, so no client
 // may fail because of it.
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "cli/link_options.h"
 #include "net/network.h"
 #include "tools/instep/soak/soak.h"
 
-// Mostly short, now and then long enough to need a snapshot.
+enum {
+    SPECTATORS = 3
+};
+
+// Returns how long the fault lasts: mostly a few seconds, now and then long enough to need a
+// snapshot.
 static uint64_t begin_fault(actor *a, const char *what) {
-    // After a fault the server must hear from the client again, or two would add up to a hold.
+    // The server must hear from the client between two faults, or together they could outlast the
+    // seat's timeout.
     enum {
         RESPITE_US = 6 * SECOND
     };
@@ -46,26 +53,37 @@ static void change_address(actor *a) {
 }
 
 static void toggle_pause(actor *a) {
-    const bool paused = instep_server_get_info(a->soak->rig->server)->phase == INSTEP_PHASE_PAUSED;
+    const bool paused = server_info(a->soak)->phase == INSTEP_PHASE_PAUSED;
     instep_client_pause(a->machine->client, !paused, NULL);
 }
 
+static void trouble_disk(actor *a) {
+    char whose[32];
+    snprintf(whose, sizeof whose, "client %" PRIu32 "'s", a->machine->index);
+    disk_trouble(&a->disk, whose);
+}
+
 static void quit(actor *a) {
-    actor_retire(a);
+    actor_retire(a, soak_chance(a->soak, 2) ? ACTOR_QUITTING : ACTOR_GONE);
     instep_client_leave(a->machine->client);
     soak_note(a->soak, "client %" PRIu32 " quits", a->machine->index);
 }
 
 static void crash(actor *a) {
-    actor_retire(a);
-    a->to_restart = soak_chance(a->soak, 2);
-    a->busy_until_us = a->soak->rig->now_us + soak_between(a->soak, 0, 15 * SECOND);
-    rig_kill(a->machine);
-    soak_note(a->soak, "client %" PRIu32 " is killed", a->machine->index);
+    soak *s = a->soak;
+    actor_retire(a, soak_chance(s, 2) ? ACTOR_CRASHED : ACTOR_GONE);
+    a->busy_until_us = s->rig->now_us + soak_between(s, 0, soak_chance(s, 3) ? 0 : 15 * SECOND);
+    if (a->state == ACTOR_CRASHED && soak_chance(s, 2)) {
+        rig_kill_keeping_transport(a->machine);
+    } else {
+        rig_kill(a->machine);
+    }
+    soak_note(s, "client %" PRIu32 " is killed", a->machine->index);
 }
 
 static bool is_dialling(const actor *a) {
-    return !a->gone && actor_status(a)->phase == INSTEP_PHASE_CONNECTING;
+    return a->state == ACTOR_WRONG_PASSWORD ||
+           (a->state == ACTOR_PRESENT && actor_info(a)->phase == INSTEP_PHASE_CONNECTING);
 }
 
 static uint32_t count_dialling(const soak *s) {
@@ -76,53 +94,104 @@ static uint32_t count_dialling(const soak *s) {
     return count;
 }
 
-static void restart_the_killed(soak *s) {
+static bool has_room(const soak *s, bool spectates) {
+    const instep_server_info *server = server_info(s);
+    const uint64_t places = spectates ? sub_or_zero(SPECTATORS, server->spectators)
+                                      : server->setup.seat_count - server->seats_taken;
+    return places > count_dialling(s) && s->actor_count < MAX_ARRIVALS;
+}
+
+// Starts the client that follows `earlier`, on the same transport if that is still open.
+static void add_successor(soak *s, actor *earlier) {
+    const arrival how = {.spectates = earlier->spectates,
+                         .link = random_link(s, false),
+                         .token_of = earlier->state == ACTOR_CRASHED ? earlier : NULL,
+                         .in_place_of = earlier->machine->transport ? earlier : NULL};
+    earlier->state = ACTOR_GONE;
+    actor *a = actor_add(s, how);
+    if (a && soak_chance(s, 8)) {
+        actor_load_slowly(a);
+    }
+}
+
+void faults_retry_passwords(soak *s) {
     for (uint32_t i = 0; i < s->actor_count; i++) {
         actor *a = &s->actors[i];
-        if (a->to_restart && a->busy_until_us <= s->rig->now_us && s->actor_count < MAX_ACTORS) {
-            a->to_restart = false;
-            actor_add(s, a->spectates, a->token);
+        if (a->state == ACTOR_WRONG_PASSWORD && actor_info(a)->phase == INSTEP_PHASE_FAILED) {
+            a->state = ACTOR_GONE;
+            actor_add(s, (arrival){.spectates = a->spectates, .link = a->link, .in_place_of = a});
         }
     }
 }
 
-static void add_newcomer(soak *s) {
-    const instep_server_info *server = instep_server_get_info(s->rig->server);
-    const bool spectates = soak_chance(s, 3);
-    const uint32_t room = spectates ? SOAK_SPECTATORS - server->spectators
-                                    : server->setup.seat_count - server->seats_taken;
-    if (room > count_dialling(s) && s->actor_count < MAX_ACTORS) {
-        actor_add(s, spectates, (instep_token){0});
+static void bring_back(soak *s) {
+    for (uint32_t i = 0; i < s->actor_count; i++) {
+        actor *a = &s->actors[i];
+        const bool restarts = a->state == ACTOR_CRASHED && a->busy_until_us <= s->rig->now_us &&
+                              s->actor_count < MAX_ARRIVALS;
+        const bool rejoins = a->state == ACTOR_QUITTING &&
+                             instep_phase_is_over(actor_info(a)->phase) &&
+                             has_room(s, a->spectates);
+        if (restarts || rejoins) {
+            add_successor(s, a);
+        }
+    }
+}
+
+void faults_add_newcomer(soak *s, bool spectates) {
+    arrival how = {.spectates = spectates, .link = random_link(s, false)};
+    how.wrong_password = s->rig->config.server.password && soak_chance(s, 4);
+    actor *a = actor_add(s, how);
+    if (a && !how.wrong_password && soak_chance(s, 10)) {
+        actor_load_slowly(a);
     }
 }
 
 static void trouble_server(soak *s) {
-    if (instep_server_get_info(s->rig->server)->phase == INSTEP_PHASE_PAUSED) {
+    if (server_info(s)->phase == INSTEP_PHASE_PAUSED) {
         instep_server_pause(s->rig->server, false);
     } else if (soak_chance(s, 3) && count_dialling(s) == 0) {
         const uint64_t duration_us = soak_between(s, 10 * MS, 3 * SECOND);
         s->rig->server_frozen_until_us = s->rig->now_us + duration_us;
         soak_note(s, "the server freezes for %" PRIu64 " ms", duration_us / MS);
+    } else if (soak_chance(s, 20)) {
+        disk_trouble(&s->server_disk, "the server's");
     }
 }
 
 static void trouble_client(soak *s) {
-    static void (*const faults[])(actor *) = {
-        change_link,       change_link,    change_link,  cut_link,
-        cut_link,          cut_link,       freeze,       freeze,
-        change_address,    change_address, toggle_pause, randomise_machine,
-        randomise_machine, quit,           crash,        crash};
+    // A fault that is listed twice is twice as likely.
+    static void (*const faults[])(actor *) = {change_link,
+                                              change_link,
+                                              change_link,
+                                              cut_link,
+                                              cut_link,
+                                              cut_link,
+                                              freeze,
+                                              freeze,
+                                              change_address,
+                                              change_address,
+                                              toggle_pause,
+                                              actor_randomise_machine,
+                                              actor_randomise_machine,
+                                              trouble_disk,
+                                              quit,
+                                              crash,
+                                              crash};
     actor *a = &s->actors[soak_between(s, 0, s->actor_count - 1)];
-    if (!a->gone && !is_dialling(a) && a->busy_until_us <= s->rig->now_us) {
+    if (a->state == ACTOR_PRESENT && !is_dialling(a) && a->busy_until_us <= s->rig->now_us) {
         faults[soak_between(s, 0, sizeof faults / sizeof faults[0] - 1)](a);
         s->totals.faults++;
     }
 }
 
 void faults_inject(soak *s) {
-    restart_the_killed(s);
+    bring_back(s);
     if (soak_chance(s, 40)) {
-        add_newcomer(s);
+        const bool spectates = soak_chance(s, 3);
+        if (has_room(s, spectates)) {
+            faults_add_newcomer(s, spectates);
+        }
     } else if (soak_chance(s, 30)) {
         trouble_server(s);
     } else if (soak_chance(s, 5)) {
@@ -130,16 +199,20 @@ void faults_inject(soak *s) {
     }
 }
 
+// Steps stay costly, and a full disk stays full.
 void faults_heal(soak *s) {
     soak_note(s, "the network heals");
     s->rig->server_frozen_until_us = 0;
+    s->server_disk.busy_until_us = 0;
     for (uint32_t i = 0; i < s->actor_count; i++) {
         actor *a = &s->actors[i];
-        if (!a->gone) {
+        a->disk.busy_until_us = a->init_us = a->load_us = 0;
+        if (a->state == ACTOR_PRESENT || a->state == ACTOR_WRONG_PASSWORD) {
             a->machine->frozen_until_us = 0;
             a->machine->fps = (uint32_t)max_u64(a->machine->fps, 60);
             a->machine->frame_jitter_us = 0;
-            actor_set_link(a, rig_link("lan"));
+            a->link = rig_link("lan");
+            actor_set_link(a, a->link);
         }
     }
 }

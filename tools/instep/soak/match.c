@@ -5,51 +5,55 @@
 #include "tools/instep/soak/soak.h"
 
 enum {
-    BEAT_US = 100 * MS,
-    START_US = 60 * SECOND,
-    HEALING_US = 12 * SECOND,
-    QUIET_US = 8 * SECOND,
+    START_US = 90 * SECOND,
+    // Healing lasts until everyone has caught up, but at least until the server has given up
+    // waiting for a player who was killed at the last moment.
+    SHORTEST_HEALING_US = 4 * SECOND,
+    LONGEST_HEALING_US = 16 * SECOND,
+    LONGEST_DELIVERY_US = 20 * SECOND,
+    MEASURED_US = 3 * SECOND,
     ENDING_US = 20 * SECOND,
     // What the allocator keeps for itself from one match to the next.
     LEAK_SLACK_BYTES = 512 * 1024
 };
-
-static bool is_sound(const soak *s) {
-    return s->failure.status == INSTEP_OK;
-}
 
 static rig_config random_config(soak *s, uint64_t seed) {
     static const uint32_t rates[] = {10, 20, 30, 60, 60, 60, 120};
     const uint64_t seats = soak_between(s, 1, min_u64(MAX_SOAK_SEATS, s->rules->game.max_players));
     rig_config config =
         rig_config_default(s->options->game, (uint32_t)soak_between(s, 1, seats), seed);
-    config.keep_logs = true;
     config.clock_start_us = soak_chance(s, 2) ? 0 - soak_between(s, 0, 30 * SECOND) : seed;
     instep_server_config *server = &config.server;
     server->max_players = (uint32_t)seats;
-    server->max_spectators = SOAK_SPECTATORS;
+    server->max_spectators = MAX_ACTORS;
+    server->logs = disk_use(&s->server_disk, s);
+    server->password = soak_chance(s, 2) ? "the password" : NULL;
     server->tick_rate = rates[soak_between(s, 0, sizeof rates / sizeof rates[0] - 1)];
     server->late = soak_chance(s, 3) ? INSTEP_LATE_WAIT : INSTEP_LATE_PROCEED;
-    server->seat_hold_s = SEAT_HOLD_S;
+    server->seat_hold_s = SEAT_TIMEOUT_S;
     server->settings = s->options->settings;
     server->setting_count = s->options->setting_count;
     server->observer = (instep_observer){s, check_server_tick};
     return config;
 }
 
-static void run_for(soak *s, uint64_t duration_us, void (*each_beat)(soak *)) {
-    for (uint64_t done_us = 0; done_us < duration_us && is_sound(s); done_us += BEAT_US) {
-        if (each_beat) {
-            each_beat(s);
-        }
-        rig_run(s->rig, BEAT_US);
-        check_health(s);
+static void run_beat(soak *s) {
+    faults_retry_passwords(s);
+    rig_run(s->rig, BEAT_US);
+    check_health(s);
+}
+
+// Plays until `is_done`, which may be NULL, but for no longer than `limit_us`.
+static void run_until(soak *s, bool (*is_done)(const soak *), uint64_t limit_us) {
+    const uint64_t end_us = s->rig->now_us + limit_us;
+    while (s->rig->now_us < end_us && soak_is_sound(s) && !(is_done && is_done(s))) {
+        instep_server_pause(s->rig->server, false); // a request to pause may still be on its way
+        run_beat(s);
     }
 }
 
-// A request to pause may still be on its way.
-static void keep_playing(soak *s) {
-    instep_server_pause(s->rig->server, false);
+static bool has_started(const soak *s) {
+    return server_info(s)->tick > 0;
 }
 
 static void start(soak *s) {
@@ -58,29 +62,39 @@ static void start(soak *s) {
               config->players, config->max_players, config->tick_rate,
               config->late == INSTEP_LATE_WAIT ? "wait" : "proceed");
     for (uint32_t i = 0; i < config->players; i++) {
-        actor_add(s, false, (instep_token){0});
+        faults_add_newcomer(s, false);
     }
     s->giving_input = true;
-    if (!rig_run_to_tick(s->rig, 1, START_US)) {
-        check_health(s);
+    run_until(s, has_started, START_US);
+    if (!has_started(s)) {
         soak_fail(s, "the match never started");
     }
 }
 
-static void play(soak *s) {
-    const instep_server_info *server = instep_server_get_info(s->rig->server);
-    start(s);
-    run_for(s, s->options->trouble_us, faults_inject);
-    faults_heal(s);
-    run_for(s, HEALING_US, keep_playing);
+static void make_trouble(soak *s) {
+    const uint64_t end_us = s->rig->now_us + s->options->trouble_us;
+    while (s->rig->now_us < end_us && soak_is_sound(s)) {
+        faults_inject(s);
+        run_beat(s);
+    }
+}
 
+// Speed is measured soon after healing, while the clients' estimates still remember the bad links.
+static void heal(soak *s) {
+    faults_heal(s);
+    run_until(s, NULL, SHORTEST_HEALING_US);
+    run_until(s, all_caught_up, LONGEST_HEALING_US - SHORTEST_HEALING_US);
     s->giving_input = false;
-    run_for(s, QUIET_US / 2, keep_playing);
-    const uint64_t tick = server->tick;
-    run_for(s, QUIET_US / 2, NULL);
-    check_progress(s, server->tick - tick, QUIET_US / 2);
-    if (!is_sound(s)) {
-        return;
+    const checkpoint healed = checkpoint_now(s);
+    run_until(s, NULL, MEASURED_US);
+    check_speed(s, &healed);
+    run_until(s, all_delivered, LONGEST_DELIVERY_US);
+    check_recovery(s, &healed);
+}
+
+static void end(soak *s) {
+    for (uint32_t i = 0; i < s->actor_count; i++) {
+        s->actors[i].machine->step_cost_us = 0; // so that a client with a backlog finishes in time
     }
     instep_server_stop(s->rig->server);
     if (!rig_run_to_end(s->rig, ENDING_US)) {
@@ -90,11 +104,27 @@ static void play(soak *s) {
     check_end(s);
 }
 
-static void clear_away(soak *s) {
-    rig_destroy(s->rig);
-    s->rig = NULL;
+static void play(soak *s) {
+    start(s);
+    make_trouble(s);
+    heal(s);
+    if (soak_is_sound(s) && soak_chance(s, 10)) {
+        crowd_play(s);
+    }
+    if (soak_is_sound(s)) {
+        end(s);
+    }
+}
+
+static void free_match(soak *s) {
+    rig *r = s->rig;
+    s->rig = NULL; // logs are written as it is destroyed, and their disks must not look at it
+    rig_destroy(r);
+    slow_game_set_actor(NULL);
+    memory_store_free(&s->server_disk.files);
     for (uint32_t i = 0; i < s->actor_count; i++) {
         bot_destroy(s->actors[i].player);
+        memory_store_free(&s->actors[i].disk.files);
     }
     for (uint32_t seat = 0; seat < MAX_SOAK_SEATS; seat++) {
         fifo_free(&s->owed[seat].hashes);
@@ -112,15 +142,16 @@ instep_status soak_run(const soak_options *options, uint64_t seed, soak_totals *
               .heap_at_start = process_heap_bytes()};
     s.rules = rules_create(options->game, &s.failure);
     if (s.rules) {
+        s.slow_game = slow_game_of(&s.rules->game);
         const rig_config config = random_config(&s, seed);
         s.rig = rig_create(&config, &s.failure);
     }
     if (s.rig) {
         play(&s);
     }
-    clear_away(&s);
+    free_match(&s);
     const uint64_t leaked = sub_or_zero(process_heap_bytes(), s.heap_at_start);
-    if (leaked > LEAK_SLACK_BYTES && is_sound(&s)) {
+    if (leaked > LEAK_SLACK_BYTES && soak_is_sound(&s)) {
         error_set(&s.failure, INSTEP_ERROR_DESYNC, "%" PRIu64 " kB were never freed",
                   leaked / 1000);
     }

@@ -29,3 +29,8 @@ void soak_note(const soak *s, const char *format, ...) {
     va_end(arguments);
     report_line("%7.3f  %s", (double)s->rig->now_us / SECOND, text);
 }
+
+bool soak_server_had(const soak *s, uint64_t tick, uint64_t hash) {
+    return tick > 0 && tick <= s->hashes.size / sizeof hash &&
+           memcmp(s->hashes.data + (tick - 1) * sizeof hash, &hash, sizeof hash) == 0;
+}

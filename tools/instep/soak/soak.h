@@ -1,5 +1,5 @@
 // One seeded match in virtual time, in which everything that can go wrong with a link or a machine
-// does, while what must always hold is checked.
+// does, while what must always hold is checked. Each file calls only those declared above it here.
 #ifndef TOOLS_SOAK_SOAK_H
 #define TOOLS_SOAK_SOAK_H
 
@@ -10,11 +10,13 @@
 #include "tools/rig/rig.h"
 
 enum {
-    MAX_ACTORS = 24,
     MAX_SOAK_SEATS = 6,
-    SOAK_SPECTATORS = 3,
-    LONGEST_FAULT_S = 25, // long enough that the server stops sending frames
-    SEAT_HOLD_S = 45
+    MAX_ARRIVALS = 24, // clients after which the faults bring no more
+    MAX_CROWD = 32,
+    MAX_ACTORS = 2 * MAX_ARRIVALS + MAX_CROWD, // an arrival may need two tries at the password
+    LONGEST_FAULT_S = 25,                      // long enough that the server stops sending frames
+    SEAT_TIMEOUT_S = 45,
+    BEAT_US = 100 * MS // faults and checks come between beats
 };
 
 typedef struct soak_options {
@@ -31,32 +33,67 @@ typedef struct soak_totals {
 
 typedef struct soak soak;
 
+// The place where one program keeps its logs. It can fall behind or fill up.
+typedef struct disk {
+    memory_store files; // first, so that a log's store leads back to its disk
+    soak *soak;
+    // The memory store's own, to which writes are passed on.
+    instep_status (*write)(void *user, const void *data, size_t size, instep_error *error);
+    uint64_t writes;        // that were tried
+    uint64_t busy_until_us; // it refuses writes until then
+    uint64_t recovered_by;  // a tick by which the log has carried on after the last refusal
+    bool refused, failed;   // it has been too busy, or too full, for some of the play
+    bool warned;            // its program has given a warning
+} disk;
+
+typedef enum actor_state {
+    ACTOR_PRESENT,
+    ACTOR_WRONG_PASSWORD, // must be refused, and then tries again on the same transport
+    ACTOR_QUITTING,       // once it has left, a new client joins on the same transport
+    ACTOR_CRASHED,        // a new client will come with its token
+    ACTOR_GONE
+} actor_state;
+
 // A client and the person at it.
 typedef struct actor {
     soak *soak;
     rig_client *machine;
+    actor_state state;
     instep_link link;
-    bool spectates;
-    bool gone;              // quit or was killed, so nothing more is expected of it
-    bool to_restart;        // killed, and will come back with its token
-    instep_token token;     //
+    disk disk;
+    bool spectates, fixes_delay;
+    instep_token token;     // kept when it crashes
+    uint32_t seat;          // the one that its token was for, or INSTEP_NO_SEAT
     uint64_t busy_until_us; // its present fault lasts until then; it has one at a time
-    uint64_t played_since_us;
-    uint64_t turn_tick; // of its last input
+
+    uint64_t init_us, load_us; // how long its first `init` and its first snapshot will take
+    uint64_t steps;            // confirmed ones so far
+
+    uint64_t seated_tick; // the server's next, when this client first had a world
+    uint64_t turn_tick;   // of its last input
     bot *player;
 } actor;
 
 // The commands that a seat's clients were told had been taken, and that have yet to land.
 typedef struct owed_commands {
     fifo hashes;
-    bool may_lapse; // their client is gone, so only the order of those that land is checked
+    uint64_t landed_tick; // of the last that did
+    bool may_lapse;       // their client is gone, so only the order of those that land is checked
 } owed_commands;
+
+// The most input that there has been, which the heap may grow with.
+typedef struct input_peaks {
+    uint64_t commands_in_tick, commands_owed, bytes_in_second;
+    uint64_t bytes_this_second;
+} input_peaks;
 
 struct soak {
     const soak_options *options;
     instep_rng rng;
     rules *rules;
+    instep_game slow_game; // the same game, for clients that load slowly
     rig *rig;
+    disk server_disk;
     actor actors[MAX_ACTORS];
     uint32_t actor_count;
     bool giving_input;
@@ -64,20 +101,16 @@ struct soak {
     buffer hashes; // the server's, of each tick from 1
     owed_commands owed[MAX_SOAK_SEATS];
     buffer encoded;
+    input_peaks peaks;
     uint64_t heap_at_start;
 
     soak_totals totals;
     instep_error failure; // the first
 };
 
-// match.c
-instep_status soak_run(const soak_options *options, uint64_t seed, soak_totals *totals,
-                       instep_error *failure);
-
-// soak.c
-PRINTF_LIKE(2, 3) void soak_fail(soak *s, const char *format, ...);
-// Says what is happening, if asked to.
-PRINTF_LIKE(2, 3) void soak_note(const soak *s, const char *format, ...);
+static inline bool soak_is_sound(const soak *s) {
+    return s->failure.status == INSTEP_OK;
+}
 
 static inline bool soak_chance(soak *s, uint32_t one_in) {
     return instep_rng_below(&s->rng, one_in) == 0;
@@ -87,29 +120,98 @@ static inline uint64_t soak_between(soak *s, uint64_t least, uint64_t most) {
     return least + instep_rng_below(&s->rng, (uint32_t)(most - least + 1));
 }
 
-static inline const instep_client_info *actor_status(const actor *a) {
+static inline const instep_server_info *server_info(const soak *s) {
+    return instep_server_get_info(s->rig->server);
+}
+
+static inline const instep_client_info *actor_info(const actor *a) {
     return instep_client_get_info(a->machine->client);
 }
 
-// actors.c: `token` is all zero for a newcomer.
-void actor_add(soak *s, bool spectates, instep_token token);
-void actor_retire(actor *a);
+// soak.c
+PRINTF_LIKE(2, 3) void soak_fail(soak *s, const char *format, ...);
+// Says what is happening, if asked to.
+PRINTF_LIKE(2, 3) void soak_note(const soak *s, const char *format, ...);
+// Whether the server sealed `tick` with this hash.
+bool soak_server_had(const soak *s, uint64_t tick, uint64_t hash);
+
+// owed_commands.c
+void owed_add(soak *s, uint32_t seat, const void *command);
+// Checks that each command of the server's tick is the oldest that its seat is owed.
+void owed_land(soak *s, const instep_tick *tick);
+// How many must still land.
+uint64_t owed_count(const soak *s, uint32_t seat);
+
+// heap.c
+void heap_check_bound(soak *s);
+
+// disk.c
+instep_store disk_use(disk *d, soak *s);
+void disk_trouble(disk *d, const char *whose);
+// Its program must have warned if and only if the disk gave it cause.
+void disk_check_warnings(const disk *d, const char *whose);
+// The log must replay to the server's last state, or to an earlier one if the disk filled up.
+void disk_check_log(const disk *d, const char *whose);
+
+// slow_game.c
+instep_game slow_game_of(const instep_game *game);
+// Call this before each update of a client, and with NULL when the match is over.
+void slow_game_set_actor(actor *a);
+
+// actors.c
+typedef struct arrival {
+    bool spectates;
+    instep_link link;
+    bool wrong_password;
+    const actor *token_of;    // NULL for a newcomer
+    const actor *in_place_of; // whose transport it takes over; NULL for one of its own
+} arrival;
+
+// NULL if the soak has failed.
+actor *actor_add(soak *s, arrival how);
+// It has quit or is about to be killed, so nothing more is expected of it.
+void actor_retire(actor *a, actor_state state);
 void actor_set_link(actor *a, instep_link link);
+void actor_randomise_machine(actor *a);
+// Makes its `init` or its first snapshot take seconds. Call it before its first update.
+void actor_load_slowly(actor *a);
+// A link that is not nasty can be relied on for a handshake.
 instep_link random_link(soak *s, bool nasty);
-void randomise_machine(actor *a);
 
 // faults.c
+// Adds a client who has not been here before, and who may mistype the password or load slowly.
+void faults_add_newcomer(soak *s, bool spectates);
+// Starts the second try of each client that has been refused for its password.
+void faults_retry_passwords(soak *s);
 void faults_inject(soak *s);
 void faults_heal(soak *s);
 
 // checks.c
+// Where the match and each client stood at the start of a stretch of time.
+typedef struct checkpoint {
+    uint64_t time_us, tick;
+    uint32_t actor_count;
+    uint64_t steps[MAX_ACTORS];
+} checkpoint;
+
+checkpoint checkpoint_now(const soak *s);
 void check_server_tick(void *user, const instep_tick *tick, const void *state, uint64_t hash);
-void check_client_tick(void *user, const instep_tick *tick, const void *state, uint64_t hash);
-void owe_command(soak *s, uint32_t seat, const void *command);
 // What must hold at any time.
 void check_health(soak *s);
-// What must hold once the network has healed; `ticks` were sealed in the last `duration_us`.
-void check_progress(soak *s, uint64_t ticks, uint64_t duration_us);
+// Whether every client is in its seat and keeping up.
+bool all_caught_up(const soak *s);
+// Whether every command has landed, and every log has had time to carry on after a gap.
+bool all_delivered(const soak *s);
+// What must hold once the network has healed.
+void check_speed(soak *s, const checkpoint *since);
+void check_recovery(soak *s, const checkpoint *since);
 void check_end(soak *s);
+
+// crowd.c: many join a healed match at once, and those who are playing must not notice.
+void crowd_play(soak *s);
+
+// match.c
+instep_status soak_run(const soak_options *options, uint64_t seed, soak_totals *totals,
+                       instep_error *failure);
 
 #endif

@@ -1,0 +1,84 @@
+// Log stores that fall behind or fill up. Neither may disturb play or spoil what has been written.
+#include <inttypes.h>
+
+#include "tools/instep/soak/soak.h"
+
+enum {
+    RETRY_S = 10 // a log that was refused has offered a keyframe again within this much play
+};
+
+static instep_status write_log(void *user, const void *data, size_t size, instep_error *error) {
+    const memory_log *log = user;
+    disk *d = (disk *)log->store;
+    const rig *r = d->soak->rig;
+    d->writes++;
+    if (r && r->now_us < d->busy_until_us) {
+        d->refused = d->writes > 1; // the first is only the header, which is offered again
+        d->recovered_by =
+            server_info(d->soak)->tick + (uint64_t)RETRY_S * r->config.server.tick_rate;
+        return error_set(error, INSTEP_ERROR_BUSY, "the disk is behind");
+    }
+    const instep_status status = d->write(user, data, size, error);
+    d->failed |= status != INSTEP_OK;
+    return status;
+}
+
+static instep_status open_log(void *user, const char *name, instep_sink *sink,
+                              instep_error *error) {
+    disk *d = user;
+    const instep_status status = memory_store_use(&d->files).open(&d->files, name, sink, error);
+    if (status == INSTEP_OK) {
+        d->write = sink->write;
+        sink->write = write_log;
+    }
+    return status;
+}
+
+instep_store disk_use(disk *d, soak *s) {
+    d->soak = s;
+    return (instep_store){.user = d, .open = open_log};
+}
+
+void disk_trouble(disk *d, const char *whose) {
+    soak *s = d->soak;
+    if (soak_chance(s, 3)) {
+        d->files.room = d->files.written + soak_between(s, 1, 2000);
+        soak_note(s, "%s disk is nearly full", whose);
+    } else {
+        const uint64_t duration_us = soak_between(s, 10 * MS, 15 * SECOND);
+        d->busy_until_us = s->rig->now_us + duration_us;
+        soak_note(s, "%s disk is behind for %" PRIu64 " ms", whose, duration_us / MS);
+    }
+}
+
+void disk_check_warnings(const disk *d, const char *whose) {
+    if (d->warned != (d->refused || d->failed)) {
+        soak_fail(d->soak, "%s disk %s", whose,
+                  d->warned ? "was sound, yet there was a warning"
+                            : "lost some of the log, and there was no warning");
+    }
+}
+
+void disk_check_log(const disk *d, const char *whose) {
+    soak *s = d->soak;
+    const memory_log *log = memory_store_find(&d->files, "match");
+    instep_replay_config config = instep_replay_config_default();
+    config.game = s->options->game;
+    instep_error error = {.message = "there is none"};
+    instep_replay *replay =
+        log ? instep_replay_open(memory_source(buffer_span(&log->bytes)), &config, &error) : NULL;
+    if (!replay && d->failed) {
+        return; // it filled up before the first keyframe
+    }
+    if (!replay || instep_replay_verify(replay, UINT64_MAX, &error) != INSTEP_OK) {
+        soak_fail(s, "%s log does not replay: %s", whose, error.message);
+    } else {
+        const instep_replay_info *end = instep_replay_get_info(replay);
+        if (end->tick != server_info(s)->tick && !d->failed) {
+            soak_fail(s, "%s log ends early, on tick %" PRIu64, whose, end->tick);
+        } else if (end->tick > 0 && !soak_server_had(s, end->tick, end->hash)) {
+            soak_fail(s, "%s log ends on another state", whose);
+        }
+    }
+    instep_replay_close(replay);
+}
