@@ -50,19 +50,20 @@ static instep_status read_duplicate(const char *text, instep_link_direction *way
 }
 
 static instep_status read_rate(const char *text, instep_link_direction *way, instep_error *error) {
-    return value_rate(text, &way->rate_kbit, error);
+    uint64_t rate_bit = 0;
+    const instep_status status = value_rate(text, &rate_bit, error);
+    way->rate_kbit = (uint32_t)(rate_bit / 1000);
+    way->rate_extra_bit = (uint32_t)(rate_bit % 1000);
+    return status;
 }
 
 // And these, into the whole link.
 typedef instep_status (*link_reader)(const char *text, instep_link *link, instep_error *error);
 
 static instep_status read_profile(const char *text, instep_link *link, instep_error *error) {
-    for (uint32_t i = 0; instep_link_profile_name(i); i++) {
-        if (value_is(text, instep_link_profile_name(i))) {
-            text = instep_link_profile_name(i);
-        }
-    }
-    return instep_link_profile(link, text, error);
+    char name[65], more;
+    const bool one_word = sscanf(text, " %64s %c", name, &more) == 1;
+    return instep_link_profile(link, one_word ? name : text, error);
 }
 
 typedef struct loaded_trace {
@@ -126,8 +127,8 @@ typedef struct link_option {
 // Applied in this order, so that the particular overrides the general.
 static const link_option table[] = {
     {"net", "PROFILE",
-     "lan, broadband, wifi, mobile, awful or extreme; the options below override it", read_profile,
-     NULL, NULL},
+     "lan, broadband, wifi, mobile, awful, extreme or modem; the options below override it",
+     read_profile, NULL, NULL},
     {"trace", "PATH",
      "replay Mahimahi files PATH.up and PATH.down, or one for both ways; other options add to it",
      read_trace, NULL, NULL},

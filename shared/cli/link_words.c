@@ -5,6 +5,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "net/link_model.h"
+
 PRINTF_LIKE(2, 3) static void add(link_words *words, const char *format, ...) {
     char phrase[96];
     va_list arguments;
@@ -30,8 +32,18 @@ static bool same_conditions(const instep_link_direction *a, const instep_link_di
            fabs(a->loss - b->loss) < 1e-9;
 }
 
+static bool is_modem(const instep_link *link) {
+    instep_link modem = instep_link_default();
+    instep_link_profile(&modem, "modem", NULL);
+    return same_conditions(&link->up, &modem.up) && same_conditions(&link->down, &modem.down) &&
+           link->up.rate_kbit == modem.up.rate_kbit && link->down.rate_kbit == modem.down.rate_kbit;
+}
+
 // The profile with this delay, jitter and loss, or NULL.
 static const char *profile_of(const instep_link *link) {
+    if (is_modem(link)) {
+        return "modem";
+    }
     for (uint32_t i = 0; instep_link_profile_name(i); i++) {
         instep_link profile = instep_link_default();
         instep_link_profile(&profile, instep_link_profile_name(i), NULL);
@@ -47,7 +59,8 @@ static void add_extras(link_words *words, const instep_link *link) {
     const instep_link_direction *up = &link->up, *down = &link->down;
     add_pair(words, "runs of ", up->burst, down->burst, " losses");
     add_pair(words, "", up->duplicate * 100, down->duplicate * 100, "% duplicated");
-    add_pair(words, "", up->rate_kbit, down->rate_kbit, " kbit/s");
+    add_pair(words, "", (double)link_rate_bit(up) / 1e3, (double)link_rate_bit(down) / 1e3,
+             " kbit/s");
     if (link->outage_us > 0) {
         add(words, "%s for %g s from %g s", link->outage_holds ? "held" : "out",
             (double)link->outage_us / 1e6, (double)link->outage_start_us / 1e6);
@@ -82,7 +95,11 @@ link_words link_describe(const instep_link *link) {
 link_words link_label(const instep_link *link) {
     static const instep_link_direction perfect = {0};
     link_words extras = {""}, label;
-    add_extras(&extras, link);
+    instep_link beyond_profile = *link;
+    if (is_modem(link)) {
+        beyond_profile.up.rate_kbit = beyond_profile.down.rate_kbit = 0;
+    }
+    add_extras(&extras, &beyond_profile);
     const bool clean =
         same_conditions(&link->up, &perfect) && same_conditions(&link->down, &perfect);
     if (link->trace) {

@@ -181,7 +181,7 @@ static bool may_be_bytes(const char *text) {
             value_choice(ending, endings, &index, NULL) == INSTEP_OK);
 }
 
-instep_status value_rate(const char *text, uint32_t *value_kbit, instep_error *error) {
+instep_status value_rate(const char *text, uint64_t *value_bit, instep_error *error) {
     if (may_be_bytes(text)) {
         return error_set(error, INSTEP_ERROR_ARGUMENT,
                          "'%.64s' is ambiguous: give the rate in bits, such as 256kbit or 2Mbit; "
@@ -196,7 +196,7 @@ instep_status value_rate(const char *text, uint32_t *value_kbit, instep_error *e
         check_range(text, number, number == 0 ? 0 : 1, 1e7, " kbit/s", error)) {
         return INSTEP_ERROR_ARGUMENT;
     }
-    *value_kbit = (uint32_t)round(number);
+    *value_bit = (uint64_t)round(number * 1000);
     return INSTEP_OK;
 }
 

@@ -33,7 +33,7 @@ instep_status value_duration(const char *text, time_unit bare, uint64_t min_us, 
 instep_status value_percent(const char *text, double *fraction, instep_error *error);
 
 // 256, 256kbit or 1.5Mbps. A unit that may mean bytes, such as MBps or kb/s, is refused.
-instep_status value_rate(const char *text, uint32_t *value_kbit, instep_error *error);
+instep_status value_rate(const char *text, uint64_t *value_bit, instep_error *error);
 
 // The index of `text` among the NULL-terminated `words`.
 instep_status value_choice(const char *text, const char *const *words, uint32_t *index,

@@ -56,6 +56,13 @@ static bool direction_is_perfect(const instep_link_direction *direction) {
            direction->duplicate == 0 && direction->rate_kbit == 0;
 }
 
+uint64_t link_rate_bit(const instep_link_direction *direction) {
+    if (direction->rate_kbit == 0) {
+        return 0;
+    }
+    return (uint64_t)direction->rate_kbit * 1000 + direction->rate_extra_bit;
+}
+
 bool link_is_perfect(const instep_link *link) {
     return direction_is_perfect(&link->up) && direction_is_perfect(&link->down) &&
            link->outage_us == 0 && !link->trace;
@@ -110,15 +117,15 @@ static bool happens(link_lane *lane, double chance) {
 
 // Queues a datagram behind the rate limit, and moves *leave_us to when its last bit has been sent.
 // False if the queue is full.
-static bool pass_rate_limit(link_lane *lane, uint32_t rate_kbit, uint32_t queue_us, size_t size,
+static bool pass_rate_limit(link_lane *lane, uint64_t rate_bit, uint32_t queue_us, size_t size,
                             uint64_t *leave_us) {
     if (lane->busy_until_us > *leave_us + queue_us) {
         return false;
     }
-    const uint64_t work = (uint64_t)(size + UDP_IP_HEADER_BYTES) * 8000 + lane->busy_remainder;
+    const uint64_t work = (uint64_t)(size + UDP_IP_HEADER_BYTES) * 8000000 + lane->busy_remainder;
     const uint64_t turn_us = lane->busy_until_us > *leave_us ? lane->busy_until_us : *leave_us;
-    *leave_us = lane->busy_until_us = turn_us + work / rate_kbit;
-    lane->busy_remainder = work % rate_kbit;
+    *leave_us = lane->busy_until_us = turn_us + work / rate_bit;
+    lane->busy_remainder = work % rate_bit;
     return true;
 }
 
@@ -153,7 +160,7 @@ static uint32_t travel_us(link_lane *lane, const instep_link_direction *directio
 static bool schedule_departure(link_model *model, link_way way, uint64_t now_us, size_t size,
                                uint64_t *leave_us) {
     const instep_link *link = &model->link;
-    const uint32_t rate_kbit = way == LINK_UP ? link->up.rate_kbit : link->down.rate_kbit;
+    const uint64_t rate_bit = link_rate_bit(way == LINK_UP ? &link->up : &link->down);
     link_lane *lane = &model->lanes[way];
     const uint64_t outage_from_us = model->start_us + link->outage_start_us;
     const bool in_outage = now_us - outage_from_us < link->outage_us;
@@ -162,7 +169,7 @@ static bool schedule_departure(link_model *model, link_way way, uint64_t now_us,
         return false;
     }
     *leave_us = now_us;
-    if (rate_kbit > 0 && !pass_rate_limit(lane, rate_kbit, link->queue_us, size, leave_us)) {
+    if (rate_bit > 0 && !pass_rate_limit(lane, rate_bit, link->queue_us, size, leave_us)) {
         lane->counts.overflowed++;
         return false;
     }

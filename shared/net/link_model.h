@@ -30,7 +30,7 @@ typedef struct link_lane {
     instep_rng rng;
     double loss_after[2]; // the chance of a loss after a datagram that passed, and after a lost one
     bool lost_last;
-    uint64_t busy_until_us, busy_remainder; // of the rate limit; in µs and 1/rate_kbit µs
+    uint64_t busy_until_us, busy_remainder; // of the rate limit; in µs and 1/rate_bit µs
     trace_cursor trace;
     link_counts counts;
 } link_lane;
@@ -48,6 +48,9 @@ instep_status link_adopt(instep_link *ours, const instep_link *theirs, instep_er
 
 // Whether the link passes every datagram at once.
 bool link_is_perfect(const instep_link *link);
+
+// In bits a second; 0 for no limit.
+uint64_t link_rate_bit(const instep_link_direction *direction);
 
 // `link` must have come through link_adopt.
 link_model link_model_of(const instep_link *link);

@@ -84,6 +84,10 @@ TEST(link_options_override_the_profile_in_any_order) {
 TEST(a_profile_is_known_by_its_figures) {
     assert_int_equal(read_client(WORDS("--rtt", "150ms", "--jitter", "±30", "--loss", "5")), 0);
     assert_string_equal(link_label(&client.link).text, "mobile");
+    assert_int_equal(read_client(WORDS("--net", " Modem ")), 0);
+    assert_string_equal(link_label(&client.link).text, "modem");
+    assert_int_equal(read_client(WORDS("--rtt", "100", "--rate", "28.8")), 0);
+    assert_string_equal(link_describe(&client.link).text, "modem: 100 ms round trip, 28.8 kbit/s");
     assert_int_equal(read_client(WORDS("--net-seed", "5")), INSTEP_OK);
     assert_false(client.impaired);
     assert_string_equal(link_label(&client.link).text, "perfect");

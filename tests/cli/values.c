@@ -31,12 +31,12 @@ TEST(a_duration_reads_the_same_however_it_is_typed) {
 TEST(an_ambiguous_value_gets_a_message_and_changes_nothing) {
     uint64_t number = 7;
     double fraction = 0;
-    uint32_t kbit = 0;
+    uint64_t rate_bit = 0;
     assert_refused(value_percent("0,5", &fraction, &error), "comma");
     assert_refused(value_whole("20,000", NULL, 0, 99999, &number, &error), "comma");
     assert_refused(value_whole("20.000", NULL, 0, 99999, &number, &error), "not a whole number");
     assert_refused(value_duration("0.15", IN_MS, 0, 999999, &number, &error), "0.15s or 0.15ms");
-    assert_refused(value_rate("16kB/s", &kbit, &error), "in bits");
+    assert_refused(value_rate("16kB/s", &rate_bit, &error), "in bits");
     assert_int_equal(number, 7);
 }
 
@@ -46,13 +46,13 @@ TEST(a_rate_that_may_be_in_bytes_is_refused_as_ambiguous) {
                                         "9Bps",  "1GBps",  "1 Mbytes/s"};
     static const char *const bits[] = {"1Mbps",   "1 mbps", "1MBPS",    "1MBit",
                                        "1MBit/s", "1M",     "1000Kbps", "1000"};
-    uint32_t kbit = 0;
+    uint64_t rate_bit = 0;
     for (size_t i = 0; i < sizeof bytes / sizeof bytes[0]; i++) {
-        assert_refused(value_rate(bytes[i], &kbit, &error), "ambiguous");
+        assert_refused(value_rate(bytes[i], &rate_bit, &error), "ambiguous");
     }
     for (size_t i = 0; i < sizeof bits / sizeof bits[0]; i++) {
-        assert_int_equal(value_rate(bits[i], &kbit, NULL), INSTEP_OK);
-        assert_int_equal(kbit, 1000);
+        assert_int_equal(value_rate(bits[i], &rate_bit, NULL), INSTEP_OK);
+        assert_int_equal(rate_bit, 1000000);
     }
 }
 

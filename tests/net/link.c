@@ -83,6 +83,22 @@ TEST(each_profile_has_its_stated_delay_jitter_and_loss) {
     assert_null(instep_link_profile_name(6));
 }
 
+TEST(a_modem_carries_3600_bytes_a_second_each_way_after_50_ms) {
+    static const uint8_t payload[360 - UDP_IP_HEADER_BYTES];
+    instep_link link = instep_link_default();
+    assert_int_equal(instep_link_profile(&link, "modem", NULL), INSTEP_OK);
+    link_model model = link_model_of(&link);
+    for (link_way way = LINK_UP; way <= LINK_DOWN; way++) {
+        delay_line line = {.most_bytes = 1 << 20};
+        for (uint64_t i = 1; i <= 5; i++) {
+            link_model_carry(&model, way, 0, (span){payload, sizeof payload}, &line, 0);
+            assert_int_equal(delay_line_due_us(&line), i * 100000 + 50000);
+            delay_line_take(&line, UINT64_MAX);
+        }
+        delay_line_free(&line);
+    }
+}
+
 TEST(profiles_are_named_in_any_case_and_others_are_refused) {
     instep_link link = instep_link_default();
     instep_error error;
@@ -250,6 +266,7 @@ TEST(a_warm_link_takes_no_more_memory) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_profile_has_its_stated_delay_jitter_and_loss),
+        cmocka_unit_test(a_modem_carries_3600_bytes_a_second_each_way_after_50_ms),
         cmocka_unit_test(profiles_are_named_in_any_case_and_others_are_refused),
         cmocka_unit_test(bursts_have_the_length_asked_for_and_leave_the_loss_alone),
         cmocka_unit_test(one_direction_can_be_dead_and_the_other_perfect),

@@ -10,13 +10,14 @@ INSTEP_BEGIN_C
 
 // What happens to datagrams in one direction. All zero is a perfect wire.
 typedef struct instep_link_direction {
-    uint32_t delay_us;    // one way; at most 10 s
-    uint32_t jitter_us;   // each datagram's delay varies evenly by plus or minus this; may reorder
-    double loss;          // 0 to 1
-    double burst;         // mean length of a run of losses; 0 for independent losses
-    double duplicate;     // 0 to 1
-    uint32_t rate_kbit;   // 0 for no limit; counts 28 bytes of IP and UDP header a datagram
-    uint32_t reserved[3]; // leave zero
+    uint32_t delay_us;  // one way; at most 10 s
+    uint32_t jitter_us; // each datagram's delay varies evenly by plus or minus this; may reorder
+    double loss;        // 0 to 1
+    double burst;       // mean length of a run of losses; 0 for independent losses
+    double duplicate;   // 0 to 1
+    uint32_t rate_kbit; // 0 for no limit; counts 28 bytes of IP and UDP header a datagram
+    uint32_t rate_extra_bit; // bits a second added to a limit that is no whole number of kbit/s
+    uint32_t reserved[2];    // leave zero
 } instep_link_direction;
 
 // A recording of when a real link could deliver data. It never changes, so links on any thread may
@@ -47,12 +48,13 @@ static inline instep_link instep_link_default(void) {
     return link;
 }
 
-// Sets both directions from a profile, named in any case: lan, broadband, wifi, mobile, awful or
-// extreme. Fails with INSTEP_ERROR_ARGUMENT, listing the names.
+// Sets both directions from a profile, named in any case: lan, broadband, wifi, mobile, awful,
+// extreme or modem. Fails with INSTEP_ERROR_ARGUMENT, listing the names.
 INSTEP_API instep_status instep_link_profile(instep_link *link, const char *name,
                                              instep_error *error);
 
-// The profiles' names from best to worst, then NULL. Static.
+// The names of the profiles that limit no rate, which is all but modem, from best to worst, then
+// NULL. Static.
 INSTEP_API const char *instep_link_profile_name(uint32_t index);
 
 // Reads a trace in Mahimahi's format from `path`.up and `path`.down or, if neither is there, from
