@@ -139,8 +139,10 @@ TEST(each_trouble_is_told_of_its_player_at_its_time) {
     made_up *m = begin(4, "ada");
     play_until(m, 3);
     m->links[2].rtt_us = 700 * MS;
+    m->links[2].buffered_ticks = 25;
     play_until(m, 5);
     m->links[2].rtt_us = 50 * MS;
+    m->links[2].buffered_ticks = 0;
     play_until(m, 8);
     change_seat(m, 1, INSTEP_SEAT_WENT_AWAY, "");
     pass_second(m, RATE, 1);
@@ -159,7 +161,8 @@ TEST(each_trouble_is_told_of_its_player_at_its_time) {
     play_until(m, 24);
     make_report(m);
     static const expected wanted[] = {
-        {INCIDENT_LAG, 2, 3, 5, "round trip rose to 700 ms, from a usual 50"},
+        {INCIDENT_LAG, 2, 3, 5,
+         "Its round trip rose to 700 ms, from a usual 50; it fell 2.5 s behind"},
         {INCIDENT_OUTAGE, 1, 8, 10, "went silent"},
         {INCIDENT_AWAY, 1, 8.1, 10.1, "without it for 2.0 s"},
         {INCIDENT_STALLS, 0, 14, 15, "stood still for 0.4 s"},

@@ -1,4 +1,5 @@
 // Incidents, in words.
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
 
@@ -16,36 +17,37 @@ const char *incident_label(incident_kind kind) {
     return labels[kind];
 }
 
-// Adds a clause, after a semicolon unless it is the first.
+// Adds a clause: with a capital if it is the first, and otherwise after a semicolon.
 PRINTF_LIKE(2, 3) static void add(incident_words *words, const char *format, ...) {
-    char clause[sizeof words->text];
+    size_t used = strlen(words->text);
+    if (used > 0 && used + 3 < sizeof words->text) {
+        used += (size_t)snprintf(words->text + used, 3, "; ");
+    }
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(clause, sizeof clause, format, arguments);
+    vsnprintf(words->text + used, sizeof words->text - used, format, arguments);
     va_end(arguments);
-    const size_t used = strlen(words->text);
-    snprintf(words->text + used, sizeof words->text - used, "%s%.*s", used ? "; " : "",
-             (int)(sizeof words->text - used), clause);
+    words->text[0] = (char)toupper((unsigned char)words->text[0]);
 }
 
 static void add_link_trouble(incident_words *words, const incident *item) {
     if (item->kind == INCIDENT_OUTAGE && item->change) {
-        add(words, "Its link was cut on purpose for %.1f s", item->to_s - item->from_s);
+        add(words, "its link was cut on purpose for %.1f s", item->to_s - item->from_s);
     } else if (item->kind == INCIDENT_OUTAGE) {
-        add(words, "Its link went silent");
+        add(words, "its link went silent");
     }
-    const bool first = words->text[0] == '\0';
     if (item->stalled_s >= 0.05F) {
-        add(words, "%s game stood still for %.1f s in all", first ? "Its" : "its",
-            (double)item->stalled_s);
+        add(words, "its game stood still for %.1f s in all", (double)item->stalled_s);
     }
     if (item->peak_rtt_ms > 0) {
-        add(words, "%s round trip rose to %.0f ms, from a usual %.0f",
-            words->text[0] ? "its" : "Its", (double)item->peak_rtt_ms, (double)item->usual_rtt_ms);
+        add(words, "its round trip rose to %.0f ms, from a usual %.0f", (double)item->peak_rtt_ms,
+            (double)item->usual_rtt_ms);
     }
     if (item->peak_loss > 0 && item->kind != INCIDENT_OUTAGE) {
-        add(words, "%s to %.0f%% of its packets were lost", words->text[0] ? "up" : "Up",
-            (double)item->peak_loss);
+        add(words, "up to %.0f%% of its packets were lost", (double)item->peak_loss);
+    }
+    if (item->peak_behind_s > 0) {
+        add(words, "it fell %.1f s behind the frames that it had", (double)item->peak_behind_s);
     }
 }
 
@@ -54,28 +56,28 @@ incident_words incident_describe(const incident *item) {
     const double length_s = item->to_s - item->from_s;
     switch (item->kind) {
     case INCIDENT_LINK_CHANGE:
-        add(&words, "Its injected link became: %s",
+        add(&words, "its injected link became: %s",
             link_describe_logged(&item->change->injected.link, item->change->injected.trace_name)
                 .text);
         break;
     case INCIDENT_JOIN:
-        add(&words, "It joined on tick %" PRIu64, item->tick);
+        add(&words, "it joined on tick %" PRIu64, item->tick);
         break;
     case INCIDENT_LEAVE:
-        add(&words, "It left on tick %" PRIu64, item->tick);
+        add(&words, "it left on tick %" PRIu64, item->tick);
         break;
     case INCIDENT_AWAY:
-        add(&words, "The server played on without it for %.1f s", length_s);
+        add(&words, "the server played on without it for %.1f s", length_s);
         break;
     case INCIDENT_PAUSE:
-        add(&words, "The match stood on tick %" PRIu64 " for %.1f s, paused or waiting for input",
+        add(&words, "the match stood on tick %" PRIu64 " for %.1f s, paused or waiting for input",
             item->tick, length_s);
         break;
     case INCIDENT_RESYNC:
-        add(&words, "It took the server's world, and was in sync from tick %" PRIu64, item->tick);
+        add(&words, "it took the server's world, and was in sync from tick %" PRIu64, item->tick);
         break;
     case INCIDENT_DESYNC:
-        add(&words, "Its world differed from the server's on tick %" PRIu64, item->tick);
+        add(&words, "its world differed from the server's from tick %" PRIu64, item->tick);
         break;
     default:
         add_link_trouble(&words, item);

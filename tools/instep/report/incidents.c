@@ -3,11 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/arithmetic.h"
+
 // What makes a second a troubled one.
 #define LEAST_STALLED_S 0.1
 #define LEAST_RTT_FACTOR 2.0F // times the player's median, and also...
 #define LEAST_RTT_RISE_MS 100 // ...this much above it
 #define LEAST_LOSS_RISE 20    // percent above the player's mean
+#define LEAST_BEHIND_S 1      // of frames waiting to be stepped
 #define LEAST_SILENT_MS 900
 
 static void add(incidents *found, incident item) {
@@ -39,12 +42,26 @@ static void end_span(incidents *found, incident item, incident_kind kind, double
     }
 }
 
+// The tick until which a desync lasted, as far as the player's own log tells.
+static uint64_t desync_end(const story_player *p, uint64_t tick) {
+    const uint64_t *resyncs = (const uint64_t *)(const void *)p->resyncs.data;
+    for (size_t i = 0; i < p->resyncs.size / sizeof *resyncs; i++) {
+        if (resyncs[i] >= tick) {
+            return resyncs[i];
+        }
+    }
+    return max_u64(p->own_last_tick, tick);
+}
+
 static void follow_mark(incidents *found, const story *s, const log_mark *mark, seat_times *seat) {
     const double at_s = story_time_of_tick(s, mark->tick);
     incident item = {
         .seat = mark->seat, .from_s = at_s, .to_s = at_s, .tick = mark->tick, .name = mark->name};
     if (mark->kind == INSTEP_EVENT_DESYNC) {
         item.kind = INCIDENT_DESYNC;
+        if (seat) {
+            item.to_s = story_time_of_tick(s, desync_end(&s->players[mark->seat], mark->tick));
+        }
         add(found, item);
         return;
     }
@@ -173,7 +190,9 @@ static bool add_trouble(incident *spell, const story *s, const network_sample *s
     const bool slow = rtt_ms > spell->usual_rtt_ms * LEAST_RTT_FACTOR &&
                       rtt_ms > spell->usual_rtt_ms + LEAST_RTT_RISE_MS;
     const bool lossy = loss > usual_loss + LEAST_LOSS_RISE;
-    if (!silent && !stalled && !slow && !lossy) {
+    const float behind_s = figures[NETWORK_BUFFERED] / (float)story_tick_rate(s);
+    const bool behind = behind_s > LEAST_BEHIND_S;
+    if (!silent && !stalled && !slow && !lossy && !behind) {
         return false;
     }
     if (silent) {
@@ -184,6 +203,7 @@ static bool add_trouble(incident *spell, const story *s, const network_sample *s
     spell->stalled_s += stalled_s;
     spell->peak_rtt_ms = fmaxf(spell->peak_rtt_ms, slow ? rtt_ms : 0);
     spell->peak_loss = fmaxf(spell->peak_loss, lossy ? loss : 0);
+    spell->peak_behind_s = fmaxf(spell->peak_behind_s, behind ? behind_s : 0);
     spell->to_s = seconds_of(sample->at.time_us);
     if (isnan(spell->from_s)) {
         spell->from_s = fmax(spell->to_s - figures[NETWORK_PLAYED] / 1e3, s->begin_s);

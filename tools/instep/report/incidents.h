@@ -11,7 +11,7 @@ typedef enum incident_kind {
     INCIDENT_LINK_CHANGE,
     INCIDENT_JOIN,
     INCIDENT_LEAVE,
-    INCIDENT_LAG, // a high round trip or heavy loss, without stalls
+    INCIDENT_LAG, // a high round trip, heavy loss or a backlog of frames, without stalls
     INCIDENT_AWAY,
     INCIDENT_STALLS,
     INCIDENT_PAUSE, // of the whole match
@@ -29,7 +29,7 @@ typedef struct incident {
     const char *name;          // of whoever it befell
     const link_change *change; // the new link, or the one that injected an outage; or NULL
     // Of trouble with a link; each is 0 unless it was out of the ordinary.
-    float stalled_s, peak_rtt_ms, peak_loss;
+    float stalled_s, peak_rtt_ms, peak_loss, peak_behind_s;
     float usual_rtt_ms;
 } incident;
 

@@ -104,7 +104,7 @@ static void put_key(FILE *out, incident_list list) {
         [INCIDENT_LINK_CHANGE] = ": injected link changed",
         [INCIDENT_JOIN] = "",
         [INCIDENT_LEAVE] = "",
-        [INCIDENT_LAG] = ": slow or lossy",
+        [INCIDENT_LAG] = ": slow, lossy or behind",
         [INCIDENT_AWAY] = ": played without",
         [INCIDENT_STALLS] = ": game stood still",
         [INCIDENT_PAUSE] = ": for everyone",

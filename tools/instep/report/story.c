@@ -83,7 +83,9 @@ static void take_figures(story_player *p, uint32_t seat, network_history *from, 
     }
 }
 
-static void take_resyncs(story_player *p, const log_timeline *timeline) {
+static void take_resyncs(story_player *p, const opened_log *own) {
+    const log_timeline *timeline = &own->timeline;
+    p->own_last_tick = own->file->last_tick;
     for (size_t i = 0; i < timeline->count; i++) {
         if (timeline->marks[i].kind == INSTEP_EVENT_RESYNCED) {
             put_bytes(&p->resyncs, &timeline->marks[i].tick, sizeof(uint64_t));
@@ -104,7 +106,7 @@ static void read_main_log(story *s) {
     const log_header *header = &s->log.file->header;
     if (header->author == LOG_BY_CLIENT && header->seat < INSTEP_MAX_SEATS) {
         s->players[header->seat].own_figures = true;
-        take_resyncs(&s->players[header->seat], &s->log.timeline);
+        take_resyncs(&s->players[header->seat], &s->log);
     }
 }
 
@@ -173,7 +175,7 @@ static void read_client_log(story *s, uint32_t seat) {
         p->own_figures = history->samples[seat].size > 0;
         take_figures(p, seat, history,
                      sub_or_zero(joined_us, time_of_ticks(first, (uint32_t)rate)));
-        take_resyncs(p, &log.timeline);
+        take_resyncs(p, &log);
         if (!s->results.seats[seat].summary) {
             s->results.seats[seat].summary = summary_of_log(log.file);
         }

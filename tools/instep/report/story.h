@@ -15,9 +15,10 @@ typedef struct story_player {
 
     // From the player's own log if that was read, and otherwise from the main log.
     bool own_figures;
-    buffer samples; // network_sample
-    buffer changes; // link_change
-    buffer resyncs; // uint64_t: the ticks whose state it took from the server
+    buffer samples;         // network_sample
+    buffer changes;         // link_change
+    buffer resyncs;         // uint64_t: the ticks whose state it took from the server
+    uint64_t own_last_tick; // of its own log; 0 if that was not read
 
     // Each level's mean over the time played, and each amount's total.
     double overall[NETWORK_FIGURES];
