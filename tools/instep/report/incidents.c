@@ -304,7 +304,7 @@ incident_list incidents_of_seat(const incidents *found, uint32_t seat) {
 
 double incident_weight(const incident *item) {
     const double size = item->stalled_s > 0 ? item->stalled_s : item->to_s - item->from_s;
-    return item->kind + size / (size + 1);
+    return (double)item->kind + size / (size + 1);
 }
 
 size_t incidents_choose(incident_list list, size_t most, const incident **chosen,
