@@ -1,1 +1,1 @@
-instep_part(client USES instep_log instep_protocol instep_timestep instep_platform)
+instep_part(client USES instep_log instep_protocol instep_timestep instep_net)

@@ -27,14 +27,10 @@ static instep_phase phase_of(const client_session *s) {
     if (client_session_is_active(s)) {
         return s->match ? of_match[s->match->state] : INSTEP_PHASE_CONNECTING;
     }
-    if (s->state == SESSION_LEAVING) {
+    if (s->state != SESSION_CLOSED) {
         return INSTEP_PHASE_ENDING;
     }
     return s->failure.status == INSTEP_OK ? INSTEP_PHASE_ENDED : INSTEP_PHASE_FAILED;
-}
-
-static uint32_t saturated(int64_t value) {
-    return (uint32_t)clamp_i64(value, 0, UINT32_MAX);
 }
 
 static void report_welcome(instep_client_info *info, const client_session *s) {
@@ -61,8 +57,8 @@ static void report_match(instep_client_info *info, const client_session *s) {
     info->desyncs = sim->recovery.desyncs;
     info->first_desync_tick = sim->recovery.first_desync_tick;
     info->resyncs = sim->recovery.resyncs;
-    info->input_delay_us = saturated(m->input.stepped.mean_us);
-    info->felt_delay_us = saturated(m->input.shown.mean_us);
+    info->input_delay_us = saturate_u32(m->input.stepped.mean_us);
+    info->felt_delay_us = saturate_u32(m->input.shown.mean_us);
     info->buffered_ticks = m->buffered_ticks;
     info->behind_ticks = m->behind_ticks;
     info->played_us = m->played_us;
@@ -85,7 +81,7 @@ static void refresh_info(instep_client *client) {
     info->reconnects = s->reconnects;
     if (s->channel) {
         const channel_status *link = channel_get_status(s->channel);
-        info->rtt_us = saturated(link->rtt_us);
+        info->rtt_us = saturate_u32(link->rtt_us);
         info->loss_up = link->loss_out;
         info->loss_down = link->loss_in;
     }
@@ -113,8 +109,10 @@ instep_client *instep_client_create(const instep_client_config *config, instep_e
         error_no_memory(error);
         return NULL;
     }
-    client_session_config ours = {
-        .controls = &client->controls, .clock = &client->clock, .events = &client->events};
+    client_session_config ours = {.controls = &client->controls,
+                                  .clock = &client->clock,
+                                  .events = &client->events,
+                                  .link = &client->info.link};
     if (client_config_adopt(&ours, config, error) != INSTEP_OK ||
         client_session_open(&client->session, &ours, error) != INSTEP_OK) {
         instep_client_destroy(client);
@@ -154,6 +152,11 @@ void instep_client_update(instep_client *client, uint64_t now_us) {
 void instep_client_leave(instep_client *client) {
     client_session_leave(&client->session, NULL);
     refresh_info(client);
+}
+
+instep_status instep_client_rescue_log(instep_client *client, int signal, uint64_t *tick) {
+    client_match *m = client->session.match;
+    return m ? recorder_rescue(&m->sim.recorder, signal, tick) : INSTEP_ERROR_END;
 }
 
 // What it gives the program -------------------------------------------------------------------

@@ -2,6 +2,7 @@
 #include <SDL.h>
 
 #include "cli/game_options.h"
+#include "cli/watchdog.h"
 #include "client/program/headless.h"
 #include "client/program/token.h"
 #include "client/window/window.h"
@@ -107,8 +108,11 @@ static int play(player_setup *setup) {
     }
     stop_signals_catch();
     output_begin();
+    watchdog_start(chosen->game_name, chosen->json);
     const bool draws = !chosen->headless || chosen->screenshot;
-    return output_end(draws ? play_in_window(setup) : headless_play(setup));
+    const int exit_status = output_end(draws ? play_in_window(setup) : headless_play(setup));
+    watchdog_stop();
+    return exit_status;
 }
 
 int main(int argc, char **argv) {

@@ -5,6 +5,7 @@
 
 #include "cli/link_options.h"
 #include "cli/shell.h"
+#include "cli/watchdog.h"
 #include "client/program/token.h"
 #include "platform/os/files.h"
 
@@ -119,9 +120,16 @@ static void keep_token(player *p, const instep_client_info *info) {
     output_later(write_token, p, (span){(const uint8_t *)&token, sizeof token});
 }
 
+static instep_status rescue_log(void *client, int signal, uint64_t *tick) {
+    return instep_client_rescue_log(client, signal, tick);
+}
+
 void player_update(player *p, uint64_t now_us) {
-    instep_client_update(p->client, now_us);
     const instep_client_info *info = instep_client_get_info(p->client);
+    const watched subject = {p->client, rescue_log, &p->folder, p->label};
+    watchdog_enter(&subject, info->phase, info->tick);
+    instep_client_update(p->client, now_us);
+    watchdog_leave();
     if (info->phase == INSTEP_PHASE_PLAYING) {
         stats_sample(&p->table, info);
     }
@@ -201,6 +209,7 @@ static int report_failed(const player *p, const instep_error *error) {
     if (error->status == INSTEP_ERROR_SERVER_LOST && p->token_file.text[0] && !p->label[0]) {
         print_rejoin_command(p, "if the server still runs, take the seat back with: ", stderr);
     }
+    watchdog_print_commands(&p->folder);
     return exit_status;
 }
 

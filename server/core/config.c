@@ -19,6 +19,7 @@ void instep_server_config_init(instep_server_config *config, size_t size) {
                                            .max_spectators = 16,
                                            .players_may_pause = true,
                                            .seat_hold_s = 15 * 60,
+                                           .load_timeout_s = 120,
                                            .history_bytes = 128 * 1024 * 1024,
                                            .machine = instep_machine_default()};
     config_offer(config, size, &defaults, sizeof defaults);
@@ -37,6 +38,11 @@ static instep_status check_config(const instep_server_config *config, const inst
                                   instep_error *error) {
     if (!config->machine.entropy) {
         return error_set(error, INSTEP_ERROR_ARGUMENT, "the server's machine has no `entropy`");
+    }
+    if (config->load_timeout_s < 1 || config->load_timeout_s > UINT32_MAX) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT,
+                         "the time allowed for loading must be from 1 to %" PRIu32 " s",
+                         UINT32_MAX);
     }
     if (max_u64(config->players, config->max_players) > game->max_players) {
         return error_set(error, INSTEP_ERROR_ARGUMENT,

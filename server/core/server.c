@@ -31,10 +31,11 @@ static void refresh_info(instep_server *server) {
     info->tick = m->tick;
     info->hash = m->referee->hash;
     info->state = m->referee->state;
-    info->seats = m->tick > 0 ? m->seats.roster.seats : server->room.lobby;
+    info->seats = m->tick > 0 ? m->seats.roster.seats : server->room.lobby.seats;
     info->seats_taken = m->seats.taken;
     info->spectators = server->room.spectators;
     info->desyncs = server->room.desyncs;
+    info->links = server->room.links;
     info->waited_us = m->waited_us;
 }
 
@@ -63,6 +64,8 @@ static bool open_parts(instep_server *server, const instep_server_config *config
                                   .max_spectators = config->max_spectators,
                                   .players_may_pause = config->players_may_pause,
                                   .seat_hold_s = config->seat_hold_s,
+                                  .load_timeout_us = (int64_t)config->load_timeout_s * SECOND,
+                                  .snapshot_budget_bytes = config->history_bytes / 4,
                                   .machine = config->machine,
                                   .clock = &server->clock,
                                   .events = &server->events};
@@ -70,7 +73,7 @@ static bool open_parts(instep_server *server, const instep_server_config *config
         return false;
     }
     referee *judge = simulator_create(server->rules, &server->info.setup, config->history_bytes,
-                                      config->observer, error);
+                                      config->observer, &server->match.archive.recorder, error);
     return judge && match_open(&server->match, &for_match, judge, error) == INSTEP_OK;
 }
 
@@ -122,7 +125,7 @@ const instep_server_info *instep_server_get_info(const instep_server *server) {
 }
 
 void instep_server_start(instep_server *server) {
-    server->room.start_asked = true;
+    server->room.lobby.start_asked = true;
 }
 
 void instep_server_pause(instep_server *server, bool paused) {
@@ -133,4 +136,8 @@ void instep_server_pause(instep_server *server, bool paused) {
 void instep_server_stop(instep_server *server) {
     room_stop(&server->room);
     refresh_info(server);
+}
+
+instep_status instep_server_rescue_log(instep_server *server, int signal, uint64_t *tick) {
+    return recorder_rescue(&server->match.archive.recorder, signal, tick);
 }

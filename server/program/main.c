@@ -4,6 +4,7 @@
 #include "base/arithmetic.h"
 #include "cli/output.h"
 #include "cli/server_options.h"
+#include "cli/watchdog.h"
 #include "platform/os/console.h"
 #include "platform/os/streams.h"
 #include "server/program/player_list.h"
@@ -119,9 +120,14 @@ static void show_progress(host *h, const instep_server_info *info) {
     }
 }
 
+static instep_status rescue_log(void *server, int signal, uint64_t *tick) {
+    return instep_server_rescue_log(server, signal, tick);
+}
+
 // The first signal ends the match for everyone; a second does not wait for them to hear.
 static void serve(host *h) {
     const instep_server_info *info = instep_server_get_info(h->server);
+    const watched subject = {h->server, rescue_log, &h->folder, ""};
     bool stopping = false;
     while (!instep_phase_is_over(info->phase) && stop_requests() < 2) {
         if (stop_requests() > 0 && !stopping) {
@@ -132,7 +138,9 @@ static void serve(host *h) {
             instep_server_start(h->server);
         }
         const uint64_t now_us = instep_now_us();
+        watchdog_enter(&subject, info->phase, info->tick);
         const uint64_t idle_us = instep_server_update(h->server, now_us);
+        watchdog_leave();
         show_events(h);
         show_progress(h, info);
         const uint64_t spent_us = instep_now_us() - now_us;
@@ -174,7 +182,9 @@ static int close_match(host *h) {
                     info.hash, info.desyncs);
     }
     if (info.phase == INSTEP_PHASE_FAILED) {
-        return report_error(&info.error);
+        const int exit_status = report_error(&info.error);
+        watchdog_print_commands(&h->folder);
+        return exit_status;
     }
     return info.desyncs > 0 ? EXIT_DESYNC : EXIT_FINE;
 }
@@ -189,6 +199,7 @@ int main(int argc, char **argv) {
     }
     stop_signals_catch();
     output_begin();
+    watchdog_start(h.options.game.module ? h.options.game_name : NULL, h.json);
     int exit_status = EXIT_FINE;
     if (open_match(&h, &error)) {
         exit_status = report_error(&error);
@@ -199,5 +210,7 @@ int main(int argc, char **argv) {
     }
     instep_transport_destroy(h.transport);
     game_release(&h.options.game);
-    return output_end(exit_status);
+    exit_status = output_end(exit_status);
+    watchdog_stop();
+    return exit_status;
 }

@@ -29,6 +29,10 @@ static inline uint64_t max_u64(uint64_t a, uint64_t b) {
     return a > b ? a : b;
 }
 
+static inline uint32_t saturate_u32(int64_t value) {
+    return (uint32_t)clamp_i64(value, 0, UINT32_MAX);
+}
+
 // a - b, or 0 if that would be negative.
 static inline uint64_t sub_or_zero(uint64_t a, uint64_t b) {
     return a > b ? a - b : 0;

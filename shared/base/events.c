@@ -18,7 +18,7 @@ const char *instep_event_name(instep_event_kind kind) {
     static const char *const names[] = {
         "admitted",     "refused",     "dropped", "departed", "started", "joined",       "away",
         "back",         "left",        "paused",  "resumed",  "desync",  "desync-saved", "resynced",
-        "reconnecting", "reconnected", "warning", "ended",    "failed"};
+        "reconnecting", "reconnected", "warning", "ended",    "failed",  "waiting"};
     return (size_t)kind < sizeof names / sizeof names[0] ? names[kind] : "unknown";
 }
 
@@ -97,6 +97,13 @@ void events_warn_of_memory(event_queue *queue, uint64_t tick, const char *what) 
     instep_error cause;
     error_no_memory(&cause);
     events_warn(queue, tick, what, &cause);
+}
+
+void events_add_waiting(event_queue *queue, uint32_t seat_index, const char *name, bool loading) {
+    events_add(queue,
+               (instep_event){.kind = INSTEP_EVENT_WAITING, .seat = seat_index, .name = name},
+               "waiting for %s (seat %" PRIu32 "), who %s", name, seat_index,
+               loading ? "is loading" : "has stopped answering");
 }
 
 void events_add_seat_change(event_queue *queue, uint64_t tick, instep_seat_event happened,

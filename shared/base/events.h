@@ -22,6 +22,8 @@ void events_add(event_queue *queue, instep_event event, const char *format, ...)
 void events_warn(event_queue *queue, uint64_t tick, const char *what, const instep_error *cause);
 // Warns that `what` happened for want of memory.
 void events_warn_of_memory(event_queue *queue, uint64_t tick, const char *what);
+// Tells whom the lobby is waiting for, who is either loading or silent.
+void events_add_waiting(event_queue *queue, uint32_t seat_index, const char *name, bool loading);
 // Tells of a seat change that the frame of `tick` made.
 void events_add_seat_change(event_queue *queue, uint64_t tick, instep_seat_event happened,
                             const char *name);

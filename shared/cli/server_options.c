@@ -17,6 +17,7 @@ void server_options_add(options *parser, server_options *server) {
                                .game_name = builtin_games[0]->name,
                                .config = instep_server_config_default()};
     server->seat_hold_us = config->seat_hold_s * (uint64_t)IN_SECONDS;
+    server->load_timeout_us = config->load_timeout_s * IN_SECONDS;
 
     options_text(parser, "game", "NAME|PATH", &server->game_name,
                  "arena, archers or a game module (default arena)");
@@ -34,6 +35,8 @@ void server_options_add(options *parser, server_options *server) {
                    "go on without a late input, or wait for it (default proceed)");
     options_duration(parser, "seat-hold", IN_SECONDS, &server->seat_hold_us, IN_SECONDS, YEAR_US,
                      "how long a silent player's seat is kept (default 15min)");
+    options_duration(parser, "load-timeout", IN_SECONDS, &server->load_timeout_us, IN_SECONDS,
+                     YEAR_US, "how long a player may take to load (default 2min)");
     options_flag(parser, "no-pause", &server->no_pause, "do not let players pause the match");
 }
 
@@ -68,6 +71,7 @@ instep_status server_options_resolve(server_options *server, instep_error *error
     config->setting_count = server->settings.count;
     config->late = (instep_late)server->late;
     config->seat_hold_s = (uint32_t)((server->seat_hold_us + IN_SECONDS - 1) / IN_SECONDS);
+    config->load_timeout_s = (server->load_timeout_us + IN_SECONDS - 1) / IN_SECONDS;
     config->players_may_pause = !server->no_pause;
     config->password = getenv(PASSWORD_VARIABLE);
     return INSTEP_OK;

@@ -13,7 +13,7 @@ typedef struct server_options {
     const char *game_name;
     game_settings settings;
     uint64_t duration_us; // 0 for no end
-    uint64_t seat_hold_us;
+    uint64_t seat_hold_us, load_timeout_us;
     uint32_t late;
     bool no_pause;
 

@@ -40,8 +40,7 @@ void command_line_add(command_line *line, const char *format, ...) {
     line->words[line->count] = NULL;
 }
 
-// Writes at most four bytes for each of the word's, and four more. Returns the end.
-static char *quote(char *out, const char *word) {
+char *shell_quote(char *out, const char *word) {
     static const char bare[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=%@:,./";
     const size_t length = strlen(word);
@@ -73,7 +72,7 @@ char *command_line_text(const command_line *line) {
         if (i > 0) {
             *end++ = ' ';
         }
-        end = quote(end, line->words[i]);
+        end = shell_quote(end, line->words[i]);
     }
     return text;
 }

@@ -28,6 +28,10 @@ command_line command_line_of(const char *program);
 // Appends one word.
 PRINTF_LIKE(2, 3) void command_line_add(command_line *line, const char *format, ...);
 
+// Quotes one word if a shell needs that, in at most four bytes for each of the word's and four
+// more. Returns the end.
+char *shell_quote(char *out, const char *word);
+
 // The words, quoted for a shell where they need it. The caller frees it.
 char *command_line_text(const command_line *line);
 

@@ -23,7 +23,7 @@ typedef struct step_attempt {
     // These two are called only if the step fails. That may be from a signal handler or another
     // thread, so they must not allocate, or call the game.
     void *user;
-    snapshot (*state_before)(void *user); // of tick `from`
+    snapshot (*state_before)(void *user); // of tick `from`; its spans are missing if it is gone
     span (*frame_body)(void *user, uint64_t tick);
 } step_attempt;
 

@@ -12,10 +12,11 @@ static void begin_record(buffer *body, network_record kind, network_moment now) 
     put_varint(body, now.time_us / MS);
 }
 
-static void end_record(const buffer *body, log_writer *log) {
+static bool end_record(const buffer *body, log_writer *log) {
     if (!body->failed) {
         log_chunk(log, CHUNK_NETWORK, buffer_span(body));
     }
+    return !body->failed;
 }
 
 static uint64_t delay_units(uint64_t delay_us) {
@@ -80,13 +81,13 @@ bool network_log_is_due(const network_log *writer, uint64_t time_us) {
     return time_us / SECOND > writer->sampled_us / SECOND;
 }
 
-void network_log_sample(network_log *writer, log_writer *log, network_moment now,
+bool network_log_sample(network_log *writer, log_writer *log, network_moment now,
                         uint32_t first_seat, const instep_link_stats *links, uint32_t count) {
     assert(first_seat < INSTEP_MAX_SEATS && count <= INSTEP_MAX_SEATS - first_seat);
     writer->sampled_us = now.time_us;
     instep_link_stats *previous = log ? previous_figures(&writer->previous, count) : NULL;
     if (!previous) {
-        return;
+        return !log;
     }
     uint32_t changed = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -101,20 +102,20 @@ void network_log_sample(network_log *writer, log_writer *log, network_moment now
             previous[i] = links[i];
         }
     }
-    end_record(&writer->body, log);
+    return end_record(&writer->body, log);
 }
 
-void network_log_link(network_log *writer, log_writer *log, network_moment now, uint32_t seat,
+bool network_log_link(network_log *writer, log_writer *log, network_moment now, uint32_t seat,
                       const injected_link *link, uint64_t age_us) {
     assert(seat < INSTEP_MAX_SEATS);
     if (!log) {
-        return;
+        return true;
     }
     begin_record(&writer->body, NETWORK_RECORD_LINK, now);
     put_varint(&writer->body, seat);
     put_varint(&writer->body, age_us / MS);
     link_put(&writer->body, link);
-    end_record(&writer->body, log);
+    return end_record(&writer->body, log);
 }
 
 void network_log_free(network_log *writer) {

@@ -44,8 +44,10 @@ typedef struct network_moment {
     uint64_t tick, time_us;
 } network_moment;
 
+#define NETWORK_LOG_LOSS "the log lacks some figures of the network"
+
 // Starts from zero. It allocates only while its buffers grow, and a record for which there is no
-// memory is left out. The functions that write do nothing if `log` is NULL.
+// memory is left out. The functions that write return false then, and do nothing if `log` is NULL.
 typedef struct network_log {
     buffer body;
     buffer previous;     // an instep_link_stats for each seat, as of the last sample
@@ -57,12 +59,12 @@ bool network_log_is_due(const network_log *writer, uint64_t time_us);
 
 // Records `count` seats from `first_seat` on. A seat whose figures are the same as last time, such
 // as an empty one, takes no room. Totals that have gone down are taken to have restarted from zero.
-void network_log_sample(network_log *writer, log_writer *log, network_moment now,
+bool network_log_sample(network_log *writer, log_writer *log, network_moment now,
                         uint32_t first_seat, const instep_link_stats *links, uint32_t count);
 
 // Records the link that is injected for `seat` from now on. `age_us` is how long ago the link
 // carried its first datagram, which places its outage in the match.
-void network_log_link(network_log *writer, log_writer *log, network_moment now, uint32_t seat,
+bool network_log_link(network_log *writer, log_writer *log, network_moment now, uint32_t seat,
                       const injected_link *link, uint64_t age_us);
 
 void network_log_free(network_log *writer);

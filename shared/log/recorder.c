@@ -159,16 +159,18 @@ static const step_attempt *exchange_running(recorder *r, const void *next) {
     }
 }
 
-void recorder_step_end(recorder *r) {
+void recorder_step(recorder *r, world *w, const step_attempt *attempt) {
+    atomic_store_explicit(&r->running, attempt, memory_order_release);
+    world_step(w, attempt->dt_us);
     exchange_running(r, NULL);
 }
 
 bool recorder_step_overflowed(recorder *r, const step_attempt *attempt) {
-    if (r->has_overflow) {
+    if (attempt->predicted && r->has_predicted_overflow) {
         return false;
     }
-    r->has_overflow = log_failed_step(r->log, attempt, STEP_OVERFLOWED);
-    return r->has_overflow;
+    r->has_predicted_overflow |= attempt->predicted;
+    return log_failed_step(r->log, attempt, STEP_OVERFLOWED);
 }
 
 instep_status recorder_rescue(recorder *r, int signal, uint64_t *tick) {

@@ -20,7 +20,7 @@ typedef struct recorder {
     disk_queue *queue; // NULL for a store that must be called on this thread
     bool opened, ended;
     bool init_differed; // a desync on tick 0 comes before the first state that can open the log
-    bool has_overflow;  // the log holds one, and needs no more
+    bool has_predicted_overflow;
     int64_t flushed_us;
     bool has_clock_lead;
     int64_t clock_lead_us; // of the caller's clock over the system's, just after the log ended
@@ -47,16 +47,11 @@ void recorder_close(recorder *r, uint64_t tick, uint64_t hash);
 
 // Steps that fail -----------------------------------------------------------------------------
 
-// Call these two around world_step and the encoding of its result. In between, touch neither the
-// recorder nor what the attempt's functions give out. Frames before `attempt->from` must have been
-// logged.
-static inline void recorder_step_begin(recorder *r, const step_attempt *attempt) {
-    atomic_store_explicit(&r->running, attempt, memory_order_release);
-}
-void recorder_step_end(recorder *r);
+// Calls world_step, during which recorder_rescue can save the attempt.
+void recorder_step(recorder *r, world *w, const step_attempt *attempt);
 
-// Call it after recorder_step_end if the new state cannot be encoded or copied for any reason but
-// memory. Returns whether the step was added to the log, which takes only the first such step.
+// Call it after a step whose state cannot be encoded or copied, for any reason but memory. Returns
+// whether the step was added to the log, which takes only the first of those that were predicted.
 bool recorder_step_overflowed(recorder *r, const step_attempt *attempt);
 
 // Puts the running step, and all that came before it, on disk. `signal` is that of a crash, 0

@@ -224,8 +224,9 @@ static instep_status run_failed_step(instep_replay *replay, reader *in) {
     const failed_step step = failed_step_get(in, &before);
     // A world that has played its way here is kept, since whatever it holds outside its encoding
     // may have had a part in the failure.
-    const bool is_there = replay->failure.status == INSTEP_OK && replay->status.tick == step.from &&
-                          span_equal(before.state, buffer_span(&replay->encoded));
+    const bool is_there =
+        replay->failure.status == INSTEP_OK && replay->status.tick == step.from &&
+        (before.roster.size == 0 || span_equal(before.state, buffer_span(&replay->encoded)));
     instep_status status = is_there ? INSTEP_OK : load(replay, &before, offset);
     for (uint64_t tick = step.from + 1; status == INSTEP_OK && tick <= step.tick; tick++) {
         const span body = get_span(in);
@@ -236,7 +237,8 @@ static instep_status run_failed_step(instep_replay *replay, reader *in) {
         }
         if (step.predicted && tick < step.tick) {
             world_step(replay->world, 0);
-            // Prediction encodes nothing, so it may have stepped on from an overflow and crashed.
+            // Prediction does not call `save` on every tick, so it may have stepped on from an
+            // overflow and crashed.
             if (step.cause == STEP_OVERFLOWED) {
                 status = hash_world(replay);
             }

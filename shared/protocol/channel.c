@@ -4,8 +4,10 @@
 
 enum {
     ECHO_BITS = 24,
+    DATAGRAM_HEADER_BYTES = 38,
     SLOW_BEAT_US = 50 * MS,
     PROBE_BEAT_US = 200 * MS,
+    SLOWEST_PROBE_US = 2 * SECOND,
     QUIET_US = 1500 * MS,
     SILENT_US = 3 * SECOND,
     ROUND_PACKETS = 24,
@@ -24,11 +26,10 @@ enum {
 // Over a century. A peer that wound its clock on without limit would overflow our sums.
 static const int64_t LATEST_PEER_US = INT64_C(1) << 52;
 
-channel *channel_create(uint8_t tag, int64_t now_us) {
+channel *channel_create(int64_t now_us) {
     channel *c = memory_allocate(1, sizeof *c);
     if (c) {
         *c = (channel){.status = {.heard_us = now_us, .sent_us = now_us - SECOND},
-                       .tag = tag,
                        .loss.wanted = redundancy_at_first(),
                        .to_send = redundancy_at_first(),
                        .trip_sample_us = -1,
@@ -37,8 +38,25 @@ channel *channel_create(uint8_t tag, int64_t now_us) {
     return c;
 }
 
+static shared_bytes *first_bulk_message(const channel *c) {
+    return *(shared_bytes *const *)fifo_front(&c->bulk_messages);
+}
+
+static void drop_bulk_message(channel *c) {
+    shared_bytes_release(first_bulk_message(c));
+    fifo_pop(&c->bulk_messages, sizeof(void *));
+    c->bulk_taken = 0;
+}
+
 void channel_destroy(channel *c) {
-    for (int on = 0; c && on < LANE_COUNT; on++) {
+    if (!c) {
+        return;
+    }
+    while (fifo_size(&c->bulk_messages) > 0) {
+        drop_bulk_message(c);
+    }
+    fifo_free(&c->bulk_messages);
+    for (int on = 0; on < LANE_COUNT; on++) {
         outbox_free(&c->out[on]);
         inbox_free(&c->in[on]);
     }
@@ -57,7 +75,9 @@ bool channel_failed(const channel *c) {
 static uint8_t copies_for(const channel *c, lane on, int64_t now_us) {
     const bool congested = round_trip_is_congested(&c->trip, now_us);
     if (on == LANE_BULK) {
-        return !congested && outbox_backlog(&c->out[on]) <= BULK_TAIL_BYTES ? MIN_COPIES : 1;
+        return !congested && outbox_backlog(&c->out[on]) + c->bulk_waiting <= BULK_TAIL_BYTES
+                   ? MIN_COPIES
+                   : 1;
     }
     return congested ? MIN_COPIES : c->to_send.copies;
 }
@@ -95,9 +115,9 @@ static void take_times(channel *c, const packet_header *header, int64_t echo_us,
     }
 }
 
-reception channel_receive(channel *c, span bytes, int64_t now_us) {
+reception channel_receive(channel *c, const opened_packet *opened, int64_t now_us) {
     data_packet packet;
-    if (!packet_read(bytes, &packet) || packet.header.tag != c->tag) {
+    if (!packet_read(opened->contents, &packet)) {
         return RECEIVED_NOTHING;
     }
     const packet_header *header = &packet.header;
@@ -122,8 +142,9 @@ reception channel_receive(channel *c, span bytes, int64_t now_us) {
         c->to_send = header->wanted;
     }
     take_times(c, header, echo_us, now_us);
-    loss_count(&c->loss, header->sequence, is_newest);
-    c->status.loss_in = c->loss.wanted.loss;
+    loss_count(&c->loss, opened->sequence, is_newest);
+    recent_loss_count(&c->recent_loss, opened->sequence, now_us);
+    c->status.bytes_in += opened->size + DATAGRAM_HEADER_BYTES;
 
     outbox_acknowledge(&c->out[LANE_LIVE], acked);
     for (lane on = LANE_LIVE; on < LANE_COUNT; on++) {
@@ -180,10 +201,40 @@ buffer *channel_stream(channel *c, lane on) {
     return &c->out[on].data.bytes;
 }
 
+void channel_send_bulk(channel *c, shared_bytes *message) {
+    put_bytes(&c->bulk_messages.bytes, &message, message ? sizeof(void *) : 0);
+    if (!message || c->bulk_messages.bytes.failed) {
+        c->out[LANE_BULK].data.bytes.failed = true;
+        return;
+    }
+    message->owners++;
+    c->bulk_waiting += message->bytes.size;
+}
+
+// Copies the next piece of the waiting messages into the outbox. False if there is none, or no
+// room.
+static bool refill_bulk(channel *c, int64_t now_us) {
+    outbox *out = &c->out[LANE_BULK];
+    if (c->bulk_waiting == 0 || outbox_backlog(out) + STREAM_PIECE_BYTES > STREAM_WINDOW_BYTES) {
+        return false;
+    }
+    const buffer *message = &first_bulk_message(c)->bytes;
+    const size_t size = min_u64(message->size - c->bulk_taken, STREAM_PIECE_BYTES);
+    put_bytes(&out->data.bytes, message->data + c->bulk_taken, size);
+    c->bulk_taken += size;
+    c->bulk_waiting -= size;
+    if (c->bulk_taken == message->size) {
+        drop_bulk_message(c);
+    }
+    outbox_split(out, copies_for(c, LANE_BULK, now_us));
+    return true;
+}
+
 stream_offsets channel_offsets(const channel *c, lane on) {
     const outbox *out = &c->out[on];
+    const size_t waiting = on == LANE_BULK ? c->bulk_waiting : 0;
     return (stream_offsets){out->ack_offset, out->send_offset,
-                            out->ack_offset + (int64_t)outbox_backlog(out)};
+                            out->ack_offset + (int64_t)(outbox_backlog(out) + waiting)};
 }
 
 int64_t channel_unacked_since_us(const channel *c, int64_t now_us) {
@@ -208,7 +259,8 @@ bool channel_may_send(const channel *c, int64_t now_us) {
     const int64_t silence_us = now_us - c->status.heard_us;
     const int64_t gap_us = now_us - c->status.sent_us;
     if (silence_us > SILENT_US) {
-        return gap_us >= PROBE_BEAT_US;
+        // A probe to a vanished host can sit in the socket's buffer for seconds, so they thin out.
+        return gap_us >= clamp_i64(silence_us / 16, PROBE_BEAT_US, SLOWEST_PROBE_US);
     }
     const stream_offsets live = channel_offsets(c, LANE_LIVE);
     const bool congested =
@@ -221,13 +273,11 @@ static void begin_packet(channel *c, buffer *out, bool live_report, bool bulk_re
                          int64_t now_us) {
     const int64_t ack_delay = (now_us - c->to_echo_us) / WIRE_TIME_US;
     const packet_header header = {
-        .tag = c->tag,
-        .sequence = c->sequence++,
         .time = (uint32_t)(now_us / WIRE_TIME_US),
         .echo = c->to_echo,
         .ack_delay = (uint16_t)(c->status.heard ? min_i64(ack_delay, NO_ACK_DELAY) : NO_ACK_DELAY),
         .ack_offset = (uint32_t)c->in[LANE_LIVE].ack_offset,
-        .wanted = c->loss.wanted,
+        .wanted = {c->loss.wanted.copies, c->loss.wanted.duplicate, c->status.loss_in},
         .reports_on = {live_report, bulk_report}};
     packet_put_header(out, &header);
     if (live_report && inbox_range_count(&c->in[LANE_LIVE]) > 0) {
@@ -239,11 +289,16 @@ static void begin_packet(channel *c, buffer *out, bool live_report, bool bulk_re
     }
 }
 
+static void end_packet(channel *c, const route *to) {
+    c->status.bytes_out += to->io->packet.size + ENVELOPE_TAIL_BYTES + DATAGRAM_HEADER_BYTES;
+    envelope_send(to);
+}
+
 static void fill_packet(channel *c, lane on, size_t *cursor, buffer *out, int64_t now_us) {
     segment taken;
     for (int sections = LANE_COUNT; sections < MAX_SECTIONS; sections++) {
-        const size_t room =
-            (size_t)sub_or_zero(INSTEP_MAX_PACKET_BYTES, out->size + SECTION_OVERHEAD_BYTES);
+        const size_t room = (size_t)sub_or_zero(
+            INSTEP_MAX_PACKET_BYTES, out->size + SECTION_OVERHEAD_BYTES + ENVELOPE_TAIL_BYTES);
         if (!outbox_take(&c->out[on], cursor, room, now_us, &taken)) {
             return;
         }
@@ -251,18 +306,19 @@ static void fill_packet(channel *c, lane on, size_t *cursor, buffer *out, int64_
     }
 }
 
-static void send_live(channel *c, packet_io *io, uint64_t peer, bool bulk_report, int64_t now_us) {
+static void send_live(channel *c, const route *to, bool bulk_report, int64_t now_us) {
     const int most = has_queue(c, now_us) ? CONGESTED_ROUND_PACKETS : ROUND_PACKETS;
     size_t cursor = 0;
     int packets = 0;
     do {
-        begin_packet(c, &io->packet, packets == 0, packets == 0 && bulk_report, now_us);
-        fill_packet(c, LANE_LIVE, &cursor, &io->packet, now_us);
-        packet_io_send(io, peer);
+        buffer *packet = envelope_begin(to);
+        begin_packet(c, packet, packets == 0, packets == 0 && bulk_report, now_us);
+        fill_packet(c, LANE_LIVE, &cursor, packet, now_us);
+        end_packet(c, to);
     } while (++packets < most && outbox_has_due(&c->out[LANE_LIVE], &cursor));
 }
 
-static void send_bulk(channel *c, packet_io *io, uint64_t peer, int64_t passed_us, int64_t now_us) {
+static void send_bulk(channel *c, const route *to, int64_t passed_us, int64_t now_us) {
     outbox *out = &c->out[LANE_BULK];
     outbox_split(out, copies_for(c, LANE_BULK, now_us));
     // A queue slows the lane at once, and in proportion; the rate itself moves slowly.
@@ -271,11 +327,12 @@ static void send_bulk(channel *c, packet_io *io, uint64_t peer, int64_t passed_u
     const int64_t rate = c->bulk_rate * ease_us / (ease_us + queue_us);
     c->bulk_credit = min_i64(c->bulk_credit, 0) + rate * passed_us / SECOND;
     size_t cursor = 0;
-    while (c->bulk_credit > 0 && outbox_has_due(out, &cursor)) {
-        begin_packet(c, &io->packet, false, false, now_us);
-        fill_packet(c, LANE_BULK, &cursor, &io->packet, now_us);
-        c->bulk_credit -= (int64_t)io->packet.size;
-        packet_io_send(io, peer);
+    while (c->bulk_credit > 0 && (outbox_has_due(out, &cursor) || refill_bulk(c, now_us))) {
+        buffer *packet = envelope_begin(to);
+        begin_packet(c, packet, false, false, now_us);
+        fill_packet(c, LANE_BULK, &cursor, packet, now_us);
+        c->bulk_credit -= (int64_t)packet->size;
+        end_packet(c, to);
     }
     // Changes take effect over a few round trips, since that is how long their result takes to
     // show.
@@ -287,7 +344,7 @@ static void send_bulk(channel *c, packet_io *io, uint64_t peer, int64_t passed_u
     }
 }
 
-bool channel_send(channel *c, packet_io *io, uint64_t peer, int64_t now_us) {
+bool channel_send(channel *c, route to, int64_t now_us) {
     const int64_t passed_us = min_i64(now_us - c->status.sent_us, 100 * MS);
     c->status.sent_us = now_us;
     if (c->trip_sample_us >= 0) {
@@ -296,6 +353,11 @@ bool channel_send(channel *c, packet_io *io, uint64_t peer, int64_t now_us) {
         c->status.rtt_us = c->trip.mean_us;
         c->status.jitter_us = c->trip.deviation_us;
     }
+    // With nothing coming in there is no word of the other direction, so it too counts as lost.
+    c->status.loss_in = c->status.heard ? recent_loss_share(&c->recent_loss, now_us) : 0;
+    if (c->status.loss_in == 1) {
+        c->status.loss_out = 1;
+    }
     const bool bulk_report = now_us - c->bulk_reported_us >= BULK_REPORT_US;
     if (bulk_report) {
         c->bulk_reported_us = now_us;
@@ -303,16 +365,16 @@ bool channel_send(channel *c, packet_io *io, uint64_t peer, int64_t now_us) {
 
     const int64_t offset_before = c->out[LANE_LIVE].send_offset;
     outbox_split(&c->out[LANE_LIVE], copies_for(c, LANE_LIVE, now_us));
-    send_live(c, io, peer, bulk_report, now_us);
+    send_live(c, &to, bulk_report, now_us);
     const bool alive = now_us - c->status.heard_us <= QUIET_US;
-    if (alive && outbox_backlog(&c->out[LANE_BULK]) > 0) {
-        send_bulk(c, io, peer, passed_us, now_us);
+    if (alive && channel_backlog(c, LANE_BULK) > 0) {
+        send_bulk(c, &to, passed_us, now_us);
     }
     // A frame spread over several packets is that much likelier to lose one.
     const bool spread = c->out[LANE_LIVE].send_offset - offset_before > STREAM_PIECE_BYTES;
     return alive && (c->to_send.duplicate || spread) && !round_trip_is_congested(&c->trip, now_us);
 }
 
-void channel_send_duplicate(channel *c, packet_io *io, uint64_t peer, int64_t now_us) {
-    send_live(c, io, peer, false, now_us);
+void channel_send_duplicate(channel *c, route to, int64_t now_us) {
+    send_live(c, &to, false, now_us);
 }

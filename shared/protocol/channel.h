@@ -4,8 +4,9 @@
 #ifndef PROTOCOL_CHANNEL_H
 #define PROTOCOL_CHANNEL_H
 
+#include "base/shared_bytes.h"
+#include "protocol/envelope.h"
 #include "protocol/framing.h"
-#include "protocol/packet_io.h"
 #include "protocol/wire_format.h"
 
 typedef struct channel channel;
@@ -16,11 +17,12 @@ typedef struct channel_status {
     int64_t heard_us; // our clock when that arrived
     int64_t sent_us;  // our clock at the last round of sending
     int64_t rtt_us, jitter_us;
-    float loss_in, loss_out; // 0 to 1
+    float loss_in, loss_out;      // 0 to 1, over the last second or so
+    uint64_t bytes_in, bytes_out; // with the headers that ENet, UDP and IPv4 would add
 } channel_status;
 
-// Data packets carry `tag`, which tells them from those of another session. NULL if out of memory.
-channel *channel_create(uint8_t tag, int64_t now_us);
+// NULL if out of memory.
+channel *channel_create(int64_t now_us);
 // NULL is ignored.
 void channel_destroy(channel *c);
 // Whether memory ran out, which breaks a stream for good.
@@ -31,12 +33,12 @@ const channel_status *channel_get_status(const channel *c);
 // Receiving -----------------------------------------------------------------------------------
 
 typedef enum reception {
-    RECEIVED_NOTHING, // not a packet of this channel's; nothing has changed
+    RECEIVED_NOTHING, // malformed; nothing has changed
     RECEIVED_OLD,     // a duplicate, or a packet that was overtaken
     RECEIVED_NEWEST
 } reception;
 
-reception channel_receive(channel *c, span bytes, int64_t now_us);
+reception channel_receive(channel *c, const opened_packet *opened, int64_t now_us);
 // The peer has been heard by another route, such as a handshake, so answer it at full speed.
 void channel_wake(channel *c, int64_t now_us);
 
@@ -52,8 +54,13 @@ float channel_arrived_share(const channel *c, lane on, const raw_message *partia
 
 // Sending -------------------------------------------------------------------------------------
 
-// Where to append a lane's messages. The pointer lasts as long as the channel.
+// Where to append a lane's messages; not the bulk lane's if channel_send_bulk is used. The pointer
+// lasts as long as the channel.
 buffer *channel_stream(channel *c, lane on);
+
+// Queues a whole message on the bulk lane, as one more of its owners. NULL stands for a message
+// that could not be made, and fails the channel.
+void channel_send_bulk(channel *c, shared_bytes *message);
 
 // Offsets in an outgoing stream, which never exceed one another in this order.
 typedef struct stream_offsets {
@@ -77,7 +84,7 @@ int64_t channel_beat_us(uint32_t tick_rate);
 bool channel_may_send(const channel *c, int64_t now_us);
 // Sends a round: acknowledgements, and a copy of each piece that is due. If it returns true, flush
 // and then call channel_send_duplicate, so that the two travel in separate datagrams.
-bool channel_send(channel *c, packet_io *io, uint64_t peer, int64_t now_us);
-void channel_send_duplicate(channel *c, packet_io *io, uint64_t peer, int64_t now_us);
+bool channel_send(channel *c, route to, int64_t now_us);
+void channel_send_duplicate(channel *c, route to, int64_t now_us);
 
 #endif

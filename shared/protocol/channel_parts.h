@@ -10,13 +10,16 @@ struct channel {
     channel_status status;
     outbox out[LANE_COUNT];
     inbox in[LANE_COUNT];
-    uint8_t tag;
-    uint16_t sequence;
+
+    fifo bulk_messages;  // of shared_bytes pointers, which join the bulk outbox a little at a time
+    size_t bulk_taken;   // of the first of them
+    size_t bulk_waiting; // bytes, in all of them
 
     uint32_t to_echo;   // the time in the packet that came last...
     int64_t to_echo_us; // ...and when it came
 
-    loss_meter loss;    // of what comes in
+    loss_meter loss; // of what comes in
+    recent_loss recent_loss;
     redundancy to_send; // as the peer asks
     round_trip trip;
     int64_t trip_sample_us; // the newest, until the next round takes it; negative for none

@@ -74,12 +74,14 @@ static void put_from(buffer *out, const down_message *m) {
     put_varint(out, m->from.tick);
     put_varint(out, m->from.commands_landed);
     put_varint(out, m->from.inherited_commands);
+    put_varint(out, m->from.old_frames);
 }
 
 static void get_from(reader *in, down_message *m) {
     m->from.tick = get_varint(in);
     m->from.commands_landed = get_varint(in);
     m->from.inherited_commands = get_bounded(in, UINT32_MAX);
+    m->from.old_frames = get_bounded(in, UINT32_MAX);
     if (m->from.tick > LAST_TICK) {
         reader_fail(in);
     }
@@ -99,10 +101,12 @@ static void get_pause(reader *in, down_message *m) {
 
 static void put_waiting(buffer *out, const down_message *m) {
     put_seat(out, m->waiting.seat);
+    put_varint(out, m->waiting.loading);
 }
 
 static void get_waiting(reader *in, down_message *m) {
     m->waiting.seat = get_seat(in, INSTEP_MAX_SEATS);
+    m->waiting.loading = get_bounded(in, 1) != 0;
 }
 
 static void put_late(buffer *out, const down_message *m) {

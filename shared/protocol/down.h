@@ -58,6 +58,7 @@ typedef struct down_from {
     uint64_t tick;
     uint64_t commands_landed;    // of this client's, up to that tick
     uint32_t inherited_commands; // of the seat's earlier owner, which will land before any more
+    uint32_t old_frames;         // how many of those that follow were sealed some time ago
 } down_from;
 
 // The match is paused or resumed, after the frames so far.
@@ -70,6 +71,7 @@ typedef struct down_pause {
 
 typedef struct down_waiting {
     uint32_t seat; // that holds everyone up, or INSTEP_NO_SEAT
+    bool loading;  // in the lobby: it is loading, rather than silent
 } down_waiting;
 
 typedef struct down_late {

@@ -1,13 +1,18 @@
 #include "protocol/loss.h"
 
+#include <string.h>
+
 #include "base/arithmetic.h"
+#include "base/units.h"
 
 enum {
     WATCHED_PACKETS = 32,
     OUTAGE_PACKETS = 16, // a longer run of losses is an outage, which no redundancy would bridge
     RECENT_PACKETS = 128,
     STEADY_PACKETS = 4096,
-    FIRST_VERDICT_PACKETS = 48
+    FIRST_VERDICT_PACKETS = 48,
+    WINDOW_US = 550 * MS,
+    SILENT_US = 750 * MS
 };
 
 // A repair stalls the receiver for a round trip, which may be over a hundred ticks.
@@ -109,4 +114,35 @@ void loss_count(loss_meter *meter, uint16_t sequence, bool is_newest) {
         meter->seen |= 1;
         meter->newest = sequence;
     }
+}
+
+void recent_loss_count(recent_loss *meter, uint16_t sequence, int64_t now_us) {
+    // A silence has been shown as a loss of 1 already, and is not charged again.
+    if (meter->windows[0].received == 0 || now_us - meter->counted_us > SILENT_US) {
+        *meter = (recent_loss){.window_began_us = now_us, .newest = (uint16_t)(sequence - 1)};
+    } else if (now_us - meter->window_began_us > WINDOW_US) {
+        memmove(meter->windows + 1, meter->windows,
+                sizeof meter->windows - sizeof meter->windows[0]);
+        meter->windows[0].sent = meter->windows[0].received = 0;
+        meter->window_began_us = now_us;
+    }
+    const int16_t ahead = (int16_t)(sequence - meter->newest);
+    if (ahead > 0) {
+        meter->windows[0].sent += (uint16_t)ahead;
+        meter->newest = sequence;
+    }
+    meter->windows[0].received++;
+    meter->counted_us = now_us;
+}
+
+float recent_loss_share(const recent_loss *meter, int64_t now_us) {
+    if (now_us - meter->counted_us > SILENT_US) {
+        return 1;
+    }
+    uint32_t sent = 0, received = 0;
+    for (int i = 0; i < RECENT_LOSS_WINDOWS; i++) {
+        sent += meter->windows[i].sent;
+        received += meter->windows[i].received;
+    }
+    return received < sent ? (float)(sent - received) / (float)sent : 0;
 }

@@ -36,4 +36,21 @@ redundancy redundancy_at_first(void);
 // Counts a packet. `is_newest` says that it was sent after all that came before it.
 void loss_count(loss_meter *meter, uint16_t sequence, bool is_newest);
 
+enum {
+    RECENT_LOSS_WINDOWS = 3
+};
+
+// The loss of the last second or so, for people to read. Starts from zero.
+typedef struct recent_loss {
+    struct {
+        uint32_t sent, received;
+    } windows[RECENT_LOSS_WINDOWS]; // newest first
+    int64_t window_began_us, counted_us;
+    uint16_t newest;
+} recent_loss;
+
+void recent_loss_count(recent_loss *meter, uint16_t sequence, int64_t now_us);
+// 0 to 1, and 1 while nothing comes.
+float recent_loss_share(const recent_loss *meter, int64_t now_us);
+
 #endif

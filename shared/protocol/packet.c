@@ -3,12 +3,11 @@
 #include <instep/transport.h>
 
 enum {
-    FLAG_DATA = 0x80,
     FLAG_BULK_REPORT = 0x40,
     FLAG_LIVE_REPORT = 0x20,
     FLAG_DUPLICATE = 0x10,
     COPIES_MASK = 0x0f,
-    HEADER_BYTES = 17,
+    HEADER_BYTES = 14,
     LIVE_RANGES = 8
 };
 
@@ -35,12 +34,10 @@ void packet_put_header(buffer *out, const packet_header *header) {
     if (!at) {
         return;
     }
-    *at++ = (uint8_t)(FLAG_DATA | (header->reports_on[LANE_BULK] ? FLAG_BULK_REPORT : 0) |
+    *at++ = (uint8_t)((header->reports_on[LANE_BULK] ? FLAG_BULK_REPORT : 0) |
                       (header->reports_on[LANE_LIVE] ? FLAG_LIVE_REPORT : 0) |
                       (header->wanted.duplicate ? FLAG_DUPLICATE : 0) | header->wanted.copies);
-    *at++ = header->tag;
     *at++ = (uint8_t)(header->wanted.loss * LOSS_SCALE);
-    at = store(at, header->sequence, 2);
     at = store(at, header->time, 4);
     at = store(at, header->echo, 3);
     at = store(at, header->ack_delay, 2);
@@ -50,13 +47,11 @@ void packet_put_header(buffer *out, const packet_header *header) {
 static packet_header header_at(const uint8_t *at) {
     return (packet_header){
         .reports_on = {(at[0] & FLAG_LIVE_REPORT) != 0, (at[0] & FLAG_BULK_REPORT) != 0},
-        .wanted = {at[0] & COPIES_MASK, (at[0] & FLAG_DUPLICATE) != 0, (float)at[2] / LOSS_SCALE},
-        .tag = at[1],
-        .sequence = (uint16_t)load16(at + 3),
-        .time = load16(at + 5) | load16(at + 7) << 16,
-        .echo = load24(at + 9),
-        .ack_delay = (uint16_t)load16(at + 12),
-        .ack_offset = load24(at + 14)};
+        .wanted = {at[0] & COPIES_MASK, (at[0] & FLAG_DUPLICATE) != 0, (float)at[1] / LOSS_SCALE},
+        .time = load16(at + 2) | load16(at + 4) << 16,
+        .echo = load24(at + 6),
+        .ack_delay = (uint16_t)load16(at + 9),
+        .ack_offset = load24(at + 11)};
 }
 
 static void put_section(buffer *out, lane on, bool is_ack, int64_t offset, span bytes) {
@@ -86,8 +81,7 @@ void packet_put_selective_ack(buffer *out, lane on, const inbox *in) {
 }
 
 bool packet_read(span bytes, data_packet *packet) {
-    if (!packet_is_data(bytes) || bytes.size < HEADER_BYTES ||
-        bytes.size > INSTEP_MAX_PACKET_BYTES) {
+    if (bytes.size < HEADER_BYTES || bytes.size > INSTEP_MAX_PACKET_BYTES) {
         return false;
     }
     reader in = reader_of(bytes);

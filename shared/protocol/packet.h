@@ -14,8 +14,6 @@ enum {
 };
 
 typedef struct packet_header {
-    uint8_t tag; // tells this session's packets from strays
-    uint16_t sequence;
     uint32_t time;               // the sender's clock
     uint32_t echo;               // the low 24 bits of the `time` that it last received...
     uint16_t ack_delay;          // ...this long ago, or NO_ACK_DELAY

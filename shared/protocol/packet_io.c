@@ -59,3 +59,11 @@ instep_traffic packet_io_traffic(const packet_io *io) {
     }
     return traffic;
 }
+
+bool packet_io_next_warning(const packet_io *io, instep_error *warning) {
+    return io->transport.next_warning && io->transport.next_warning(io->transport.user, warning);
+}
+
+bool packet_io_get_link(const packet_io *io, instep_link *link) {
+    return io->transport.get_link && io->transport.get_link(io->transport.user, link);
+}

@@ -2,6 +2,10 @@
 
 #include <assert.h>
 
+enum {
+    FIGURE_TIME_US = 100
+};
+
 static void put_target(buffer *out, const up_message *m) {
     put_varint(out, m->target.tick);
 }
@@ -56,15 +60,44 @@ static void get_evidence(reader *in, up_message *m) {
     m->evidence.packed = get_bytes(in, in->left);
 }
 
+static void put_figures(buffer *out, const up_message *m) {
+    put_varint(out, m->figures.input_delay_us / FIGURE_TIME_US);
+    put_varint(out, m->figures.buffered_ticks);
+    put_varint(out, m->figures.stalls);
+    put_varint(out, m->figures.inputs);
+}
+
+static void get_figures(reader *in, up_message *m) {
+    m->figures.input_delay_us = get_bounded(in, UINT32_MAX / FIGURE_TIME_US) * FIGURE_TIME_US;
+    m->figures.buffered_ticks = get_bounded(in, UINT32_MAX);
+    m->figures.stalls = get_bounded(in, UINT32_MAX);
+    m->figures.inputs = get_bounded(in, UINT32_MAX);
+}
+
+static void put_link(buffer *out, const up_message *m) {
+    put_varint(out, m->link.age_us);
+    put_span(out, m->link.encoded);
+}
+
+static void get_link(reader *in, up_message *m) {
+    m->link.age_us = get_varint(in);
+    m->link.encoded = get_span(in);
+}
+
 // A kind that is not listed has no body.
 static const struct {
     void (*put)(buffer *out, const up_message *m);
     void (*get)(reader *in, up_message *m);
 } CODECS[UP_KINDS] = {
-    [UP_TARGET] = {put_target, get_target},       [UP_HELD] = {put_input, get_input},
-    [UP_COMMAND] = {put_input, get_input},        [UP_PAUSE] = {put_pause, get_pause},
-    [UP_DESYNC] = {put_desync, get_desync},       [UP_SNAPSHOT] = {put_snapshot, get_snapshot},
+    [UP_TARGET] = {put_target, get_target},
+    [UP_HELD] = {put_input, get_input},
+    [UP_COMMAND] = {put_input, get_input},
+    [UP_PAUSE] = {put_pause, get_pause},
+    [UP_DESYNC] = {put_desync, get_desync},
+    [UP_SNAPSHOT] = {put_snapshot, get_snapshot},
     [UP_EVIDENCE] = {put_evidence, get_evidence},
+    [UP_FIGURES] = {put_figures, get_figures},
+    [UP_LINK] = {put_link, get_link},
 };
 
 void up_put(buffer *out, const up_message *message) {

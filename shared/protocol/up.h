@@ -7,7 +7,7 @@
 
 #include "protocol/framing.h"
 
-// UP_IDLE, UP_NEXT and UP_LEAVE have no body.
+// UP_IDLE, UP_NEXT, UP_LEAVE and UP_LOADED have no body.
 typedef enum up_kind {
     UP_IDLE = 0, // says nothing, but gives the client an acknowledgement to time
     UP_NEXT = 1, // short for an UP_TARGET of the tick after the last one named
@@ -19,6 +19,9 @@ typedef enum up_kind {
     UP_SNAPSHOT = 7,
     UP_LEAVE = 8,
     UP_EVIDENCE = 9, // on the bulk lane
+    UP_LOADED = 10,  // the client has made its world, and could start
+    UP_FIGURES = 11,
+    UP_LINK = 12,
     UP_KINDS
 } up_kind;
 
@@ -53,6 +56,18 @@ typedef struct up_evidence {
     span packed; // the client's state of that tick and the one before, each as pack_put writes it
 } up_evidence;
 
+// What only the client knows of how its link is faring, once a second.
+typedef struct up_figures {
+    uint32_t input_delay_us, buffered_ticks;
+    uint32_t stalls, inputs; // since the last such message
+} up_figures;
+
+// The link that is being injected into the client's traffic, for the server's log.
+typedef struct up_link {
+    span encoded;    // as link_put writes it
+    uint64_t age_us; // since it carried its first datagram
+} up_link;
+
 // `kind` says which member is in use.
 typedef struct up_message {
     up_kind kind;
@@ -63,6 +78,8 @@ typedef struct up_message {
         up_desync desync;
         up_snapshot snapshot;
         up_evidence evidence;
+        up_figures figures;
+        up_link link;
     };
 } up_message;
 

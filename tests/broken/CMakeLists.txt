@@ -20,6 +20,10 @@ instep_settings(chain_game)
 
 instep_test(broken_live SOURCES live_test.c USES instep_inspect instep_rig broken_game chain_game)
 
+test_module(fragile fragile.c)
+instep_test(broken_rescue SOURCES rescue_test.c fragile.c USES instep_rig)
+instep_script_tests(failure failures.sh)
+
 test_module(no_entry_point refused.c -DNO_ENTRY_POINT)
 test_module(newer_api refused.c -DNEWER_API)
 test_module(invalid_schema refused.c -DINVALID_SCHEMA)

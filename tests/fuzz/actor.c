@@ -16,7 +16,7 @@ void require_plain(const char *text) {
 }
 
 void require_sound_event(const instep_event *event, uint32_t seat_count) {
-    REQUIRE(event->kind <= INSTEP_EVENT_FAILED && event->text[0] != '\0');
+    REQUIRE(event->kind <= INSTEP_EVENT_WAITING && event->text[0] != '\0');
     REQUIRE(event->seat == INSTEP_NO_SEAT || event->seat < seat_count);
     require_plain(event->text);
     require_plain(event->name);
@@ -70,7 +70,7 @@ void actor_open(actor *a, instep_transport *link) {
     const instep_transport lossy = {
         .size = sizeof lossy, .user = a, .receive = receive, .send = send};
     REQUIRE(link && packet_io_open(&a->io, &lossy, NULL) == INSTEP_OK);
-    a->channel = channel_create(0, 0);
+    a->channel = channel_create(0);
 }
 
 void actor_close(actor *a) {
@@ -82,7 +82,8 @@ void actor_close(actor *a) {
 
 void actor_restart(actor *a, const nonce *instance, int64_t now_us) {
     channel_destroy(a->channel);
-    a->channel = channel_create(instance->bytes[0], now_us);
+    a->envelope = (envelope){.tag = instance->bytes[0]};
+    a->channel = channel_create(now_us);
 }
 
 void actor_say(actor *a, const handshake *packet) {
@@ -91,16 +92,17 @@ void actor_say(actor *a, const handshake *packet) {
 }
 
 void actor_send(actor *a, int64_t now_us) {
-    channel_send(a->channel, &a->io, a->peer, now_us);
+    channel_send(a->channel, (route){&a->io, a->peer, &a->envelope}, now_us);
 }
 
 bool actor_hear(actor *a, handshake *packet, int64_t now_us) {
     instep_packet got;
     while (packet_io_receive(&a->io, (uint64_t)now_us, &got)) {
         const span bytes = {got.data, got.size};
-        if (packet_is_data(bytes)) {
-            channel_receive(a->channel, bytes, now_us);
-        } else if (bytes.size > 0) {
+        opened_packet opened;
+        if (envelope_open(&a->envelope, bytes, &opened)) {
+            channel_receive(a->channel, &opened, now_us);
+        } else if (bytes.size > 0 && !packet_is_data(bytes)) {
             REQUIRE(handshake_read(bytes, packet));
             return true;
         }
@@ -163,8 +165,7 @@ static void forge(actor *a, reader *script, int64_t now_us) {
     const uint32_t times = 1 + 4 * (uint32_t)get_byte(script);
     const uint64_t time_step = get_varint(script);
     const uint64_t offset_step = get_varint(script);
-    packet_header header = {.tag = c->tag,
-                            .time = (uint32_t)(now_us / WIRE_TIME_US),
+    packet_header header = {.time = (uint32_t)(now_us / WIRE_TIME_US),
                             .wanted = {MIN_COPIES + flags % 8, (flags & 8) != 0, 0},
                             .reports_on = {(flags & 16) != 0, (flags & 32) != 0}};
     header.echo = (uint32_t)((uint64_t)c->status.peer_us / WIRE_TIME_US - get_varint(script));
@@ -175,14 +176,14 @@ static void forge(actor *a, reader *script, int64_t now_us) {
     uint64_t offset = (uint64_t)(is_ack ? c->in[on].ack_offset : c->out[on].send_offset);
     const span bytes = get_span(script);
     for (uint32_t i = 0; i < times && a->budget > 0; i++, a->budget--) {
-        header.sequence = c->sequence++;
+        const route to = {&a->io, a->peer, &a->envelope};
         header.time += (uint32_t)time_step;
         offset += offset_step;
-        packet_put_header(&a->io.packet, &header);
+        packet_put_header(envelope_begin(&to), &header);
         put_varint(&a->io.packet, bytes.size << 2 | (is_ack ? 2u : 0u) | (unsigned)on);
         put_uint(&a->io.packet, offset, STREAM_OFFSET_BYTES);
         put_bytes(&a->io.packet, bytes.data, bytes.size);
-        packet_io_send(&a->io, a->peer);
+        envelope_send(&to);
     }
 }
 

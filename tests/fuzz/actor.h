@@ -24,6 +24,7 @@ typedef struct actor {
     instep_transport *link;
     packet_io io; // to `link`, less what is lost
     uint64_t peer;
+    envelope envelope;
     channel *channel;
     buffer last_packet;
     uint8_t lose_in, lose_out;

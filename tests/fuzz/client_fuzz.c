@@ -244,7 +244,8 @@ static void send_frames(trial *t, uint32_t count, uint8_t bits) {
 static void send_from(trial *t, reader *script) {
     const uint64_t tick = world_tick(t->world) + get_varint(script);
     const uint8_t landed = get_byte(script);
-    message_put_numbers(live(t), DOWN_FROM, 3, (uint64_t[]){tick, landed % 16, landed / 16});
+    message_put_numbers(live(t), DOWN_FROM, 4,
+                        (uint64_t[]){tick, landed % 16, landed / 16, landed % 3});
     check_of_world(t);
     world_encode_roster(t->world, &t->roster);
     world_load(t->world, &(snapshot){tick, buffer_span(&t->roster), buffer_span(&t->state)}, NULL);
@@ -450,7 +451,7 @@ void fuzz_seeds(void (*add)(span input)) {
                FINISH));
     add(SCRIPT(MATCH(WITH_WRAPPING_CLOCK, INSTEP_LOOP_DO_NOTHING), ADMIT(0), BEGIN, CALL, 2, 1,
                ACT_NUMBERS, DOWN_PAUSE, 3, 1, 1, 0, RUN, 20, ACT_NUMBERS, DOWN_PAUSE, 3, 0, 0, 0,
-               ACT_NUMBERS, DOWN_WAITING, 1, 2, ACT_NUMBERS, DOWN_LATE, 1, 2, PLAY, 9, CALL, 5,
+               ACT_NUMBERS, DOWN_WAITING, 2, 2, 0, ACT_NUMBERS, DOWN_LATE, 1, 2, PLAY, 9, CALL, 5,
                255));
     add(SCRIPT(MATCH(WITH_PATIENCE, 0), ADMIT(0), BEGIN, ACT_LOSE, 255, 255, PLAY, 40, ACT_LOSE,
                0x11, 0x55, WHO, PLAY, 200, FRAMES, 255, 0, FRAMES, 255, 0, RUN, 3));

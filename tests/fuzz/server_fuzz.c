@@ -287,6 +287,7 @@ static void operate(trial *t, peer *p, reader *script) {
     case ENTER:
         network_change_peer(p->actor.link);
         say_join(t, p, script);
+        up_put(channel_stream(p->actor.channel, LANE_LIVE), &(up_message){.kind = UP_LOADED});
         run(t, 3);
         break;
     case MOVE:

@@ -16,7 +16,7 @@ typedef struct test_match {
     event_queue events;
     instep_store disk;
     instep_sink memory_sink; // any of the memory store's, for its `write`
-    atomic_bool stuck, is_waiting;
+    atomic_bool stuck, is_waiting, is_stepping, has_stepped;
     bool busy;
     uint32_t refusals;
     int64_t now_us;
@@ -285,7 +285,7 @@ TEST(a_rescue_saves_all_play_so_far_and_guessed_frames_step_one_by_one) {
     uint64_t tick = 0;
     assert_int_equal(recorder_rescue(&f.recorder, 11, &tick), INSTEP_ERROR_END);
     const step_attempt attempt = attempt_of(3, 0, true);
-    recorder_step_begin(&f.recorder, &attempt);
+    f.recorder.running = &attempt; // as during recorder_step
     assert_int_equal(recorder_rescue(&f.recorder, 11, &tick), INSTEP_OK);
     assert_int_equal(tick, 30);
 
@@ -308,7 +308,6 @@ TEST(a_merged_step_repeats_from_its_own_state_with_its_own_time) {
     f.state.data[4] ^= 1; // as on a client that is out of sync
     tally_fault.overflow_tick = 14;
     assert_true(recorder_step_overflowed(&f.recorder, &attempt));
-    assert_false(recorder_step_overflowed(&f.recorder, &attempt));
     recorder_close(&f.recorder, 12, recording_hash(f.match, 12));
 
     log_file *file = must_open_file(recording_bytes(f.match));
@@ -326,26 +325,38 @@ static void rescue_hang(void *user) {
     *(instep_status *)user = recorder_rescue(&f.recorder, 0, NULL);
 }
 
-static void end_step(void *user) {
-    recorder_step_end(&f.recorder);
-    atomic_store((atomic_bool *)user, true);
+static void wait_for_rescue(void) {
+    f.is_stepping = true;
+    while (!f.is_waiting) {
+        instep_sleep_us(100);
+    }
+}
+
+static void step_slowly(void *attempt) {
+    world *w = world_create(f.match->rules, &f.match->header.setup, NULL);
+    tally_fault.during_step = wait_for_rescue;
+    recorder_step(&f.recorder, w, attempt);
+    tally_fault.during_step = NULL;
+    f.has_stepped = true;
+    world_destroy(w);
 }
 
 TEST(a_step_that_was_only_slow_waits_for_its_rescue_and_is_then_forgotten) {
     set_up(false, 0);
     play(12);
-    const step_attempt attempt = attempt_of(1, 0, false);
-    recorder_step_begin(&f.recorder, &attempt);
+    step_attempt attempt = attempt_of(1, 0, false);
     f.stuck = true;
+    thread *stepper = thread_start(step_slowly, &attempt);
+    while (!f.is_stepping) {
+        instep_sleep_us(100);
+    }
     instep_status status = INSTEP_ERROR_END;
     thread *watchdog = thread_start(rescue_hang, &status);
     while (!f.is_waiting) {
         instep_sleep_us(100);
     }
-    atomic_bool returned = false;
-    thread *stepper = thread_start(end_step, &returned);
     instep_sleep_us(5 * MS);
-    assert_false(returned);
+    assert_false(f.has_stepped);
     f.stuck = false;
     thread_join(watchdog);
     thread_join(stepper);

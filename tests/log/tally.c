@@ -33,6 +33,9 @@ static void step(void *memory, const instep_tick *tick) {
         mint(state, tick->commands[i].data);
     }
     tally_steps++;
+    if (tally_fault.during_step) {
+        tally_fault.during_step();
+    }
     if (tick->number > 0 && tick->number == tally_fault.overflow_tick) {
         state->coins_count = 9;
     }

@@ -34,6 +34,7 @@ typedef struct tally_faults {
     bool wrong_init;
     uint64_t overflow_tick; // this tick leaves too many coins
     bool unsteady;          // each step adds tally_steps
+    void (*during_step)(void);
 } tally_faults;
 extern tally_faults tally_fault;
 

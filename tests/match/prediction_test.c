@@ -140,6 +140,25 @@ TEST(a_pause_shows_the_agreed_tick) {
     stage_close(r);
 }
 
+TEST(the_confirmed_world_comes_before_prediction) {
+    static const uint32_t costs_us[] = {2000, 5000, 7000, 9000, 13000};
+    for (size_t i = 0; i < sizeof costs_us / sizeof costs_us[0]; i++) {
+        rig *r = stage_open(stage_config(2, 1));
+        instep_client_config config = instep_client_config_default();
+        config.predict = true;
+        rig_client *c = stage_join(r, "broadband", config);
+        c->step_cost_us = costs_us[i];
+        stage_fill(r, "broadband");
+        c->before_update = r->clients[1]->before_update = fidget;
+        for (int second = 0; second < 20; second++) {
+            rig_run(r, SECOND);
+            assert_in_range(server_of(r)->tick - status_of(c)->tick, 0, 15);
+        }
+        assert_int_equal(status_of(c)->predicted_ticks > 600, costs_us[i] <= 7000);
+        stage_close(r);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(own_input_shows_in_full_within_two_ticks_up_to_mobile),
@@ -149,6 +168,7 @@ int main(void) {
         cmocka_unit_test(its_work_in_one_update_is_bounded_when_steps_are_costly),
         cmocka_unit_test(each_effect_fires_once_and_our_own_at_once),
         cmocka_unit_test(a_pause_shows_the_agreed_tick),
+        cmocka_unit_test(the_confirmed_world_comes_before_prediction),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

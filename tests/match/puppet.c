@@ -9,8 +9,8 @@ puppet puppet_dial(rig *r, const char *password) {
     for (size_t i = 0; i < NONCE_BYTES; i++) {
         p.join.instance.bytes[i] = (uint8_t)instep_rng_u64(&r->rng);
     }
-    p.join.tag = p.join.instance.bytes[0];
-    p.channel = channel_create(p.join.tag, (int64_t)r->now_us);
+    p.join.tag = p.envelope.tag = p.join.instance.bytes[0] % ENVELOPE_TAGS;
+    p.channel = channel_create((int64_t)r->now_us);
     return p;
 }
 
@@ -29,8 +29,9 @@ void puppet_say(puppet *p, const handshake *packet) {
 static void hear(puppet *p, span bytes) {
     handshake packet;
     if (!handshake_read(bytes, &packet)) {
-        if (!p->deaf) {
-            channel_receive(p->channel, bytes, (int64_t)p->rig->now_us);
+        opened_packet opened;
+        if (!p->deaf && envelope_open(&p->envelope, bytes, &opened)) {
+            channel_receive(p->channel, &opened, (int64_t)p->rig->now_us);
         }
     } else if (packet.kind == HANDSHAKE_CHALLENGE) {
         p->challenged = true;
@@ -50,7 +51,7 @@ static void beat(puppet *p) {
     }
     channel_discard(p->channel);
     if (p->channel->status.heard && !p->dismissed) {
-        channel_send(p->channel, &p->io, 0, (int64_t)p->rig->now_us);
+        channel_send(p->channel, (route){&p->io, 0, &p->envelope}, (int64_t)p->rig->now_us);
         packet_io_flush(&p->io);
     }
 }
@@ -77,6 +78,7 @@ void puppet_greet(puppet *p) {
 bool puppet_join(puppet *p) {
     puppet_greet(p);
     puppet_say(p, &p->join);
+    up_put(puppet_stream(p, LANE_LIVE), &(up_message){.kind = UP_LOADED});
     puppet_run(p, 300 * MS);
     return p->channel->status.heard && !p->dismissed;
 }

@@ -10,6 +10,7 @@ typedef struct puppet {
     rig *rig;
     instep_transport *transport;
     packet_io io;
+    envelope envelope;
     channel *channel;
     password_key password;
     handshake join;

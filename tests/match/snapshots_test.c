@@ -1,4 +1,5 @@
 // What server and client must still agree on when a snapshot replaces a run of frames.
+#include "server/core/server.h"
 #include "tests/match/puppet.h"
 
 enum {
@@ -18,7 +19,7 @@ static uint32_t fill_queue(rig_client *c, uint32_t *serial) {
 // the snapshot replaces, so the client can learn of those only from the server's count.
 static void check_pending_commands_across_a_snapshot(rig_client *c, uint32_t serial) {
     rig *r = c->rig;
-    const ledger_seat *seat = &book_of(r)->seats[0];
+    const ledger_seat *own = &book_of(r)->seats[0];
     const uint32_t first = serial;
     set_link(c, dead_link());
     assert_int_equal(fill_queue(c, &serial), MOST_PENDING);
@@ -28,14 +29,14 @@ static void check_pending_commands_across_a_snapshot(rig_client *c, uint32_t ser
         rig_run(r, TICK_US);
     }
     assert_int_equal(status_of(c)->resyncs, 1);
-    assert_in_range(seat->commands - first, 1, MOST_PENDING - 1);
+    assert_in_range(own->commands - first, 1, MOST_PENDING - 1);
 
     // It has room for no more than have landed...
-    const uint32_t room = fill_queue(c, &serial);
-    assert_in_range(room, 1, seat->commands - first);
+    const uint32_t spare = fill_queue(c, &serial);
+    assert_in_range(spare, 1, own->commands - first);
     // ...and once all have landed, for a whole queue again.
     rig_run(r, SECONDS(10));
-    assert_int_equal(seat->commands, serial);
+    assert_int_equal(own->commands, serial);
     assert_int_equal(fill_queue(c, &serial), MOST_PENDING);
 }
 
@@ -92,12 +93,39 @@ TEST(a_request_that_crossed_a_snapshot_on_its_way_gets_no_second_one) {
     stage_close(p.rig);
 }
 
+TEST(a_crowd_of_joiners_shares_one_state_and_catches_up_from_it) {
+    enum {
+        JOINERS = 20
+    };
+    rig_config config = stage_heavy_config(1, 1);
+    config.server.max_players = 1 + JOINERS;
+    config.keep_logs = false;
+    rig *r = stage_fill(stage_open(config), "lan");
+    r->clients[0]->before_update = fidget;
+    instep_link narrow = rig_link("broadband");
+    narrow.down.rate_kbit = 1000;
+    for (int i = 0; i < JOINERS; i++) {
+        assert_non_null(rig_add(r, instep_client_config_default(), &narrow, NULL));
+        rig_run(r, 100 * MS);
+        assert_in_range(r->server->room.packed_bytes, 0, 4 * LEDGER_BALLAST + 4096);
+    }
+    rig_run(r, SECONDS(15));
+    assert_int_equal(r->server->room.packed_bytes, 0);
+    for (int i = 1; i <= JOINERS; i++) {
+        assert_in_range(status_of(r->clients[i])->behind_ticks, 0, 10);
+        assert_int_equal(status_of(r->clients[i])->desyncs, 0);
+    }
+    assert_int_equal(status_of(r->clients[0])->stalls, 0);
+    stage_close(r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
             a_client_knows_how_many_of_its_commands_landed_in_the_frames_that_it_skipped),
         cmocka_unit_test(commands_left_by_the_seats_last_client_are_not_counted_as_the_next_ones),
         cmocka_unit_test(a_request_that_crossed_a_snapshot_on_its_way_gets_no_second_one),
+        cmocka_unit_test(a_crowd_of_joiners_shares_one_state_and_catches_up_from_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

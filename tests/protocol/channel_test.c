@@ -5,7 +5,6 @@
 #include "tests/unit.h"
 
 enum {
-    TAG = 9,
     BEAT_US = SECOND / 60,
     OFFSET_WRAP = 1 << STREAM_OFFSET_BITS
 };
@@ -13,6 +12,7 @@ enum {
 typedef struct end {
     instep_transport *transport;
     packet_io io;
+    envelope envelope;
     channel *channel;
     uint64_t peer;
     int64_t clock_start_us;
@@ -33,7 +33,7 @@ static uint8_t byte_at(int64_t offset) {
 static void open_end(end *e, instep_transport *transport, int64_t clock_start_us) {
     *e = (end){.transport = transport, .clock_start_us = clock_start_us};
     assert_int_equal(packet_io_open(&e->io, transport, NULL), INSTEP_OK);
-    e->channel = channel_create(TAG, clock_start_us);
+    e->channel = channel_create(clock_start_us);
 }
 
 static instep_link link_of(const char *profile, uint64_t seed) {
@@ -94,15 +94,17 @@ static void beat(end *e, int64_t network_us) {
     while (packet_io_receive(&e->io, (uint64_t)network_us, &packet)) {
         e->peer = packet.peer;
         if (packet.size > 0) {
-            const span bytes = {packet.data, packet.size};
-            assert_int_not_equal(channel_receive(e->channel, bytes, now_us), RECEIVED_NOTHING);
+            opened_packet opened;
+            assert_true(envelope_open(&e->envelope, (span){packet.data, packet.size}, &opened));
+            assert_int_not_equal(channel_receive(e->channel, &opened, now_us), RECEIVED_NOTHING);
         }
     }
     read_from(&e->channel->in[LANE_LIVE]);
     read_from(&e->channel->in[LANE_BULK]);
-    if (channel_may_send(e->channel, now_us) && channel_send(e->channel, &e->io, e->peer, now_us)) {
+    if (channel_may_send(e->channel, now_us) &&
+        channel_send(e->channel, (route){&e->io, e->peer, &e->envelope}, now_us)) {
         packet_io_flush(&e->io);
-        channel_send_duplicate(e->channel, &e->io, e->peer, now_us);
+        channel_send_duplicate(e->channel, (route){&e->io, e->peer, &e->envelope}, now_us);
     }
     packet_io_flush(&e->io);
 }
@@ -163,7 +165,7 @@ TEST(any_link_delivers_exactly_the_bytes_while_offsets_sequences_and_clocks_wrap
         open_pair(&p, random_link(&rng), (INT64_C(1) << 32) * WIRE_TIME_US - 3 * SECOND);
         skip_to(&p.near, &p.far, OFFSET_WRAP - instep_rng_below(&rng, 20000));
         skip_to(&p.far, &p.near, INT64_C(256) * OFFSET_WRAP - instep_rng_below(&rng, 20000));
-        p.near.channel->sequence = p.far.channel->sequence = UINT16_MAX - 200;
+        p.near.envelope.next_sequence = p.far.envelope.next_sequence = UINT16_MAX - 200;
         chatter(&p, &rng, 600);
         deliver_within(&p, 120 * SECOND);
         close_pair(&p);
@@ -228,26 +230,25 @@ static reception offer(channel *c, packet_header header) {
     buffer packet = {0};
     header.wanted.copies = MIN_COPIES;
     packet_put_header(&packet, &header);
-    const reception got = channel_receive(c, buffer_span(&packet), 0);
+    const reception got = channel_receive(c, &(opened_packet){.contents = buffer_span(&packet)}, 0);
     buffer_free(&packet);
     return got;
 }
 
 TEST(strays_are_told_from_old_packets_and_new_ones) {
-    channel *c = channel_create(TAG, 0);
-    assert_int_equal(offer(c, (packet_header){.tag = TAG + 1}), RECEIVED_NOTHING);
-    assert_int_equal(offer(c, (packet_header){.tag = TAG, .ack_offset = 1}), RECEIVED_NOTHING);
+    channel *c = channel_create(0);
+    assert_int_equal(offer(c, (packet_header){.ack_offset = 1}), RECEIVED_NOTHING);
     assert_false(c->status.heard);
-    assert_int_equal(offer(c, (packet_header){.tag = TAG, .time = UINT32_MAX}), RECEIVED_NEWEST);
-    assert_int_equal(offer(c, (packet_header){.tag = TAG, .time = 0}), RECEIVED_NEWEST);
-    assert_int_equal(offer(c, (packet_header){.tag = TAG, .time = 0}), RECEIVED_OLD);
-    assert_int_equal(offer(c, (packet_header){.tag = TAG, .time = UINT32_MAX}), RECEIVED_OLD);
+    assert_int_equal(offer(c, (packet_header){.time = UINT32_MAX}), RECEIVED_NEWEST);
+    assert_int_equal(offer(c, (packet_header){.time = 0}), RECEIVED_NEWEST);
+    assert_int_equal(offer(c, (packet_header){.time = 0}), RECEIVED_OLD);
+    assert_int_equal(offer(c, (packet_header){.time = UINT32_MAX}), RECEIVED_OLD);
     channel_destroy(c);
 }
 
 TEST(a_peer_cannot_wind_its_clock_on_until_it_overflows) {
-    channel *c = channel_create(TAG, 0);
-    packet_header header = {.tag = TAG};
+    channel *c = channel_create(0);
+    packet_header header = {0};
     for (int i = 0; offer(c, header) == RECEIVED_NEWEST; i++) {
         assert_in_range(i, 0, 100000);
         header.time += INT32_MAX;

@@ -36,9 +36,9 @@ TEST(every_message_of_the_server_reads_back) {
                                    .seat = 3}},
         {DOWN_LOBBY, .lobby = {3, "Zo\xc3\xab"}},
         {DOWN_START, .start = {UINT32_MAX}},
-        {DOWN_FROM, .from = {1000, 300, 2}},
+        {DOWN_FROM, .from = {1000, 300, 2, 150}},
         {DOWN_PAUSE, .pause = {true, 3, "ann"}},
-        {DOWN_WAITING, .waiting = {INSTEP_NO_SEAT}},
+        {DOWN_WAITING, .waiting = {INSTEP_NO_SEAT, true}},
         {DOWN_LATE, .late = {200}},
         {.kind = DOWN_END},
         {DOWN_SNAPSHOT, .state = {7, {BYTES, 5}}},
@@ -72,7 +72,10 @@ TEST(every_message_of_a_client_reads_back) {
                                           {UP_DESYNC, .desync = {500, 499, INSTEP_LOOP_DELTA}},
                                           {UP_SNAPSHOT, .snapshot = {3}},
                                           {.kind = UP_LEAVE},
-                                          {UP_EVIDENCE, .evidence = {500, {BYTES, 9}}}};
+                                          {UP_EVIDENCE, .evidence = {500, {BYTES, 9}}},
+                                          {.kind = UP_LOADED},
+                                          {UP_FIGURES, .figures = {90000, 2, 1, 300}},
+                                          {UP_LINK, .link = {{BYTES, 20}, 5000000}}};
     for (up_kind kind = 0; kind < UP_KINDS; kind++) {
         buffer out = {0}, again = {0};
         up_message read;
@@ -100,7 +103,7 @@ TEST(a_message_may_name_only_a_seat_of_the_match) {
             exists);
         assert_int_equal(is_readable((down_message){DOWN_LOBBY, .lobby.seat = seat}), exists);
         assert_int_equal(is_readable((down_message){DOWN_PAUSE, .pause.seat = seat}), exists);
-        assert_int_equal(is_readable((down_message){DOWN_WAITING, .waiting = {seat}}), exists);
+        assert_int_equal(is_readable((down_message){DOWN_WAITING, .waiting.seat = seat}), exists);
     }
     assert_false(is_readable((down_message){DOWN_LOBBY, .lobby.seat = INSTEP_NO_SEAT}));
 }

@@ -5,9 +5,7 @@
 #include "tests/protocol/raw.h"
 #include "tests/unit.h"
 
-static const packet_header HEADER = {.tag = 0xa1,
-                                     .sequence = 0xb2b1,
-                                     .time = 0xc4c3c2c1,
+static const packet_header HEADER = {.time = 0xc4c3c2c1,
                                      .echo = 0xd3d2d1,
                                      .ack_delay = 0xe2e1,
                                      .ack_offset = 0xf3f2f1,
@@ -15,9 +13,8 @@ static const packet_header HEADER = {.tag = 0xa1,
                                      .reports_on = {true, false}};
 
 TEST(a_data_packet_has_these_bytes_and_reads_back) {
-    static const uint8_t expected[] = {0xb5, 0xa1, 0xff, 0xb1, 0xb2, 0xc1, 0xc2, 0xc3,
-                                       0xc4, 0xd1, 0xd2, 0xd3, 0xe1, 0xe2, 0xf1, 0xf2,
-                                       0xf3, 0x09, 0x01, 0x02, 0x03, 'h',  'i'};
+    static const uint8_t expected[] = {0x35, 0xff, 0xc1, 0xc2, 0xc3, 0xc4, 0xd1, 0xd2, 0xd3, 0xe1,
+                                       0xe2, 0xf1, 0xf2, 0xf3, 0x09, 0x01, 0x02, 0x03, 'h',  'i'};
     buffer out = {0};
     packet_put_header(&out, &HEADER);
     packet_put_segment(&out, LANE_BULK, &(segment){0x04030201, {(const uint8_t *)"hi", 2}});
@@ -32,7 +29,7 @@ TEST(a_data_packet_has_these_bytes_and_reads_back) {
     packet_put_segment(&out, only->lane, &(segment){only->offset, only->bytes});
     assert_true(span_equal(buffer_span(&out), (span){expected, sizeof expected}));
     for (size_t size = 0; size < sizeof expected; size++) {
-        assert_int_equal(packet_read((span){expected, size}, &packet), size == 17);
+        assert_int_equal(packet_read((span){expected, size}, &packet), size == 14);
     }
     buffer_free(&out);
 }
@@ -51,7 +48,7 @@ static bool is_readable(uint8_t copies, size_t sections, size_t section_bytes) {
 }
 
 TEST(a_data_packet_is_refused_just_past_each_limit) {
-    const size_t room = INSTEP_MAX_PACKET_BYTES - 17 - SECTION_OVERHEAD_BYTES;
+    const size_t room = INSTEP_MAX_PACKET_BYTES - 14 - SECTION_OVERHEAD_BYTES;
     assert_true(is_readable(MIN_COPIES, MAX_SECTIONS, 1));
     assert_true(is_readable(MAX_COPIES, 1, room));
     assert_false(is_readable(MIN_COPIES - 1, 1, 1));
@@ -60,7 +57,7 @@ TEST(a_data_packet_is_refused_just_past_each_limit) {
     assert_false(is_readable(MIN_COPIES, 1, room + 1));
 }
 
-TEST(a_receipt_names_the_first_ranges_and_says_if_there_are_more) {
+TEST(a_selective_ack_names_the_first_ranges_and_says_if_there_are_more) {
     static const uint8_t zeros[300];
     for (uint32_t count = 0; count <= STREAM_REPORTED_RANGES + 1; count++) {
         const int64_t start = (INT64_C(1) << 32) - 100;
@@ -175,7 +172,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_data_packet_has_these_bytes_and_reads_back),
         cmocka_unit_test(a_data_packet_is_refused_just_past_each_limit),
-        cmocka_unit_test(a_receipt_names_the_first_ranges_and_says_if_there_are_more),
+        cmocka_unit_test(a_selective_ack_names_the_first_ranges_and_says_if_there_are_more),
         cmocka_unit_test(every_handshake_reads_back_whole_and_not_at_all_when_cut),
         cmocka_unit_test(a_hello_and_a_farewell_keep_their_bytes_in_every_version),
         cmocka_unit_test(a_name_that_is_not_plain_text_is_no_join),

@@ -16,6 +16,7 @@ static instep_status take_start(client_match *m, const down_start *start, instep
         return out_of_turn(error);
     }
     expect_frames_after(m, 0);
+    m->schedule.waiting_for = INSTEP_NO_SEAT;
     const instep_status status = simulation_start(&m->sim, start->check, error);
     if (status == INSTEP_OK) {
         client_match_set_state(m, CLIENT_LIVE);
@@ -32,6 +33,7 @@ static instep_status take_from(client_match *m, const down_from *from, instep_er
     expect_frames_after(m, from->tick);
     m->schedule.snapshot_asked = false;
     m->schedule.snapshots++;
+    m->schedule.old_frames = from->old_frames;
     input_note_snapshot(m, from);
     return INSTEP_OK;
 }
@@ -60,11 +62,16 @@ static instep_status take_frame(client_match *m, sealed_frame frame, instep_erro
     }
     const int64_t seal_us = seal_us_of(m, received_tick(m) + 1);
     const instep_status status = simulation_add_frame(&m->sim, frame, seal_us, error);
-    if (status == INSTEP_OK) {
-        pacing_note_arrival(&m->pacing, seal_us, clock_of(m));
-        input_note_frame(m, frame.body);
+    if (status != INSTEP_OK) {
+        return status;
     }
-    return status;
+    if (m->schedule.old_frames > 0) {
+        m->schedule.old_frames--;
+    } else {
+        pacing_note_arrival(&m->pacing, seal_us, clock_of(m));
+    }
+    input_note_frame(m, frame.body);
+    return INSTEP_OK;
 }
 
 // The messages that make sense only among frames.
@@ -77,9 +84,6 @@ static instep_status take_play(client_match *m, const down_message *message, ins
         return INSTEP_OK;
     case DOWN_PAUSE:
         m->schedule.pause = message->pause;
-        return INSTEP_OK;
-    case DOWN_WAITING:
-        m->schedule.waiting_for = message->waiting.seat;
         return INSTEP_OK;
     case DOWN_LATE:
         m->input.late_count += message->late.inputs;
@@ -99,6 +103,9 @@ instep_status client_match_take(client_match *m, const down_message *message, in
         return take_snapshot(m, &message->state, error);
     case DOWN_EVIDENCE:
         return recovery_take_evidence(&m->sim, message->state.tick, message->state.packed, error);
+    case DOWN_WAITING:
+        m->schedule.waiting_for = message->waiting.seat;
+        return INSTEP_OK;
     case DOWN_END:
         if (!m->schedule.ended) {
             m->schedule.ended = true;

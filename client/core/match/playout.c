@@ -51,10 +51,13 @@ static step_plan plan_this_update(client_match *m) {
 static instep_status make_steps(client_match *m, const step_plan *plan, uint64_t began_us,
                                 instep_error *error) {
     simulation *sim = &m->sim;
-    for (uint32_t i = 0; i < plan->steps; i++) {
-        if (i > 0 && stopwatch_read(&sim->config.machine) - began_us >= sim->config.max_work_us) {
-            break;
-        }
+    const instep_machine *machine = &sim->config.machine;
+    const bool predicts = m->config.controls->predict;
+    const uint64_t steps_began_us = predicts ? stopwatch_read(machine) : 0;
+    uint32_t steps = 0;
+    for (; steps < plan->steps &&
+           (steps == 0 || stopwatch_read(machine) - began_us < sim->config.max_work_us);
+         steps++) {
         const instep_status status = simulation_step(sim, plan->ticks_per_step, plan->dt_us, error);
         if (status != INSTEP_OK) {
             return status;
@@ -62,6 +65,9 @@ static instep_status make_steps(client_match *m, const step_plan *plan, uint64_t
         if (plan->ticks_per_step > 0) {
             m->stepped_seal_us = frame_queue_entry(&sim->frames, sim->confirmed.tick)->seal_us;
         }
+    }
+    if (predicts) {
+        prediction_note_work(sim, steps, stopwatch_read(machine) - steps_began_us);
     }
     return INSTEP_OK;
 }

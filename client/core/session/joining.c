@@ -43,8 +43,8 @@ static instep_status take_first_challenge(client_session *s, const handshake *pa
     if (!s->rules && pick_game(s, &packet->game, error) != INSTEP_OK) {
         return error->status;
     }
-    s->join.tag = packet->tag;
-    s->channel = channel_create(packet->tag, s->config.clock->now_us);
+    s->join.tag = s->envelope.tag = packet->tag;
+    s->channel = channel_create(s->config.clock->now_us);
     if (!s->channel) {
         return error_no_memory(error);
     }
@@ -126,25 +126,27 @@ static client_match *make_match(const client_session *s, instep_error *error) {
                                            .last_tick = welcome->last_tick,
                                            .delay_ticks = given->delay_ticks,
                                            .bot = given->bot};
-    const simulation_config for_simulation = {.rules = s->rules,
-                                              .header = {.match_id = welcome->match_id,
-                                                         .author = LOG_BY_CLIENT,
-                                                         .seat = welcome->seat,
-                                                         .late = welcome->late,
-                                                         .setup = welcome->setup,
-                                                         .build = s->join.build},
-                                              .server_build = welcome->build,
-                                              .name = s->join.name,
-                                              .logs = given->logs,
-                                              .observer = given->observer,
-                                              .machine = given->machine,
-                                              .max_predict_ticks = given->max_predict_ticks,
-                                              .max_work_us = given->max_work_us,
-                                              .corrupt_field = s->corrupt_field,
-                                              .corrupt_tick = given->corrupt_tick,
-                                              .loop = &s->config.controls->loop,
-                                              .clock = s->config.clock,
-                                              .events = s->config.events};
+    const simulation_config for_simulation = {
+        .rules = s->rules,
+        .header = {.match_id = welcome->match_id,
+                   .author = LOG_BY_CLIENT,
+                   .seat = welcome->seat,
+                   .late = welcome->late,
+                   .setup = welcome->setup,
+                   .build = s->join.build},
+        .server_build = welcome->build,
+        .name = s->join.name,
+        .logs = given->logs,
+        .observer = given->observer,
+        .machine = given->machine,
+        .predicts_from_start = s->config.controls->predict && welcome->seat != INSTEP_NO_SEAT,
+        .max_predict_ticks = given->max_predict_ticks,
+        .max_work_us = given->max_work_us,
+        .corrupt_field = s->corrupt_field,
+        .corrupt_tick = given->corrupt_tick,
+        .loop = &s->config.controls->loop,
+        .clock = s->config.clock,
+        .events = s->config.events};
     return client_match_create(&for_match, &for_simulation, error);
 }
 
@@ -168,6 +170,7 @@ instep_status joining_take_welcome(client_session *s, const down_welcome *welcom
         return error->status;
     }
     client_session_set_state(s, SESSION_JOINED);
+    up_put(channel_stream(s->channel, LANE_LIVE), &(up_message){.kind = UP_LOADED});
     const instep_event event = client_session_event(s, INSTEP_EVENT_ADMITTED);
     if (welcome->seat == INSTEP_NO_SEAT) {
         events_add(s->config.events, event, "watching %s", s->rules->identity.name);

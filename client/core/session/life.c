@@ -13,11 +13,11 @@ enum {
 
 void client_session_set_state(client_session *s, client_session_state next) {
     ASSERT_MOVE(
-        s->state, next, [SESSION_CALLING] = TO(SESSION_JOINING) | TO(SESSION_CLOSED),
-        [SESSION_JOINING] = TO(SESSION_JOINED) | TO(SESSION_LEAVING) | TO(SESSION_CLOSED),
-        [SESSION_JOINED] = TO(SESSION_RECONNECTING) | TO(SESSION_LEAVING) | TO(SESSION_CLOSED),
-        [SESSION_RECONNECTING] = TO(SESSION_JOINED) | TO(SESSION_LEAVING) | TO(SESSION_CLOSED),
-        [SESSION_LEAVING] = TO(SESSION_CLOSED));
+        s->state, next, [SESSION_CALLING] = TO(SESSION_JOINING) | TO(SESSION_SAVING),
+        [SESSION_JOINING] = TO(SESSION_JOINED) | TO(SESSION_LEAVING) | TO(SESSION_SAVING),
+        [SESSION_JOINED] = TO(SESSION_RECONNECTING) | TO(SESSION_LEAVING) | TO(SESSION_SAVING),
+        [SESSION_RECONNECTING] = TO(SESSION_JOINED) | TO(SESSION_LEAVING) | TO(SESSION_SAVING),
+        [SESSION_LEAVING] = TO(SESSION_SAVING), [SESSION_SAVING] = TO(SESSION_CLOSED));
     s->state = next;
 }
 
@@ -30,10 +30,19 @@ void client_session_finish(client_session *s, const instep_error *why) {
     if (why && s->state != SESSION_LEAVING) {
         s->failure = *why;
     }
-    client_session_set_state(s, SESSION_CLOSED);
+    link_figures_update(s, true);
+    client_session_set_state(s, SESSION_SAVING);
     if (s->match) {
-        simulation_close_logs(&s->match->sim);
+        simulation_end_logs(&s->match->sim);
     }
+    client_session_close_if_saved(s);
+}
+
+void client_session_close_if_saved(client_session *s) {
+    if (s->match && recorder_is_writing(&s->match->sim.recorder)) {
+        return;
+    }
+    client_session_set_state(s, SESSION_CLOSED);
     if (s->failure.status != INSTEP_OK) {
         events_add(s->config.events, client_session_event(s, INSTEP_EVENT_FAILED), "%s",
                    s->failure.message);
@@ -55,6 +64,7 @@ void client_session_leave(client_session *s, const instep_error *why) {
     if (why) {
         s->failure = *why;
     }
+    link_figures_update(s, true);
     client_session_set_state(s, SESSION_LEAVING);
     s->leaving_since_us = s->config.clock->awake_us;
     up_put(channel_stream(s->channel, LANE_LIVE), &(up_message){.kind = UP_LEAVE});

@@ -22,12 +22,18 @@ static inline int64_t silence_us(const client_session *s) {
     return s->config.clock->awake_us - s->heard_us;
 }
 
+// figures.c: brings the link's figures up to date. Once a second, and at the end, it also logs them
+// and reports them to the server.
+void link_figures_update(client_session *s, bool at_end);
+
 // life.c
 void client_session_set_state(client_session *s, client_session_state next);
 // An event about us, on the tick that we are at.
 instep_event client_session_event(const client_session *s, instep_event_kind kind);
 // Closes without a goodbye. `why` counts only if we were not leaving already.
 void client_session_finish(client_session *s, const instep_error *why);
+// The program may exit once it hears of the end, so that waits until the logs are on disk.
+void client_session_close_if_saved(client_session *s);
 // Gives up on a server that never answers or has gone, and finishes leaving.
 void client_session_check_time_limits(client_session *s);
 
@@ -40,6 +46,7 @@ instep_status joining_take_welcome(client_session *s, const down_welcome *welcom
 void joining_greet(client_session *s);
 
 // receive.c
-void client_session_receive(client_session *s, uint64_t reading_us);
+// Returns false if it stopped early, because the game took so long to load that the time is stale.
+bool client_session_receive(client_session *s, uint64_t reading_us, uint64_t began_us);
 
 #endif

@@ -32,6 +32,7 @@ static instep_status dispatch(client_session *s, lane on, const raw_message *raw
         (on == LANE_BULK) != (m.kind == DOWN_SNAPSHOT || m.kind == DOWN_EVIDENCE)) {
         return malformed(error);
     }
+    s->has_just_loaded |= m.kind == DOWN_WELCOME || m.kind == DOWN_SNAPSHOT;
     if (!s->match) {
         return m.kind == DOWN_WELCOME ? joining_take_welcome(s, &m.welcome, error)
                                       : malformed(error);
@@ -39,6 +40,11 @@ static instep_status dispatch(client_session *s, lane on, const raw_message *raw
     if (m.kind == DOWN_LOBBY && s->match->state == CLIENT_LOBBY) {
         take_lobby(s, &m.lobby);
         return INSTEP_OK;
+    }
+    if (m.kind == DOWN_WAITING && s->match->state == CLIENT_LOBBY &&
+        m.waiting.seat != INSTEP_NO_SEAT) {
+        events_add_waiting(s->config.events, m.waiting.seat, s->lobby[m.waiting.seat].name,
+                           m.waiting.loading);
     }
     return client_match_take(s->match, &m, error);
 }
@@ -84,7 +90,10 @@ static bool server_hears_us(client_session *s) {
 }
 
 static void take_data(client_session *s, span bytes) {
-    const reception got = channel_receive(s->channel, bytes, s->config.clock->now_us);
+    opened_packet packet;
+    const reception got = envelope_open(&s->envelope, bytes, &packet)
+                              ? channel_receive(s->channel, &packet, s->config.clock->now_us)
+                              : RECEIVED_NOTHING;
     if (got == RECEIVED_NOTHING) {
         return;
     }
@@ -112,9 +121,17 @@ static void take_data(client_session *s, span bytes) {
     }
 }
 
-void client_session_receive(client_session *s, uint64_t reading_us) {
+static bool loaded_slowly(client_session *s, uint64_t began_us) {
+    const instep_client_config *given = &s->config.given;
+    const bool has_loaded = s->has_just_loaded;
+    s->has_just_loaded = false;
+    return has_loaded && s->match &&
+           stopwatch_read(&given->machine) - began_us > given->max_work_us;
+}
+
+bool client_session_receive(client_session *s, uint64_t reading_us, uint64_t began_us) {
     instep_packet packet;
-    for (int i = 0; i < PACKETS_PER_UPDATE && s->state != SESSION_CLOSED &&
+    for (int i = 0; i < PACKETS_PER_UPDATE && s->state < SESSION_SAVING &&
                     packet_io_receive(&s->io, reading_us, &packet);
          i++) {
         const span bytes = {packet.data, packet.size};
@@ -123,5 +140,9 @@ void client_session_receive(client_session *s, uint64_t reading_us) {
         } else if (s->channel) {
             take_data(s, bytes);
         }
+        if (loaded_slowly(s, began_us)) {
+            return false;
+        }
     }
+    return true;
 }

@@ -41,6 +41,9 @@ void client_session_close(client_session *s) {
     channel_destroy(s->channel);
     packet_io_close(&s->io);
     rules_destroy(s->rules);
+    network_log_free(&s->accounts.log);
+    buffer_free(&s->accounts.injected);
+    buffer_free(&s->accounts.scratch);
     memory_free(s->lobby);
     memory_free(s->corrupt_field);
 }
@@ -79,21 +82,34 @@ static void send_round(client_session *s) {
     if (s->match) {
         s->match->input.urgent = false;
     }
-    if (channel_send(s->channel, &s->io, SERVER_PEER, s->config.clock->now_us)) {
+    const route to_server = {&s->io, SERVER_PEER, &s->envelope};
+    if (channel_send(s->channel, to_server, s->config.clock->now_us)) {
         packet_io_flush(&s->io);
-        channel_send_duplicate(s->channel, &s->io, SERVER_PEER, s->config.clock->now_us);
+        channel_send_duplicate(s->channel, to_server, s->config.clock->now_us);
     }
 }
 
 void client_session_update(client_session *s, uint64_t reading_us) {
+    if (s->state == SESSION_SAVING) {
+        simulation *sim = &s->match->sim;
+        recorder_update(&sim->recorder, sim->confirmed.tick, s->config.clock->now_us);
+        client_session_close_if_saved(s);
+        return;
+    }
     const uint64_t began_us = stopwatch_read(&s->config.given.machine);
-    client_session_receive(s, reading_us);
+    // After a slow load the time is long out of date, and whatever we timed by it would make the
+    // link look that slow. The next update has the true time.
+    if (!client_session_receive(s, reading_us, began_us)) {
+        client_match_show_confirmed(s->match);
+        return;
+    }
     if (s->match) {
         update_match(s, began_us);
     }
-    if (s->state == SESSION_CLOSED) {
+    if (s->state >= SESSION_SAVING) {
         return;
     }
+    link_figures_update(s, false);
     joining_greet(s);
     if (s->channel && round_is_due(s)) {
         send_round(s);

@@ -4,6 +4,7 @@
 #define CLIENT_CORE_SESSION_SESSION_H
 
 #include "client/core/match/match.h"
+#include "log/network_log.h"
 #include "protocol/handshake.h"
 
 typedef enum client_session_state {
@@ -12,6 +13,7 @@ typedef enum client_session_state {
     SESSION_JOINED,
     SESSION_RECONNECTING, // the server has gone quiet
     SESSION_LEAVING,      // saying goodbye
+    SESSION_SAVING,       // done with the server, but the disk has yet to take all of the logs
     SESSION_CLOSED
 } client_session_state;
 
@@ -21,13 +23,26 @@ typedef struct client_session_config {
     const client_controls *controls;
     const steady_clock *clock;
     event_queue *events;
+    instep_link_stats *link; // where the session keeps its figures
 } client_session_config;
+
+// What has been counted into the link's figures, and told to the logs.
+typedef struct link_accounts {
+    bool open;
+    int64_t began_us; // the time of tick 0, as near as we can tell
+    int64_t counted_us;
+    instep_traffic counted_traffic;
+    uint64_t reported_stalls, reported_inputs;
+    buffer injected, scratch; // the injected link, encoded
+    network_log log;
+} link_accounts;
 
 typedef struct client_session {
     client_session_config config;
     client_session_state state;
     instep_error failure; // why it is leaving or closed, unless that is by choice
     packet_io io;
+    envelope envelope;
     channel *channel; // from SESSION_JOINING on
 
     const instep_game *game; // NULL until it has been picked from a list
@@ -42,6 +57,8 @@ typedef struct client_session {
     client_match *match; // NULL until we are welcomed to one that we can play
     float progress;      // of a state that is arriving
     uint64_t reconnects;
+    link_accounts accounts;
+    bool has_just_loaded; // in this update, the game has made a world or loaded a state
 
     // These times are in time awake.
     int64_t heard_us, greeted_us, leaving_since_us;

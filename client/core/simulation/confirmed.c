@@ -28,6 +28,7 @@ static instep_status hash_world(confirmed *c, instep_error *error) {
     if (status != INSTEP_OK) {
         return status;
     }
+    c->is_agreed = false;
     c->tick = world_tick(c->now);
     c->hash = hash_bytes(buffer_span(&c->encoded));
     if (c->tick >= c->newest_tick) {
@@ -38,34 +39,29 @@ static instep_status hash_world(confirmed *c, instep_error *error) {
 }
 
 // The state just hashed is the server's too, so it is kept as evidence and may be a keyframe.
-static instep_status keep_as_agreed(simulation *sim, instep_error *error) {
+static void keep_as_agreed(simulation *sim) {
     confirmed *c = &sim->confirmed;
     const buffer spare = c->agreed;
     c->agreed = c->encoded;
     c->encoded = spare;
     c->agreed_tick = c->tick;
+    c->is_agreed = true;
     if (c->tick == c->newest_tick && (c->keyframe_due || log_wants_keyframe(sim->recorder.log))) {
         c->keyframe_due = false;
-        world_encode_roster(c->now, &c->roster);
-        if (c->roster.failed) {
-            return error_no_memory(error);
-        }
-        recorder_keyframe(&sim->recorder,
-                          &(snapshot){c->tick, buffer_span(&c->roster), buffer_span(&c->agreed)});
+        const snapshot state = confirmed_snapshot(c, c->now);
+        recorder_keyframe(&sim->recorder, &state);
     }
-    return INSTEP_OK;
 }
 
-static instep_status check_hash(simulation *sim, uint32_t check, bool fixed_step,
-                                instep_error *error) {
+static void check_hash(simulation *sim, uint32_t check, bool fixed_step) {
     if (sim->state != SIMULATION_IN_SYNC) {
-        return INSTEP_OK;
+        return;
     }
     if ((uint32_t)sim->confirmed.hash == check) {
-        return keep_as_agreed(sim, error);
+        keep_as_agreed(sim);
+    } else {
+        recovery_begin(sim, fixed_step);
     }
-    recovery_begin(sim, fixed_step);
-    return INSTEP_OK;
 }
 
 // The one place where `corrupt_field` acts: once, and not again when a repair repeats the tick.
@@ -104,7 +100,7 @@ instep_status simulation_start(simulation *sim, uint32_t check, instep_error *er
     instep_status status = hash_world(&sim->confirmed, error);
     if (status == INSTEP_OK) {
         announce_state(sim);
-        status = check_hash(sim, check, true, error);
+        check_hash(sim, check, true);
     }
     return break_on_failure(sim, status, error);
 }
@@ -124,7 +120,7 @@ instep_status simulation_load(simulation *sim, const snapshot *state, instep_err
         recovery_free(&sim->recovery);
         sim->recovery.repaired_us = sim->config.clock->awake_us;
         sim->prediction.valid = false;
-        status = keep_as_agreed(sim, error);
+        keep_as_agreed(sim);
     }
     return break_on_failure(sim, status, error);
 }
@@ -150,6 +146,15 @@ static void publish(simulation *sim, uint64_t first_tick) {
     }
 }
 
+static snapshot state_before_step(void *user) {
+    confirmed *c = &((simulation *)user)->confirmed;
+    return confirmed_snapshot(c, c->before);
+}
+
+static span sealed_body(void *user, uint64_t tick) {
+    return frame_queue_at(&((const simulation *)user)->frames, tick).body;
+}
+
 static instep_status step_world(simulation *sim, uint32_t ticks, uint32_t dt_us,
                                 instep_error *error) {
     confirmed *c = &sim->confirmed;
@@ -160,9 +165,21 @@ static instep_status step_world(simulation *sim, uint32_t ticks, uint32_t dt_us,
     if (status != INSTEP_OK) {
         return status;
     }
-    world_step(c->now, dt_us);
+    const step_attempt attempt = {.from = c->tick,
+                                  .tick = c->tick + ticks,
+                                  .dt_us = dt_us,
+                                  .user = sim,
+                                  .state_before = state_before_step,
+                                  .frame_body = sealed_body};
+    recorder_step(&sim->recorder, c->now, &attempt);
     corrupt_if_due(sim);
-    return hash_world(c, error);
+    status = hash_world(c, error);
+    // The failed encoding may have overwritten that of the state before, so that is made again.
+    if (status != INSTEP_OK && status != INSTEP_ERROR_MEMORY &&
+        world_encode(c->before, &c->encoded, NULL) == INSTEP_OK) {
+        recorder_step_overflowed(&sim->recorder, &attempt);
+    }
+    return status;
 }
 
 instep_status simulation_step(simulation *sim, uint32_t ticks, uint32_t dt_us,
@@ -184,8 +201,7 @@ instep_status simulation_step(simulation *sim, uint32_t ticks, uint32_t dt_us,
     if (!is_repeat && !take_effects(sim, c->now)) {
         status = error_no_memory(error);
     } else if (ticks > 0) {
-        status =
-            check_hash(sim, frame_queue_entry(&sim->frames, c->tick)->check, dt_us == 0, error);
+        check_hash(sim, frame_queue_entry(&sim->frames, c->tick)->check, dt_us == 0);
     }
     return break_on_failure(sim, status, error);
 }

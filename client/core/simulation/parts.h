@@ -27,7 +27,17 @@ static inline bool take_effects(simulation *sim, const world *stepped) {
     return effects_take(&sim->effects, world_last_step(stepped), window_ticks);
 }
 
-// prediction.c: compares a frame that has come with the guess for its tick.
+// The confirmed state as it was last hashed, with the seats of this world. It allocates nothing.
+static inline snapshot confirmed_snapshot(confirmed *c, const world *seats) {
+    world_encode_roster(seats, &c->roster);
+    return (snapshot){c->tick, buffer_span(&c->roster),
+                      buffer_span(c->is_agreed ? &c->agreed : &c->encoded)};
+}
+
+// prediction.c
+// False if out of memory.
+bool prediction_make_worlds(simulation *sim);
+// Compares a frame that has come with the guess for its tick.
 void prediction_check_guess(prediction *p, uint64_t tick, span body);
 
 // recovery.c

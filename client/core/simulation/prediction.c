@@ -4,10 +4,12 @@
 // A guess is always a frame that the server could have sealed, so a game needs no care for it.
 #include "client/core/simulation/parts.h"
 #include "protocol/limits.h"
+#include "sim/bounds.h"
 
 enum {
     SHARE_OF_WORK = 4,
-    DEEPEN_US = 100 * MS // a depth that has shrunk grows by a tick this often
+    STEPPING_PERCENT = 85, // of real time; the rest is for drawing and the network
+    DEEPEN_US = 100 * MS   // a depth that has shrunk grows by a tick this often
 };
 
 void prediction_check_guess(prediction *p, uint64_t tick, span body) {
@@ -21,10 +23,41 @@ static bool we_play_in(const simulation *sim, const world *w) {
     return world_seats(w)[sim->config.header.seat].status == INSTEP_SEAT_PLAYING;
 }
 
+static void shrink_depth(simulation *sim, uint64_t depth) {
+    sim->prediction.depth = depth;
+    sim->prediction.deepened_us = sim->config.clock->awake_us;
+}
+
+void prediction_note_work(simulation *sim, uint32_t steps, uint64_t took_us) {
+    prediction *p = &sim->prediction;
+    const int64_t tick_us = SECOND / sim->config.header.setup.tick_rate;
+    if (steps > 0) {
+        // One step that the system interrupted should not pass for a costly game.
+        const int64_t cost_us = (int64_t)min_u64(took_us / steps, (uint64_t)tick_us);
+        p->step_cost_us += (cost_us - p->step_cost_us) / 8;
+    }
+    const int64_t earned_us = sim->config.clock->passed_us * STEPPING_PERCENT / 100;
+    p->spare_us = clamp_i64(p->spare_us + earned_us - steps * p->step_cost_us, -SECOND,
+                            sim->config.max_work_us);
+
+    // The two bounds differ, so that the picture does not keep jumping between the two worlds.
+    const int64_t percent = 2 * p->step_cost_us * 100 / tick_us;
+    if (!p->too_costly && percent > STEPPING_PERCENT) {
+        p->too_costly = true;
+        shrink_depth(sim, 0);
+    } else if (percent < STEPPING_PERCENT * 3 / 4) {
+        p->too_costly = false;
+    }
+}
+
 uint64_t prediction_limit(simulation *sim) {
     prediction *p = &sim->prediction;
     const int64_t awake_us = sim->config.clock->awake_us;
-    if (p->depth < sim->config.max_predict_ticks && awake_us - p->deepened_us > DEEPEN_US) {
+    if (p->spare_us < 0) {
+        const uint64_t ahead = p->valid ? sub_or_zero(world_tick(p->now), sim->confirmed.tick) : 0;
+        shrink_depth(sim, min_u64(sub_or_zero(p->depth, 1), ahead));
+    } else if (!p->too_costly && p->depth < sim->config.max_predict_ticks &&
+               awake_us - p->deepened_us > DEEPEN_US) {
         p->depth++;
         p->deepened_us = awake_us;
     }
@@ -92,27 +125,70 @@ static instep_status make_guess(simulation *sim, const pending_inputs *own, uint
     return kept ? INSTEP_OK : INSTEP_ERROR_MEMORY;
 }
 
+static snapshot state_before_prediction(void *user) {
+    confirmed *c = &((simulation *)user)->confirmed;
+    return confirmed_snapshot(c, c->now);
+}
+
+static span sealed_or_guessed_body(void *user, uint64_t tick) {
+    const simulation *sim = user;
+    const bool is_guess = tick > simulation_received_tick(sim);
+    return frame_queue_at(is_guess ? &sim->prediction.guesses : &sim->frames, tick).body;
+}
+
+// The steps from the confirmed world to the predicted one.
+static step_attempt predicted_steps(simulation *sim) {
+    return (step_attempt){.from = sim->confirmed.tick,
+                          .tick = world_tick(sim->prediction.now),
+                          .predicted = true,
+                          .user = sim,
+                          .state_before = state_before_prediction,
+                          .frame_body = sealed_or_guessed_body};
+}
+
+// The match goes on, since the server may never seal the frames that were guessed.
+static void report_overflow(simulation *sim, const instep_error *cause) {
+    const step_attempt attempt = predicted_steps(sim);
+    if (cause->status != INSTEP_ERROR_MEMORY && attempt.tick > attempt.from &&
+        recorder_step_overflowed(&sim->recorder, &attempt)) {
+        events_warn(sim->config.events, attempt.tick,
+                    "a predicted step failed, which `instep replay --verify` repeats from our log",
+                    cause);
+    }
+}
+
 static instep_status step(simulation *sim, const pending_inputs *own, bool is_last) {
     prediction *p = &sim->prediction;
     const uint64_t tick = world_tick(p->now) + 1;
     const bool is_guess = tick > simulation_received_tick(sim);
     instep_status status = is_guess ? make_guess(sim, own, tick) : INSTEP_OK;
-    if (status == INSTEP_OK && is_last) {
-        status = world_copy(p->before, p->now, NULL);
+    instep_error error;
+    if (status == INSTEP_OK && is_last &&
+        (status = world_copy(p->before, p->now, &error)) != INSTEP_OK) {
+        report_overflow(sim, &error);
     }
     if (status == INSTEP_OK) {
-        status = world_feed(p->now,
-                            frame_queue_at(is_guess ? &p->guesses : &sim->frames, tick).body, NULL);
+        status = world_feed(p->now, sealed_or_guessed_body(sim, tick), NULL);
     }
     if (status != INSTEP_OK) {
         return status;
     }
-    world_step(p->now, 0);
+    const step_attempt attempt = predicted_steps(sim);
+    recorder_step(&sim->recorder, p->now, &attempt);
     p->steps++;
+    p->spare_us -= p->step_cost_us;
+    // A list that is past its capacity must be neither stepped again nor drawn.
+    const rules *r = sim->config.rules;
+    size_t size = 0;
+    if (!r->game.save &&
+        schema_measure(r->state, world_state(p->now), &size, &error) != INSTEP_OK) {
+        report_overflow(sim, &error);
+        return error.status;
+    }
     return take_effects(sim, p->now) ? INSTEP_OK : INSTEP_ERROR_MEMORY;
 }
 
-static instep_status restart(simulation *sim) {
+bool prediction_make_worlds(simulation *sim) {
     prediction *p = &sim->prediction;
     if (!p->now) {
         p->now = world_create(sim->config.rules, &sim->config.header.setup, NULL);
@@ -120,14 +196,15 @@ static instep_status restart(simulation *sim) {
     if (!p->before) {
         p->before = world_create(sim->config.rules, &sim->config.header.setup, NULL);
     }
-    frame_queue_reset(&p->guesses, 0);
-    p->wrong = false;
-    return p->now && p->before ? world_copy(p->now, sim->confirmed.now, NULL) : INSTEP_ERROR_MEMORY;
+    return p->now && p->before;
 }
 
-static void shrink_depth(simulation *sim, uint64_t depth) {
-    sim->prediction.depth = depth;
-    sim->prediction.deepened_us = sim->config.clock->awake_us;
+static instep_status restart(simulation *sim) {
+    prediction *p = &sim->prediction;
+    frame_queue_reset(&p->guesses, 0);
+    p->wrong = false;
+    return prediction_make_worlds(sim) ? world_copy(p->now, sim->confirmed.now, NULL)
+                                       : INSTEP_ERROR_MEMORY;
 }
 
 // If the work does not fit, the depth shrinks to what did, and the rest is felt as delay.

@@ -24,16 +24,20 @@ instep_status simulation_open(simulation *sim, const simulation_config *config,
         return error->status;
     }
     sim->max_snapshot_bytes = world_max_snapshot_size(c->now);
-    return INSTEP_OK;
+    const size_t seat_bytes = 2 + INSTEP_MAX_NAME_BYTES + config->rules->held_size;
+    const bool made = buffer_grow(&c->roster, config->header.setup.seat_count * seat_bytes) &&
+                      (!config->predicts_from_start || prediction_make_worlds(sim));
+    return made ? INSTEP_OK : error_no_memory(error);
 }
 
-void simulation_close_logs(simulation *sim) {
+void simulation_end_logs(simulation *sim) {
     recovery_stop_waiting(sim);
-    recorder_close(&sim->recorder, sim->confirmed.newest_tick, sim->confirmed.newest_hash);
+    recorder_end(&sim->recorder, sim->confirmed.newest_tick, sim->confirmed.newest_hash);
 }
 
 void simulation_close(simulation *sim) {
-    simulation_close_logs(sim);
+    recovery_stop_waiting(sim);
+    recorder_close(&sim->recorder, sim->confirmed.newest_tick, sim->confirmed.newest_hash);
     recovery_free(&sim->recovery);
     effects_free(&sim->effects);
     frame_queue_free(&sim->frames);

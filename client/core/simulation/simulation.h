@@ -35,6 +35,7 @@ typedef struct simulation_config {
     instep_store logs;
     instep_observer observer;
     instep_machine machine;
+    bool predicts_from_start; // so its worlds are made while the others load too
     uint32_t max_predict_ticks, max_work_us;
     const char *corrupt_field; // or NULL
     uint64_t corrupt_tick;
@@ -52,7 +53,8 @@ typedef struct confirmed {
     buffer encoded; // `now`, unless that is the agreed state
     buffer agreed;  // the last state whose hash was right
     uint64_t agreed_tick;
-    buffer roster;
+    bool is_agreed; // `now` is that state
+    buffer roster;  // always has room for a full roster, so that a crash handler can fill it
     bool keyframe_due;
 } confirmed;
 
@@ -64,6 +66,9 @@ typedef struct prediction {
     buffer guess;
     uint64_t depth; // what the work budget allows, up to the config's most
     int64_t deepened_us;
+    int64_t step_cost_us; // the mean
+    int64_t spare_us;     // time that all stepping has left unused; negative if it has run over
+    bool too_costly;      // a second step for each tick would not fit
     uint64_t rollbacks, steps;
 } prediction;
 
@@ -116,8 +121,8 @@ static inline instep_event simulation_event(const simulation *sim, instep_event_
 instep_status simulation_open(simulation *sim, const simulation_config *config,
                               instep_error *error);
 void simulation_close(simulation *sim);
-// Writes up an unfinished desync, and closes the log.
-void simulation_close_logs(simulation *sim);
+// Writes up an unfinished desync, and ends the log, without waiting for the disk.
+void simulation_end_logs(simulation *sim);
 // The next frame to come is that of the tick after this one.
 void simulation_expect_frames_after(simulation *sim, uint64_t tick);
 instep_status simulation_add_frame(simulation *sim, sealed_frame frame, int64_t seal_us,
@@ -136,6 +141,8 @@ instep_status simulation_load(simulation *sim, const snapshot *state, instep_err
 instep_status simulation_step(simulation *sim, uint32_t ticks, uint32_t dt_us, instep_error *error);
 
 // prediction.c
+// Says what this update's confirmed steps took. They come first, and prediction gets what is left.
+void prediction_note_work(simulation *sim, uint32_t steps, uint64_t took_us);
 // The furthest tick that may be predicted now.
 uint64_t prediction_limit(simulation *sim);
 // Runs the predicted world to `target`, or as near as time allows. Returns how many ticks it had to

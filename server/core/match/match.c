@@ -78,28 +78,47 @@ static void reschedule(match *m, int64_t time_us) {
     m->epoch_moved = true;
 }
 
-static void put_clock(const match *m, buffer *out) {
-    const uint32_t time = (uint32_t)(next_seal_us(m) / WIRE_TIME_US);
-    down_put(out, &(down_message){DOWN_CLOCK, .clock = {time}});
+static void put_clock(const match *m, uint64_t last_tick_sent, buffer *out) {
+    const int64_t seal_us =
+        seal_time(m->epoch_us, last_tick_sent + 1, m->config.header.setup.tick_rate);
+    down_put(out, &(down_message){DOWN_CLOCK, .clock = {(uint32_t)(seal_us / WIRE_TIME_US)}});
 }
 
 static void broadcast_clock_if_moved(match *m) {
     if (m->epoch_moved) {
         m->epoch_moved = false;
-        put_clock(m, &m->broadcast);
+        put_clock(m, m->tick, &m->broadcast);
     }
 }
 
-void match_describe(const match *m, uint32_t seat_index, buffer *out) {
+bool match_can_describe(const match *m, uint64_t tick, uint32_t seat_index, size_t most_bytes) {
+    // A seat's count of landed commands is kept only for the current tick.
+    if (seat_index != INSTEP_NO_SEAT && m->seats.at[seat_index].last_command_tick > tick) {
+        return false;
+    }
+    size_t bytes = 0;
+    for (sealed_frame frame; tick < m->tick && bytes <= most_bytes; bytes += frame.body.size) {
+        if (!m->referee->kind->checked_frame(m->referee, ++tick, &frame)) {
+            return false;
+        }
+    }
+    return bytes <= most_bytes;
+}
+
+void match_describe(const match *m, uint64_t tick, uint32_t seat_index, buffer *out) {
     const int64_t landed =
         seat_index == INSTEP_NO_SEAT ? 0 : m->seats.at[seat_index].commands_landed;
-    const down_from from = {.tick = m->tick,
+    const down_from from = {.tick = tick,
+                            .old_frames = (uint32_t)(m->tick - tick),
                             .commands_landed = (uint64_t)max_i64(landed, 0),
                             .inherited_commands = (uint32_t)max_i64(-landed, 0)};
     down_put(out, &(down_message){DOWN_FROM, .from = from});
-    put_clock(m, out);
+    put_clock(m, tick, out);
+    for (down_message old = {.kind = DOWN_FRAME}; tick < m->tick; down_put(out, &old)) {
+        m->referee->kind->checked_frame(m->referee, ++tick, &old.frame);
+    }
     down_put(out, &(down_message){DOWN_PAUSE, .pause = m->pause});
-    down_put(out, &(down_message){DOWN_WAITING, .waiting = {m->waiting_for}});
+    down_put(out, &(down_message){DOWN_WAITING, .waiting.seat = m->waiting_for});
     if (m->state == MATCH_OVER) {
         down_put(out, &(down_message){.kind = DOWN_END});
     }
@@ -108,17 +127,14 @@ void match_describe(const match *m, uint32_t seat_index, buffer *out) {
 // Starting, pausing and ending ----------------------------------------------------------------
 
 void match_start(match *m) {
-    // One who has fallen silent may well be gone for good, and so joins only on coming back.
     uint32_t present = 0;
     for (uint32_t i = 0; i < m->seats.count; i++) {
-        if (m->seats.at[i].state == SEAT_RESERVED && seat_silence_us(&m->seats, i) <= AWAY_US) {
-            seat_start_playing(&m->seats.at[i]);
-            present++;
-        }
+        present += m->seats.at[i].state == SEAT_PLAYING;
     }
     set_state(m, MATCH_RUNNING);
     down_put(&m->broadcast, &(down_message){DOWN_START, .start = {(uint32_t)m->referee->hash}});
     reschedule(m, m->config.clock->now_us + START_NOTICE_US);
+    m->began_us = m->epoch_us;
     broadcast_clock_if_moved(m);
     events_add(m->config.events, own_event(m, INSTEP_EVENT_STARTED),
                "the match starts with %" PRIu32 " player%s", present, present == 1 ? "" : "s");
@@ -213,7 +229,7 @@ static void broadcast_waiting_if_changed(match *m, uint32_t missing) {
     }
     if (blamed != m->waiting_for) {
         m->waiting_for = blamed;
-        down_put(&m->broadcast, &(down_message){DOWN_WAITING, .waiting = {blamed}});
+        down_put(&m->broadcast, &(down_message){DOWN_WAITING, .waiting.seat = blamed});
     }
 }
 

@@ -42,6 +42,7 @@ typedef struct match {
     buffer frame;
     buffer broadcast; // messages for every client that is following the match
 
+    int64_t began_us; // the time of tick 0, as it was first planned
     int64_t epoch_us; // the time of tick 0, which moves when the schedule slips
     bool epoch_moved; // since clients were last told
     down_pause pause; // the last pause or resumption
@@ -56,7 +57,7 @@ typedef struct match {
 instep_status match_open(match *m, const match_config *config, referee *judge, instep_error *error);
 void match_close(match *m);
 
-// Starts with those who are seated and have not fallen silent.
+// Starts with the seats that are playing. The rest join with their first input.
 void match_start(match *m);
 // Seals the frames that are due. If the game fails, the match is over.
 instep_status match_advance(match *m, instep_error *error);
@@ -68,7 +69,10 @@ void match_end(match *m);
 
 // The owner of a seat has gone. A pause of theirs ends with them.
 void match_release_seat(match *m, uint32_t index);
-// Appends the messages that put a client in the picture from the current tick on.
-void match_describe(const match *m, uint32_t seat_index, buffer *out);
+// Whether the owner of a seat, or a spectator, could start from the state of an earlier tick and
+// catch up on at most `most_bytes` of frames.
+bool match_can_describe(const match *m, uint64_t tick, uint32_t seat_index, size_t most_bytes);
+// Appends the messages that put a client in the picture from such a tick, or the current one, on.
+void match_describe(const match *m, uint64_t tick, uint32_t seat_index, buffer *out);
 
 #endif

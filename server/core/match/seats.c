@@ -210,6 +210,7 @@ static void put_commands(seats *all, uint32_t index, uint64_t tick, frame_budget
         input_queue_pop(&place->commands);
         budget->commands--;
         place->commands_landed++;
+        place->last_command_tick = tick;
     }
     budget->bytes -= (int64_t)(frame->size - start);
 }

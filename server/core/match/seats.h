@@ -32,6 +32,7 @@ typedef struct seat {
     uint32_t untargeted_inputs; // that have come since then
     uint8_t held[INSTEP_MAX_HELD_BYTES];
     token_bucket command_bytes;
+    uint64_t last_command_tick;
     int64_t commands_landed; // of its owner's; negative while an earlier owner's are still landing
 } seat;
 

@@ -14,11 +14,15 @@ void archive_open(archive *a, referee *judge, recorder log) {
     add_keyframe(a);
 }
 
+bool archive_finish(archive *a) {
+    recorder_end(&a->recorder, a->referee->tick, a->referee->hash);
+    return !recorder_is_writing(&a->recorder);
+}
+
 void archive_close(archive *a) {
     if (a->referee) {
         recorder_close(&a->recorder, a->referee->tick, a->referee->hash);
     }
-    buffer_free(&a->packed);
 }
 
 void archive_add_keyframe_if_due(archive *a) {
@@ -27,18 +31,12 @@ void archive_add_keyframe_if_due(archive *a) {
     }
 }
 
-state_answer archive_pack_state(archive *a, uint64_t tick, span *packed) {
+state_answer archive_pack_state(archive *a, uint64_t tick, buffer *out) {
     snapshot state;
     const state_answer answer = a->referee->kind->request_state(a->referee, tick, &state);
-    if (answer == STATE_PENDING) {
-        return answer;
+    if (answer != STATE_PENDING) {
+        pack_put(out, state.roster);
+        pack_put(out, state.state);
     }
-    if (a->packed.size == 0 || a->packed.failed || a->packed_tick != tick) {
-        buffer_clear(&a->packed);
-        pack_put(&a->packed, state.roster);
-        pack_put(&a->packed, state.state);
-        a->packed_tick = tick;
-    }
-    *packed = a->packed.failed ? (span){0} : buffer_span(&a->packed);
     return answer;
 }

@@ -9,6 +9,8 @@ typedef struct simulator {
     world *world;
     history history;
     instep_observer observer;
+    recorder *recorder;
+    span stepped_frame; // during frame_sealed
 } simulator;
 
 static instep_status remember(simulator *s, span frame, instep_error *error) {
@@ -21,12 +23,32 @@ static instep_status remember(simulator *s, span frame, instep_error *error) {
     return status;
 }
 
+static snapshot state_before_step(void *user) {
+    const simulator *s = user;
+    return history_snapshot(&s->history, s->referee.tick);
+}
+
+static span stepped_frame(void *user, uint64_t tick) {
+    (void)tick;
+    return ((const simulator *)user)->stepped_frame;
+}
+
 static instep_status frame_sealed(referee *self, span body, instep_error *error) {
     simulator *s = (simulator *)self;
     instep_status status = world_feed(s->world, body, error);
-    if (status == INSTEP_OK) {
-        world_step(s->world, 0);
-        status = remember(s, body, error);
+    if (status != INSTEP_OK) {
+        return status;
+    }
+    s->stepped_frame = body;
+    const step_attempt attempt = {.from = self->tick,
+                                  .tick = self->tick + 1,
+                                  .user = s,
+                                  .state_before = state_before_step,
+                                  .frame_body = stepped_frame};
+    recorder_step(s->recorder, s->world, &attempt);
+    status = remember(s, body, error);
+    if (status != INSTEP_OK && status != INSTEP_ERROR_MEMORY) {
+        recorder_step_overflowed(s->recorder, &attempt);
     }
     if (status == INSTEP_OK && s->observer.tick) {
         s->observer.tick(s->observer.user, world_last_step(s->world), self->state, self->hash);
@@ -55,7 +77,7 @@ static void destroy(referee *self) {
 }
 
 referee *simulator_create(const rules *r, const instep_setup *setup, size_t history_bytes,
-                          instep_observer observer, instep_error *error) {
+                          instep_observer observer, recorder *log, instep_error *error) {
     static const referee_kind kind = {frame_sealed, checked_frame, request_state, destroy};
     simulator *s = memory_allocate(1, sizeof *s);
     if (!s || !history_open(&s->history, setup->tick_rate, history_bytes)) {
@@ -64,6 +86,7 @@ referee *simulator_create(const rules *r, const instep_setup *setup, size_t hist
         return NULL;
     }
     s->observer = observer;
+    s->recorder = log;
     s->world = world_create(r, setup, error);
     if (!s->world || remember(s, (span){0}, error) != INSTEP_OK) {
         destroy(&s->referee);

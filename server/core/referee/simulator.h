@@ -2,10 +2,12 @@
 #ifndef SERVER_CORE_REFEREE_SIMULATOR_H
 #define SERVER_CORE_REFEREE_SIMULATOR_H
 
+#include "log/recorder.h"
 #include "server/core/referee/referee.h"
 
 // At tick 0. The rules must outlive it. `history_bytes` bounds the past states that it keeps.
+// Steps that fail are given to `log`, which is first used when a frame is sealed.
 referee *simulator_create(const rules *r, const instep_setup *setup, size_t history_bytes,
-                          instep_observer observer, instep_error *error);
+                          instep_observer observer, recorder *log, instep_error *error);
 
 #endif

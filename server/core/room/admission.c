@@ -26,12 +26,12 @@ static void send_challenge(room *r, connection *c) {
         connection_set_state(c, CONNECTION_CHALLENGED);
     }
     // Packets of the connection's last session may still be on their way, so avoid its tag.
-    const uint8_t tag = c->instance.bytes[0];
+    const uint8_t tag = c->instance.bytes[0] % ENVELOPE_TAGS;
     connection_send(&r->connections, c,
                     (handshake){.kind = HANDSHAKE_CHALLENGE,
                                 .game = r->config.game,
                                 .challenge = c->challenge,
-                                .tag = (uint8_t)(tag + (tag == c->last_tag))});
+                                .tag = (uint8_t)((tag + (tag == c->last_tag)) % ENVELOPE_TAGS)});
 }
 
 static void take_hello(room *r, connection *c, const handshake *hello) {
@@ -49,7 +49,7 @@ static void take_hello(room *r, connection *c, const handshake *hello) {
 
 static void attach(room *r, connection *c, session *s) {
     connections_join(&r->connections, c, s, &s->connection);
-    c->last_tag = s->tag;
+    c->last_tag = s->envelope.tag;
     session_hear(r, s);
     channel_wake(s->channel, r->config.clock->now_us);
 }
@@ -129,6 +129,9 @@ static session *admit(room *r, const handshake *join, instep_error *why) {
         error_set(why, INSTEP_ERROR_REFUSED, "that token is a %s's; join without it to %s",
                   join->spectate ? "player" : "spectator", join->spectate ? "watch" : "play");
         return NULL;
+    }
+    if (!earlier && !join->spectate) {
+        lobby_make_room(r, join->seat);
     }
     uint32_t seat_index = earlier ? earlier->seat : INSTEP_NO_SEAT;
     if (!earlier && choose_seat(r, join, &seat_index, why) != INSTEP_OK) {

@@ -17,23 +17,16 @@ static int64_t silence_limit_us(const room *r, const session *s) {
     if (r->state == ROOM_CLOSING) {
         return CLOSING_SILENCE_US;
     }
-    if (s->state == SESSION_LOBBY) {
+    if (s->state == SESSION_LOBBY && session_has_loaded(s)) {
         return LOBBY_SILENCE_US;
     }
+    // A client says nothing while its game makes a world or loads a state.
+    const bool may_be_loading = !session_has_loaded(s) || s->state == SESSION_LOADING;
+    const int64_t outsider_us =
+        max_i64(WATCHER_SILENCE_US, may_be_loading ? r->config.load_timeout_us : 0);
     return seat_is_in_world(&r->match->seats, s->seat)
                ? AWAY_US + (int64_t)r->config.seat_hold_s * SECOND
-               : WATCHER_SILENCE_US;
-}
-
-static void end_for_silence(room *r, session *s) {
-    instep_error why;
-    error_set(&why, INSTEP_ERROR_SERVER_LOST,
-              "the server gave up on this client after %" PRId64 " s of silence",
-              session_silence_us(r, s) / SECOND);
-    if (!seat_is_in_world(&r->match->seats, s->seat)) {
-        session_event(r, s, INSTEP_EVENT_DEPARTED, r->match->tick, "fell silent");
-    }
-    session_end(r, s, &why);
+               : outsider_us;
 }
 
 static void check_backlog(room *r, session *s) {
@@ -54,11 +47,22 @@ static void check_backlog(room *r, session *s) {
     }
 }
 
+static void check_loading(room *r, session *s) {
+    s->acked_us = r->config.clock->awake_us;
+    if (r->config.clock->awake_us - s->admitted_us > r->config.load_timeout_us) {
+        session_drop(r, s, INSTEP_ERROR_LIMIT,
+                     "it had not loaded after %" PRId64 " s, which is the server's load timeout",
+                     r->config.load_timeout_us / SECOND);
+    }
+}
+
 static void check_limits(room *r, session *s) {
     if (channel_failed(s->channel)) {
         session_drop(r, s, INSTEP_ERROR_MEMORY, "the server ran out of memory");
+    } else if (s->state == SESSION_LOBBY && !session_has_loaded(s) && r->state == ROOM_OPEN) {
+        check_loading(r, s);
     } else if (session_silence_us(r, s) > silence_limit_us(r, s)) {
-        end_for_silence(r, s);
+        session_end_for_silence(r, s);
     } else {
         check_backlog(r, s);
     }

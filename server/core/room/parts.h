@@ -1,4 +1,4 @@
-// What the files of the room do for room.c, which calls them in this order.
+// What the files of the room do for room.c.
 #ifndef SERVER_CORE_ROOM_PARTS_H
 #define SERVER_CORE_ROOM_PARTS_H
 
@@ -9,7 +9,19 @@
 void admission_receive(room *r, connection *c, span bytes);
 
 // requests.c: takes a data packet, and acts on the messages that it completes.
-void requests_receive(room *r, connection *c, span bytes);
+reception requests_receive(room *r, session *s, const opened_packet *packet);
+
+// lobby.c
+// Returns whether it started the match.
+bool lobby_start_if_ready(room *r);
+// Frees the seat that a newcomer wants, if it belongs to someone who has fallen silent in the
+// lobby.
+void lobby_make_room(room *r, uint32_t wanted_seat);
+
+// sending.c
+void send_round(room *r);
+// When the next round is due, unless a frame comes first.
+int64_t next_round_us(const room *r);
 
 // states.c
 // False if the report cannot be true.
@@ -18,6 +30,13 @@ bool states_take_report(room *r, session *s, const up_desync *report);
 bool states_take_evidence(room *r, session *s, const up_evidence *evidence);
 // Does the next job that needs a state compressed, if there is one.
 void states_work(room *r);
+
+// figures.c: how each player's link fares.
+void figures_take_report(room *r, const session *s, const up_figures *report);
+// False if the link makes no sense.
+bool figures_take_link(room *r, session *s, const up_link *link);
+// Brings the figures up to date, and logs them once a second and at the end.
+void figures_update(room *r, bool at_end);
 
 // expiry.c: applies the time limits to sessions, and frees those that have ended.
 void sessions_expire(room *r);

@@ -23,7 +23,9 @@ static void take_target(room *r, session *s, uint64_t tick) {
         session_drop(r, s, INSTEP_ERROR_LIMIT, "it sent input for more than %u s ahead",
                      INSTEP_MAX_DELAY_S);
     } else {
-        s->late_inputs += seat_set_target(&m->seats.at[s->seat], tick, m->tick);
+        const uint32_t late = seat_set_target(&m->seats.at[s->seat], tick, m->tick);
+        s->late_inputs += late;
+        r->links[s->seat].late_inputs += late;
     }
 }
 
@@ -55,6 +57,9 @@ static bool may_send(const session *s, up_kind kind) {
     if (kind == UP_IDLE || kind == UP_LEAVE) {
         return true;
     }
+    if (kind == UP_LOADED) {
+        return !session_has_loaded(s);
+    }
     const bool for_anyone = kind == UP_DESYNC || kind == UP_SNAPSHOT;
     return s->state != SESSION_LOBBY && (for_anyone || s->seat != INSTEP_NO_SEAT);
 }
@@ -85,6 +90,15 @@ static bool dispatch(room *r, session *s, const up_message *m) {
     case UP_SNAPSHOT:
         take_snapshot_request(r, s, &m->snapshot);
         return true;
+    case UP_LOADED:
+        s->loaded_us = r->config.clock->awake_us;
+        s->packets_heard = 0;
+        return true;
+    case UP_FIGURES:
+        figures_take_report(r, s, &m->figures);
+        return true;
+    case UP_LINK:
+        return figures_take_link(r, s, &m->link);
     case UP_LEAVE:
         session_end(r, s, NULL);
         return true;
@@ -137,17 +151,14 @@ static void read_bulk_lane(room *r, session *s) {
     }
 }
 
-void requests_receive(room *r, connection *c, span bytes) {
-    session *s = c->session;
-    const reception got = channel_receive(s->channel, bytes, r->config.clock->now_us);
+reception requests_receive(room *r, session *s, const opened_packet *packet) {
+    const reception got = channel_receive(s->channel, packet, r->config.clock->now_us);
     if (got == RECEIVED_NOTHING) {
-        return;
+        return got;
     }
-    c->since_us = r->config.clock->awake_us;
     if (got == RECEIVED_NEWEST) {
         session_hear(r, s);
         s->packets_heard += s->packets_heard < UINT32_MAX;
-        s->connection = c;
     }
     if (s->state == SESSION_LOADING &&
         channel_offsets(s->channel, LANE_BULK).acked >= s->snapshot_end) {
@@ -155,4 +166,5 @@ void requests_receive(room *r, connection *c, span bytes) {
     }
     read_live_lane(r, s);
     read_bulk_lane(r, s);
+    return got;
 }

@@ -10,9 +10,6 @@ enum {
     // From one session. Far above what any client of ours sends, even when an outage ends.
     PACKETS_PER_S = 4000,
     PACKET_BURST = 16000,
-    // Before the start, each client should have timed a few packets, unless that takes too long.
-    SETTLED_PACKETS = 8,
-    SETTLED_US = 6 * SECOND,
     EXPIRY_PERIOD_US = 100 * MS,
     WAITING_POLL_US = 1 * MS,
     // After the last client has gone, its goodbye may have to be said again.
@@ -22,15 +19,17 @@ enum {
 };
 
 instep_status room_open(room *r, const room_config *config, match *m, instep_error *error) {
-    *r = (room){.config = *config, .match = m};
+    *r = (room){.config = *config, .match = m, .lobby.waiting.seat = INSTEP_NO_SEAT};
     const instep_status status = packet_io_open(&r->io, config->transport, error);
     if (status != INSTEP_OK) {
         return status;
     }
-    r->lobby = memory_allocate(config->seat_count, sizeof *r->lobby);
+    r->lobby.seats = memory_allocate(config->seat_count, sizeof *r->lobby.seats);
+    r->links = memory_allocate(config->seat_count, sizeof *r->links);
     const bool opened =
-        r->lobby && connections_open(&r->connections, config->seat_count + config->max_spectators,
-                                     &r->io, config->clock);
+        r->lobby.seats && r->links &&
+        connections_open(&r->connections, config->seat_count + config->max_spectators, &r->io,
+                         config->clock);
     return opened ? INSTEP_OK : error_no_memory(error);
 }
 
@@ -44,7 +43,11 @@ void room_close(room *r) {
     free_sessions(r);
     connections_close(&r->connections);
     packet_io_close(&r->io);
-    memory_free(r->lobby);
+    memory_free(r->lobby.seats);
+    memory_free(r->links);
+    network_log_free(&r->network_log);
+    shared_bytes_release(r->snapshot.message);
+    shared_bytes_release(r->evidence.message);
 }
 
 static void set_state(room *r, room_state next) {
@@ -79,6 +82,20 @@ static void fail(room *r, const instep_error *why) {
 
 // Receiving -----------------------------------------------------------------------------------
 
+static void take_data(room *r, connection *c, span bytes) {
+    session *s = c->session;
+    opened_packet packet;
+    const reception got = envelope_open(&s->envelope, bytes, &packet)
+                              ? requests_receive(r, s, &packet)
+                              : RECEIVED_NOTHING;
+    if (got != RECEIVED_NOTHING && s->state != SESSION_ENDED) {
+        c->since_us = r->config.clock->awake_us;
+        if (got == RECEIVED_NEWEST) {
+            s->connection = c;
+        }
+    }
+}
+
 static void take_packet(room *r, connection *c, span bytes) {
     const int64_t per_s = PACKETS_PER_S + 2 * (int64_t)r->match->config.header.setup.tick_rate;
     session *s = c->session;
@@ -86,7 +103,7 @@ static void take_packet(room *r, connection *c, span bytes) {
         !token_bucket_take(&s->limits.packets, 1, per_s, PACKET_BURST, r->config.clock->now_us)) {
         session_drop(r, s, INSTEP_ERROR_LIMIT, "it sent over %" PRId64 " packets a second", per_s);
     } else if (s && packet_is_data(bytes)) {
-        requests_receive(r, c, bytes);
+        take_data(r, c, bytes);
     } else {
         admission_receive(r, c, bytes);
     }
@@ -110,28 +127,11 @@ static void receive(room *r, uint64_t reading_us) {
 
 // The match -----------------------------------------------------------------------------------
 
-static bool lobby_is_ready(const room *r) {
-    uint32_t present = 0;
-    EACH_SESSION(r, s) {
-        const bool settled = s->packets_heard >= SETTLED_PACKETS ||
-                             r->config.clock->awake_us - s->admitted_us > SETTLED_US;
-        present += s->state == SESSION_LOBBY && s->seat != INSTEP_NO_SEAT && settled &&
-                   session_silence_us(r, s) <= AWAY_US;
-    }
-    return present >= r->match->config.header.setup.players;
-}
-
 // Returns whether there is news that should go out at once.
 static bool advance(room *r) {
     match *m = r->match;
-    if (m->state == MATCH_LOBBY && (r->start_asked || lobby_is_ready(r))) {
-        match_start(m);
-        EACH_SESSION(r, s) {
-            if (s->state == SESSION_LOBBY) {
-                session_set_state(r, s, SESSION_LIVE);
-            }
-        }
-        return true;
+    if (m->state == MATCH_LOBBY) {
+        return lobby_start_if_ready(r);
     }
     const uint64_t tick = m->tick;
     instep_error error;
@@ -141,42 +141,6 @@ static bool advance(room *r) {
         room_stop(r);
     }
     return m->tick != tick;
-}
-
-// Sending -------------------------------------------------------------------------------------
-
-static void send_round(room *r) {
-    const int64_t now_us = r->config.clock->now_us;
-    bool duplicates = false;
-    r->round_us = now_us;
-    sessions_take_broadcast(r);
-    EACH_SESSION(r, s) {
-        if (s->late_inputs > 0 && session_follows_match(s)) {
-            down_put(channel_stream(s->channel, LANE_LIVE),
-                     &(down_message){DOWN_LATE, .late = {s->late_inputs}});
-            s->late_inputs = 0;
-        }
-        s->duplicate_due = s->connection && channel_may_send(s->channel, now_us) &&
-                           channel_send(s->channel, &r->io, s->connection->peer, now_us);
-        duplicates |= s->duplicate_due;
-    }
-    packet_io_flush(&r->io);
-    if (duplicates) {
-        EACH_SESSION(r, s) {
-            if (s->duplicate_due) {
-                channel_send_duplicate(s->channel, &r->io, s->connection->peer, now_us);
-            }
-        }
-        packet_io_flush(&r->io);
-    }
-}
-
-// Packets keep flowing when frames do not, but give way to a frame that is about to be sealed.
-static int64_t next_round_us(const room *r) {
-    const int64_t beat_us = channel_beat_us(r->match->config.header.setup.tick_rate);
-    const int64_t due_us = r->round_us + beat_us;
-    const int64_t seal_us = match_next_us(r->match);
-    return seal_us > r->config.clock->now_us && seal_us - beat_us / 2 <= due_us ? seal_us : due_us;
 }
 
 // Time limits ---------------------------------------------------------------------------------
@@ -189,15 +153,26 @@ static void close_when_done(room *r) {
     const int64_t linger_us = r->failure.status != INSTEP_OK ? FAILURE_LINGER_US : LINGER_US;
     if (awake_us - r->emptied_us > linger_us ||
         awake_us - r->closing_since_us > LONGEST_CLOSING_US) {
+        figures_update(r, true);
         free_sessions(r);
-        archive_close(&r->match->archive);
-        set_state(r, ROOM_CLOSED);
+        if (archive_finish(&r->match->archive)) {
+            set_state(r, ROOM_CLOSED);
+        }
     }
 }
 
 static void expire(room *r) {
     r->expired_us = r->config.clock->awake_us;
+    figures_update(r, false);
     sessions_expire(r);
+    instep_error warning;
+    if (packet_io_next_warning(&r->io, &warning)) {
+        events_add(r->config.events,
+                   (instep_event){.kind = INSTEP_EVENT_WARNING,
+                                  .tick = r->match->tick,
+                                  .seat = INSTEP_NO_SEAT},
+                   "%s", warning.message);
+    }
     connections_expire(&r->connections);
     recorder_update(&r->match->archive.recorder, r->match->tick, r->config.clock->now_us);
     if (r->state == ROOM_CLOSING) {

@@ -4,6 +4,8 @@
 #ifndef SERVER_CORE_ROOM_ROOM_H
 #define SERVER_CORE_ROOM_ROOM_H
 
+#include "base/shared_bytes.h"
+#include "log/network_log.h"
 #include "server/core/match/match.h"
 #include "server/core/room/connections.h"
 
@@ -20,10 +22,27 @@ typedef struct room_config {
     uint32_t seat_count, max_spectators;
     bool players_may_pause;
     uint32_t seat_hold_s;
+    int64_t load_timeout_us;
+    size_t snapshot_budget_bytes;
     instep_machine machine;
     const steady_clock *clock;
     event_queue *events;
 } room_config;
+
+typedef struct lobby {
+    instep_seat *seats; // who has each, whether or not a frame has said so yet
+    bool start_asked;
+    int64_t
+        roll_call_us; // since when there have been enough players ready; negative if there are not
+    int64_t held_up_since_us;
+    down_waiting waiting; // as clients were last told
+} lobby;
+
+// The last state of one kind that was packed, kept while anyone is still being sent it.
+typedef struct packed_state {
+    shared_bytes *message;
+    uint64_t tick;
+} packed_state;
 
 typedef struct room {
     room_config config;
@@ -33,10 +52,16 @@ typedef struct room {
     packet_io io;
     connections connections;
     struct session *sessions; // a list, newest first
-    instep_seat *lobby;       // who has each seat, whether or not a frame has said so yet
+    lobby lobby;
     uint32_t spectators;
     uint64_t desyncs; // reported by clients
-    bool start_asked;
+
+    packed_state snapshot, evidence;
+    size_t packed_bytes; // of all the states that are being sent
+
+    instep_link_stats *links; // for each seat
+    network_log network_log;
+    int64_t counted_us; // when `links` was last brought up to date
 
     int64_t round_us;                     // when packets last went out
     int64_t expired_us;                   // when time limits were last checked

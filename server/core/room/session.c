@@ -45,6 +45,9 @@ void session_set_state(room *r, session *s, session_state next) {
                 [SESSION_LIVE] = TO(SESSION_OWED_STATE) | TO(SESSION_ENDED));
     // What the match has said so far is for those who were following it at the time.
     sessions_take_broadcast(r);
+    if (session_follows_match(s)) {
+        s->last_frame_tick = r->match->tick;
+    }
     s->state = next;
     if (s->seat != INSTEP_NO_SEAT && next == SESSION_OWED_STATE) {
         seat_lose_world(&r->match->seats.at[s->seat]);
@@ -57,14 +60,15 @@ void session_set_state(room *r, session *s, session_state next) {
 
 static void put_lobby_seat(const room *r, uint32_t index, session *to) {
     down_message message = {DOWN_LOBBY, .lobby.seat = index};
-    memcpy(message.lobby.name, r->lobby[index].name, sizeof message.lobby.name);
+    memcpy(message.lobby.name, r->lobby.seats[index].name, sizeof message.lobby.name);
     down_put(channel_stream(to->channel, LANE_LIVE), &message);
 }
 
 // `name` is "" for a seat that has been given up.
 static void set_lobby_seat(room *r, uint32_t index, const char *name) {
-    r->lobby[index] = (instep_seat){.status = name[0] ? INSTEP_SEAT_PLAYING : INSTEP_SEAT_EMPTY};
-    memcpy(r->lobby[index].name, name, strlen(name) + 1);
+    r->lobby.seats[index] =
+        (instep_seat){.status = name[0] ? INSTEP_SEAT_PLAYING : INSTEP_SEAT_EMPTY};
+    memcpy(r->lobby.seats[index].name, name, strlen(name) + 1);
     sessions_take_broadcast(r);
     EACH_SESSION(r, s) {
         if (s->state == SESSION_LOBBY) {
@@ -95,6 +99,7 @@ static void take_new_place(room *r, session *s, const char *name) {
     } else {
         seat_reserve(&r->match->seats, s->seat, s->name);
         set_lobby_seat(r, s->seat, s->name);
+        r->links[s->seat] = (instep_link_stats){0};
     }
 }
 
@@ -124,15 +129,19 @@ static void send_welcome(const room *r, session *s) {
     down_put(channel_stream(s->channel, LANE_LIVE),
              &(down_message){DOWN_WELCOME, .welcome = welcome});
     for (uint32_t i = 0; s->state == SESSION_LOBBY && i < r->config.seat_count; i++) {
-        if (r->lobby[i].status != INSTEP_SEAT_EMPTY) {
+        if (r->lobby.seats[i].status != INSTEP_SEAT_EMPTY) {
             put_lobby_seat(r, i, s);
         }
+    }
+    if (s->state == SESSION_LOBBY && r->lobby.waiting.seat != INSTEP_NO_SEAT) {
+        down_put(channel_stream(s->channel, LANE_LIVE),
+                 &(down_message){DOWN_WAITING, .waiting = r->lobby.waiting});
     }
 }
 
 session *session_begin(room *r, const handshake *join, uint32_t seat_index, session *earlier) {
     session *s = memory_allocate(1, sizeof *s);
-    channel *streams = s ? channel_create(join->tag, r->config.clock->now_us) : NULL;
+    channel *streams = s ? channel_create(r->config.clock->now_us) : NULL;
     if (!streams) {
         memory_free(s);
         return NULL;
@@ -140,7 +149,8 @@ session *session_begin(room *r, const handshake *join, uint32_t seat_index, sess
     *s = (session){.next = r->sessions,
                    .channel = streams,
                    .instance = join->instance,
-                   .tag = join->tag,
+                   .envelope.tag = join->tag,
+                   .loaded_us = -1,
                    .seat = seat_index,
                    .build = join->build,
                    .admitted_us = r->config.clock->awake_us,
@@ -172,6 +182,17 @@ void session_end(room *r, session *s, const instep_error *why) {
         match_release_seat(r->match, s->seat);
         set_lobby_seat(r, s->seat, "");
     }
+}
+
+void session_end_for_silence(room *r, session *s) {
+    instep_error why;
+    error_set(&why, INSTEP_ERROR_SERVER_LOST,
+              "the server gave up on this client after %" PRId64 " s of silence",
+              session_silence_us(r, s) / SECOND);
+    if (!seat_is_in_world(&r->match->seats, s->seat)) {
+        session_event(r, s, INSTEP_EVENT_DEPARTED, r->match->tick, "fell silent");
+    }
+    session_end(r, s, &why);
 }
 
 void session_drop(room *r, session *s, instep_status status, const char *format, ...) {

@@ -19,7 +19,7 @@ typedef enum session_state {
 
 // What one client may ask of us. Coming in again with a token does not renew it.
 typedef struct session_limits {
-    token_bucket packets, messages, pauses, states;
+    token_bucket packets, messages, pauses, states, link_changes;
     uint32_t desync_logs;
 } session_limits;
 
@@ -41,10 +41,10 @@ typedef struct desync_report {
 typedef struct session {
     struct session *next;
     session_state state;
+    envelope envelope;
     channel *channel;
     connection *connection; // the one that spoke last; NULL if another client has taken it
     nonce instance;
-    uint8_t tag;
     instep_token token;
     char name[INSTEP_MAX_NAME_BYTES + 1];
     uint32_t seat; // INSTEP_NO_SEAT for a spectator
@@ -53,20 +53,27 @@ typedef struct session {
 
     // These times are in time awake.
     int64_t admitted_us, heard_us;
+    int64_t loaded_us;       // when it said that it had made its world; negative until then
     int64_t acked, acked_us; // how much of the live stream it has, and since when
-    uint32_t packets_heard;
+    uint32_t packets_heard;  // since then
 
-    bool duplicate_due;   // in the round that is being sent
-    uint32_t late_inputs; // that it has yet to be told of
-    uint64_t snapshots;   // sent so far
-    int64_t snapshot_end; // the offset in the bulk stream at which the last one ends
+    bool duplicate_due;       // in the round that is being sent
+    uint32_t late_inputs;     // that it has yet to be told of
+    uint64_t snapshots;       // sent so far
+    int64_t snapshot_end;     // the offset in the bulk stream at which the last one ends
+    uint64_t last_frame_tick; // that it was sent before it was last owed a state
     desync_report report;
+    uint64_t counted_bytes_in, counted_bytes_out; // by the channel, as of `counted_us`
 } session;
 
 #define EACH_SESSION(r, s) for (session *s = (r)->sessions; s; s = s->next)
 
 static inline int64_t session_silence_us(const room *r, const session *s) {
     return r->config.clock->awake_us - s->heard_us;
+}
+
+static inline bool session_has_loaded(const session *s) {
+    return s->loaded_us >= 0;
 }
 
 static inline void session_hear(room *r, session *s) {
@@ -86,6 +93,7 @@ session *session_begin(room *r, const handshake *join, uint32_t seat_index, sess
 void session_set_state(room *r, session *s, session_state next);
 // `why` goes to the client; NULL is a plain goodbye.
 void session_end(room *r, session *s, const instep_error *why);
+void session_end_for_silence(room *r, session *s);
 // Ends it for breaking a rule.
 PRINTF_LIKE(4, 5)
 void session_drop(room *r, session *s, instep_status status, const char *format, ...);

@@ -9,6 +9,9 @@
 enum {
     SECONDS_PER_STATE = 3,
     STATE_BURST = 16,
+    SHARED_FROM_BYTES = 64 * 1024,
+    SHARED_FOR_S = 5,
+    LEAST_BUDGET_BYTES = 4 * 1024 * 1024,
     LOGS_PER_CLIENT = 4,
     EVIDENCE_WAIT_US = 60 * SECOND
 };
@@ -19,26 +22,60 @@ static bool may_have_state(const room *r, session *s) {
                              SECONDS_PER_STATE * STATE_BURST, r->config.clock->now_us);
 }
 
-static void send_state(session *s, down_kind kind, uint64_t tick, span packed) {
-    buffer *out = channel_stream(s->channel, LANE_BULK);
-    out->failed |= !packed.data;
-    down_put(out, &(down_message){kind, .state = {tick, packed}});
+static void forget_if_unused(packed_state *kept) {
+    if (kept->message && kept->message->owners == 1) {
+        shared_bytes_release(kept->message);
+        kept->message = NULL;
+    }
+}
+
+// Makes `kept` hold the state of `tick`, or nothing if memory runs out. False if that has to wait:
+// for the referee, or until others have been sent theirs and there is room.
+static bool pack_state(room *r, packed_state *kept, down_kind kind, uint64_t tick) {
+    if (kept->message && kept->tick == tick) {
+        return true;
+    }
+    buffer packed = {0}, message = {0};
+    if (r->packed_bytes > max_u64(r->config.snapshot_budget_bytes, LEAST_BUDGET_BYTES) ||
+        archive_pack_state(&r->match->archive, tick, &packed) == STATE_PENDING) {
+        return false;
+    }
+    message.failed = packed.failed;
+    down_put(&message, &(down_message){kind, .state = {tick, buffer_span(&packed)}});
+    buffer_free(&packed);
+    shared_bytes_release(kept->message);
+    *kept = (packed_state){shared_bytes_take(&message, &r->packed_bytes), tick};
+    return true;
 }
 
 // Snapshots -----------------------------------------------------------------------------------
 
+// A large state that others are still fetching serves a newcomer too, with the frames since. So a
+// crowd costs the memory and the compression of one.
+static bool may_share_snapshot(const room *r, const session *s) {
+    const packed_state *kept = &r->snapshot;
+    const match *m = r->match;
+    return kept->message && kept->message->bytes.size >= SHARED_FROM_BYTES &&
+           kept->tick >= s->last_frame_tick &&
+           m->tick - kept->tick <= (uint64_t)SHARED_FOR_S * m->config.header.setup.tick_rate &&
+           match_can_describe(m, kept->tick, s->seat, SHARED_FROM_BYTES * 2);
+}
+
 // Returns whether it sent one.
 static bool send_snapshot(room *r, session *s) {
     // Only once it has taken all that went before, so one that never acknowledges costs no more.
-    span packed;
-    if (channel_backlog(s->channel, LANE_LIVE) > 0 || channel_backlog(s->channel, LANE_BULK) > 0 ||
-        !may_have_state(r, s) ||
-        archive_pack_state(&r->match->archive, r->match->tick, &packed) != STATE_READY) {
+    if (channel_backlog(s->channel, LANE_LIVE) > 0 || channel_backlog(s->channel, LANE_BULK) > 0) {
+        return false;
+    }
+    const token_bucket before = s->limits.states;
+    const uint64_t tick = may_share_snapshot(r, s) ? r->snapshot.tick : r->match->tick;
+    if (!may_have_state(r, s) || !pack_state(r, &r->snapshot, DOWN_SNAPSHOT, tick)) {
+        s->limits.states = before;
         return false;
     }
     session_set_state(r, s, SESSION_LOADING);
-    match_describe(r->match, s->seat, channel_stream(s->channel, LANE_LIVE));
-    send_state(s, DOWN_SNAPSHOT, r->match->tick, packed);
+    match_describe(r->match, tick, s->seat, channel_stream(s->channel, LANE_LIVE));
+    channel_send_bulk(s->channel, r->snapshot.message);
     s->snapshot_end = channel_offsets(s->channel, LANE_BULK).written;
     s->snapshots++;
     return true;
@@ -101,11 +138,10 @@ bool states_take_evidence(room *r, session *s, const up_evidence *evidence) {
 static bool work_on_report(room *r, session *s) {
     desync_report *report = &s->report;
     assert(report->state != REPORT_NONE);
-    span packed;
     if (report->state == REPORT_UNANSWERED && s->state != SESSION_ENDED &&
-        archive_pack_state(&r->match->archive, report->next_tick - 1, &packed) != STATE_PENDING) {
+        pack_state(r, &r->evidence, DOWN_EVIDENCE, report->next_tick - 1)) {
         report->state = REPORT_ANSWERED;
-        send_state(s, DOWN_EVIDENCE, report->next_tick - 1, packed);
+        channel_send_bulk(s->channel, r->evidence.message);
         return true;
     }
     if (report->has_evidence || r->config.clock->awake_us - report->opened_us > EVIDENCE_WAIT_US) {
@@ -116,8 +152,10 @@ static bool work_on_report(room *r, session *s) {
 }
 
 // Compression comes just after a frame has gone out, one state at a time, so that it makes no tick
-// late. Joiners of one tick share a snapshot.
+// late.
 void states_work(room *r) {
+    forget_if_unused(&r->snapshot);
+    forget_if_unused(&r->evidence);
     EACH_SESSION(r, s) {
         if (s->report.state != REPORT_NONE && work_on_report(r, s)) {
             return;

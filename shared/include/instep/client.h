@@ -78,7 +78,7 @@ typedef struct instep_client_info {
 
     float progress;       // 0 to 1, of a state that is being fetched
     uint32_t paused_by;   // a seat, or INSTEP_NO_SEAT for the server
-    uint32_t waiting_for; // the seat that holds everyone up under INSTEP_LATE_WAIT, or none
+    uint32_t waiting_for; // who holds up the start, or play under INSTEP_LATE_WAIT; or no seat
     bool reconnecting;    // the server has gone quiet
     instep_loop loop;
     bool predict;
@@ -93,7 +93,7 @@ typedef struct instep_client_info {
 
     // The link, as of now.
     uint32_t rtt_us;         // includes the time that packets wait for an update
-    float loss_up;           // 0 to 1
+    float loss_up;           // 0 to 1, over the last second or so
     float loss_down;         //
     uint32_t input_delay_us; // from sampling an input to stepping the frame that holds it
     uint32_t felt_delay_us;  // the same, until the view shows it in full
@@ -108,6 +108,8 @@ typedef struct instep_client_info {
     uint64_t rollbacks;       // wrong guesses corrected
     uint64_t predicted_ticks; // steps made for prediction, repeats included
     instep_traffic traffic;
+
+    instep_link_stats link; // what the log records once a second
 } instep_client_info;
 
 // Used by instep_client_config_default.
@@ -128,8 +130,8 @@ static inline instep_client_config instep_client_config_default(void) {
 INSTEP_API instep_client *instep_client_create(const instep_client_config *config,
                                                instep_error *error);
 
-// Closes its logs and frees it. Without instep_client_leave, the seat is kept for us as if we had
-// crashed. NULL is ignored.
+// Closes its logs, waiting for the disk, and frees it. Without instep_client_leave, the seat is
+// kept for us as if we had crashed. NULL is ignored.
 INSTEP_API void instep_client_destroy(instep_client *client);
 
 // Receives, steps the frames that are due, samples input and sends. Call it once a render frame, at
@@ -176,6 +178,10 @@ INSTEP_API void instep_client_set_loop(instep_client *client, instep_loop loop);
 
 // Gives up our seat. Keep updating until the phase is over, so that the server hears.
 INSTEP_API void instep_client_leave(instep_client *client);
+
+// As instep_server_rescue_log in <instep/server.h>. The step may be a predicted one.
+INSTEP_API instep_status instep_client_rescue_log(instep_client *client, int signal,
+                                                  uint64_t *tick);
 
 INSTEP_END_C
 

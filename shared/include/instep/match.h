@@ -70,7 +70,8 @@ typedef enum instep_event_kind {
     INSTEP_EVENT_RECONNECTED,  //
     INSTEP_EVENT_WARNING,      // play goes on, but a log cannot be written, say
     INSTEP_EVENT_ENDED,        // on `tick`
-    INSTEP_EVENT_FAILED        //
+    INSTEP_EVENT_FAILED,       //
+    INSTEP_EVENT_WAITING       // the lobby has enough players, but `seat` is loading or silent
 } instep_event_kind;
 
 // The newest 1,024 events wait to be polled; older ones are lost.

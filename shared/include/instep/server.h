@@ -32,7 +32,7 @@ typedef struct instep_server_config {
     uint32_t tick_rate;                   // 60
     const instep_setting_value *settings; // those not named keep their presets
     uint32_t setting_count;
-    uint32_t players;        // the match starts when this many have joined; 2
+    uint32_t players;        // the match starts when this many are there and loaded; 2
     uint32_t max_players;    // 0 for 8, or the game's most if fewer; raised to `players`
     uint32_t max_spectators; // 16; at most 1,024
     uint64_t last_tick;      // the match ends after this tick; 0 for never
@@ -45,6 +45,8 @@ typedef struct instep_server_config {
 
     instep_observer observer;
     instep_machine machine; // instep_machine_default()
+
+    uint64_t load_timeout_s; // how long a player may take to make its world; 120
 } instep_server_config;
 
 typedef struct instep_server_info {
@@ -60,6 +62,9 @@ typedef struct instep_server_info {
     uint64_t desyncs;   // reported by clients
     uint64_t waited_us; // for late input, under INSTEP_LATE_WAIT
     instep_traffic traffic;
+    // One for each seat, kept after its player leaves. Delay, buffer, stalls and inputs are as the
+    // client reports them, and bytes up are those that arrived.
+    const instep_link_stats *links;
 } instep_server_info;
 
 // Used by instep_server_config_default.
@@ -77,7 +82,8 @@ static inline instep_server_config instep_server_config_default(void) {
 INSTEP_API instep_server *instep_server_create(const instep_server_config *config,
                                                instep_error *error);
 
-// Closes its logs and frees it, without telling clients: see instep_server_stop. NULL is ignored.
+// Closes its logs, waiting for the disk, and frees it, without telling clients: see
+// instep_server_stop. NULL is ignored.
 INSTEP_API void instep_server_destroy(instep_server *server);
 
 // Receives, seals the frames that are due, and sends. Never blocks. `now_us` is any monotonic
@@ -91,7 +97,8 @@ INSTEP_API const instep_event *instep_server_next_event(instep_server *server);
 // How things stand. The pointer lasts as long as the server; what it points to, until an update.
 INSTEP_API const instep_server_info *instep_server_get_info(const instep_server *server);
 
-// Starts the match at the next update with whoever has joined. Does nothing outside the lobby.
+// Starts the match with whoever has joined: at the next update, or as soon as those who are still
+// answering have loaded. The rest join when they can. Does nothing outside the lobby.
 INSTEP_API void instep_server_start(instep_server *server);
 
 // Pauses or resumes a match under way, whether or not players may.
@@ -100,6 +107,16 @@ INSTEP_API void instep_server_pause(instep_server *server, bool paused);
 // Ends the match on the current tick. Keep updating until the phase is over, so that clients hear:
 // that takes a round trip or two, 5 s if a client is silent, and 45 s at most.
 INSTEP_API void instep_server_stop(instep_server *server);
+
+// For your own crash handler or watchdog: writes the `step` that is running to the log, so that
+// `instep replay --verify` repeats it. `signal` is the crash's, 0 for a hang, or -1 from `atexit`.
+// Unlike any other function, it may be called from a signal handler or another thread during an
+// update. It allocates nothing, but may wait some seconds for the disk, and calls the `write` of a
+// store of your own. If the step returns after all, the match goes on. Returns INSTEP_ERROR_END if
+// no step is running. Otherwise it sets `tick`, which may be NULL, and returns INSTEP_OK, or
+// INSTEP_ERROR_FILE if there is no log or it cannot be written.
+INSTEP_API instep_status instep_server_rescue_log(instep_server *server, int signal,
+                                                  uint64_t *tick);
 
 INSTEP_END_C
 

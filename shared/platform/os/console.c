@@ -1,19 +1,21 @@
 #include "platform/posix.h"
 
 #include "platform/os/console.h"
+#include "platform/os/crash.h"
+#include "platform/os/streams.h"
 
 enum {
-    ECHO_US = 200000
+    DUPLICATE_US = 200000
 };
 
-static volatile sig_atomic_t requests, nudged;
+static volatile sig_atomic_t requests, stop_limit_s, start_signalled;
 
 // `timeout` signals its child and then the child's whole group, so one request can come twice.
-static bool is_echo(int signal) {
+static bool is_duplicate(int signal) {
     static int last_signal; // only the handler touches these, with every signal blocked
     static uint64_t last_us;
     const uint64_t now_us = posix_clock_us(CLOCK_MONOTONIC);
-    if (signal == last_signal && now_us - last_us < ECHO_US) {
+    if (signal == last_signal && now_us - last_us < DUPLICATE_US) {
         return true;
     }
     last_signal = signal;
@@ -23,9 +25,12 @@ static bool is_echo(int signal) {
 
 static void note_signal(int signal) {
     if (signal == SIGUSR1) {
-        nudged = 1;
-    } else if (!is_echo(signal)) {
+        start_signalled = 1;
+    } else if (!is_duplicate(signal)) {
         requests = requests + 1;
+        if (requests == 2 && stop_limit_s > 0) {
+            alarm((unsigned)stop_limit_s);
+        }
     }
 }
 
@@ -48,32 +53,25 @@ int stop_requests(void) {
     return requests;
 }
 
-static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-static struct sigaction before_note[sizeof crashes / sizeof crashes[0]];
+void stop_signals_enforce(unsigned seconds) {
+    stop_limit_s = (sig_atomic_t)seconds;
+    if (seconds == 0) {
+        alarm(0);
+    }
+}
+
 static const char *volatile note;
 
-// Hands over to whoever had the signal before, such as a sanitizer: a fault happens again on
-// return.
-static void say_note(int signal) {
-    const char *text = note;
-    if (text && write(STDERR_FILENO, text, strlen(text)) < 0) {
-        note = NULL;
-    }
-    for (size_t i = 0; i < sizeof crashes / sizeof crashes[0]; i++) {
-        sigaction(crashes[i], &before_note[i], NULL);
-    }
-    if (signal == SIGABRT) {
-        raise(signal);
+static void write_note(int signal) {
+    (void)signal;
+    if (note) {
+        stream_write_urgent(note);
     }
 }
 
 void crash_note(const char *text) {
-    static bool caught;
     note = text;
-    for (size_t i = 0; !caught && i < sizeof crashes / sizeof crashes[0]; i++) {
-        sigaction(crashes[i], &(struct sigaction){.sa_handler = say_note}, &before_note[i]);
-    }
-    caught = true;
+    crash_catch(write_note);
 }
 
 bool is_terminal(FILE *stream) {
@@ -81,8 +79,8 @@ bool is_terminal(FILE *stream) {
 }
 
 bool enter_was_pressed(void) {
-    if (nudged) {
-        nudged = 0;
+    if (start_signalled) {
+        start_signalled = 0;
         return true;
     }
     // To read the terminal from the background would suspend us.

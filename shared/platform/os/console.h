@@ -12,6 +12,10 @@ void stop_signals_catch(void);
 // How many requests to stop have come. The same signal again within 200 ms is the same request.
 int stop_requests(void);
 
+// From now on, the system kills the program this long after its second request to stop. 0 undoes
+// it.
+void stop_signals_enforce(unsigned seconds);
+
 // If the program crashes from now on, writes this to standard error first. NULL for nothing. The
 // string must last until the next call.
 void crash_note(const char *text);

@@ -42,7 +42,7 @@ void actor_randomise_machine(actor *a) {
     machine->frame_jitter_us = (uint32_t)soak_between(s, 0, SECOND / machine->fps / 2);
     machine->drift_ppm = soak_chance(s, 2) ? 0 : (int32_t)soak_between(s, 0, 20000) - 10000;
     const bool costly = soak_chance(s, 10);
-    const bool predicts = !costly && soak_chance(s, 3);
+    const bool predicts = costly || soak_chance(s, 3);
     const uint64_t tick_us = SECOND / s->rig->config.server.tick_rate;
     machine->step_cost_us = costly ? (uint32_t)soak_between(s, tick_us / 10, tick_us * 8 / 10) : 0;
     instep_client_set_predict(machine->client, predicts);

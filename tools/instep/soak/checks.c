@@ -5,12 +5,28 @@
 
 #include "tools/instep/soak/soak.h"
 
+// Everyone who was waited for must have loaded, and must be in the first tick.
+static void check_start(soak *s, const instep_tick *tick) {
+    if (tick->event_count != tick->setup->players) {
+        soak_fail(s, "the match started with %" PRIu32 " of its %" PRIu32 " players",
+                  tick->event_count, tick->setup->players);
+    }
+    for (uint32_t i = 0; i < s->actor_count; i++) {
+        if (s->actors[i].state == ACTOR_PRESENT && s->actors[i].init_us > 0) {
+            soak_fail(s, "the match started before client %" PRIu32 " had loaded", i);
+        }
+    }
+}
+
 void check_server_tick(void *user, const instep_tick *tick, const void *state, uint64_t hash) {
     (void)state;
     soak *s = user;
     put_bytes(&s->hashes, &hash, sizeof hash);
     s->totals.ticks++;
     owed_land(s, tick);
+    if (tick->number == 1) {
+        check_start(s, tick);
+    }
 }
 
 static void check_client(soak *s, const actor *a) {

@@ -1,0 +1,40 @@
+// A round of packets, to every session that should have one.
+#include "server/core/room/parts.h"
+
+static route route_to(room *r, session *s) {
+    return (route){&r->io, s->connection->peer, &s->envelope};
+}
+
+void send_round(room *r) {
+    const int64_t now_us = r->config.clock->now_us;
+    bool duplicates = false;
+    r->round_us = now_us;
+    sessions_take_broadcast(r);
+    EACH_SESSION(r, s) {
+        if (s->late_inputs > 0 && session_follows_match(s)) {
+            down_put(channel_stream(s->channel, LANE_LIVE),
+                     &(down_message){DOWN_LATE, .late = {s->late_inputs}});
+            s->late_inputs = 0;
+        }
+        s->duplicate_due = s->connection && channel_may_send(s->channel, now_us) &&
+                           channel_send(s->channel, route_to(r, s), now_us);
+        duplicates |= s->duplicate_due;
+    }
+    packet_io_flush(&r->io);
+    if (duplicates) {
+        EACH_SESSION(r, s) {
+            if (s->duplicate_due) {
+                channel_send_duplicate(s->channel, route_to(r, s), now_us);
+            }
+        }
+        packet_io_flush(&r->io);
+    }
+}
+
+// Packets keep flowing when frames do not, but give way to a frame that is about to be sealed.
+int64_t next_round_us(const room *r) {
+    const int64_t beat_us = channel_beat_us(r->match->config.header.setup.tick_rate);
+    const int64_t due_us = r->round_us + beat_us;
+    const int64_t seal_us = match_next_us(r->match);
+    return seal_us > r->config.clock->now_us && seal_us - beat_us / 2 <= due_us ? seal_us : due_us;
+}

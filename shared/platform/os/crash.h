@@ -1,0 +1,12 @@
+// Having the last word when the program crashes.
+#ifndef PLATFORM_OS_CRASH_H
+#define PLATFORM_OS_CRASH_H
+
+// Calls `handler` from the signal handler of any crash, including an overflow of the calling
+// thread's stack. The program then dies as it would have, and also if `handler` takes 10 s.
+void crash_catch(void (*handler)(int signal));
+
+// "segmentation fault", and so on. A signal handler may call it.
+const char *crash_name(int signal);
+
+#endif
