@@ -80,6 +80,10 @@ static void play(log_file *file) {
             REQUIRE(info->tick <= info->last_tick);
         }
     }
+    if (file->has_failed_step && file->failed_step.tick - file->failed_step.from <= MOST_TICKS) {
+        replay_repeat_failed_step(replay, NULL);
+        REQUIRE(!instep_replay_view(replay, 1));
+    }
     instep_replay_close(replay);
 }
 
@@ -115,6 +119,37 @@ static void add_logs(const memory_store *store, void (*add)(span input)) {
     }
 }
 
+static snapshot stored_snapshot(void *stored) {
+    return ((const stored_state *)stored)->snapshot;
+}
+
+static span empty_frame(void *user, uint64_t tick) {
+    (void)user;
+    (void)tick;
+    return (span){0};
+}
+
+static void append(void *log, span piece) {
+    put_bytes(log, piece.data, piece.size);
+}
+
+// The log with a crash while predicting in place of its end.
+static void add_failed_step(span log, void (*add)(span input)) {
+    log_file *file = log_file_open(memory_source(log), NULL);
+    stored_state stored = {0};
+    REQUIRE(log_read_keyframe(file, log_keyframe_before(file, UINT64_MAX), &stored, NULL) ==
+            INSTEP_OK);
+    const uint64_t from = stored.snapshot.tick;
+    const step_attempt attempt = {from, from + 3, 0, true, &stored, stored_snapshot, empty_frame};
+    buffer crashed = {0};
+    put_bytes(&crashed, log.data, log.size - (CHUNK_HEAD_BYTES + 16));
+    REQUIRE(failed_step_put(&attempt, STEP_CRASHED, 11, append, &crashed));
+    add(buffer_span(&crashed));
+    buffer_free(&crashed);
+    stored_state_free(&stored);
+    log_file_close(file);
+}
+
 // Every log of a short match with a desync and a late joiner.
 void fuzz_seeds(void (*add)(span input)) {
     rig_config config = rig_config_default(&arena_game, 2, 1);
@@ -134,6 +169,7 @@ void fuzz_seeds(void (*add)(span input)) {
     REQUIRE(rig_run_to_end(r, 60000000));
     REQUIRE(memory_store_find(&r->server_logs, "desync-20-") != NULL);
     add_logs(&r->server_logs, add);
+    add_failed_step(buffer_span(&r->server_logs.first->bytes), add);
     for (uint32_t i = 0; i < r->client_count; i++) {
         add_logs(&r->clients[i]->logs, add);
     }
