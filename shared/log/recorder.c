@@ -8,6 +8,7 @@
 #include "platform/storage.h"
 
 enum {
+    LAG_WARNING_S = 10,
     RESCUE_WAIT_US = 5 * SECOND, // for writes that were queued before the step
     RESCUE_POLL_US = 1 * MS
 };
@@ -106,6 +107,23 @@ static void wait_as_long_as_simulated(recorder *r, int64_t now_us) {
     }
 }
 
+// A small game takes hours to fill the queue, and all that is in it dies with the process. This
+// goes by the system's clock, since no disk keeps up with virtual time.
+static void warn_of_lag(recorder *r, uint64_t tick) {
+    if (disk_queue_wait(r->queue, 0)) {
+        r->behind_since_us = 0;
+        r->warned_of_lag = false;
+    } else if (r->behind_since_us == 0) {
+        r->behind_since_us = instep_now_us();
+    } else if (!r->warned_of_lag &&
+               instep_now_us() - r->behind_since_us >= (uint64_t)LAG_WARNING_S * SECOND) {
+        r->warned_of_lag = true;
+        instep_error cause;
+        error_set(&cause, INSTEP_ERROR_BUSY, "its disk has not caught up for %d s", LAG_WARNING_S);
+        events_warn(r->events, tick, "the log is waiting in memory", &cause);
+    }
+}
+
 void recorder_update(recorder *r, uint64_t tick, int64_t now_us) {
     if (r->ended && recorder_is_writing(r)) {
         wait_as_long_as_simulated(r, now_us);
@@ -115,6 +133,7 @@ void recorder_update(recorder *r, uint64_t tick, int64_t now_us) {
         return;
     }
     r->flushed_us = now_us;
+    warn_of_lag(r, tick);
     instep_error error;
     const instep_status status = log_flush(r->log, &error);
     if (status == INSTEP_ERROR_BUSY) {

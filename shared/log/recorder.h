@@ -22,6 +22,8 @@ typedef struct recorder {
     bool init_differed; // a desync on tick 0 comes before the first state that can open the log
     bool has_predicted_overflow;
     int64_t flushed_us;
+    uint64_t behind_since_us; // by the system's clock; 0 while the disk keeps up
+    bool warned_of_lag;
     bool has_clock_lead;
     int64_t clock_lead_us; // of the caller's clock over the system's, just after the log ended
 

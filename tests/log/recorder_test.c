@@ -135,7 +135,10 @@ static uint64_t verified_steps(void) {
 TEST(a_whole_match_is_played_and_ended_on_a_stuck_disk_and_nothing_is_lost) {
     set_up(true, 0);
     f.stuck = true;
+    play(100);
+    f.recorder.behind_since_us -= 10 * SECOND; // as if that long had really passed
     play(300);
+    assert_next_event(INSTEP_EVENT_WARNING, "its disk has not caught up for 10 s");
     recorder_desync(&f.recorder, &(desync_record){.tick = 7, .seat = 1, .name = "bo"});
     play(600);
     recorder_end(&f.recorder, 600, recording_hash(f.match, 600));
@@ -160,6 +163,7 @@ TEST(a_whole_match_is_played_and_ended_on_a_stuck_disk_and_nothing_is_lost) {
 TEST(a_disk_that_stays_stuck_costs_bounded_memory_and_leaves_a_gap) {
     set_up(true, 65536);
     f.stuck = true;
+    f.recorder.warned_of_lag = true;
     play(1);
     const instep_event *warning = NULL;
     uint32_t keyframes = 0;
