@@ -8,7 +8,8 @@ void stats_open(stats *csv, output_folder *folder) {
     *csv = (stats){0};
     output_start(folder, "stats.csv", &csv->file);
     output_append(&csv->file, "second,tick,behind_ticks,rtt_ms,input_delay_ms,felt_delay_ms,"
-                              "stalls,late_inputs,bytes_up,bytes_down\n");
+                              "stalls,late_inputs,bytes_up,bytes_down,jitter_ms,"
+                              "loss_up_percent,loss_down_percent,buffered_ticks\n");
 }
 
 // A delay is 0 until it has been measured.
@@ -21,16 +22,17 @@ static void add_row(stats *csv, uint64_t second, const instep_client_info *info)
     if (second <= csv->second) {
         return;
     }
-    const stats_totals now = {info->stalls, info->late_inputs, info->traffic.bytes_sent,
-                              info->traffic.bytes_received};
-    char row[256];
+    const instep_link_stats *link = &info->link;
+    const stats_totals now = {info->stalls, info->late_inputs, link->bytes_up, link->bytes_down};
+    char row[320];
     snprintf(row, sizeof row,
              "%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%.1f,%.1f,%.1f,%" PRIu64 ",%" PRIu64 ",%" PRIu64
-             ",%" PRIu64 "\n",
+             ",%" PRIu64 ",%.1f,%.1f,%.1f,%" PRIu32 "\n",
              second, info->tick, info->behind_ticks, info->rtt_us / 1e3, info->input_delay_us / 1e3,
              info->felt_delay_us / 1e3, now.stalls - csv->before.stalls,
              now.late_inputs - csv->before.late_inputs, now.bytes_up - csv->before.bytes_up,
-             now.bytes_down - csv->before.bytes_down);
+             now.bytes_down - csv->before.bytes_down, link->jitter_us / 1e3, link->loss_up * 100.0,
+             link->loss_down * 100.0, link->buffered_ticks);
     output_append(&csv->file, row);
 
     csv->second = second;
@@ -41,6 +43,7 @@ static void add_row(stats *csv, uint64_t second, const instep_client_info *info)
 }
 
 void stats_sample(stats *csv, const instep_client_info *info) {
+    link_summary_sample(&csv->link, &info->link);
     if (info->played_us / SECOND > csv->second) {
         csv->behind_ticks = info->behind_ticks;
     }
@@ -48,6 +51,7 @@ void stats_sample(stats *csv, const instep_client_info *info) {
 }
 
 void stats_close(stats *csv, const instep_client_info *info) {
+    link_summary_sample(&csv->link, &info->link);
     add_row(csv, (info->played_us + SECOND / 2) / SECOND, info);
     output_finish(&csv->file);
 }
@@ -69,4 +73,5 @@ void stats_summarise(const stats *csv, const instep_client_info *info, cJSON *su
     json_add_count(summary, "late_inputs", info->late_inputs);
     json_add_count(summary, "bytes_up", info->traffic.bytes_sent);
     json_add_count(summary, "bytes_down", info->traffic.bytes_received);
+    link_summary_add_quality(&csv->link, summary);
 }

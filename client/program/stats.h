@@ -4,6 +4,7 @@
 
 #include <instep/client.h>
 
+#include "cli/link_summary.h"
 #include "cli/output.h"
 
 typedef struct stats_totals {
@@ -21,6 +22,7 @@ typedef struct stats {
     uint64_t behind_ticks; // as of the last row in play
 
     stats_mean rtt, input_delay, felt_delay; // of the rows so far
+    link_summary link;
 } stats;
 
 void stats_open(stats *csv, output_folder *folder);
@@ -31,7 +33,7 @@ void stats_sample(stats *csv, const instep_client_info *info);
 // Writes a last second that is at least half played, and closes the file.
 void stats_close(stats *csv, const instep_client_info *info);
 
-// Adds how far behind it was at the end of play, the mean of each delay, and the totals.
+// Adds how far behind it was at the end of play, the means of its link, and the totals.
 void stats_summarise(const stats *csv, const instep_client_info *info, cJSON *summary);
 
 #endif

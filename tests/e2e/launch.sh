@@ -38,7 +38,11 @@ test_any_frame_rate_ends_on_one_hash_over_a_mobile_link() {
     run_printed 0 launch.out 're-simulate'
     has run.out "$hash"
     same "$(head -n 1 "it's here/client-0/stats.csv")" \
-        second,tick,behind_ticks,rtt_ms,input_delay_ms,felt_delay_ms,stalls,late_inputs,bytes_up,bytes_down
+        "second,tick,behind_ticks,rtt_ms,input_delay_ms,felt_delay_ms,stalls,late_inputs,bytes_up,\
+bytes_down,jitter_ms,loss_up_percent,loss_down_percent,buffered_ticks"
+    same "$(awk -F , '{ print NF }' "it's here/client-0/stats.csv" | sort -u)" 14
+    run_printed 0 launch.out 'web page'
+    has "it's here/report.html" 'Injected link: mobile.*From its own log'
 }
 
 test_an_awful_link_ends_on_one_hash() {
@@ -253,7 +257,9 @@ test_a_remote_seat_is_left_for_the_printed_command() {
     run 0 bash -c "$(sed -n 's/^to join: //p' launch.out) --headless --bot --out friend"
     finish launch 0
     agree out/server out/client-0 friend
-    has launch.out '^seat 1 +remote'
+    has launch.out '^seat 1 +remote +[0-9]+ ms +[0-9]+ +[0-9.]+ +[0-9.]+ '
+    same "$(json out/server/summary.json players 1 seat)" 1
+    has out/server/summary.json '"bytes_down_per_s":\s*[1-9]'
 }
 
 test_a_second_launch_keeps_the_first_ones_logs() {
