@@ -92,7 +92,7 @@ static instep_status open_match(host *h, instep_error *error) {
 
 static void show_events(host *h) {
     for (const instep_event *event; (event = instep_server_next_event(h->server));) {
-        player_list_note(&h->played, event);
+        player_list_note(&h->played, event, instep_server_get_info(h->server));
         if (h->json) {
             json_print_line(event_json(event), stdout);
         } else {
@@ -143,6 +143,7 @@ static void serve(host *h) {
         watchdog_leave();
         show_events(h);
         show_progress(h, info);
+        player_list_sample(&h->played, info, false);
         const uint64_t spent_us = instep_now_us() - now_us;
         instep_transport_wait(h->transport, sub_or_zero(min_u64(idle_us, MAX_WAIT_US), spent_us));
     }
@@ -167,6 +168,7 @@ static cJSON *summarise(host *h, const instep_server_info *info) {
 
 static int close_match(host *h) {
     const instep_server_info info = *instep_server_get_info(h->server);
+    player_list_sample(&h->played, &info, true);
     instep_server_destroy(h->server);
     cJSON *summary = summarise(h, &info);
     output_summary(&h->folder, summary);
