@@ -124,6 +124,23 @@ test_a_killed_server_ends_the_launch() {
     logs_are_whole out/client-0
 }
 
+test_a_hung_server_is_named_and_ctrl_c_still_works() {
+    start launch instep launch --headless --players 1 --game "$BROKEN_GAME" --set fault=13 \
+        --tick-rate 500 --out out
+    await launch.err 'the server: .*not responding on tick 130'
+    read -ra family <<<"$(cat "/proc/${pids[launch]}/task/${pids[launch]}/children")"
+    signal launch INT
+    finish launch 3
+    family_is_gone || fail "a process is left"
+    lacks launch.err died
+    has launch.out '^server .* not responding on tick 130$'
+    has launch.out '^Verdict: the server was not responding on tick 130'
+    tail -n 2 launch.out >last.out
+    has last.out '^  to repeat it: .*instep replay out/server/match.instep'
+    run 0 instep report out
+    has out/report.html 'Verdict:</b> the server was not responding on tick 130'
+}
+
 test_a_hung_client_is_named_and_not_waited_for() {
     cat >own <<'SCRIPT'
 #!/bin/sh
