@@ -138,7 +138,7 @@ void player_update(player *p, uint64_t now_us) {
 // Whether every client hears this event, so that with --bots only the first should print it.
 static bool is_common_news(instep_event_kind kind) {
     return (kind >= INSTEP_EVENT_STARTED && kind <= INSTEP_EVENT_RESUMED) ||
-           kind == INSTEP_EVENT_ENDED;
+           kind == INSTEP_EVENT_WAITING || kind == INSTEP_EVENT_ENDED;
 }
 
 static void print_json(const player *p, cJSON *line) {
