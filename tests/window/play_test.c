@@ -148,6 +148,33 @@ TEST(connecting_and_the_lobby_say_where_and_who) {
     close_fixture(s);
 }
 
+TEST(the_lobby_names_the_player_who_holds_up_the_start) {
+    test_match *s = open_fixture(rig_config_default(&arena_game, 3, 1), named("ann", 0));
+    rig_client *silent = rig_add(s->rig, named("bob", 1), NULL, NULL);
+    rig_run(s->rig, 2 * SECOND);
+    silent->frozen_until_us = s->rig->now_us + 6 * SECOND;
+    rig_run(s->rig, 2 * SECOND);
+    rig_add(s->rig, named("cy", 2), NULL, NULL);
+    rig_run(s->rig, 2 * SECOND);
+    assert_int_equal(s->play.status->phase, INSTEP_PHASE_LOBBY);
+    assert_true(shows(s, 20, "Waiting for bob"));
+    rig_run(s->rig, 5 * SECOND);
+    assert_false(shows(s, 20, "Waiting"));
+    close_fixture(s);
+}
+
+TEST(the_overlays_loss_follows_an_outage_and_its_end_within_two_seconds) {
+    test_match *s = play_alone();
+    for (int notch = 0; notch < 9; notch++) {
+        give(s, KEY_DOWN(6, 6), 0);
+    }
+    rig_run(s->rig, 2 * SECOND);
+    assert_true(shows(s, 12, "100%, 100%"));
+    give(s, KEY_DOWN(0, 0), 2 * SECOND);
+    assert_true(shows(s, 12, " 0%, 0%"));
+    close_fixture(s);
+}
+
 TEST(a_late_join_shows_its_progress) {
     test_match *s = open_fixture(rig_config_default(&arena_game, 1, 1), named("ann", 0));
     s->us->frozen_until_us = 5 * SECOND;
@@ -413,6 +440,8 @@ int main(void) {
         cmocka_unit_test(taps_of_5_ms_count_once_at_20_and_240_fps),
         cmocka_unit_test(a_held_fire_key_repeats_at_the_guns_rate_not_the_keyboards),
         cmocka_unit_test(connecting_and_the_lobby_say_where_and_who),
+        cmocka_unit_test(the_lobby_names_the_player_who_holds_up_the_start),
+        cmocka_unit_test(the_overlays_loss_follows_an_outage_and_its_end_within_two_seconds),
         cmocka_unit_test(a_late_join_shows_its_progress),
         cmocka_unit_test(p_resumes_and_pauses_and_the_window_says_who_paused),
         cmocka_unit_test(classic_lockstep_says_whom_it_waits_for),
