@@ -37,7 +37,9 @@ static void view_log(uint32_t players) {
     recording_open(written);
     network_log writer = {0};
     for (uint64_t second = 1; second <= SECONDS; second++) {
-        const network_moment now = {second * RECORDING_TICK_RATE, second * SECOND};
+        // The log is the last seat's own, so its tick stands still during the outage.
+        const uint64_t played = second == OUTAGE_S ? second - 1 : second;
+        const network_moment now = {played * RECORDING_TICK_RATE, second * SECOND};
         recording_play(written, now.tick);
         for (uint32_t seat = 0; seat < players; seat++) {
             const bool last = seat + 1 == players;

@@ -93,6 +93,7 @@ static void show_event(play_window *p, const instep_event *event) {
         snprintf(p->desync_path, sizeof p->desync_path, "%s", event->path);
         return;
     case INSTEP_EVENT_ADMITTED: // each of these has a notice of its own
+    case INSTEP_EVENT_WAITING:
     case INSTEP_EVENT_STARTED:
     case INSTEP_EVENT_PAUSED:
     case INSTEP_EVENT_RECONNECTING:

@@ -17,7 +17,7 @@ typedef struct time_axis {
 
 float time_axis_x(const time_axis *axis, uint64_t tick);
 // The part of `row` that one of a seat's samples covers. It is wide enough to see even if no tick
-// passed, as in an outage.
+// passed, as in a pause.
 box time_axis_span(const time_axis *axis, box row, const network_sample *samples, size_t index);
 
 // The top of each scale goes left of the axis, and the figures of the present tick right of it.

@@ -4,6 +4,7 @@
 
 #include "base/arithmetic.h"
 #include "base/error.h"
+#include "base/units.h"
 
 enum {
     MAX_DIFFERENCES = 500
@@ -67,6 +68,21 @@ static void read_evidence(log_playback *log) {
     }
 }
 
+// A client's tick stands still during an outage and leaps afterwards, which would squeeze the
+// outage's samples into one place on the timeline. Each is moved to the tick that the match must
+// have reached by then, counting back from the next.
+static void spread_outages(network_history *network, uint32_t tick_rate) {
+    for (uint32_t seat = 0; seat < INSTEP_MAX_SEATS; seat++) {
+        network_sample *samples = (network_sample *)network->samples[seat].data;
+        for (size_t i = network->samples[seat].size / sizeof *samples; i > 1; i--) {
+            const network_moment next = samples[i - 1].at;
+            network_moment *at = &samples[i - 2].at;
+            const uint64_t ticks = ticks_in(next.time_us - at->time_us, tick_rate);
+            at->tick = max_u64(at->tick, sub_or_zero(next.tick, ticks));
+        }
+    }
+}
+
 instep_status playback_open(log_playback *log, instep_source source,
                             const instep_game *const *games, instep_error *error) {
     instep_error problem;
@@ -92,6 +108,7 @@ instep_status playback_open(log_playback *log, instep_source source,
     if (network_history_read(&log->network, log->file, &problem) != INSTEP_OK) {
         warn(log, &problem);
     }
+    spread_outages(&log->network, log->file->header.setup.tick_rate);
     find_game(log, games);
     if (log->file->is_desync) {
         read_evidence(log);
