@@ -126,6 +126,8 @@ static void assert_told(const made_up *m, const expected *wanted, size_t count) 
 TEST(a_calm_match_has_nothing_to_tell) {
     made_up *m = begin(3, "ada");
     play_until(m, 10);
+    pass_second(m, 0, INSTEP_NO_SEAT); // saying goodbye
+    pass_second(m, 0, INSTEP_NO_SEAT);
     make_report(m);
     assert_told(m, NULL, 0);
     assert_says(m->page, "2 players, 10.0 s");
@@ -164,7 +166,7 @@ TEST(each_trouble_is_told_of_its_player_at_its_time) {
         {INCIDENT_LAG, 2, 3, 5,
          "Its round trip rose to 700 ms, from a usual 50; it fell 2.5 s behind"},
         {INCIDENT_OUTAGE, 1, 8, 10, "went silent"},
-        {INCIDENT_AWAY, 1, 8.1, 10.1, "without it for 2.0 s"},
+        {INCIDENT_AWAY, 1, 8.1, 10.1, "marked it away for 2.0 s"},
         {INCIDENT_STALLS, 0, 14, 15, "stood still for 0.4 s"},
         {INCIDENT_PAUSE, INSTEP_NO_SEAT, 16.5, 18.5, "stood on tick 165 for 2.0 s"},
         {INCIDENT_JOIN, 3, 19.1, 19.1, "joined on tick 171"},
@@ -190,7 +192,8 @@ TEST(an_injected_outage_is_placed_exactly_and_told_once_with_its_stalls) {
     play_until(m, 10);
     make_report(m);
     static const expected wanted[] = {
-        {INCIDENT_OUTAGE, 1, 3.5, 5.5, "on purpose for 2.0 s; its game stood still for 1.9 s"},
+        {INCIDENT_OUTAGE, 1, 3.5, 5.5,
+         "2.0 s, timed for 5 s after it connected; its game stood still for 1.9 s"},
         {INCIDENT_LINK_CHANGE, 1, 8, 8, "25% loss"}};
     assert_told(m, wanted, 2);
     assert_says(m->page, "metro");

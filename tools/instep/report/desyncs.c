@@ -76,7 +76,11 @@ static const char *base_name(const char *path) {
 static void put_writes(FILE *out, const blame *b) {
     const watch_result *run = &b->watched;
     html_text(out, "<p>A re-run of the tick, watching <code>", b->field, "</code>, ");
-    fputs(b->reproduced ? "gave the bad value." : "did not give the bad value.", out);
+    if (b->gave == SIDE_UNKNOWN) {
+        fputs("gave neither side's value.", out);
+    } else {
+        fprintf(out, "gave the %s's value.", side_name(b->gave));
+    }
     fputs(run->write_count > 0 ? " These lines wrote it:</p><pre>" : " Nothing wrote it.</p>\n",
           out);
     for (uint32_t i = 0; i < run->write_count && i < MOST_WRITES; i++) {

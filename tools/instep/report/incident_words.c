@@ -32,7 +32,8 @@ PRINTF_LIKE(2, 3) static void add(incident_words *words, const char *format, ...
 
 static void add_link_trouble(incident_words *words, const incident *item) {
     if (item->kind == INCIDENT_OUTAGE && item->change) {
-        add(words, "its link was cut on purpose for %.1f s", item->to_s - item->from_s);
+        add(words, "its link was cut on purpose for %.1f s, timed for %g s after it connected",
+            item->to_s - item->from_s, seconds_of(item->change->injected.link.outage_start_us));
     } else if (item->kind == INCIDENT_OUTAGE) {
         add(words, "its link went silent");
     }
@@ -67,7 +68,11 @@ incident_words incident_describe(const incident *item) {
         add(&words, "it left on tick %" PRIu64, item->tick);
         break;
     case INCIDENT_AWAY:
-        add(&words, "the server played on without it for %.1f s", length_s);
+        if (length_s < 0.1) {
+            add(&words, "the server, hearing nothing, marked it away just before it came back");
+        } else {
+            add(&words, "the server, hearing nothing, marked it away for %.1f s", length_s);
+        }
         break;
     case INCIDENT_PAUSE:
         add(&words, "the match stood on tick %" PRIu64 " for %.1f s, paused or waiting for input",

@@ -129,7 +129,7 @@ static void find_pauses(incidents *found, const story *s) {
             const double played_s = (double)(moments[next].tick - tick) / story_tick_rate(s);
             to_s = fmax(to_s, seconds_of(moments[next].time_us) - played_s);
         }
-        if (to_s - from_s > 0.5 + 1.0 / story_tick_rate(s)) {
+        if (fmin(to_s, s->end_s) - from_s > 0.5 + 1.0 / story_tick_rate(s)) {
             add(found, (incident){INCIDENT_PAUSE, INSTEP_NO_SEAT, from_s, to_s, tick, .name = ""});
         }
     }

@@ -37,7 +37,8 @@ static const char style[] =
     "th,td{padding:4px 14px 4px 0;border-bottom:1px solid var(--grid);vertical-align:top;"
     "font-variant-numeric:tabular-nums;text-align:right}\n"
     ".text th,.text td,.words,th[scope=row]{text-align:left}\n"
-    ".figures,.incidents{width:100%}.figures{font-size:15px}\n"
+    ".figures,.incidents{width:100%}.figures{font-size:15px}.figures tr:first-child "
+    "th{vertical-align:bottom}\n"
     ".incidents td:not(:last-child){white-space:nowrap;width:1%}\n"
     ".key span{margin-right:16px;white-space:nowrap}.key b{font-weight:400}\n"
     "svg{display:block;width:100%;background:var(--panel);fill:var(--text);"
@@ -105,7 +106,7 @@ static void put_key(FILE *out, incident_list list) {
         [INCIDENT_JOIN] = "",
         [INCIDENT_LEAVE] = "",
         [INCIDENT_LAG] = ": slow, lossy or behind",
-        [INCIDENT_AWAY] = ": played without",
+        [INCIDENT_AWAY] = ": seat kept",
         [INCIDENT_STALLS] = ": game stood still",
         [INCIDENT_PAUSE] = ": for everyone",
         [INCIDENT_OUTAGE] = ": no packets",
@@ -126,7 +127,11 @@ static void put_key(FILE *out, incident_list list) {
 }
 
 static void put_overview(FILE *out, const story *s, const incidents *found) {
-    fputs("<h2>What happened</h2>\n<div class=\"scroll\">", out);
+    fprintf(out,
+            "<h2>What happened</h2>\n<p class=\"dim\">Each player runs a copy of the game, which "
+            "takes %u steps, or <b>ticks</b>, a second and must stay the same as the "
+            "server's.</p>\n<div class=\"scroll\">",
+            story_tick_rate(s));
     put_lanes(out, s, found);
     fputs("</div>", out);
     put_key(out, incidents_all(found));

@@ -15,7 +15,8 @@
 enum {
     // Each client's log repeats every frame, so those of a big match would take minutes to read.
     // Past this many bytes in all, the server's figures for the players are used instead.
-    MOST_CLIENT_LOG_BYTES = 256 * 1024 * 1024
+    MOST_CLIENT_LOG_BYTES = 256 * 1024 * 1024,
+    LONGEST_GOODBYE_S = 10
 };
 
 double story_time_of_tick(const story *s, uint64_t tick) {
@@ -218,8 +219,11 @@ static void find_time_range(story *s) {
     const network_moment *moments = network_moments(&s->history, &count);
     s->begin_s = story_time_of_tick(s, file->first_tick);
     s->end_s = fmax(story_time_of_tick(s, file->last_tick), s->begin_s);
-    if (count > 0) {
-        s->end_s = fmax(s->end_s, seconds_of(moments[count - 1].time_us));
+    // A server goes on sampling while it says goodbye, which is no part of the match. A client's
+    // last seconds may be the outage that cut it off.
+    const double grace_s = file->header.author == LOG_BY_SERVER ? LONGEST_GOODBYE_S : 0;
+    if (count > 0 && seconds_of(moments[count - 1].time_us) > s->end_s + grace_s) {
+        s->end_s = seconds_of(moments[count - 1].time_us);
     }
 }
 

@@ -82,7 +82,8 @@ static void put_kind(FILE *out, const scale *time_axis, incident_list list, inci
                     b.height);
             from = to = left;
         } else if (left > to + b.grain_px) {
-            fprintf(out, "M%.0f %gh%.0f", from, b.top + b.height / 2, fmax(to - from, 3));
+            fprintf(out, "M%.0f %gh%.0f", from, b.top + b.height / 2,
+                    fmax(to - from, kind == INCIDENT_DESYNC ? 6 : 3));
             from = to = left;
         }
         if (i < list.count) {
