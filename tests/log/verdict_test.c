@@ -1,12 +1,12 @@
 #include "tests/log/recording.h"
 #include "tools/instep/desync/verdict.h"
 
-// A desync of tick 30 in which the client's `sum` is wrong, and a referee of the server's build.
+// A desync of tick 30 in which the client's `sum` is wrong, and re-run code of the server's build.
 typedef struct trial {
     recording *match;
     evidence found;
     desync_record record;
-    referee by;
+    rerun_code by;
     verdict v;
 } trial;
 
@@ -14,7 +14,7 @@ static void trial_start(trial *t, uint64_t tick) {
     *t = (trial){.match = recording_create(1, 0)};
     recording_desync(t->match, tick, &t->found);
     t->record = t->found.record;
-    t->by = (referee){t->match->rules, &t->match->header.setup, t->match->header.build, false};
+    t->by = (rerun_code){t->match->rules, &t->match->header.setup, t->match->header.build, false};
 }
 
 static void assert_verdict(trial *t, side diverged, cause why) {

@@ -59,7 +59,7 @@ static blame *try_blame(const inquiry *q, const verdict *v, const request *wante
 }
 
 static int report_desync(const inquiry *q, const request *wanted) {
-    const referee by = inquiry_referee(q);
+    const rerun_code by = inquiry_rerun_code(q);
     verdict v;
     verdict_reach(&v, &q->record, q->logs[0].file->state, &by);
     if (!wanted->json) {

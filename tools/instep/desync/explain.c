@@ -167,7 +167,7 @@ static void print_others(const inquiry *q) {
     }
 }
 
-void explain_print(const inquiry *q, const verdict *v, const referee *by) {
+void explain_print(const inquiry *q, const verdict *v, const rerun_code *by) {
     print_heading(q);
     print_fields(&q->record, v);
     print_inputs(q);

@@ -6,7 +6,7 @@
 #include "tools/instep/desync/inquiry.h"
 #include "tools/instep/desync/verdict.h"
 
-void explain_print(const inquiry *q, const verdict *v, const referee *by);
+void explain_print(const inquiry *q, const verdict *v, const rerun_code *by);
 cJSON *explain_json(const inquiry *q, const verdict *v);
 
 // Commands to run next. `blamed` is whether --blame was given already.

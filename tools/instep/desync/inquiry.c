@@ -207,9 +207,9 @@ void inquiry_close(inquiry *q) {
     evidence_free(&q->replayed);
 }
 
-referee inquiry_referee(const inquiry *q) {
+rerun_code inquiry_rerun_code(const inquiry *q) {
     const opened_log *log = &q->logs[0];
-    referee by = {log->rules, &log->file->header.setup, .built_in = !log->chosen.module};
+    rerun_code by = {log->rules, &log->file->header.setup, .built_in = !log->chosen.module};
     if (log->rules) {
         by.build = build_of_game(log->chosen.game);
     }

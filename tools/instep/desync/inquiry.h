@@ -29,6 +29,6 @@ instep_status inquiry_open(inquiry *q, const char *path, const char *other, cons
 void inquiry_close(inquiry *q);
 
 // The code that the first log can be re-run with.
-referee inquiry_referee(const inquiry *q);
+rerun_code inquiry_rerun_code(const inquiry *q);
 
 #endif

@@ -35,7 +35,7 @@ static void poison_unused_memory(world *w, const rules *r, uint8_t byte) {
     }
 }
 
-static bool run_once(const desync_record *record, const referee *by, int run, buffer *state,
+static bool run_once(const desync_record *record, const rerun_code *by, int run, buffer *state,
                      instep_error *error) {
     world *w = rerun_begin(record, by->rules, by->setup, error);
     if (!w) {
@@ -49,7 +49,7 @@ static bool run_once(const desync_record *record, const referee *by, int run, bu
 }
 
 static bool run_repeatedly(verdict *v, const desync_record *record, const schema *state,
-                           const referee *by) {
+                           const rerun_code *by) {
     bool done =
         by->rules && rerun_is_possible(record) && run_once(record, by, 0, &v->rerun, &v->failure);
     buffer again = {0};
@@ -74,7 +74,7 @@ static bool same_build(const build_info *a, const build_info *b, bool built_in) 
 
 // When the re-runs match one side, the other is blamed only if it ran the same build as they did. A
 // different build might rightly give another result.
-static void find_cause_from_reruns(verdict *v, const desync_record *record, const referee *by) {
+static void find_cause_from_reruns(verdict *v, const desync_record *record, const rerun_code *by) {
     const side other = v->reproduced == SIDE_SERVER ? SIDE_CLIENT : SIDE_SERVER;
     const build_info *theirs = other == SIDE_CLIENT ? &record->client_build : &record->server_build;
     if (v->unsteady.total > 0) {
@@ -103,7 +103,7 @@ static void compare_states(verdict *v, const desync_record *record, const schema
 }
 
 void verdict_reach(verdict *v, const desync_record *record, const schema *state,
-                   const referee *by) {
+                   const rerun_code *by) {
     *v = (verdict){.cause = CAUSE_NOT_RERUN};
     const bool ran = run_repeatedly(v, record, state, by);
     if (ran) {

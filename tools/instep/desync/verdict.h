@@ -28,12 +28,12 @@ typedef enum cause {
 } cause;
 
 // The code that is at hand to re-run the tick with.
-typedef struct referee {
+typedef struct rerun_code {
     const rules *rules; // NULL if there is none
     const instep_setup *setup;
     build_info build;
     bool built_in; // all of our programs have the same code for it, whatever their build ids
-} referee;
+} rerun_code;
 
 typedef struct verdict {
     side diverged;
@@ -50,7 +50,8 @@ typedef struct verdict {
 } verdict;
 
 // `state` is the log's schema, which the record's states must fit.
-void verdict_reach(verdict *v, const desync_record *record, const schema *state, const referee *by);
+void verdict_reach(verdict *v, const desync_record *record, const schema *state,
+                   const rerun_code *by);
 void verdict_free(verdict *v);
 
 // Whose bad state `state` is, by its hash.

@@ -152,7 +152,7 @@ static bool was_planted(const story *s, const inquiry *q, const verdict *v) {
 }
 
 static void put_inquiry(FILE *out, const story *s, const inquiry *q, uint32_t *blamed) {
-    const referee by = inquiry_referee(q);
+    const rerun_code by = inquiry_rerun_code(q);
     verdict v;
     verdict_reach(&v, &q->record, q->logs[0].file->state, &by);
     cJSON *explained = explain_json(q, &v);
