@@ -21,19 +21,16 @@ static void client_entropy(void *user, void *bytes, size_t size) {
     fill_with_random(&((rig_client *)user)->rig->rng, bytes, size);
 }
 
-// Observers do not see predicted steps, so they are charged from the client's count of them.
+// Observers do not see predicted steps, so they are charged after each update, from the client's
+// count of them.
 static void charge_predicted_steps(rig_client *c) {
-    if (c->client) {
-        const uint64_t steps = instep_client_get_info(c->client)->predicted_ticks;
-        c->busy_us += (steps - c->charged_predictions) * c->step_cost_us;
-        c->charged_predictions = steps;
-    }
+    const uint64_t steps = instep_client_get_info(c->client)->predicted_ticks;
+    c->busy_us += (steps - c->charged_predictions) * c->step_cost_us;
+    c->charged_predictions = steps;
 }
 
 static uint64_t client_stopwatch_us(void *user) {
-    rig_client *c = user;
-    charge_predicted_steps(c);
-    return c->busy_us;
+    return ((rig_client *)user)->busy_us;
 }
 
 static void charge_confirmed_step(void *user, const instep_tick *tick, const void *state,
