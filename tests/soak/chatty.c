@@ -1,4 +1,5 @@
 // A sound game whose bots send a command on every tick, in a struct far larger than its contents.
+// Its held input is as large as any can be.
 #include <instep/game.h>
 
 enum {
@@ -8,6 +9,9 @@ enum {
 
 #define TALLY(FIELD, ARRAY, LIST) FIELD(instep_u64, bytes)
 INSTEP_STRUCT(tally, TALLY)
+
+#define STICKS(FIELD, ARRAY, LIST) ARRAY(instep_u8, axes, INSTEP_MAX_HELD_BYTES)
+INSTEP_STRUCT(sticks, STICKS)
 
 #define MESSAGE(FIELD, ARRAY, LIST) LIST(instep_u8, text, MESSAGE_CAPACITY)
 INSTEP_STRUCT(message, MESSAGE)
@@ -25,6 +29,8 @@ static bool bot(const void *state, const instep_bot *turn) {
     message *said = turn->command;
     said->text_count = MESSAGE_BYTES;
     said->text[0] = (uint8_t)turn->tick;
+    sticks *held = turn->held;
+    held->axes[0]++;
     return true;
 }
 
@@ -32,6 +38,7 @@ static const instep_game game = {.api = INSTEP_GAME_API,
                                  .name = "chatty",
                                  .rules_version = 1,
                                  .state = INSTEP_TYPE(tally),
+                                 .held = INSTEP_TYPE(sticks),
                                  .command = INSTEP_TYPE(message),
                                  .step = step,
                                  .bot = bot};

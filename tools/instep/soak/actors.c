@@ -15,7 +15,8 @@ static instep_link_direction random_direction(soak *s, bool nasty) {
     way.duplicate = soak_chance(s, 5) ? 0.2 : 0;
     if (nasty) {
         way.burst = soak_chance(s, 3) ? (double)soak_between(s, 2, 8) : 0;
-        way.rate_kbit = soak_chance(s, 4) ? (uint32_t)soak_between(s, 48, 1000) : 0;
+        way.rate_kbit =
+            soak_chance(s, 4) ? (uint32_t)soak_between(s, 28, soak_chance(s, 2) ? 96 : 1000) : 0;
     }
     return way;
 }
@@ -24,6 +25,9 @@ instep_link random_link(soak *s, bool nasty) {
     instep_link link = instep_link_default();
     link.up = random_direction(s, nasty);
     link.down = soak_chance(s, 2) ? link.up : random_direction(s, nasty);
+    if (nasty && soak_chance(s, 2)) {
+        link.queue_us = 2 * SECOND;
+    }
     return link;
 }
 
@@ -64,7 +68,13 @@ void actor_load_slowly(actor *a) {
 }
 
 static void take_turn(actor *a, const instep_view *view) {
+    enum {
+        RESTLESS_TURNS = 30 // a random player changes its held input on one turn in ten
+    };
     soak *s = a->soak;
+    for (int i = 0; s->restless && i < RESTLESS_TURNS; i++) {
+        bot_play(a->player, view->confirmed, view->confirmed_tick);
+    }
     const bot_turn turn = bot_play(a->player, view->confirmed, view->confirmed_tick);
     instep_client_hold(a->machine->client, turn.held);
     const uint64_t repeats = soak_chance(s, 50) ? soak_between(s, 2, 40) : 1;
@@ -102,7 +112,7 @@ static void give_input(actor *a) {
         owed->may_lapse = false;
         const uint64_t seed = instep_rng_u64(&s->rng);
         a->player = or_out_of_memory(
-            bot_create(s->rules, &info->setup, info->seat, seed, soak_chance(s, 2)));
+            bot_create(s->rules, &info->setup, info->seat, seed, s->restless || soak_chance(s, 2)));
     }
     if (a->turn_tick != view->confirmed_tick || soak_chance(s, 10)) {
         a->turn_tick = view->confirmed_tick;

@@ -43,6 +43,33 @@ static void cut_link(actor *a) {
     actor_set_link(a, link);
 }
 
+static void spike_delay(actor *a) {
+    instep_link link = a->link;
+    const uint32_t added_us = (uint32_t)soak_between(a->soak, 100 * MS, SECOND);
+    link.up.delay_us += added_us;
+    link.down.delay_us += added_us;
+    a->restore_us = a->soak->rig->now_us + begin_fault(a, "has a ping spike");
+    actor_set_link(a, link);
+}
+
+static void collapse_rate(actor *a) {
+    instep_link link = a->link;
+    link.up.rate_kbit = link.down.rate_kbit = (uint32_t)soak_between(a->soak, 8, 32);
+    link.queue_us = (uint32_t)soak_between(a->soak, 500 * MS, 5 * SECOND);
+    a->restore_us = a->soak->rig->now_us + begin_fault(a, "has its rate collapse");
+    actor_set_link(a, link);
+}
+
+static void restore_links(soak *s) {
+    for (uint32_t i = 0; i < s->actor_count; i++) {
+        actor *a = &s->actors[i];
+        if (a->restore_us > 0 && a->restore_us <= s->rig->now_us) {
+            a->restore_us = 0;
+            actor_set_link(a, a->link);
+        }
+    }
+}
+
 static void freeze(actor *a) {
     a->machine->frozen_until_us = a->soak->rig->now_us + begin_fault(a, "freezes");
 }
@@ -175,6 +202,8 @@ static void trouble_client(soak *s) {
                                               actor_randomise_machine,
                                               actor_randomise_machine,
                                               trouble_disk,
+                                              spike_delay,
+                                              collapse_rate,
                                               quit,
                                               crash,
                                               crash};
@@ -186,6 +215,7 @@ static void trouble_client(soak *s) {
 }
 
 void faults_inject(soak *s) {
+    restore_links(s);
     bring_back(s);
     if (soak_chance(s, 40)) {
         const bool spectates = soak_chance(s, 3);

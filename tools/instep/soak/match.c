@@ -65,6 +65,7 @@ static void start(soak *s) {
         faults_add_newcomer(s, false);
     }
     s->giving_input = true;
+    s->restless = soak_chance(s, 8);
     run_until(s, has_started, START_US);
     if (!has_started(s)) {
         soak_fail(s, "the match never started");

@@ -64,6 +64,7 @@ typedef struct actor {
     bool spectates, fixes_delay;
     instep_token token;     // kept when it crashes
     uint32_t seat;          // the one that its token was for, or INSTEP_NO_SEAT
+    uint64_t restore_us;    // when a spike or a dip gives way to `link` again; 0 for none
     uint64_t busy_until_us; // its present fault lasts until then; it has one at a time
 
     uint64_t init_us, load_us; // how long its first `init` and its first snapshot will take
@@ -97,6 +98,7 @@ struct soak {
     actor actors[MAX_ACTORS];
     uint32_t actor_count;
     bool giving_input;
+    bool restless; // everyone plays at random, with new held input on nearly every tick
 
     buffer hashes; // the server's, of each tick from 1
     owed_commands owed[MAX_SOAK_SEATS];
