@@ -17,9 +17,19 @@ test_without_valgrind_rows_are_unmeasured_and_say_why() {
     for key in subject measure ours floor peer target verdict; do
         values+=("$(json run.out benchmarks 0 rows 0 $key)")
     done
-    same "$(printf '%s;' "${values[@]}")" "client;instructions a tick;;;138125;13000;unmeasured;"
+    same "$(printf '%s;' "${values[@]}")" "client;instructions a tick;;;138125;9000;unmeasured;"
     same "$(json run.out met) $(json run.out missed)" "0 0"
     has run.out 'valgrind is not installed'
+}
+
+test_a_trace_is_measured_only_when_one_is_given() {
+    run 0 instep bench trace
+    has run.out '^Targets: 0 met, 0 missed, 2 unmeasured.$'
+    has run.out 'give a recording with --trace FILE'
+    echo 1 >steady
+    run 0 instep bench trace --trace steady
+    has run.out '^  default +median input delay +[5-8][0-9] ms +200  met$'
+    refused 2 'trace: .*missing' instep bench trace --trace missing
 }
 
 test_names_are_listed_and_others_are_refused() {

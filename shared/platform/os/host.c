@@ -5,6 +5,9 @@
 #include <malloc.h>
 #include <net/if.h>
 #include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 
 #include "platform/os/host.h"
@@ -39,6 +42,24 @@ uint64_t thread_cpu_us(void) {
 uint64_t process_heap_bytes(void) {
     const struct mallinfo2 heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;
+}
+
+uint64_t process_peak_bytes(long id) {
+    static const char key[] = "VmHWM:";
+    char line[128];
+    snprintf(line, sizeof line, "/proc/%ld/status", id);
+    FILE *status = fopen(line, "re");
+    if (!status) {
+        return 0;
+    }
+    uint64_t kibibytes = 0;
+    while (fgets(line, sizeof line, status)) {
+        if (strncmp(line, key, sizeof key - 1) == 0) {
+            kibibytes = strtoull(line + sizeof key - 1, NULL, 10);
+        }
+    }
+    fclose(status);
+    return kibibytes * 1024;
 }
 
 void process_allow_many_files(void) {

@@ -21,6 +21,9 @@ uint64_t thread_cpu_us(void);
 // Memory that malloc has handed out and not got back; 0 under a sanitizer.
 uint64_t process_heap_bytes(void);
 
+// The most memory that a running process has had resident; 0 if it has ended.
+uint64_t process_peak_bytes(long id);
+
 // Lets this process open as many files and sockets as the system allows it.
 void process_allow_many_files(void);
 

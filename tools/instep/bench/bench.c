@@ -7,8 +7,9 @@
 
 static const benchmark *const benchmarks[] = {
     &links_benchmark,    &bandwidth_benchmark, &instructions_benchmark, &isolation_benchmark,
-    &midway_benchmark,   &server_benchmark,    &hash_benchmark,         &verify_benchmark,
-    &seek_benchmark,     &join_benchmark,      &step_benchmark,         &memory_benchmark,
+    &midway_benchmark,   &narrow_benchmark,    &recovery_benchmark,     &trace_benchmark,
+    &server_benchmark,   &hash_benchmark,      &verify_benchmark,       &seek_benchmark,
+    &join_benchmark,     &step_benchmark,      &memory_benchmark,       &footprint_benchmark,
     &transfer_benchmark, &lateness_benchmark,  &battle_benchmark,       &scale_benchmark};
 
 enum {
@@ -36,8 +37,9 @@ static const benchmark *find(const char *name, instep_error *error) {
     return value_choice(name, names, &index, error) == INSTEP_OK ? benchmarks[index] : NULL;
 }
 
-static void measure(const benchmark *only, bool json) {
+static void measure(const benchmark *only, bool json, const instep_trace *trace) {
     sheet s = sheet_open(json);
+    s.trace = trace;
     for (size_t i = 0; i < BENCHMARK_COUNT; i++) {
         if (!only || only == benchmarks[i]) {
             sheet_section(&s, benchmarks[i]->name, benchmarks[i]->title);
@@ -51,7 +53,7 @@ static void measure(const benchmark *only, bool json) {
 }
 
 static int run(int argc, char **argv) {
-    const char *name = NULL, *counted = NULL;
+    const char *name = NULL, *counted = NULL, *trace_path = NULL;
     bool json = false;
     options parser = {.program = "instep bench",
                       .usage = "[NAME] [OPTION...]",
@@ -60,6 +62,8 @@ static int run(int argc, char **argv) {
                                   "  instep bench --json > figures.json\n"};
     options_argument(&parser, "NAME", &name, false);
     options_flag(&parser, "json", &json, "print one JSON object at the end");
+    options_text(&parser, "trace", "FILE", &trace_path,
+                 "a recorded link, for the benchmark `trace`");
     options_text(&parser, "counted", "INPUT", &counted,
                  "internal: do only the work that callgrind is to count");
     options_parse(&parser, argc, argv);
@@ -70,7 +74,12 @@ static int run(int argc, char **argv) {
         return report_failure(EXIT_USAGE, "NAME: %s", error.message);
     }
     if (!counted) {
-        measure(only, json);
+        instep_trace *trace = trace_path ? instep_trace_open(trace_path, &error) : NULL;
+        if (trace_path && !trace) {
+            return report_failure(EXIT_USAGE, "--trace: %s", error.message);
+        }
+        measure(only, json, trace);
+        instep_trace_destroy(trace);
     } else if (only && only->counted) {
         only->counted(counted);
     } else {

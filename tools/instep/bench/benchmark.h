@@ -15,6 +15,7 @@ typedef struct benchmark {
 extern const benchmark links_benchmark, bandwidth_benchmark, instructions_benchmark,
     isolation_benchmark, midway_benchmark, server_benchmark, hash_benchmark, verify_benchmark,
     seek_benchmark, join_benchmark, step_benchmark, memory_benchmark, transfer_benchmark,
-    lateness_benchmark, battle_benchmark, scale_benchmark;
+    lateness_benchmark, battle_benchmark, scale_benchmark, narrow_benchmark, recovery_benchmark,
+    trace_benchmark, footprint_benchmark;
 
 #endif

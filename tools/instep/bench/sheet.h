@@ -2,6 +2,8 @@
 #ifndef TOOLS_INSTEP_BENCH_SHEET_H
 #define TOOLS_INSTEP_BENCH_SHEET_H
 
+#include <instep/link.h>
+
 #include "cli/json.h"
 #include "cli/report.h"
 
@@ -30,6 +32,7 @@ typedef struct sheet {
     cJSON *json; // NULL to print each row as it comes
     cJSON *rows, *notes;
     uint32_t met, missed, unmeasured;
+    const instep_trace *trace; // the recorded link that the user gave, or NULL
 } sheet;
 
 sheet sheet_open(bool json);

@@ -46,11 +46,13 @@ static void report(sheet *s, const char *side, const char *const *functions, boo
                        "instructions a tick",
                        "",
                        0,
-                       {known, (double)result.instructions / ticks},
+                       {known, (double)(result.instructions - result.sodium_instructions) / ticks},
                        .peer = {is_client, 138125},
-                       {is_client, 13000}});
+                       {is_client, 9000}});
     sheet_add(s, (row){side, "of those, in libenet itself", "", 0,
                        .ours = {known, (double)result.enet_instructions / ticks}});
+    sheet_add(s, (row){side, "besides those, in libsodium", "", 0,
+                       .ours = {known, (double)result.sodium_instructions / ticks}});
     sheet_add(s, (row){side,
                        "allocations a tick, outside ENet",
                        "",

@@ -5,14 +5,14 @@
 typedef struct goal {
     const char *profile;
     uint32_t warm_up_s;
-    double floor_ms, delay_ms, stall_percent;
+    double floor_ms, delay_ms, stall_percent, upload_kb;
     figure felt_ms;
 } goal;
 
 static const goal goals[] = {
-    {"lan", 10, 2, 35, 0.1, {true, 34}},     {"broadband", 10, 63, 97, 0.1, {true, 34}},
-    {"wifi", 10, 133, 167, 0.1, {true, 34}}, {"mobile", 10, 223, 257, 0.1, {true, 34}},
-    {"awful", 10, 445, 495, 0.2, {0}},       {"extreme", 30, 2117, 2167, 0.2, {0}}};
+    {"lan", 10, 2, 35, 0.1, 16, {true, 34}},     {"broadband", 10, 63, 97, 0.1, 3, {true, 34}},
+    {"wifi", 10, 133, 145, 0.1, 16, {true, 34}}, {"mobile", 10, 223, 230, 0.1, 6.5, {true, 34}},
+    {"awful", 10, 445, 425, 0.2, 16, {0}},       {"extreme", 30, 2117, 2100, 0.2, 16, {0}}};
 
 static void measure(sheet *s, const goal *g) {
     const char *subject = g->profile;
@@ -36,7 +36,7 @@ static void measure(sheet *s, const goal *g) {
     sheet_add(s, (row){subject, "datagrams a tick, the busier way", "", 2,
                        figure_of(datagrams / WORKLOAD_RATE), .target = figure_of(2)});
     sheet_add(s, (row){subject, "upload", "kB/s", 1, figure_of(f->up_bytes / 1000),
-                       .target = figure_of(16)});
+                       .target = figure_of(g->upload_kb)});
     sheet_add(s, (row){subject, "download", "kB/s", 1, figure_of(f->down_bytes / 1000),
                        .target = figure_of(16)});
 }

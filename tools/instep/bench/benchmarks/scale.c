@@ -10,6 +10,7 @@
 enum {
     WARM_UP_S = 3,
     PLAY_S = 2,
+    MOST_SEATS = 1000,
     READ_US = 2 * MS // how often a crowded server wakes to read its socket
 };
 
@@ -27,8 +28,9 @@ static void end_update(rig *r) {
     r->server_next_us = min_u64(r->server_next_us, r->now_us + READ_US);
 }
 
-// Returns the share of a core that the server took.
+// Returns the server's time for a client-tick, in microseconds.
 static double measure(sheet *s, uint32_t seats) {
+    const bool has_targets = seats == MOST_SEATS;
     loopback sockets = {.clients = seats};
     rig_config config = rig_config_default(&workload_game, seats, 1);
     config.wires = loopback_wires(&sockets);
@@ -46,31 +48,26 @@ static double measure(sheet *s, uint32_t seats) {
     char subject[32];
     snprintf(subject, sizeof subject, "%" PRIu32 " seats", seats);
     const double core = (double)w.spent_us / PLAY_S / SECOND;
-    sheet_add(s, (row){subject, "of one core", "%", 0, .ours = figure_of(100 * core)});
-    sheet_add(s, (row){subject, "a client-tick", "us", 1,
-                       .ours = figure_of(core * SECOND / WORKLOAD_RATE / seats)});
-    sheet_add(s, (row){subject, "datagrams down, a client-tick", "", 2,
-                       .ours = figure_of(sent.down_datagrams / WORKLOAD_RATE)});
-    sheet_add(s, (row){subject, "download a player", "kB/s", 0,
-                       .ours = figure_of(sent.down_bytes / 1000)});
+    const double client_tick_us = core * SECOND / WORKLOAD_RATE / seats;
+    sheet_add(s, (row){subject, "of one core", "%", 0, figure_of(100 * core),
+                       .target = {has_targets, 100}});
+    sheet_add(s, (row){subject, "a client-tick", "us", 1, .ours = figure_of(client_tick_us)});
+    sheet_add(s,
+              (row){subject, "datagrams down, a client-tick", "", 2,
+                    figure_of(sent.down_datagrams / WORKLOAD_RATE), .target = {has_targets, 1.15}});
+    sheet_add(s, (row){subject, "download a player", "kB/s", 0, figure_of(sent.down_bytes / 1000),
+                       .target = {has_targets, 75}});
     sheet_add(s, (row){subject, "the server sends", "Mbit/s", 0,
                        .ours = figure_of(sent.down_bytes * seats * 8 / 1e6)});
-    return core;
+    return client_tick_us;
 }
 
 static void run(sheet *s) {
-    double carried = 0, core_before = 0, seats_before = 0;
-    for (uint32_t seats = 250; seats <= 1000; seats *= 2) {
-        const double core = measure(s, seats);
-        if (core_before < 1) {
-            const double share = core <= 1 ? 1 : (1 - core_before) / (core - core_before);
-            carried = seats_before + share * (seats - seats_before);
-        }
-        core_before = core;
-        seats_before = seats;
-    }
-    sheet_add(
-        s, (row){"one core", "carries, by interpolation", "seats", 0, .ours = figure_of(carried)});
+    const double few_us = measure(s, MOST_SEATS / 4);
+    measure(s, MOST_SEATS / 2);
+    const double many_us = measure(s, MOST_SEATS);
+    sheet_add(s, (row){"1000 seats", "a client-tick, against 250 seats", "x", 2,
+                       figure_of(many_us / few_us), .target = figure_of(1.25)});
 }
 
 const benchmark scale_benchmark = {"scale", "one core's load on the way to 1,000 seats",

@@ -254,7 +254,7 @@ static void run(sheet *s) {
                        "x",
                        2,
                        {known, known ? instep_cost.cpu_us / bare_cost.cpu_us : 0},
-                       .target = figure_of(1.5)});
+                       .target = figure_of(1.3)});
     if (known) {
         sheet_note(
             s,

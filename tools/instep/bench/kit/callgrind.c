@@ -79,7 +79,7 @@ static bool is_among(const char *function, const char *const *names) {
 
 // What the earlier lines of a profile say about those that follow.
 typedef struct profile_cursor {
-    bool in_enet, left_out, calls_allocator;
+    bool in_enet, in_sodium, left_out, calls_allocator;
     bool after_call; // the next cost is of a call, and is given again under the function called
 } profile_cursor;
 
@@ -89,6 +89,7 @@ static void read_line(const char *line, const callgrind_plan *plan, profile_curs
                                              "aligned_alloc", "posix_memalign", NULL};
     if (strncmp(line, "ob=", 3) == 0) {
         at->in_enet = strstr(line, "/libenet") != NULL;
+        at->in_sodium = strstr(line, "/libsodium") != NULL;
     } else if (strncmp(line, "fn=", 3) == 0) {
         at->left_out = is_among(line + 3, plan->left_out);
     } else if (strncmp(line, "cfn=", 4) == 0) {
@@ -103,6 +104,7 @@ static void read_line(const char *line, const callgrind_plan *plan, profile_curs
         const uint64_t cost = counts_here ? strtoull(line + strcspn(line, " "), NULL, 10) : 0;
         counts->instructions += cost;
         counts->enet_instructions += at->in_enet ? cost : 0;
+        counts->sodium_instructions += at->in_sodium ? cost : 0;
         at->after_call = false;
     }
 }

@@ -12,7 +12,8 @@ typedef struct callgrind_plan {
 } callgrind_plan;
 
 typedef struct callgrind_counts {
-    uint64_t instructions, enet_instructions; // the second are those of ENet's own code
+    uint64_t instructions;
+    uint64_t enet_instructions, sodium_instructions; // those of them in each library's own code
     // Calls to malloc and its kin, and those from ENet. Callgrind tallies calls whether or not it
     // is counting, so a function that is also used elsewhere brings those calls in too.
     uint64_t allocations, enet_allocations;

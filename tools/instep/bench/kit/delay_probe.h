@@ -1,4 +1,4 @@
-// Measures delay and stalls in a match of four players, without relying on the clients' own
+// Measures delay and stalls in a match of the workload, without relying on the clients' own
 // figures. Each change of input is timed from when the client is given it until a confirmed step
 // uses it, and until the view shows it in full. Only the count of late inputs comes from the
 // client's info.
@@ -16,7 +16,10 @@ typedef struct delay_probe_plan {
     instep_link link;
     uint32_t warm_up_s; // of play, before anything is measured
     bool predict;
-    bool exclude_fourth;            // measure the other three alone
+    uint32_t other_players; // besides the four, on `link`; with any, felt delay is not measured
+    uint32_t seeds;         // 0 for DELAY_PROBE_SEEDS
+    bool only_fourth;       // measure the fourth alone
+    bool exclude_fourth;    // measure the other three alone
     const instep_link *fourth_link; // NULL for the same as theirs
     uint64_t fourth_freeze_us;
 } delay_probe_plan;
@@ -24,6 +27,7 @@ typedef struct delay_probe_plan {
 // Means over every seed and measured player.
 typedef struct delay_probe_result {
     double input_delay_ms, felt_delay_ms;
+    double median_input_delay_ms;
     double stalls; // of one player in one match
     double stall_percent, late_percent;
     traffic_rate traffic;

@@ -28,6 +28,14 @@ void require_that(bool condition, const char *format, ...) {
     }
 }
 
+instep_link narrow_link(uint32_t bits_per_s) {
+    instep_link link = instep_link_default();
+    link.up = link.down = (instep_link_direction){
+        .delay_us = 50 * MS, .rate_kbit = bits_per_s / 1000, .rate_extra_bit = bits_per_s % 1000};
+    link.queue_us = 2 * SECOND;
+    return link;
+}
+
 rig *bench_match_open(const rig_config *config) {
     instep_error error;
     rig *r = rig_create(config, &error);

@@ -14,6 +14,9 @@
 void require(bool condition, const instep_error *cause);
 PRINTF_LIKE(2, 3) void require_that(bool condition, const char *format, ...);
 
+// A link with a round trip of 100 ms and this rate each way, whose queue holds 2 s.
+instep_link narrow_link(uint32_t bits_per_s);
+
 rig *bench_match_open(const rig_config *config);
 rig_client *match_add(rig *r, instep_client_config config, const instep_link *link);
 // Fills the server's seats with the game's bots, and runs until it has sealed its first frame.

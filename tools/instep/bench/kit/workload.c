@@ -25,7 +25,7 @@ bool workload_play(instep_client *client, instep_rng *rng, workload_held *held) 
     return changes;
 }
 
-static void play(rig_client *c) {
+void workload_give_input(rig_client *c) {
     workload_held held;
     workload_play(c->client, &c->rig->rng, &held);
 }
@@ -34,7 +34,7 @@ rig *workload_match(const rig_config *config, const char *profile) {
     rig *r = bench_match_open(config);
     const instep_link link = rig_link(profile);
     for (uint32_t i = 0; i < config->server.players; i++) {
-        match_add(r, instep_client_config_default(), &link)->before_update = play;
+        match_add(r, instep_client_config_default(), &link)->before_update = workload_give_input;
     }
     match_await_start(r);
     return r;

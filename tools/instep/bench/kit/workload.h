@@ -22,6 +22,9 @@ extern const instep_game workload_game;
 // One tick of a player. Returns whether it changed its input, and to what.
 bool workload_play(instep_client *client, instep_rng *rng, workload_held *held);
 
+// For before_update: plays in that way.
+void workload_give_input(rig_client *c);
+
 // Fills the server's seats with such players, and runs until it has sealed its first frame.
 rig *workload_match(const rig_config *config, const char *profile);
 

@@ -1,0 +1,49 @@
+// Delay and stalls for a player on a recorded link.
+#include "tools/instep/bench/benchmark.h"
+#include "tools/instep/bench/kit/delay_probe.h"
+
+typedef struct goal {
+    const char *subject;
+    double delay_ms, stall_percent;
+} goal;
+
+static const goal goals[] = {{"default", 200, 1.1}};
+
+static void measure(sheet *s, const goal *g) {
+    const bool known = s->trace != NULL;
+    delay_probe_result result = {0};
+    if (known) {
+        instep_link recorded = instep_link_default();
+        recorded.trace = s->trace;
+        recorded.up.delay_us = recorded.down.delay_us = 20 * MS;
+        result = delay_probe_run(&(delay_probe_plan){.link = rig_link("broadband"),
+                                                     .warm_up_s = 10,
+                                                     .only_fourth = true,
+                                                     .fourth_link = &recorded});
+    }
+    sheet_add(s, (row){g->subject,
+                       "median input delay",
+                       "ms",
+                       0,
+                       {known, result.median_input_delay_ms},
+                       .target = figure_of(g->delay_ms)});
+    sheet_add(s, (row){g->subject,
+                       "stalls",
+                       "%",
+                       2,
+                       {known, result.stall_percent},
+                       .target = figure_of(g->stall_percent)});
+}
+
+static void run(sheet *s) {
+    for (size_t i = 0; i < sizeof goals / sizeof goals[0]; i++) {
+        measure(s, &goals[i]);
+    }
+    if (!s->trace) {
+        sheet_note(s, "Not measured: give a recording with --trace FILE.");
+    }
+    sheet_note(s, "The targets are for Mahimahi's Verizon-LTE-short.");
+}
+
+const benchmark trace_benchmark = {"trace", "one player on a recorded link, plus 40 ms (--trace)",
+                                   .run = run};
