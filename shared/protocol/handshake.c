@@ -104,11 +104,6 @@ bool handshake_read(span bytes, handshake *packet) {
     return reader_done(&in) && packet->kind != HANDSHAKE_NONE;
 }
 
-instep_status crypto_start(instep_error *error) {
-    return sodium_init() >= 0 ? INSTEP_OK
-                              : error_set(error, INSTEP_ERROR_MEMORY, "libsodium could not start");
-}
-
 password_key password_key_of(const char *password) {
     password_key key = {.set = password && password[0] != '\0'};
     if (key.set) {
