@@ -118,7 +118,8 @@ instep_client *instep_client_create(const instep_client_config *config, instep_e
         instep_client_destroy(client);
         return NULL;
     }
-    client->info = (instep_client_info){.seat = INSTEP_NO_SEAT,
+    client->info = (instep_client_info){.fingerprint = client->session.exchange.server.text,
+                                        .seat = INSTEP_NO_SEAT,
                                         .paused_by = INSTEP_NO_SEAT,
                                         .waiting_for = INSTEP_NO_SEAT,
                                         .in_sync = true};

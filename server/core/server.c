@@ -39,6 +39,18 @@ static void refresh_info(instep_server *server) {
     info->waited_us = m->waited_us;
 }
 
+static void make_keys(const instep_server_config *config, server_keys *keys) {
+    noise_key secret;
+    _Static_assert(sizeof secret == INSTEP_KEY_BYTES, "the public size is the real one");
+    if (config->key) {
+        memcpy(&secret, config->key, sizeof secret);
+    } else {
+        config->machine.entropy(config->machine.user, &secret, sizeof secret);
+    }
+    *keys = server_keys_of(&secret);
+    secret_wipe(&secret, sizeof secret);
+}
+
 static bool open_parts(instep_server *server, const instep_server_config *config,
                        instep_error *error) {
     if (!config->game) {
@@ -57,19 +69,25 @@ static bool open_parts(instep_server *server, const instep_server_config *config
         return false;
     }
     server->info.setup = for_match.header.setup;
-    const room_config for_room = {.transport = config->transport,
-                                  .game = server->rules->identity,
-                                  .password = password_key_of(config->password),
-                                  .seat_count = server->info.setup.seat_count,
-                                  .max_spectators = config->max_spectators,
-                                  .players_may_pause = config->players_may_pause,
-                                  .seat_hold_s = config->seat_hold_s,
-                                  .load_timeout_us = (int64_t)config->load_timeout_s * SECOND,
-                                  .snapshot_budget_bytes = config->history_bytes / 4,
-                                  .machine = config->machine,
-                                  .clock = &server->clock,
-                                  .events = &server->events};
-    if (room_open(&server->room, &for_room, &server->match, error) != INSTEP_OK) {
+    room_config for_room = {.transport = config->transport,
+                            .game = server->rules->identity,
+                            .seat_count = server->info.setup.seat_count,
+                            .max_spectators = config->max_spectators,
+                            .players_may_pause = config->players_may_pause,
+                            .seat_hold_s = config->seat_hold_s,
+                            .load_timeout_us = (int64_t)config->load_timeout_s * SECOND,
+                            .snapshot_budget_bytes = config->history_bytes / 4,
+                            .machine = config->machine,
+                            .clock = &server->clock,
+                            .events = &server->events};
+    make_keys(config, &for_room.keys);
+    server->fingerprint = fingerprint_of(&for_room.keys.lasting.public_key);
+    server->info.fingerprint = server->fingerprint.text;
+    const bool opened =
+        password_key_make(config->password, &for_room.password, error) == INSTEP_OK &&
+        room_open(&server->room, &for_room, &server->match, error) == INSTEP_OK;
+    secret_wipe(&for_room, sizeof for_room);
+    if (!opened) {
         return false;
     }
     referee *judge = simulator_create(server->rules, &server->info.setup, config->history_bytes,

@@ -10,6 +10,7 @@ struct instep_server {
     instep_server_info info; // derived from the parts after every call that may change it
     steady_clock clock;
     event_queue events;
+    fingerprint fingerprint;
     rules *rules;
     room room;
     match match;

@@ -1,19 +1,21 @@
-// What wraps each packet of a channel: a tag that tells its session from others, and a sequence
-// number.
+// What wraps each packet of a channel: the seal, and on the way to the server a session id, by
+// which the server finds the keys whatever address the packet comes from.
 #ifndef PROTOCOL_ENVELOPE_H
 #define PROTOCOL_ENVELOPE_H
 
 #include "protocol/packet_io.h"
+#include "protocol/seal.h"
 
 enum {
-    ENVELOPE_TAGS = 128,
-    ENVELOPE_TAIL_BYTES = 0 // that envelope_send adds after the contents
+    SESSION_ID_BYTES = 2,
+    ENVELOPE_TAIL_BYTES = NOISE_TAG_BYTES // that envelope_send adds after the contents
 };
 
-// Set `tag`, and leave the rest zero.
+// Two that are all zero can talk to each other, which suits a test of what is inside.
 typedef struct envelope {
-    uint8_t tag;
-    uint16_t next_sequence;
+    seal seal;
+    bool sends_id, receives_id; // a client's, and a server's
+    uint16_t id;
 } envelope;
 
 // Where a channel's packets go.
@@ -31,9 +33,16 @@ typedef struct opened_packet {
     uint16_t sequence; // rises by one with each packet sent
     span contents;
     size_t size; // with the envelope
+    seal_verdict verdict;
+    uint8_t room[INSTEP_MAX_PACKET_BYTES]; // holds the contents
 } opened_packet;
 
-// False if the packet is not this session's.
+// The session id that a client's data packet claims.
+static inline uint16_t envelope_id(span bytes) {
+    return bytes.size < SESSION_ID_BYTES ? 0 : (uint16_t)(bytes.data[0] | bytes.data[1] << 8);
+}
+
+// False unless the packet is authentic and new. It sets `packet->verdict` either way.
 bool envelope_open(envelope *e, span bytes, opened_packet *packet);
 
 #endif

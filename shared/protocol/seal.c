@@ -19,8 +19,8 @@ static void encrypt_from(const seal *s, uint64_t nonce, buffer *out, size_t star
 
 // Data ----------------------------------------------------------------------------------------
 
-size_t seal_begin_data(seal *s, buffer *out) {
-    put_uint(out, s->data_sent, 2);
+size_t seal_begin_data(const seal *s, buffer *out) {
+    put_uint(out, s->data_sent, SEAL_SEQUENCE_BYTES);
     return out->size;
 }
 
@@ -54,22 +54,23 @@ static seal_verdict count_once(seal *s, uint64_t counter) {
     return SEAL_LATE;
 }
 
-opened seal_open_data(seal *s, span sealed, uint8_t *room) {
+unsealed seal_open_data(seal *s, span sealed, uint8_t *room) {
     if (sealed.size < SEAL_DATA_BYTES) {
-        return (opened){SEAL_FORGED};
+        return (unsealed){SEAL_FORGED};
     }
     const uint16_t sequence = (uint16_t)(sealed.data[0] | sealed.data[1] << 8);
     const uint64_t counter = (uint64_t)unwrap(sequence, 16, (int64_t)s->data_expected);
+    const span ciphertext = {sealed.data + SEAL_SEQUENCE_BYTES, sealed.size - SEAL_SEQUENCE_BYTES};
     if (counter >= FIRST_CONTROL_NONCE ||
-        !noise_decrypt(&s->receive_key, counter, (span){sealed.data + 2, sealed.size - 2}, room)) {
-        return (opened){SEAL_FORGED};
+        !noise_decrypt(&s->receive_key, counter, ciphertext, room)) {
+        return (unsealed){SEAL_FORGED};
     }
-    return (opened){count_once(s, counter), sequence, {room, sealed.size - SEAL_DATA_BYTES}};
+    return (unsealed){count_once(s, counter), sequence, {room, sealed.size - SEAL_DATA_BYTES}};
 }
 
 // Control -------------------------------------------------------------------------------------
 
-size_t seal_begin_control(seal *s, buffer *out) {
+size_t seal_begin_control(const seal *s, buffer *out) {
     put_uint(out, s->controls_sent, 8);
     const size_t start = out->size;
     put_uint(out, s->data_sent, 8);
@@ -80,20 +81,20 @@ void seal_end_control(seal *s, buffer *out, size_t start) {
     encrypt_from(s, FIRST_CONTROL_NONCE + s->controls_sent++, out, start);
 }
 
-opened seal_open_control(seal *s, span sealed, uint8_t *room) {
+unsealed seal_open_control(seal *s, span sealed, uint8_t *room) {
     reader in = reader_of(sealed);
     const uint64_t counter = get_uint(&in, 8);
     if (sealed.size < SEAL_CONTROL_BYTES || counter >= FIRST_CONTROL_NONCE ||
         !noise_decrypt(&s->receive_key, FIRST_CONTROL_NONCE + counter, (span){in.data, in.left},
                        room)) {
-        return (opened){SEAL_FORGED};
+        return (unsealed){SEAL_FORGED};
     }
     reader text = reader_of((span){room, in.left - NOISE_TAG_BYTES});
     const uint64_t data_sent = min_u64(get_uint(&text, 8), FIRST_CONTROL_NONCE);
     if (counter < s->controls_opened) {
-        return (opened){SEAL_REPLAYED, .text = {text.data, text.left}};
+        return (unsealed){SEAL_REPLAYED, .text = {text.data, text.left}};
     }
     s->controls_opened = counter + 1;
     s->data_expected = max_u64(s->data_expected, data_sent);
-    return (opened){SEAL_NEWEST, .text = {text.data, text.left}};
+    return (unsealed){SEAL_NEWEST, .text = {text.data, text.left}};
 }

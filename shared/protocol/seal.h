@@ -9,7 +9,8 @@
 #include "protocol/noise.h"
 
 enum {
-    SEAL_DATA_BYTES = 2 + NOISE_TAG_BYTES, // what sealing adds
+    SEAL_SEQUENCE_BYTES = 2,
+    SEAL_DATA_BYTES = SEAL_SEQUENCE_BYTES + NOISE_TAG_BYTES, // what sealing adds
     SEAL_CONTROL_BYTES = 8 + 8 + NOISE_TAG_BYTES,
     REPLAY_WINDOW = 1024 // a data packet that this many have overtaken counts as a replay
 };
@@ -31,23 +32,23 @@ typedef enum seal_verdict {
 } seal_verdict;
 
 // What was in a packet.
-typedef struct opened {
+typedef struct unsealed {
     seal_verdict verdict;
     uint16_t sequence; // of a data packet
     span text;
-} opened;
+} unsealed;
 
 seal seal_of(const noise_result *handshake);
 
 // To seal in place, append the text between a begin and an end. `start` is what the begin returned.
-size_t seal_begin_data(seal *s, buffer *out);
+size_t seal_begin_data(const seal *s, buffer *out);
 void seal_end_data(seal *s, buffer *out, size_t start);
-size_t seal_begin_control(seal *s, buffer *out);
+size_t seal_begin_control(const seal *s, buffer *out);
 void seal_end_control(seal *s, buffer *out, size_t start);
 
 // `room` receives the text, and must be as large as `sealed`.
-opened seal_open_data(seal *s, span sealed, uint8_t *room);
+unsealed seal_open_data(seal *s, span sealed, uint8_t *room);
 // A control packet is never SEAL_LATE: one that was overtaken counts as replayed.
-opened seal_open_control(seal *s, span sealed, uint8_t *room);
+unsealed seal_open_control(seal *s, span sealed, uint8_t *room);
 
 #endif

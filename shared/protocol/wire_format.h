@@ -18,9 +18,13 @@ typedef enum lane {
     LANE_COUNT
 } lane;
 
-// Any other packet belongs to the handshake.
+// Follows the first byte of every packet but a channel's.
+#define PACKET_MAGIC "instep"
+
+// No byte is spent on marking a data packet. The one in 2^40 that looks like another kind is lost.
 static inline bool packet_is_data(span bytes) {
-    return bytes.size > 0 && bytes.data[0] >= 0x80;
+    const size_t magic_bytes = sizeof PACKET_MAGIC - 1;
+    return bytes.size > magic_bytes && memcmp(bytes.data + 1, PACKET_MAGIC, magic_bytes) != 0;
 }
 
 // A seat is sent as its number plus one, so that INSTEP_NO_SEAT is zero.

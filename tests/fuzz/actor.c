@@ -70,7 +70,8 @@ void actor_open(actor *a, instep_transport *link) {
     const instep_transport lossy = {
         .size = sizeof lossy, .user = a, .receive = receive, .send = send};
     REQUIRE(link && packet_io_open(&a->io, &lossy, NULL) == INSTEP_OK);
-    a->channel = channel_create(0);
+    REQUIRE(crypto_start(NULL) == INSTEP_OK);
+    actor_restart(a, 0, 0);
 }
 
 void actor_close(actor *a) {
@@ -80,9 +81,9 @@ void actor_close(actor *a) {
     instep_transport_destroy(a->link);
 }
 
-void actor_restart(actor *a, const nonce *instance, int64_t now_us) {
+void actor_restart(actor *a, uint64_t seed, int64_t now_us) {
     channel_destroy(a->channel);
-    a->envelope = (envelope){.tag = instance->bytes[0]};
+    a->hand = hand_of(seed);
     a->channel = channel_create(now_us);
 }
 
@@ -91,20 +92,45 @@ void actor_say(actor *a, const handshake *packet) {
     packet_io_send(&a->io, a->peer);
 }
 
-void actor_send(actor *a, int64_t now_us) {
-    channel_send(a->channel, (route){&a->io, a->peer, &a->envelope}, now_us);
+void actor_say_sealed(actor *a, const control *message) {
+    hand_seal(&a->hand, message, &a->io.packet);
+    packet_io_send(&a->io, a->peer);
 }
 
-bool actor_hear(actor *a, handshake *packet, int64_t now_us) {
+void actor_respond(actor *a, const game_identity *game) {
+    a->hand.offer.game = *game;
+    hand_respond(&a->hand, &a->hello, &a->io.packet);
+    packet_io_send(&a->io, a->peer);
+}
+
+void actor_send(actor *a, int64_t now_us) {
+    channel_send(a->channel, (route){&a->io, a->peer, &a->hand.envelope}, now_us);
+}
+
+// Returns whether it held a control message.
+static bool hear_handshake(actor *a, span bytes, control *message) {
+    handshake packet;
+    REQUIRE(handshake_read(bytes, &packet));
+    if (packet.kind == HANDSHAKE_HELLO) {
+        a->hello = packet.ephemeral;
+    } else if (hand_take_answer(&a->hand, &packet) && !a->hand.has_keys) {
+        const handshake hello = hand_hello(&a->hand);
+        actor_say(a, &hello);
+    }
+    return hand_open(&a->hand, &packet, message) != CONTROL_NONE;
+}
+
+bool actor_hear(actor *a, control *message, int64_t now_us) {
     instep_packet got;
     while (packet_io_receive(&a->io, (uint64_t)now_us, &got)) {
         const span bytes = {got.data, got.size};
         opened_packet opened;
-        if (envelope_open(&a->envelope, bytes, &opened)) {
+        if (bytes.size > 0 && !packet_is_data(bytes)) {
+            if (hear_handshake(a, bytes, message)) {
+                return true;
+            }
+        } else if (envelope_open(&a->hand.envelope, bytes, &opened)) {
             channel_receive(a->channel, &opened, now_us);
-        } else if (bytes.size > 0 && !packet_is_data(bytes)) {
-            REQUIRE(handshake_read(bytes, packet));
-            return true;
         }
     }
     channel_discard(a->channel);
@@ -176,7 +202,7 @@ static void forge(actor *a, reader *script, int64_t now_us) {
     uint64_t offset = (uint64_t)(is_ack ? c->in[on].ack_offset : c->out[on].send_offset);
     const span bytes = get_span(script);
     for (uint32_t i = 0; i < times && a->budget > 0; i++, a->budget--) {
-        const route to = {&a->io, a->peer, &a->envelope};
+        const route to = {&a->io, a->peer, &a->hand.envelope};
         header.time += (uint32_t)time_step;
         offset += offset_step;
         packet_put_header(envelope_begin(&to), &header);
@@ -185,6 +211,24 @@ static void forge(actor *a, reader *script, int64_t now_us) {
         put_bytes(&a->io.packet, bytes.data, bytes.size);
         envelope_send(&to);
     }
+}
+
+static void seal_data(actor *a, span contents) {
+    const route to = {&a->io, a->peer, &a->hand.envelope};
+    put_bytes(envelope_begin(&to), contents.data, contents.size);
+    envelope_send(&to);
+}
+
+static void seal_control(actor *a, span text) {
+    buffer *out = &a->io.packet;
+    envelope *e = &a->hand.envelope;
+    handshake_put(
+        out, &(handshake){.kind = e->receives_id ? HANDSHAKE_CONTROL_DOWN : HANDSHAKE_CONTROL_UP,
+                          .tunnel = a->hand.offer.tunnel});
+    const size_t start = seal_begin_control(&e->seal, out);
+    put_bytes(out, text.data, text.size);
+    seal_end_control(&e->seal, out, start);
+    packet_io_send(&a->io, a->peer);
 }
 
 void actor_do(actor *a, act operation, reader *script, int64_t now_us) {
@@ -209,6 +253,15 @@ void actor_do(actor *a, act operation, reader *script, int64_t now_us) {
         break;
     case ACT_FORGE:
         forge(a, script, now_us);
+        break;
+    case ACT_SEALED_DATA:
+        seal_data(a, get_span(script));
+        break;
+    case ACT_SEALED_CONTROL:
+        seal_control(a, get_span(script));
+        break;
+    case ACT_SKIP:
+        a->hand.envelope.seal.data_sent += UINT64_C(1) << get_byte(script) % 64;
         break;
     case ACT_LOSE:
         a->lose_in = get_byte(script);

@@ -3,8 +3,8 @@
 #ifndef TESTS_FUZZ_ACTOR_H
 #define TESTS_FUZZ_ACTOR_H
 
-#include "protocol/handshake.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/protocol/hand.h"
 #include "tests/protocol/raw.h"
 
 // An operand is one byte, unless it is a span or a varint.
@@ -14,9 +14,12 @@ typedef enum act {
     ACT_FLOOD,   // lane, the root of how many times, span: as it is, into the stream
     ACT_PACKET,  // span
     ACT_MANGLE, // position, bits to flip, bytes to cut, the root of how many times: the last packet
-    ACT_FORGE,  // a data packet with a good tag and any contents: see `forge`
+    ACT_FORGE,  // a data packet with a good seal and any contents: see `forge`
     ACT_LOSE,   // which of every 8 packets coming in, and which going out
     ACT_SEND,   // a round of packets
+    ACT_SEALED_DATA,    // span: the whole contents of a data packet
+    ACT_SEALED_CONTROL, // span: the whole of a control message
+    ACT_SKIP,           // the logarithm of how far the counter of data packets jumps
     ACT_COUNT
 } act;
 
@@ -24,7 +27,8 @@ typedef struct actor {
     instep_transport *link;
     packet_io io; // to `link`, less what is lost
     uint64_t peer;
-    envelope envelope;
+    hand hand;
+    noise_key hello; // the key in the last one heard
     channel *channel;
     buffer last_packet;
     uint8_t lose_in, lose_out;
@@ -44,13 +48,16 @@ void require_sound_seats(const instep_seat *seats, uint32_t count);
 // It must stay where it is, and owns `link`.
 void actor_open(actor *a, instep_transport *link);
 void actor_close(actor *a);
-// Begins a session's streams anew.
-void actor_restart(actor *a, const nonce *instance, int64_t now_us);
+// Forgets its keys, and begins a session's streams anew.
+void actor_restart(actor *a, uint64_t seed, int64_t now_us);
 
 void actor_do(actor *a, act operation, reader *script, int64_t now_us);
 void actor_say(actor *a, const handshake *packet);
+void actor_say_sealed(actor *a, const control *message);
+// As a server, answers the last hello.
+void actor_respond(actor *a, const game_identity *game);
 void actor_send(actor *a, int64_t now_us);
-// Takes data packets into the channel, until a handshake packet comes or there are no more.
-bool actor_hear(actor *a, handshake *packet, int64_t now_us);
+// Takes packets until a control message comes or there are no more. It returns a cookie at once.
+bool actor_hear(actor *a, control *message, int64_t now_us);
 
 #endif

@@ -30,20 +30,22 @@ enum {
 };
 
 enum {
-    CHALLENGE = ACT_COUNT, // bits to flip in the game's name
-    WHO,
-    FAREWELL, // status, span: the text
-    WELCOME,  // WELCOME_ flags, seat + 1, last tick, position, bits to flip
-    START,    // bits to flip in the check
-    CLOCK,    // varint: how far it is off
-    RECORD,   // kind, seat, value: for the next frame
-    FRAMES,   // count, bits to flip in each check
-    FROM,     // varint: ticks to skip, commands landed + 16 * those inherited
-    STATE,    // STATE_ flags, position, bits to flip
-    RUN,      // updates
-    PLAY,     // ticks, each with a frame and an update
-    JUMP,     // the logarithm of the time; past 63, backwards
-    CALL,     // which function of the client, its argument
+    OFFER = ACT_COUNT, // bits to flip in the game's name
+    RETRY,             // the first byte of the cookie
+    RESET,             // bits to flip in the token
+    CHALLENGE,         // its value
+    FAREWELL,          // status, span: the text
+    WELCOME,           // WELCOME_ flags, seat + 1, last tick, position, bits to flip
+    START,             // bits to flip in the check
+    CLOCK,             // varint: how far it is off
+    RECORD,            // kind, seat, value: for the next frame
+    FRAMES,            // count, bits to flip in each check
+    FROM,              // varint: ticks to skip, commands landed + 16 * those inherited
+    STATE,             // STATE_ flags, position, bits to flip
+    RUN,               // updates
+    PLAY,              // ticks, each with a frame and an update
+    JUMP,              // the logarithm of the time; past 63, backwards
+    CALL,              // which function of the client, its argument
     OPERATIONS
 };
 
@@ -151,8 +153,8 @@ static void update(trial *t, int64_t passed_us) {
 
 static void run(trial *t, uint32_t updates) {
     for (; updates > 0 && t->updates < MOST_UPDATES; updates--, t->updates++) {
-        handshake packet;
-        while (actor_hear(&t->actor, &packet, t->now_us)) {
+        control message;
+        while (actor_hear(&t->actor, &message, t->now_us)) {
         }
         actor_send(&t->actor, t->now_us);
         update(t, SECOND / t->setup.tick_rate);
@@ -178,21 +180,25 @@ static void spoil(buffer *bytes, reader *script) {
     }
 }
 
-static void say_challenge(trial *t, uint8_t bits) {
-    handshake packet = {.kind = HANDSHAKE_CHALLENGE, .game = t->rules->identity, .tag = 7};
-    same_bytes(NULL, &packet.instance, sizeof packet.instance);
-    packet.game.name[0] = (char)(packet.game.name[0] ^ bits);
+static void say_offer(trial *t, uint8_t bits) {
+    game_identity game = t->rules->identity;
+    game.name[0] = (char)(game.name[0] ^ bits);
+    actor_respond(&t->actor, &game);
+}
+
+static void say_retry(trial *t, uint8_t cookie) {
+    handshake packet = {.kind = HANDSHAKE_RETRY, .cookie = {{cookie}}};
+    memcpy(packet.echo, &t->actor.hello, sizeof packet.echo);
     actor_say(&t->actor, &packet);
 }
 
 static void say_farewell(trial *t, reader *script) {
-    handshake packet = {.kind = HANDSHAKE_FAREWELL};
-    same_bytes(NULL, &packet.instance, sizeof packet.instance);
+    control packet = {.kind = CONTROL_FAREWELL};
     packet.reason.status = (instep_status)get_byte(script);
     const span text = get_span(script);
     memcpy(packet.reason.message, text.data,
            (size_t)min_u64(text.size, sizeof packet.reason.message - 1));
-    actor_say(&t->actor, &packet);
+    actor_say_sealed(&t->actor, &packet);
 }
 
 static void send_welcome(trial *t, reader *script) {
@@ -293,11 +299,19 @@ static void call(instep_client *client, reader *script) {
 static void operate(trial *t, reader *script) {
     const unsigned operation = get_byte(script) % OPERATIONS;
     switch (operation) {
-    case CHALLENGE:
-        say_challenge(t, get_byte(script));
+    case OFFER:
+        say_offer(t, get_byte(script));
         break;
-    case WHO:
-        actor_say(&t->actor, &(handshake){.kind = HANDSHAKE_WHO});
+    case RETRY:
+        say_retry(t, get_byte(script));
+        break;
+    case RESET:
+        actor_say(&t->actor,
+                  &(handshake){.kind = HANDSHAKE_RESET, .reset_token = {{get_byte(script)}}});
+        break;
+    case CHALLENGE:
+        actor_say_sealed(&t->actor,
+                         &(control){.kind = CONTROL_CHALLENGE, .challenge = get_byte(script)});
         break;
     case FAREWELL:
         say_farewell(t, script);
@@ -382,9 +396,6 @@ static void make_server(trial *t, const instep_game *game, reader *script) {
     t->world = world_create(t->rules, &t->setup, NULL);
     REQUIRE(t->world);
     actor_open(&t->actor, instep_network_listen(t->network, NULL));
-    nonce instance;
-    same_bytes(NULL, &instance, sizeof instance);
-    actor_restart(&t->actor, &instance, 0);
 }
 
 static void end(trial *t) {
@@ -427,7 +438,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 }
 
 #define MATCH(with, loop) 0, 10, with, loop, 0, 0
-#define ADMIT(flags) CHALLENGE, 0, WELCOME, flags, 1, 0, 0, 0, RUN, 2
+#define ADMIT(flags) OFFER, 0, WELCOME, flags, 1, 0, 0, 0, RUN, 2
 #define BEGIN START, 0, CLOCK, 0, RECORD, RECORD_SEAT, 0, INSTEP_SEAT_JOINED, PLAY, 15
 #define FINISH ACT_NUMBERS, DOWN_END, 0, RUN, 10
 #define RELAPSE                                                                                    \
@@ -454,11 +465,16 @@ void fuzz_seeds(void (*add)(span input)) {
                ACT_NUMBERS, DOWN_WAITING, 2, 2, 0, ACT_NUMBERS, DOWN_LATE, 1, 2, PLAY, 9, CALL, 5,
                255));
     add(SCRIPT(MATCH(WITH_PATIENCE, 0), ADMIT(0), BEGIN, ACT_LOSE, 255, 255, PLAY, 40, ACT_LOSE,
-               0x11, 0x55, WHO, PLAY, 200, FRAMES, 255, 0, FRAMES, 255, 0, RUN, 3));
-    add(SCRIPT(MATCH(WITH_SPECTATING, 0), CHALLENGE, 0, WELCOME, 0, 0, 0, 0, 0, START, 1, RUN, 2,
+               0x11, 0x55, CHALLENGE, 1, PLAY, 200, FRAMES, 255, 0, FRAMES, 255, 0, RUN, 3));
+    add(SCRIPT(MATCH(WITH_SPECTATING, 0), OFFER, 0, WELCOME, 0, 0, 0, 0, 0, START, 1, RUN, 2,
                ACT_FORGE, 16, 9, 1, 2, 0, 0, 0, 1, 0, ACT_MANGLE, 3, 1, 0, 1, ACT_FLOOD, 0, 4, 1,
                9));
     add(SCRIPT(MATCH(0, 0), ADMIT(0), BEGIN, RELAPSE, RELAPSE, RELAPSE, RELAPSE, RELAPSE, RELAPSE));
-    add(SCRIPT(MATCH(WITH_GAME_LIST, 0), CHALLENGE, 1, ACT_PACKET, 1, 2));
-    add(SCRIPT(MATCH(0, 0), FAREWELL, INSTEP_ERROR_FULL, 2, 'n', 'o'));
+    add(SCRIPT(MATCH(WITH_GAME_LIST, 0), OFFER, 1, ACT_PACKET, 1, 2));
+    add(SCRIPT(MATCH(0, 0), RETRY, 1, RUN, 2, OFFER, 0, RESET, 0, RUN, 9, ADMIT(0), RESET, 1, BEGIN,
+               ACT_SEALED_DATA, 3, 1, 2, 3, ACT_SKIP, 20, ACT_SEALED_CONTROL, 9, CONTROL_CHALLENGE,
+               1, 0, 0, 0, 0, 0, 0, 0, PLAY, 3, RESET, 0));
+    add(SCRIPT(MATCH(0, 0), ACT_PACKET, 11, 2, 'i', 'n', 's', 't', 'e', 'p', INSTEP_ERROR_VERSION,
+               2, 'n', 'o'));
+    add(SCRIPT(MATCH(0, 0), OFFER, 0, FAREWELL, INSTEP_ERROR_FULL, 2, 'n', 'o'));
 }

@@ -34,7 +34,7 @@ enum {
     PICK = ACT_COUNT, // peer
     HELLO,            // how far its version is off
     JOIN,             // JOIN_ flags, seat + 1, span: the name
-    RESUME,           // the peer whose token it shows
+    PING,             // whether it says that it is lost
     ENTER,            // the whole handshake; operands as for JOIN
     MOVE,             // host: it becomes a new connection
     CROWD,            // hosts, connections from each
@@ -53,12 +53,11 @@ enum {
     JOIN_WITH_TOKEN = 2,
     JOIN_WRONG_PASSWORD = 4,
     JOIN_OTHER_RULES = 8,
-    JOIN_SAME_INSTANCE = 16
+    JOIN_SAME_KEYS = 16
 };
 
 typedef struct peer {
     actor actor;
-    handshake join;
     instep_token token;
     bool plays;
     uint64_t reported_tick;
@@ -95,10 +94,14 @@ static void check_books(const instep_server *server) {
     EACH_SESSION(&server->room, s) {
         if (s->state != SESSION_ENDED) {
             *(s->seat == INSTEP_NO_SEAT ? &spectators : &owners[s->seat]) += 1;
-            REQUIRE(!s->connection || s->connection->session == s);
+            REQUIRE(s->tunnel->session == s);
+            REQUIRE(!s->tunnel->connection || s->tunnel->connection->tunnel == s->tunnel);
             check_memory(server, s);
         }
     }
+    const connections *peers = &server->room.connections;
+    REQUIRE(peers->unused[CONNECTION_STRANGER].count <= peers->most_unused);
+    REQUIRE(server->room.tunnels.unjoined.count <= peers->most_unused + SEATS + SPECTATORS + 1);
     uint32_t players = 0;
     for (uint32_t i = 0; i < SEATS; i++) {
         const seat *place = &server->match.seats.at[i];
@@ -139,15 +142,16 @@ static void send_target(trial *t, peer *p, int ahead) {
 }
 
 static void beat(trial *t, peer *p) {
-    handshake packet;
-    while (actor_hear(&p->actor, &packet, now_of(t))) {
-        if (packet.kind == HANDSHAKE_CHALLENGE) {
-            p->join.game = packet.game;
-            p->join.challenge = packet.challenge;
+    control message;
+    while (actor_hear(&p->actor, &message, now_of(t))) {
+        if (message.kind == CONTROL_CHALLENGE && message.challenge != 0) {
+            actor_say_sealed(&p->actor,
+                             &(control){.kind = CONTROL_PING, .challenge = message.challenge});
         }
     }
-    EACH_SESSION(&t->rig->server->room, s) {
-        p->token = memcmp(&s->instance, &p->join.instance, sizeof(nonce)) ? p->token : s->token;
+    const tunnel *own = tunnels_find(&t->rig->server->room.tunnels, p->actor.hand.offer.tunnel);
+    if (own && own->session) {
+        p->token = own->session->token;
     }
     if (p->actor.channel->status.heard && p->actor.lose_out != UINT8_MAX) {
         if (p->plays) {
@@ -178,32 +182,29 @@ static void run(trial *t, uint32_t beats) {
 }
 
 static void say_hello(peer *p, uint32_t off) {
-    actor_say(&p->actor, &(handshake){.kind = HANDSHAKE_HELLO,
-                                      .version = PROTOCOL_VERSION + off,
-                                      .instance = p->join.instance});
+    handshake hello = hand_hello(&p->actor.hand);
+    hello.version += off;
+    actor_say(&p->actor, &hello);
 }
 
 static void say_join(trial *t, peer *p, reader *script) {
     const uint8_t flags = get_byte(script);
-    if (!(flags & JOIN_SAME_INSTANCE)) {
-        const uint64_t fresh = instep_rng_u64(&t->rig->rng);
-        memcpy(&p->join.instance, &fresh, sizeof fresh);
-        p->join.tag = p->join.instance.bytes[0];
-        actor_restart(&p->actor, &p->join.instance, now_of(t));
+    if (!(flags & JOIN_SAME_KEYS)) {
+        actor_restart(&p->actor, instep_rng_u64(&t->rig->rng), now_of(t));
         say_hello(p, 0);
         run(t, 2);
     }
-    handshake join = p->join;
-    join.kind = HANDSHAKE_JOIN;
+    join_request join = {.game = p->actor.hand.offer.game};
     join.spectate = (flags & JOIN_WATCHING) != 0;
     join.token = flags & JOIN_WITH_TOKEN ? p->token : (instep_token){0};
     join.game.rules_version += (flags & JOIN_OTHER_RULES) != 0;
     join.seat = (uint32_t)get_byte(script) - 1;
     const span name = get_span(script);
     memcpy(join.name, name.data, (size_t)min_u64(name.size, INSTEP_MAX_NAME_BYTES));
-    const password_key key = password_key_of(flags & JOIN_WRONG_PASSWORD ? "wrong" : "right");
-    password_prove(&key, &join);
-    actor_say(&p->actor, &join);
+    password_key key;
+    password_key_make(flags & JOIN_WRONG_PASSWORD ? "wrong" : "right", &key, NULL);
+    join.proof = password_proof(&key, &p->actor.hand.hash);
+    actor_say_sealed(&p->actor, &(control){.kind = CONTROL_JOIN, .join = join});
 }
 
 // The server takes each hello at once, since a change of peer loses what is on its way.
@@ -279,10 +280,8 @@ static void operate(trial *t, peer *p, reader *script) {
     case JOIN:
         say_join(t, p, script);
         break;
-    case RESUME:
-        actor_say(&p->actor, &(handshake){.kind = HANDSHAKE_RESUME,
-                                          .instance = p->join.instance,
-                                          .token = t->peers[get_byte(script) % PEERS].token});
+    case PING:
+        actor_say_sealed(&p->actor, &(control){.kind = CONTROL_PING, .lost = get_byte(script) % 2});
         break;
     case ENTER:
         network_change_peer(p->actor.link);
@@ -399,7 +398,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 #define MATCH(with) with, 10, 0, 0
 #define PLAYER ENTER, 0, 0, 2, 'a', 'b', RUN, 20
 #define WATCHER ENTER, JOIN_WATCHING, 0, 0
-#define REDIAL MOVE, 0, RESUME, 0, RUN, 1
+#define REDIAL MOVE, 0, PING, 1, RUN, 2
 
 void fuzz_seeds(void (*add)(span input)) {
     add(SCRIPT(MATCH(WITH_LOBBY), PLAYER, INPUT, 7, 3, 130, RUN, 5, INPUT, 8, 80, 120, RUN, 9));
@@ -407,7 +406,7 @@ void fuzz_seeds(void (*add)(span input)) {
     add(SCRIPT(MATCH(WITH_PASSWORD), ENTER, JOIN_WRONG_PASSWORD, 0, 0, ENTER, JOIN_OTHER_RULES, 0,
                0, ENTER, 0, 1, 0, ENTER, 0, 9, 0, MOVE, 1, HELLO, 1, RUN, 2, HELLO, 0, RUN, 2));
     add(SCRIPT(MATCH(WITH_FAST_TICKS), PLAYER, INPUT, 1, 1, 131, RUN, 2, ENTER, JOIN_WITH_TOKEN, 0,
-               0, PLAY, 1, MOVE, 2, RUN, 25, RESUME, 0, RUN, 5));
+               0, PLAY, 1, MOVE, 2, RUN, 25, PING, 0, RUN, 5));
     add(SCRIPT(MATCH(0), PLAYER, DESYNC, 1, 1, 0, EVIDENCE, 0, 2, 1, 2, 0, RUN, 5, ACT_NUMBERS,
                UP_SNAPSHOT, 1, 1, RUN, 5));
     add(SCRIPT(MATCH(WITH_SHORT_HISTORY | WITH_SMALL_DISK), WATCHER, RUN, 60, DESYNC, 20, 1, 2, RUN,
@@ -425,6 +424,9 @@ void fuzz_seeds(void (*add)(span input)) {
                ACT_FORGE, 240, 0, 1, 0, 0, 0, 0, 3, 0, 5, 5, ACT_PACKET, 2, 1, 'i', ACT_MESSAGE, 1,
                UP_EVIDENCE, 1, 0, ACT_SEND, RUN, 5));
     add(SCRIPT(MATCH(0), PLAYER, REDIAL, REDIAL, REDIAL, REDIAL, REDIAL, REDIAL, REDIAL));
+    add(SCRIPT(MATCH(0), PLAYER, ACT_SEALED_DATA, 3, 1, 2, 3, ACT_SEALED_CONTROL, 10, CONTROL_PING,
+               1, 9, 0, 0, 0, 0, 0, 0, 0, ACT_SKIP, 20, RUN, 3, PING, 1, RUN, 3, ACT_SKIP, 63, PING,
+               1, JOIN, JOIN_SAME_KEYS, 0, 0, RUN, 250, PING, 1, RUN, 2));
     add(SCRIPT(WITHOUT_PAUSING, 255, 30, 0, PLAYER, ACT_NUMBERS, UP_PAUSE, 1, 1, RUN, 70));
     add(SCRIPT(WITH_FAST_TICKS, 0, 0, 40, PLAYER, RUN, 30));
 }

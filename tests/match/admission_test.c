@@ -31,19 +31,15 @@ TEST(a_wrong_or_missing_password_is_refused_and_the_right_one_is_never_logged) {
     rig_destroy(r);
 }
 
-TEST(a_proof_overheard_on_one_connection_is_no_use_on_another) {
+TEST(a_proof_that_an_impostor_was_given_is_no_use_in_another_handshake) {
     rig_config config = stage_config(2, 2);
     config.server.password = "open sesame";
     rig *r = stage_open(config);
     puppet honest = puppet_dial(r, config.server.password);
     puppet thief = puppet_dial(r, NULL);
     assert_true(puppet_join(&honest));
-    thief.join.instance = honest.join.instance;
     puppet_greet(&thief);
-    const nonce own = thief.join.challenge;
-    thief.join = honest.join;
-    thief.join.challenge = own;
-    puppet_say(&thief, &thief.join);
+    puppet_say_sealed(&thief, &(control){.kind = CONTROL_JOIN, .join = honest.join});
     puppet_run(&thief, SECONDS(1));
     assert_int_equal(thief.farewell.status, INSTEP_ERROR_PASSWORD);
     puppet_free(&honest);
@@ -85,14 +81,44 @@ TEST(a_client_picks_the_servers_game_from_its_list_or_says_that_it_lacks_it) {
     stage_close(r);
 }
 
-TEST(another_protocol_version_is_refused_with_both_numbers) {
+// That client says these bytes five times a second, and gives up after 10 s.
+TEST(a_client_of_release_1_is_refused_by_name) {
+    static const char refusal[] = "\2instep\7\x65the client speaks protocol version 1 and the "
+                                  "server version 2; run the same release of Instep on both";
     rig *r = stage_open(stage_config(1, 5));
-    puppet p = puppet_dial(r, NULL);
-    puppet_say(&p, &(handshake){.kind = HANDSHAKE_HELLO, .version = 99});
-    puppet_run(&p, SECONDS(1));
-    assert_int_equal(p.farewell.status, INSTEP_ERROR_VERSION);
-    assert_says(p.farewell.message, "version 99 and the server version 2");
-    puppet_free(&p);
+    instep_transport *old = instep_network_connect(r->network, NULL, NULL);
+    instep_packet answer;
+    size_t sent = 0;
+    for (; !old->receive(old->user, r->now_us, &answer); sent += 8) {
+        assert_in_range(r->now_us, 0, SECONDS(3));
+        network_inject(old, LINK_UP, "\1instep\1", 8);
+        rig_run(r, 200 * MS);
+    }
+    assert_int_equal(answer.size, sizeof refusal - 1);
+    assert_memory_equal(answer.data, refusal, answer.size);
+    assert_true(answer.size <= sent);
+    assert_says(server_event(r, INSTEP_EVENT_REFUSED)->text, "protocol version 1");
+    instep_transport_destroy(old);
+    rig_destroy(r);
+}
+
+TEST(a_server_of_release_1_is_reported_by_name) {
+    static const char refusal[] = "\2instep\7\x65the client speaks protocol version 2 and the "
+                                  "server version 1; run the same release of Instep on both";
+    rig *r = stage_open(stage_config(1, 5));
+    rig_kill_server(r);
+    instep_transport *old = instep_network_listen(r->network, NULL);
+    const rig_client *c = stage_join(r, "lan", instep_client_config_default());
+    rig_run(r, 100 * MS);
+    instep_packet hello = {0};
+    while (hello.size == 0) {
+        assert_true(old->receive(old->user, r->now_us, &hello));
+    }
+    assert_memory_equal(hello.data, "\1instep\2", 8);
+    network_inject(c->transport, LINK_DOWN, refusal, sizeof refusal - 1);
+    rig_run(r, SECONDS(3));
+    assert_failed(c, INSTEP_ERROR_VERSION, "version 2 and the server version 1");
+    instep_transport_destroy(old);
     rig_destroy(r);
 }
 
@@ -137,13 +163,18 @@ TEST(unjoined_connections_are_limited_per_address_and_in_time_and_shut_nobody_el
     }
     stage_fill(r, "lan");
     int answered = 0;
-    for (int i = 0; i < CROWD; i++) {
-        puppet_run(&crowd[i], 0);
-        answered += crowd[i].challenged;
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < CROWD; i++) {
+            puppet_run(&crowd[i], 0);
+            answered += round == 1 && crowd[i].hand.has_keys;
+        }
+        rig_run(r, SECONDS(1));
     }
-    assert_int_equal(answered, 64 + 8 + 16);
+    // Some are answered before the server asks for cookies, and then the address has its share.
+    assert_in_range(answered, 64 + 8 + 16, 32 + 64 + 8 + 16);
     rig_run(r, SECONDS(11));
-    assert_true(puppet_join(&crowd[CROWD - 1]));
+    crowd[0].hand = hand_of(1);
+    assert_true(puppet_join(&crowd[0]));
     for (int i = 0; i < CROWD; i++) {
         puppet_free(&crowd[i]);
     }
@@ -173,10 +204,11 @@ TEST(a_full_queue_of_unjoined_connections_does_not_hold_up_a_reconnect) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrong_or_missing_password_is_refused_and_the_right_one_is_never_logged),
-        cmocka_unit_test(a_proof_overheard_on_one_connection_is_no_use_on_another),
+        cmocka_unit_test(a_proof_that_an_impostor_was_given_is_no_use_in_another_handshake),
         cmocka_unit_test(another_game_rules_version_or_schema_is_refused_naming_what_differs),
         cmocka_unit_test(a_client_picks_the_servers_game_from_its_list_or_says_that_it_lacks_it),
-        cmocka_unit_test(another_protocol_version_is_refused_with_both_numbers),
+        cmocka_unit_test(a_client_of_release_1_is_refused_by_name),
+        cmocka_unit_test(a_server_of_release_1_is_reported_by_name),
         cmocka_unit_test(a_taken_seat_a_full_match_and_a_full_gallery_are_refused),
         cmocka_unit_test(a_classroom_behind_one_address_joins_together),
         cmocka_unit_test(

@@ -6,14 +6,12 @@ typedef struct fake_server {
     rig *rig;
     rig_client *client;
     actor server;
-    nonce instance; // the client's
 } fake_server;
 
 static void run(fake_server *c, uint64_t duration_us) {
     for (uint64_t done_us = 0; done_us < duration_us; done_us += TICK_US) {
-        handshake packet;
-        while (actor_hear(&c->server, &packet, (int64_t)c->rig->now_us)) {
-            c->instance = packet.instance;
+        control message;
+        while (actor_hear(&c->server, &message, (int64_t)c->rig->now_us)) {
         }
         actor_send(&c->server, (int64_t)c->rig->now_us);
         rig_run(c->rig, TICK_US);
@@ -34,9 +32,7 @@ static void begin(fake_server *c, int64_t ballast) {
     c->client = stage_join(c->rig, "lan", instep_client_config_default());
     run(c, 100 * MS);
     rules *game = rules_create(&ledger_game, NULL);
-    actor_say(
-        &c->server,
-        &(handshake){.kind = HANDSHAKE_CHALLENGE, .instance = c->instance, .game = game->identity});
+    actor_respond(&c->server, &game->identity);
     rules_destroy(game);
     run(c, 100 * MS);
 
@@ -53,9 +49,8 @@ static void end(fake_server *c) {
 TEST(a_farewell_without_words_still_gets_a_message) {
     fake_server c;
     begin(&c, 0);
-    actor_say(&c.server, &(handshake){.kind = HANDSHAKE_FAREWELL,
-                                      .instance = c.instance,
-                                      .reason.status = INSTEP_ERROR_LIMIT});
+    actor_say_sealed(&c.server,
+                     &(control){.kind = CONTROL_FAREWELL, .reason.status = INSTEP_ERROR_LIMIT});
     run(&c, 100 * MS);
     assert_failed(c.client, INSTEP_ERROR_LIMIT, "no reason");
     end(&c);

@@ -71,7 +71,7 @@ TEST(a_flood_of_messages_or_packets_is_dropped) {
 
     p = intruder(stage_config(1, 5));
     for (int i = 0; i < 60 * 400; i++) {
-        network_inject(p.transport, LINK_UP, ZEROS, 1);
+        puppet_say_nothing(&p);
         puppet_run(&p, i % 400 == 0 ? TICK_US : 0);
     }
     assert_dropped(&p, INSTEP_ERROR_LIMIT, "packets a second");

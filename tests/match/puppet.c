@@ -3,13 +3,10 @@
 puppet puppet_dial(rig *r, const char *password) {
     puppet p = {.rig = r,
                 .transport = instep_network_connect(r->network, NULL, NULL),
-                .password = password_key_of(password),
-                .join = {.kind = HANDSHAKE_JOIN, .name = "puppet", .seat = INSTEP_NO_SEAT}};
+                .hand = hand_of(instep_rng_u64(&r->rng)),
+                .join = {.name = "puppet", .seat = INSTEP_NO_SEAT}};
     assert_int_equal(packet_io_open(&p.io, p.transport, NULL), INSTEP_OK);
-    for (size_t i = 0; i < NONCE_BYTES; i++) {
-        p.join.instance.bytes[i] = (uint8_t)instep_rng_u64(&r->rng);
-    }
-    p.join.tag = p.envelope.tag = p.join.instance.bytes[0] % ENVELOPE_TAGS;
+    assert_int_equal(password_key_make(password, &p.password, NULL), INSTEP_OK);
     p.channel = channel_create((int64_t)r->now_us);
     return p;
 }
@@ -26,21 +23,41 @@ void puppet_say(puppet *p, const handshake *packet) {
     packet_io_flush(&p->io);
 }
 
+void puppet_say_hello(puppet *p) {
+    const handshake hello = hand_hello(&p->hand);
+    puppet_say(p, &hello);
+}
+
+void puppet_say_sealed(puppet *p, const control *message) {
+    hand_seal(&p->hand, message, &p->io.packet);
+    packet_io_send(&p->io, 0);
+    packet_io_flush(&p->io);
+}
+
+void puppet_say_nothing(puppet *p) {
+    const route to = {&p->io, 0, &p->hand.envelope};
+    envelope_begin(&to);
+    envelope_send(&to);
+    packet_io_flush(&p->io);
+}
+
 static void hear(puppet *p, span bytes) {
     handshake packet;
+    control message;
     if (!handshake_read(bytes, &packet)) {
         opened_packet opened;
-        if (!p->deaf && envelope_open(&p->envelope, bytes, &opened)) {
+        if (!p->deaf && envelope_open(&p->hand.envelope, bytes, &opened)) {
             channel_receive(p->channel, &opened, (int64_t)p->rig->now_us);
         }
-    } else if (packet.kind == HANDSHAKE_CHALLENGE) {
-        p->challenged = true;
-        p->join.game = packet.game;
-        p->join.challenge = packet.challenge;
-        password_prove(&p->password, &p->join);
-    } else if (packet.kind == HANDSHAKE_FAREWELL) {
+    } else if (hand_take_answer(&p->hand, &packet)) {
+        p->join.game = p->hand.offer.game;
+        p->join.proof = password_proof(&p->password, &p->hand.hash);
+        if (!p->hand.has_keys) {
+            puppet_say_hello(p);
+        }
+    } else if (hand_open(&p->hand, &packet, &message) == CONTROL_FAREWELL) {
         p->dismissed = true;
-        p->farewell = packet.reason;
+        p->farewell = message.reason;
     }
 }
 
@@ -51,7 +68,7 @@ static void beat(puppet *p) {
     }
     channel_discard(p->channel);
     if (p->channel->status.heard && !p->dismissed) {
-        channel_send(p->channel, (route){&p->io, 0, &p->envelope}, (int64_t)p->rig->now_us);
+        channel_send(p->channel, (route){&p->io, 0, &p->hand.envelope}, (int64_t)p->rig->now_us);
         packet_io_flush(&p->io);
     }
 }
@@ -64,12 +81,6 @@ void puppet_run(puppet *p, uint64_t duration_us) {
     }
 }
 
-void puppet_say_hello(puppet *p) {
-    puppet_say(p, &(handshake){.kind = HANDSHAKE_HELLO,
-                               .version = PROTOCOL_VERSION,
-                               .instance = p->join.instance});
-}
-
 void puppet_greet(puppet *p) {
     puppet_say_hello(p);
     puppet_run(p, 100 * MS);
@@ -77,7 +88,7 @@ void puppet_greet(puppet *p) {
 
 bool puppet_join(puppet *p) {
     puppet_greet(p);
-    puppet_say(p, &p->join);
+    puppet_say_sealed(p, &(control){.kind = CONTROL_JOIN, .join = p->join});
     up_put(puppet_stream(p, LANE_LIVE), &(up_message){.kind = UP_LOADED});
     puppet_run(p, 300 * MS);
     return p->channel->status.heard && !p->dismissed;

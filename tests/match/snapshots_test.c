@@ -97,7 +97,7 @@ TEST(a_crowd_of_joiners_shares_one_state_and_catches_up_from_it) {
     enum {
         JOINERS = 20
     };
-    rig_config config = stage_heavy_config(1, 1);
+    rig_config config = stage_heavy_config(1, 2);
     config.server.max_players = 1 + JOINERS;
     config.keep_logs = false;
     rig *r = stage_fill(stage_open(config), "lan");

@@ -1,5 +1,5 @@
 // Who may speak for a session, and what a client inherits when it takes a seat over by token.
-#include "tests/match/puppet.h"
+#include "tests/match/stage.h"
 
 static instep_client_config with_token_of(const rig_client *c) {
     instep_client_config config = instep_client_config_default();
@@ -13,32 +13,7 @@ static rig_client *restart(rig_client *c, instep_client_config config) {
     return stage_join(c->rig, "lan", config);
 }
 
-TEST(a_join_replayed_verbatim_on_another_connection_is_only_challenged) {
-    for (int greets_first = 0; greets_first < 2; greets_first++) {
-        rig_config config = stage_config(2, 1);
-        config.server.password = "sesame";
-        rig *r = stage_open(config);
-        puppet owner = puppet_dial(r, "sesame");
-        assert_true(puppet_join(&owner));
-
-        puppet copier = puppet_dial(r, NULL);
-        if (greets_first) {
-            puppet_greet(&copier);
-            copier.challenged = false;
-        }
-        puppet_say(&copier, &owner.join);
-        puppet_run(&copier, SECONDS(1));
-        assert_true(copier.challenged);
-        assert_memory_not_equal(&copier.join.challenge, &owner.join.challenge,
-                                sizeof owner.join.challenge);
-        assert_int_equal(server_of(r)->seats_taken, 1);
-        puppet_free(&copier);
-        puppet_free(&owner);
-        rig_destroy(r);
-    }
-}
-
-// Both clients hold the same token, so only the instance tells them apart.
+// Both clients hold the same token, so only their keys tell them apart.
 TEST(a_replaced_client_cannot_resume_the_session_of_its_successor) {
     rig *r = stage_fill(stage_open(stage_config(1, 2)), "lan");
     rig_client *replaced = r->clients[0];
@@ -146,7 +121,6 @@ TEST(a_successor_does_not_count_inherited_commands_as_its_own) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_join_replayed_verbatim_on_another_connection_is_only_challenged),
         cmocka_unit_test(a_replaced_client_cannot_resume_the_session_of_its_successor),
         cmocka_unit_test(rejoining_by_token_does_not_renew_the_limit_on_snapshots),
         cmocka_unit_test(rejoining_by_token_does_not_renew_the_limit_on_desync_logs),

@@ -55,7 +55,7 @@ static packet make(seal *s, bool control) {
 
 static seal_verdict open_packet(seal *s, packet p, bool control) {
     uint8_t room[sizeof p.bytes];
-    const opened got =
+    const unsealed got =
         (control ? seal_open_control : seal_open_data)(s, (span){p.bytes, p.size}, room);
     assert_true(got.verdict == SEAL_FORGED || span_equal(got.text, TEXT));
     return got.verdict;

@@ -95,7 +95,10 @@ static void beat(end *e, int64_t network_us) {
         e->peer = packet.peer;
         if (packet.size > 0) {
             opened_packet opened;
-            assert_true(envelope_open(&e->envelope, (span){packet.data, packet.size}, &opened));
+            if (!envelope_open(&e->envelope, (span){packet.data, packet.size}, &opened)) {
+                assert_int_equal(opened.verdict, SEAL_REPLAYED);
+                continue;
+            }
             assert_int_not_equal(channel_receive(e->channel, &opened, now_us), RECEIVED_NOTHING);
         }
     }
@@ -165,7 +168,8 @@ TEST(any_link_delivers_exactly_the_bytes_while_offsets_sequences_and_clocks_wrap
         open_pair(&p, random_link(&rng), (INT64_C(1) << 32) * WIRE_TIME_US - 3 * SECOND);
         skip_to(&p.near, &p.far, OFFSET_WRAP - instep_rng_below(&rng, 20000));
         skip_to(&p.far, &p.near, INT64_C(256) * OFFSET_WRAP - instep_rng_below(&rng, 20000));
-        p.near.envelope.next_sequence = p.far.envelope.next_sequence = UINT16_MAX - 200;
+        p.near.envelope.seal = p.far.envelope.seal =
+            (seal){.data_sent = UINT16_MAX - 200, .data_expected = UINT16_MAX - 200};
         chatter(&p, &rng, 600);
         deliver_within(&p, 120 * SECOND);
         close_pair(&p);

@@ -1,7 +1,6 @@
 // The bytes of packets: they read back as written, and nothing less or more passes for them.
 #include <instep/random.h>
 
-#include "protocol/handshake.h"
 #include "tests/protocol/raw.h"
 #include "tests/unit.h"
 
@@ -81,82 +80,6 @@ TEST(a_selective_ack_names_the_first_ranges_and_says_if_there_are_more) {
     }
 }
 
-static handshake full_handshake(handshake_kind kind) {
-    return (handshake){.kind = kind,
-                       .version = PROTOCOL_VERSION,
-                       .reason = {INSTEP_ERROR_FULL, "no room"},
-                       .game = {"game", 2, UINT64_MAX},
-                       .challenge = {{1, 2}},
-                       .instance = {{3, 4}},
-                       .token = {{5, 6}},
-                       .name = "Zo\xc3\xab",
-                       .seat = INSTEP_MAX_SEATS - 1,
-                       .has_proof = true,
-                       .proof = {7, 8},
-                       .build = {"1.0", "cc", "cpu", "0a"}};
-}
-
-TEST(every_handshake_reads_back_whole_and_not_at_all_when_cut) {
-    for (handshake_kind kind = HANDSHAKE_HELLO; kind <= HANDSHAKE_RESUME; kind++) {
-        handshake packet = full_handshake(kind);
-        buffer out = {0};
-        buffer again = {0};
-        handshake_put(&out, &packet);
-        assert_false(packet_is_data(buffer_span(&out)));
-        assert_true(handshake_read(buffer_span(&out), &packet));
-        handshake_put(&again, &packet);
-        assert_true(span_equal(buffer_span(&out), buffer_span(&again)));
-        for (size_t size = 0; size < out.size; size++) {
-            const bool only_lacks_instance = size + NONCE_BYTES == out.size;
-            assert_int_equal(handshake_read((span){out.data, size}, &packet),
-                             only_lacks_instance &&
-                                 (kind == HANDSHAKE_FAREWELL || kind == HANDSHAKE_WHO));
-        }
-        put_uint(&out, 0, 1);
-        assert_false(handshake_read(buffer_span(&out), &packet));
-        buffer_free(&out);
-        buffer_free(&again);
-    }
-}
-
-TEST(a_hello_and_a_farewell_keep_their_bytes_in_every_version) {
-    handshake packet;
-    assert_true(handshake_read((span){(const uint8_t *)"\1instep\7", 8}, &packet));
-    assert_int_equal(packet.version, 7);
-    assert_true(handshake_read((span){(const uint8_t *)"\1instep\7more", 12}, &packet));
-    assert_true(handshake_read((span){(const uint8_t *)"\2instep\x7f\2no", 11}, &packet));
-    assert_int_equal(packet.reason.status, INSTEP_ERROR_REFUSED); // for one that we do not know
-    assert_string_equal(packet.reason.message, "no");
-}
-
-TEST(a_name_that_is_not_plain_text_is_no_join) {
-    static const char *const names[] = {"a\x1b[2J", "two\nlines", "\xc3", "\xff"};
-    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
-        handshake join = full_handshake(HANDSHAKE_JOIN);
-        memcpy(join.name, names[i], strlen(names[i]) + 1);
-        buffer out = {0};
-        handshake_put(&out, &join);
-        assert_false(handshake_read(buffer_span(&out), &join));
-        buffer_free(&out);
-    }
-}
-
-TEST(a_proof_is_good_for_one_password_challenge_and_instance) {
-    const password_key key = password_key_of("secret");
-    const password_key other = password_key_of("Secret");
-    const password_key none = password_key_of("");
-    handshake join = full_handshake(HANDSHAKE_JOIN);
-    password_prove(&key, &join);
-    assert_true(password_is_proven(&key, &join));
-    assert_true(password_is_proven(&none, &join));
-    assert_false(password_is_proven(&other, &join));
-    join.challenge.bytes[15] ^= 1;
-    assert_false(password_is_proven(&key, &join));
-    join.challenge.bytes[15] ^= 1;
-    join.instance.bytes[15] ^= 1;
-    assert_false(password_is_proven(&key, &join));
-}
-
 TEST(low_bits_unwrap_to_the_nearest_number) {
     instep_rng rng = instep_rng_seed(1);
     for (int i = 0; i < 10000; i++) {
@@ -173,10 +96,6 @@ int main(void) {
         cmocka_unit_test(a_data_packet_has_these_bytes_and_reads_back),
         cmocka_unit_test(a_data_packet_is_refused_just_past_each_limit),
         cmocka_unit_test(a_selective_ack_names_the_first_ranges_and_says_if_there_are_more),
-        cmocka_unit_test(every_handshake_reads_back_whole_and_not_at_all_when_cut),
-        cmocka_unit_test(a_hello_and_a_farewell_keep_their_bytes_in_every_version),
-        cmocka_unit_test(a_name_that_is_not_plain_text_is_no_join),
-        cmocka_unit_test(a_proof_is_good_for_one_password_challenge_and_instance),
         cmocka_unit_test(low_bits_unwrap_to_the_nearest_number),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,14 +1,8 @@
-// Getting in: the handshake, picking the game, and the welcome. Also getting back in on a new
-// connection.
+// Getting in: picking the game, and the welcome.
 #include <inttypes.h>
 
 #include "base/memory.h"
 #include "client/core/session/parts.h"
-
-enum {
-    GREETING_US = 200 * MS,
-    REPLY_GREETING_US = 30 * MS // a greeting that is asked for goes sooner, but never in a storm
-};
 
 instep_status joining_take_game(client_session *s, const instep_game *game, instep_error *error) {
     s->rules = rules_create(game, error);
@@ -22,8 +16,8 @@ instep_status joining_take_game(client_session *s, const instep_game *game, inst
 }
 
 // A game of the right name but another version is offered all the same, for the server to explain.
-static instep_status pick_game(client_session *s, const game_identity *wanted,
-                               instep_error *error) {
+instep_status joining_pick_game(client_session *s, const game_identity *wanted,
+                                instep_error *error) {
     const instep_game *picked = NULL;
     for (const instep_game *const *game = s->config.given.games; *game; game++) {
         if ((*game)->name && strcmp((*game)->name, wanted->name) == 0 &&
@@ -36,85 +30,6 @@ static instep_status pick_game(client_session *s, const game_identity *wanted,
                               "the server plays \"%s\", which this client does not have; load that "
                               "game's module (--game PATH) or use its own client",
                               wanted->name);
-}
-
-static instep_status take_first_challenge(client_session *s, const handshake *packet,
-                                          instep_error *error) {
-    if (!s->rules && pick_game(s, &packet->game, error) != INSTEP_OK) {
-        return error->status;
-    }
-    s->join.tag = s->envelope.tag = packet->tag;
-    s->channel = channel_create(s->config.clock->now_us);
-    if (!s->channel) {
-        return error_no_memory(error);
-    }
-    client_session_set_state(s, SESSION_JOINING);
-    return INSTEP_OK;
-}
-
-static void take_challenge(client_session *s, const handshake *packet) {
-    instep_error error;
-    if (s->state == SESSION_CALLING && take_first_challenge(s, packet, &error) != INSTEP_OK) {
-        client_session_finish(s, &error);
-        return;
-    }
-    s->greeting_asked |= !nonce_equal(&s->join.challenge, &packet->challenge);
-    s->join.challenge = packet->challenge;
-    password_prove(&s->password, &s->join);
-}
-
-static void take_farewell(client_session *s, const instep_error *reason) {
-    instep_error why = *reason;
-    if (reason->status == INSTEP_OK) {
-        error_set(&why, INSTEP_ERROR_SERVER_LOST, "the server closed the session");
-    } else if (reason->message[0] == '\0') {
-        error_set(&why, reason->status, "the server sent us away, and gave no reason");
-    } else if (!was_welcomed(s)) {
-        error_set(&why, reason->status, "the server refused us: %s", reason->message);
-    }
-    // Once the match has ended we may still have frames to step, and need the server no longer.
-    if (!match_has_ended(s) || s->state == SESSION_LEAVING) {
-        client_session_finish(s, &why);
-    }
-}
-
-void joining_take_handshake(client_session *s, span bytes) {
-    handshake packet;
-    if (!handshake_read(bytes, &packet)) {
-        return;
-    }
-    // What names another client was meant for one that had this transport before us. A server of
-    // another version cannot name us.
-    const bool for_us = nonce_equal(&packet.instance, &s->join.instance) ||
-                        (!nonce_is_set(&packet.instance) && s->state == SESSION_CALLING);
-    if (packet.kind == HANDSHAKE_WHO) {
-        s->greeting_asked = true;
-    } else if (for_us && packet.kind == HANDSHAKE_FAREWELL) {
-        take_farewell(s, &packet.reason);
-    } else if (for_us && packet.kind == HANDSHAKE_CHALLENGE && !was_welcomed(s)) {
-        take_challenge(s, &packet);
-    }
-}
-
-void joining_greet(client_session *s) {
-    const int64_t awake_us = s->config.clock->awake_us;
-    const bool in_touch = s->state == SESSION_JOINED ||
-                          (s->state == SESSION_JOINING && channel_get_status(s->channel)->heard) ||
-                          (s->state == SESSION_LEAVING && silence_us(s) <= QUIET_US);
-    if ((in_touch && !s->greeting_asked) ||
-        awake_us - s->greeted_us < (s->greeting_asked ? REPLY_GREETING_US : GREETING_US)) {
-        return;
-    }
-    handshake packet = s->join;
-    if (s->state == SESSION_CALLING) {
-        packet.kind = HANDSHAKE_HELLO;
-    } else if (was_welcomed(s)) {
-        packet.kind = HANDSHAKE_RESUME;
-    }
-    handshake_put(&s->io.packet, &packet);
-    packet_io_send(&s->io, SERVER_PEER);
-    s->greeted_us = awake_us;
-    s->greeting_asked = false;
 }
 
 static client_match *make_match(const client_session *s, instep_error *error) {
@@ -153,7 +68,6 @@ static client_match *make_match(const client_session *s, instep_error *error) {
 instep_status joining_take_welcome(client_session *s, const down_welcome *welcome,
                                    instep_error *error) {
     s->welcome = *welcome;
-    s->join.token = welcome->token;
     const uint32_t longest_delay = INSTEP_MAX_DELAY_S * welcome->setup.tick_rate;
     if (s->config.given.delay_ticks > longest_delay) {
         return error_set(error, INSTEP_ERROR_ARGUMENT,

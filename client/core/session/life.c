@@ -6,6 +6,7 @@
 
 enum {
     NO_REPLY_US = 10 * SECOND,
+    UNSEALED_REFUSAL_US = 2 * SECOND,
     HANDSHAKE_US = 60 * SECOND,
     GOODBYE_US = 500 * MS, // beyond two round trips
     LONGEST_GOODBYE_US = 5 * SECOND
@@ -14,7 +15,8 @@ enum {
 void client_session_set_state(client_session *s, client_session_state next) {
     ASSERT_MOVE(
         s->state, next, [SESSION_CALLING] = TO(SESSION_JOINING) | TO(SESSION_SAVING),
-        [SESSION_JOINING] = TO(SESSION_JOINED) | TO(SESSION_LEAVING) | TO(SESSION_SAVING),
+        [SESSION_JOINING] =
+            TO(SESSION_CALLING) | TO(SESSION_JOINED) | TO(SESSION_LEAVING) | TO(SESSION_SAVING),
         [SESSION_JOINED] = TO(SESSION_RECONNECTING) | TO(SESSION_LEAVING) | TO(SESSION_SAVING),
         [SESSION_RECONNECTING] = TO(SESSION_JOINED) | TO(SESSION_LEAVING) | TO(SESSION_SAVING),
         [SESSION_LEAVING] = TO(SESSION_SAVING), [SESSION_SAVING] = TO(SESSION_CLOSED));
@@ -72,7 +74,13 @@ void client_session_leave(client_session *s, const instep_error *why) {
 
 static instep_status check_handshake(const client_session *s, instep_error *why) {
     const int64_t awake_us = s->config.clock->awake_us;
-    if (s->state == SESSION_CALLING && awake_us > NO_REPLY_US) {
+    const key_exchange *exchange = &s->exchange;
+    if (exchange->refusal.status != INSTEP_OK) {
+        if (awake_us - exchange->refused_us > UNSEALED_REFUSAL_US) {
+            *why = exchange->refusal;
+            return why->status;
+        }
+    } else if (!exchange->answered && awake_us > NO_REPLY_US) {
         return error_set(why, INSTEP_ERROR_NO_SERVER,
                          "no reply from the server in %d s; check that it is running, and its "
                          "address, UDP port and firewall",
@@ -97,8 +105,11 @@ static instep_status check_silence(client_session *s, instep_error *why) {
     if (silence_us(s) > (int64_t)give_up_s * SECOND && !match_has_ended(s)) {
         return error_set(why, INSTEP_ERROR_SERVER_LOST,
                          "lost the server on tick %" PRIu64 ": no answer from it for %" PRIu32
-                         " s, so it has stopped or the link is down",
-                         s->match->sim.confirmed.tick, give_up_s);
+                         " s, %s",
+                         s->match->sim.confirmed.tick, give_up_s,
+                         s->exchange.disowned ? "and the server that is there now no longer knows "
+                                                "this client, so it seems to have been restarted"
+                                              : "so it has stopped or the link is down");
     }
     return INSTEP_OK;
 }

@@ -39,11 +39,17 @@ void client_session_check_time_limits(client_session *s);
 
 // joining.c
 instep_status joining_take_game(client_session *s, const instep_game *game, instep_error *error);
-void joining_take_handshake(client_session *s, span bytes);
+instep_status joining_pick_game(client_session *s, const game_identity *wanted,
+                                instep_error *error);
 instep_status joining_take_welcome(client_session *s, const down_welcome *welcome,
                                    instep_error *error);
-// Says who we are, if the server may not know.
-void joining_greet(client_session *s);
+
+// contact.c
+instep_status contact_open(client_session *s, instep_error *error);
+// Takes any packet but data.
+void contact_receive(client_session *s, span bytes);
+// Says hello, asks for a seat or pings, if the server may not be hearing us.
+void contact_greet(client_session *s);
 
 // receive.c
 // Returns false if it stopped early, because the game took so long to load that the time is stale.

@@ -113,6 +113,7 @@ static void take_data(client_session *s, span bytes) {
         return;
     }
     s->heard_us = s->config.clock->awake_us;
+    s->exchange.disowned = false;
     if (s->state == SESSION_RECONNECTING) {
         client_session_set_state(s, SESSION_JOINED);
         s->reconnects++;
@@ -136,8 +137,8 @@ bool client_session_receive(client_session *s, uint64_t reading_us, uint64_t beg
          i++) {
         const span bytes = {packet.data, packet.size};
         if (!packet_is_data(bytes)) {
-            joining_take_handshake(s, bytes);
-        } else if (s->channel) {
+            contact_receive(s, bytes);
+        } else if (s->state != SESSION_CALLING) {
             take_data(s, bytes);
         }
         if (loaded_slowly(s, began_us)) {

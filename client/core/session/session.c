@@ -10,19 +10,15 @@ enum {
 instep_status client_session_open(client_session *s, const client_session_config *config,
                                   instep_error *error) {
     const instep_client_config *given = &config->given;
-    *s = (client_session){.config = *config,
-                          .join = {.kind = HANDSHAKE_JOIN,
-                                   .version = PROTOCOL_VERSION,
-                                   .token = given->token,
-                                   .seat = given->seat,
-                                   .spectate = given->spectate},
-                          .greeted_us = -SECOND};
+    *s = (client_session){
+        .config = *config,
+        .join = {.token = given->token, .seat = given->seat, .spectate = given->spectate},
+        .greeted_us = -SECOND};
     if (crypto_start(error) != INSTEP_OK ||
-        packet_io_open(&s->io, given->transport, error) != INSTEP_OK) {
+        packet_io_open(&s->io, given->transport, error) != INSTEP_OK ||
+        contact_open(s, error) != INSTEP_OK) {
         return error->status;
     }
-    given->machine.entropy(given->machine.user, &s->join.instance, sizeof s->join.instance);
-    s->password = password_key_of(given->password);
     if (given->name) {
         memcpy(s->join.name, given->name, strlen(given->name));
     }
@@ -46,6 +42,8 @@ void client_session_close(client_session *s) {
     buffer_free(&s->accounts.scratch);
     memory_free(s->lobby);
     memory_free(s->corrupt_field);
+    secret_wipe(&s->exchange, sizeof s->exchange);
+    secret_wipe(&s->envelope, sizeof s->envelope);
 }
 
 static void update_match(client_session *s, uint64_t began_us) {
@@ -110,7 +108,7 @@ void client_session_update(client_session *s, uint64_t reading_us) {
         return;
     }
     link_figures_update(s, false);
-    joining_greet(s);
+    contact_greet(s);
     if (s->channel && round_is_due(s)) {
         send_round(s);
     }

@@ -3,13 +3,14 @@
 #ifndef CLIENT_CORE_SESSION_SESSION_H
 #define CLIENT_CORE_SESSION_SESSION_H
 
+#include "base/token_bucket.h"
 #include "client/core/match/match.h"
 #include "log/network_log.h"
-#include "protocol/handshake.h"
+#include "protocol/control.h"
 
 typedef enum client_session_state {
-    SESSION_CALLING, // saying hello, with no answer yet
-    SESSION_JOINING, // answering the server's challenge
+    SESSION_CALLING, // saying hello, with no keys yet
+    SESSION_JOINING, // asking for a seat
     SESSION_JOINED,
     SESSION_RECONNECTING, // the server has gone quiet
     SESSION_LEAVING,      // saying goodbye
@@ -37,6 +38,23 @@ typedef struct link_accounts {
     network_log log;
 } link_accounts;
 
+// Our side of the handshake, and what it left.
+typedef struct key_exchange {
+    noise_key_pair ephemeral;
+    mac cookie;
+    password_key password;
+    fingerprint pinned, server; // "" for any; "" until it has answered
+    bool answered;
+    token_bucket responses;
+    tunnel_name tunnel;
+    mac reset_token;
+
+    // Anyone could have sent a refusal that is not sealed, so the real server gets time to answer.
+    instep_error refusal;
+    int64_t refused_us;
+    bool disowned; // since we last heard the server, someone has said that it does not know us
+} key_exchange;
+
 typedef struct client_session {
     client_session_config config;
     client_session_state state;
@@ -48,8 +66,8 @@ typedef struct client_session {
     const instep_game *game; // NULL until it has been picked from a list
     rules *rules;
     char *corrupt_field;
-    handshake join;
-    password_key password;
+    join_request join;
+    key_exchange exchange;
 
     down_welcome welcome; // all zero until it comes
     instep_seat *lobby;   // who is waiting for the start
@@ -63,7 +81,7 @@ typedef struct client_session {
     // These times are in time awake.
     int64_t heard_us, greeted_us, leaving_since_us;
     int64_t acked, acked_us; // how much of our stream the server has, and since when
-    bool greeting_asked;     // the server wants to hear who we are
+    bool greeting_asked;     // the server has said something that lets us go on
 } client_session;
 
 // Close it even if it fails to open.

@@ -8,24 +8,25 @@ enum {
     HOSTS_TO_FILL_THE_QUEUE = 4,
     // Room for a classroom behind one address, each pupil with a second attempt under way.
     SPARE_PER_HOST = 64,
-    MOST_PER_SESSION = 6
+    MOST_CREDIT_BYTES = 4096
 };
 
-#define EACH_CONNECTION(table, c)                                                                  \
-    for (uint32_t bucket = 0; bucket < (table)->bucket_count; bucket++)                            \
-        for (connection *c = (table)->buckets[bucket]; c; c = c->next)
-
 bool connections_open(connections *table, uint32_t most_clients, packet_io *io,
-                      const steady_clock *clock) {
-    *table = (connections){.bucket_count = 32,
-                           .unjoined_per_host = SPARE_PER_HOST + most_clients,
+                      const steady_clock *clock, const instep_machine *machine) {
+    const uint32_t most_per_host = SPARE_PER_HOST + most_clients;
+    *table = (connections){.bucket_count = 1,
+                           .most_per_host = most_per_host,
+                           .most_unused = HOSTS_TO_FILL_THE_QUEUE * most_per_host,
                            .io = io,
                            .clock = clock};
-    while (table->bucket_count < 2 * most_clients) {
+    while (table->bucket_count < table->most_unused) {
         table->bucket_count *= 2;
     }
+    machine->entropy(machine->user, &table->multiplier, sizeof table->multiplier);
+    table->multiplier |= 1;
     table->buckets = memory_allocate(table->bucket_count, sizeof(connection *));
-    return table->buckets != NULL;
+    table->hosts = memory_allocate(table->bucket_count, sizeof *table->hosts);
+    return table->buckets && table->hosts;
 }
 
 void connections_close(connections *table) {
@@ -37,135 +38,106 @@ void connections_close(connections *table) {
         }
     }
     memory_free(table->buckets);
+    memory_free(table->hosts);
 }
 
-static bool is_in_use(const connection *c) {
-    return c->state == CONNECTION_JOINED && *c->in_use == c;
+// The top bits of the product depend on every bit of the number.
+static uint64_t bucket_of(const connections *table, uint64_t number) {
+    return (number * table->multiplier >> 32) * table->bucket_count >> 32;
 }
 
-void connection_set_state(connection *c, connection_state next) {
-    ASSERT_MOVE(c->state, next,
-                [CONNECTION_NEW] =
-                    TO(CONNECTION_CHALLENGED) | TO(CONNECTION_JOINED) | TO(CONNECTION_DISMISSED),
-                [CONNECTION_CHALLENGED] =
-                    TO(CONNECTION_JOINED) | TO(CONNECTION_DISMISSED) | TO(CONNECTION_NEW),
-                [CONNECTION_JOINED] = TO(CONNECTION_DISMISSED) | TO(CONNECTION_NEW),
-                [CONNECTION_DISMISSED] = TO(CONNECTION_NEW));
-    if (is_in_use(c)) {
-        *c->in_use = NULL;
-    }
-    c->session = NULL;
-    c->in_use = NULL;
-    c->state = next;
+host_limits *connections_host(const connections *table, const connection *c) {
+    return &table->hosts[bucket_of(table, c->host)];
 }
 
 // Where the peer's connection is linked, or would be.
 static connection **link_of(const connections *table, uint64_t peer) {
-    const uint64_t mixed = peer * UINT64_C(0x9e3779b97f4a7c15) >> 40;
-    connection **link = &table->buckets[mixed & (table->bucket_count - 1)];
+    connection **link = &table->buckets[bucket_of(table, peer)];
     while (*link && (*link)->peer != peer) {
         link = &(*link)->next;
     }
     return link;
 }
 
-static void hang_up(const connections *table, connection **link) {
+connection *connections_find(const connections *table, uint64_t peer) {
+    return *link_of(table, peer);
+}
+
+static void list_as_unused(connections *table, connection *c) {
+    age_list_add(&table->unused[c->state], &c->age, table->clock->awake_us);
+    connections_host(table, c)->unused_connections++;
+}
+
+static void unlist(connections *table, const connection *c) {
+    age_list_remove(&table->unused[c->state], &c->age);
+    connections_host(table, c)->unused_connections--;
+}
+
+void connection_set_state(connections *table, connection *c, connection_state next) {
+    ASSERT_MOVE(c->state,
+                next, [CONNECTION_STRANGER] = TO(CONNECTION_KNOWN) | TO(CONNECTION_IN_USE),
+                [CONNECTION_KNOWN] = TO(CONNECTION_KNOWN) | TO(CONNECTION_IN_USE),
+                [CONNECTION_IN_USE] = TO(CONNECTION_KNOWN));
+    if (c->state != CONNECTION_IN_USE) {
+        unlist(table, c);
+    }
+    c->state = next;
+    if (c->state != CONNECTION_IN_USE) {
+        list_as_unused(table, c);
+    }
+}
+
+connection *connections_receive(connections *table, const instep_packet *from) {
+    connection **link = link_of(table, from->peer);
+    if (!*link) {
+        *link = memory_allocate(1, sizeof **link);
+        if (!*link) {
+            return NULL;
+        }
+        **link = (connection){.peer = from->peer, .host = from->host, .serial = ++table->added};
+        list_as_unused(table, *link);
+    }
     connection *c = *link;
-    assert(c && !is_in_use(c));
+    c->credit = (size_t)min_u64(c->credit + from->size, MOST_CREDIT_BYTES);
+    return c;
+}
+
+static void hang_up(connections *table, connection *c) {
+    assert(c->state != CONNECTION_IN_USE);
     packet_io_hang_up(table->io, c->peer);
-    *link = c->next;
+    unlist(table, c);
+    *link_of(table, c->peer) = c->next;
     memory_free(c);
 }
 
-static instep_status add(connections *table, const instep_packet *from, connection **added) {
-    const connection *oldest = NULL;
-    uint32_t unjoined = 0;
-    uint32_t from_host = 0;
-    EACH_CONNECTION(table, c) {
-        if (c->state != CONNECTION_JOINED) {
-            unjoined++;
-            from_host += c->host == from->host;
-            if (!oldest || c->since_us < oldest->since_us) {
-                oldest = c;
-            }
-        }
-    }
-    if (from_host >= table->unjoined_per_host) {
-        return INSTEP_ERROR_LIMIT;
-    }
-    // Turning the newest away would let a few hosts shut out a player who is reconnecting.
-    if (oldest && unjoined >= HOSTS_TO_FILL_THE_QUEUE * table->unjoined_per_host) {
-        hang_up(table, link_of(table, oldest->peer));
-    }
-    *added = memory_allocate(1, sizeof **added);
-    if (!*added) {
-        return INSTEP_ERROR_MEMORY;
-    }
-    **added =
-        (connection){.peer = from->peer, .host = from->host, .since_us = table->clock->awake_us};
-    *link_of(table, from->peer) = *added;
-    return INSTEP_OK;
-}
-
-instep_status connections_get(connections *table, const instep_packet *from, connection **found) {
-    *found = *link_of(table, from->peer);
-    return *found ? INSTEP_OK : add(table, from, found);
-}
-
-void connections_join(connections *table, connection *c, struct session *owner,
-                      connection **in_use) {
-    connection_set_state(c, CONNECTION_JOINED);
-    c->session = owner;
-    c->in_use = in_use;
-    c->since_us = table->clock->awake_us;
-    *in_use = c;
-
-    uint32_t count = 0;
-    const connection *stalest = NULL;
-    EACH_CONNECTION(table, other) {
-        if (other->session == owner && other != c) {
-            count++;
-            if (!stalest || other->since_us < stalest->since_us) {
-                stalest = other;
-            }
-        }
-    }
-    if (count >= MOST_PER_SESSION) {
-        hang_up(table, link_of(table, stalest->peer));
-    }
-}
-
-void connection_send(const connections *table, const connection *c, handshake packet) {
-    packet.instance = c->instance;
-    handshake_put(&table->io->packet, &packet);
-    packet_io_send(table->io, c->peer);
-}
-
-void connection_dismiss(const connections *table, connection *c, const instep_error *why) {
-    connection_set_state(c, CONNECTION_DISMISSED);
-    c->since_us = table->clock->awake_us;
-    c->unjoined_packets = 0;
-    c->farewell = *why;
-    connection_send(table, c, (handshake){.kind = HANDSHAKE_FAREWELL, .reason = *why});
-}
-
-void connections_dismiss_session(connections *table, const struct session *owner,
-                                 const instep_error *why) {
-    EACH_CONNECTION(table, c) {
-        if (c->session == owner) {
-            connection_dismiss(table, c, why);
-        }
-    }
-}
-
 void connections_expire(connections *table) {
-    for (uint32_t i = 0; i < table->bucket_count; i++) {
-        for (connection **link = &table->buckets[i]; *link;) {
-            if (!is_in_use(*link) && table->clock->awake_us - (*link)->since_us > IDLE_US) {
-                hang_up(table, link);
-            } else {
-                link = &(*link)->next;
-            }
+    const int64_t cutoff_us = table->clock->awake_us - IDLE_US;
+    for (int state = 0; state < CONNECTION_IN_USE; state++) {
+        // Turning the newest away would let a few hosts shut out a player who is reconnecting.
+        connection *c;
+        while ((c = age_list_overdue(&table->unused[state], cutoff_us, table->most_unused))) {
+            hang_up(table, c);
         }
     }
+}
+
+void connections_trim(connections *table, connection *last) {
+    if (last->state == CONNECTION_IN_USE) {
+        return;
+    }
+    if (last->state == CONNECTION_STRANGER &&
+        connections_host(table, last)->unused_connections > table->most_per_host) {
+        hang_up(table, last);
+    }
+    connections_expire(table);
+}
+
+void connection_reply(const connections *table, connection *c) {
+    buffer *packet = &table->io->packet;
+    if (packet->size > c->credit) {
+        buffer_clear(packet);
+        return;
+    }
+    c->credit -= packet->size;
+    packet_io_send(table->io, c->peer);
 }

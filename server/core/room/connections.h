@@ -1,6 +1,6 @@
-// The transport's peers, joined or not. A session may have several connections, since a client that
-// loses touch dials again without hanging up. And a connection may serve several clients in turn,
-// since a program may keep its transport for a second attempt.
+// The transport's peers. A connection is only a way to reach someone: a packet says whose it is by
+// its seal. So a session may use several in turn, and a connection may serve several clients in
+// turn. Everything here takes constant time, since anyone can make a connection.
 #ifndef SERVER_CORE_ROOM_CONNECTIONS_H
 #define SERVER_CORE_ROOM_CONNECTIONS_H
 
@@ -8,61 +8,80 @@
 #include "base/token_bucket.h"
 #include "protocol/handshake.h"
 #include "protocol/packet_io.h"
+#include "server/core/room/age_list.h"
 
+// Those that are not in use are limited in number and in time. The two kinds are limited apart, so
+// that packets with forged addresses cannot push out a client who is halfway in.
 typedef enum connection_state {
-    CONNECTION_NEW,
-    CONNECTION_CHALLENGED, // a client has been sent `challenge`
-    CONNECTION_JOINED,     // it speaks for `session`
-    CONNECTION_DISMISSED   // whatever that client says is answered with `farewell`
+    CONNECTION_STRANGER,
+    CONNECTION_KNOWN, // it has brought a hello that we accepted, or an authentic packet
+    CONNECTION_IN_USE // a session's data is sent on it
 } connection_state;
 
+// A test of whether a tunnel's client hears what is sent on this connection.
+typedef struct path_challenge {
+    uint64_t value;  // 0 if there is none
+    uint64_t serial; // the tunnel's
+    uint32_t moves;  // that the tunnel had made by then
+    int64_t next_us; // it is not sent again before this
+} path_challenge;
+
 typedef struct connection {
+    age_link age;            // unless it is in use
     struct connection *next; // in its bucket
     uint64_t peer, host;
+    uint64_t serial; // unlike `peer`, never used again
     connection_state state;
-    int64_t since_us; // when it opened, last spoke for its session, or was dismissed
-    uint32_t unjoined_packets;
-    token_bucket attempts;
+    size_t credit; // bytes received and not yet answered: see connection_reply
+    struct tunnel *tunnel;
 
-    nonce instance; // of the client that is using it
-    nonce challenge;
-    struct session *session;
-    struct connection **in_use; // where its session keeps the connection to answer on
-    uint8_t last_tag;           // of the last session that it spoke for
-    instep_error farewell;
+    noise_key hello;   // the key in the last one that we accepted
+    bool hello_queued; // it has yet to be answered
+    tunnel_name offer; // that answered it
+    token_bucket attempts;
+    bool wrong_version;
+    path_challenge challenge;
 } connection;
+
+// What one machine has asked of us. A few may share one by chance.
+typedef struct host_limits {
+    uint32_t unused_connections;
+    token_bucket handshakes;
+} host_limits;
 
 typedef struct connections {
     connection **buckets;
-    uint32_t bucket_count; // a power of two
-    uint32_t unjoined_per_host;
+    host_limits *hosts;
+    uint32_t bucket_count; // of both; a power of two
+    uint64_t multiplier;   // odd and secret, so that nobody can aim at a bucket
+    age_list unused[CONNECTION_IN_USE];
+    uint32_t most_per_host; // unused ones
+    uint32_t most_unused;   // of each kind
+    uint64_t added;
     packet_io *io;
     const steady_clock *clock;
 } connections;
 
 // False if out of memory.
 bool connections_open(connections *table, uint32_t most_clients, packet_io *io,
-                      const steady_clock *clock);
+                      const steady_clock *clock, const instep_machine *machine);
 void connections_close(connections *table);
 
-// Finds the connection that a packet came on, or adds it. Fails with INSTEP_ERROR_LIMIT if too many
-// from that host are waiting to join. If there are too many in all, the oldest is dropped instead.
-instep_status connections_get(connections *table, const instep_packet *from, connection **found);
-
-// Entering any state but CONNECTION_JOINED parts a connection from its session.
-void connection_set_state(connection *c, connection_state next);
-// Lets a connection speak for a session, and stores it in `*in_use`. That is set to NULL if the
-// connection parts from the session while it is still there.
-void connections_join(connections *table, connection *c, struct session *owner,
-                      connection **in_use);
-
-void connection_send(const connections *table, const connection *c, handshake packet);
-// Says why, now and in answer to whatever else the client sends, until the connection expires.
-void connection_dismiss(const connections *table, connection *c, const instep_error *why);
-void connections_dismiss_session(connections *table, const struct session *owner,
-                                 const instep_error *why);
-
-// Hangs up on those that have not joined in time, or that their session has stopped using.
+connection *connections_find(const connections *table, uint64_t peer);
+// Finds or adds the connection that a packet came on, and credits it. NULL if out of memory. Once
+// the packet has been dealt with, call connections_trim.
+connection *connections_receive(connections *table, const instep_packet *from);
+// Hangs up on `last` if it is a stranger from a host with too many, and on any that are overdue.
+void connections_trim(connections *table, connection *last);
+// Hangs up on those that have been unused for too long, and on the oldest if there are too many.
 void connections_expire(connections *table);
+
+host_limits *connections_host(const connections *table, const connection *c);
+// Also starts its time afresh.
+void connection_set_state(connections *table, connection *c, connection_state next);
+
+// Sends the packet that is in `table->io`, unless that would be more bytes than the peer has sent
+// us. So nobody gains by forging a victim's address. Only a session's data is sent any other way.
+void connection_reply(const connections *table, connection *c);
 
 #endif

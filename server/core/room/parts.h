@@ -5,8 +5,21 @@
 #include "protocol/up.h"
 #include "server/core/room/session.h"
 
-// admission.c: takes any packet but data for a session.
-void admission_receive(room *r, connection *c, span bytes);
+// receiving.c: takes what has arrived. `began_us` is the stopwatch at the start of the update.
+void receive_packets(room *r, uint64_t reading_us, uint64_t began_us);
+
+// hellos.c
+void hellos_take(room *r, connection *c, const handshake *hello);
+// Answers as many queued hellos as the limits allow and as fit in `spare_us`.
+void hellos_answer(room *r, int64_t spare_us, bool after_round);
+// What tells a client that we no longer have its tunnel.
+mac hellos_reset_token(const room *r, tunnel_name name);
+
+// admission.c
+// Leaves an offered tunnel joined to a new session, or dismissed.
+void admission_take_join(room *r, tunnel *t, const join_request *join);
+// `name` may be "".
+void admission_report_refusal(const room *r, const char *name, const instep_error *why);
 
 // requests.c: takes a data packet, and acts on the messages that it completes.
 reception requests_receive(room *r, session *s, const opened_packet *packet);

@@ -6,10 +6,7 @@
 #include "server/core/room/parts.h"
 
 enum {
-    PACKETS_PER_UPDATE = 32768,
-    // From one session. Far above what any client of ours sends, even when an outage ends.
-    PACKETS_PER_S = 4000,
-    PACKET_BURST = 16000,
+    HELLO_POLL_US = 2 * MS,
     EXPIRY_PERIOD_US = 100 * MS,
     WAITING_POLL_US = 1 * MS,
     // After the last client has gone, its goodbye may have to be said again.
@@ -26,11 +23,14 @@ instep_status room_open(room *r, const room_config *config, match *m, instep_err
     }
     r->lobby.seats = memory_allocate(config->seat_count, sizeof *r->lobby.seats);
     r->links = memory_allocate(config->seat_count, sizeof *r->links);
-    const bool opened =
-        r->lobby.seats && r->links &&
-        connections_open(&r->connections, config->seat_count + config->max_spectators, &r->io,
-                         config->clock);
-    return opened ? INSTEP_OK : error_no_memory(error);
+    const uint32_t clients = config->seat_count + config->max_spectators;
+    if (!r->lobby.seats || !r->links ||
+        !connections_open(&r->connections, clients, &r->io, config->clock, &config->machine) ||
+        !tunnels_open(&r->tunnels, clients, &r->connections)) {
+        return error_no_memory(error);
+    }
+    r->hellos.peers = memory_allocate(r->connections.most_per_host, sizeof *r->hellos.peers);
+    return r->hellos.peers ? INSTEP_OK : error_no_memory(error);
 }
 
 static void free_sessions(room *r) {
@@ -41,6 +41,8 @@ static void free_sessions(room *r) {
 
 void room_close(room *r) {
     free_sessions(r);
+    memory_free(r->hellos.peers);
+    tunnels_close(&r->tunnels);
     connections_close(&r->connections);
     packet_io_close(&r->io);
     memory_free(r->lobby.seats);
@@ -48,6 +50,7 @@ void room_close(room *r) {
     network_log_free(&r->network_log);
     shared_bytes_release(r->snapshot.message);
     shared_bytes_release(r->evidence.message);
+    secret_wipe(&r->config, sizeof r->config);
 }
 
 static void set_state(room *r, room_state next) {
@@ -76,51 +79,6 @@ static void fail(room *r, const instep_error *why) {
     EACH_SESSION(r, s) {
         if (s->state != SESSION_ENDED) {
             session_end(r, s, &r->failure);
-        }
-    }
-}
-
-// Receiving -----------------------------------------------------------------------------------
-
-static void take_data(room *r, connection *c, span bytes) {
-    session *s = c->session;
-    opened_packet packet;
-    const reception got = envelope_open(&s->envelope, bytes, &packet)
-                              ? requests_receive(r, s, &packet)
-                              : RECEIVED_NOTHING;
-    if (got != RECEIVED_NOTHING && s->state != SESSION_ENDED) {
-        c->since_us = r->config.clock->awake_us;
-        if (got == RECEIVED_NEWEST) {
-            s->connection = c;
-        }
-    }
-}
-
-static void take_packet(room *r, connection *c, span bytes) {
-    const int64_t per_s = PACKETS_PER_S + 2 * (int64_t)r->match->config.header.setup.tick_rate;
-    session *s = c->session;
-    if (s &&
-        !token_bucket_take(&s->limits.packets, 1, per_s, PACKET_BURST, r->config.clock->now_us)) {
-        session_drop(r, s, INSTEP_ERROR_LIMIT, "it sent over %" PRId64 " packets a second", per_s);
-    } else if (s && packet_is_data(bytes)) {
-        take_data(r, c, bytes);
-    } else {
-        admission_receive(r, c, bytes);
-    }
-}
-
-static void receive(room *r, uint64_t reading_us) {
-    instep_packet packet;
-    for (int i = 0; i < PACKETS_PER_UPDATE && packet_io_receive(&r->io, reading_us, &packet); i++) {
-        connection *c;
-        const instep_status status = connections_get(&r->connections, &packet, &c);
-        if (status == INSTEP_OK) {
-            take_packet(r, c, (span){packet.data, packet.size});
-            continue;
-        }
-        packet_io_hang_up(&r->io, packet.peer);
-        if (status == INSTEP_ERROR_MEMORY) {
-            events_warn_of_memory(r->config.events, r->match->tick, "a connection was turned away");
         }
     }
 }
@@ -173,6 +131,7 @@ static void expire(room *r) {
                                   .seat = INSTEP_NO_SEAT},
                    "%s", warning.message);
     }
+    tunnels_expire(&r->tunnels);
     connections_expire(&r->connections);
     recorder_update(&r->match->archive.recorder, r->match->tick, r->config.clock->now_us);
     if (r->state == ROOM_CLOSING) {
@@ -183,8 +142,10 @@ static void expire(room *r) {
 uint64_t room_update(room *r, uint64_t reading_us) {
     assert(r->state != ROOM_CLOSED);
     const steady_clock *clock = r->config.clock;
-    receive(r, reading_us);
-    if (advance(r) || clock->now_us >= next_round_us(r)) {
+    const uint64_t began_us = stopwatch_read(&r->config.machine);
+    receive_packets(r, reading_us, began_us);
+    const bool round_is_due = advance(r) || clock->now_us >= next_round_us(r);
+    if (round_is_due) {
         send_round(r);
         if (r->failure.status == INSTEP_OK) {
             states_work(r);
@@ -193,9 +154,15 @@ uint64_t room_update(room *r, uint64_t reading_us) {
             expire(r);
         }
     }
-    packet_io_flush(&r->io);
-    if (r->match->state == MATCH_WAITING) {
-        return WAITING_POLL_US;
+    int64_t idle_us = WAITING_POLL_US;
+    if (r->match->state != MATCH_WAITING) {
+        idle_us = max_i64(0, min_i64(match_next_us(r->match), next_round_us(r)) - clock->now_us);
     }
-    return (uint64_t)max_i64(0, min_i64(match_next_us(r->match), next_round_us(r)) - clock->now_us);
+    if (r->hellos.count > 0) {
+        const int64_t spent_us = (int64_t)(stopwatch_read(&r->config.machine) - began_us);
+        hellos_answer(r, idle_us - spent_us, round_is_due);
+        idle_us = min_i64(idle_us, HELLO_POLL_US);
+    }
+    packet_io_flush(&r->io);
+    return (uint64_t)idle_us;
 }

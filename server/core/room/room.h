@@ -7,7 +7,7 @@
 #include "base/shared_bytes.h"
 #include "log/network_log.h"
 #include "server/core/match/match.h"
-#include "server/core/room/connections.h"
+#include "server/core/room/tunnels.h"
 
 typedef enum room_state {
     ROOM_OPEN,
@@ -18,6 +18,7 @@ typedef enum room_state {
 typedef struct room_config {
     const instep_transport *transport;
     game_identity game;
+    server_keys keys;
     password_key password;
     uint32_t seat_count, max_spectators;
     bool players_may_pause;
@@ -28,6 +29,13 @@ typedef struct room_config {
     const steady_clock *clock;
     event_queue *events;
 } room_config;
+
+// The connections whose hellos have yet to be answered, and the limits on that work.
+typedef struct hello_queue {
+    uint64_t *peers; // a ring, with room for `most_per_host`
+    uint32_t first, count;
+    token_bucket answers, without_cookie, wrong_version_events;
+} hello_queue;
 
 typedef struct lobby {
     instep_seat *seats; // who has each, whether or not a frame has said so yet
@@ -51,6 +59,8 @@ typedef struct room {
     match *match;
     packet_io io;
     connections connections;
+    tunnels tunnels;
+    hello_queue hellos;
     struct session *sessions; // a list, newest first
     lobby lobby;
     uint32_t spectators;

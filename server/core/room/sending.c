@@ -1,10 +1,6 @@
 // A round of packets, to every session that should have one.
 #include "server/core/room/parts.h"
 
-static route route_to(room *r, session *s) {
-    return (route){&r->io, s->connection->peer, &s->envelope};
-}
-
 void send_round(room *r) {
     const int64_t now_us = r->config.clock->now_us;
     bool duplicates = false;
@@ -16,15 +12,15 @@ void send_round(room *r) {
                      &(down_message){DOWN_LATE, .late = {s->late_inputs}});
             s->late_inputs = 0;
         }
-        s->duplicate_due = s->connection && channel_may_send(s->channel, now_us) &&
-                           channel_send(s->channel, route_to(r, s), now_us);
+        s->duplicate_due = session_is_reachable(s) && channel_may_send(s->channel, now_us) &&
+                           channel_send(s->channel, session_route(r, s), now_us);
         duplicates |= s->duplicate_due;
     }
     packet_io_flush(&r->io);
     if (duplicates) {
         EACH_SESSION(r, s) {
             if (s->duplicate_due) {
-                channel_send_duplicate(s->channel, route_to(r, s), now_us);
+                channel_send_duplicate(s->channel, session_route(r, s), now_us);
             }
         }
         packet_io_flush(&r->io);

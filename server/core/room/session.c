@@ -81,8 +81,8 @@ static void set_lobby_seat(room *r, uint32_t index, const char *name) {
 
 static void dismiss(room *r, session *s, const instep_error *why) {
     session_set_state(r, s, SESSION_ENDED);
-    connections_dismiss_session(&r->connections, s, why);
-    assert(!s->connection);
+    tunnel_dismiss(&r->tunnels, s->tunnel, why);
+    s->tunnel = NULL;
 }
 
 static void take_new_place(room *r, session *s, const char *name) {
@@ -139,7 +139,7 @@ static void send_welcome(const room *r, session *s) {
     }
 }
 
-session *session_begin(room *r, const handshake *join, uint32_t seat_index, session *earlier) {
+session *session_begin(room *r, const join_request *join, uint32_t seat_index, session *earlier) {
     session *s = memory_allocate(1, sizeof *s);
     channel *streams = s ? channel_create(r->config.clock->now_us) : NULL;
     if (!streams) {
@@ -148,8 +148,6 @@ session *session_begin(room *r, const handshake *join, uint32_t seat_index, sess
     }
     *s = (session){.next = r->sessions,
                    .channel = streams,
-                   .instance = join->instance,
-                   .envelope.tag = join->tag,
                    .loaded_us = -1,
                    .seat = seat_index,
                    .build = join->build,
@@ -211,6 +209,9 @@ void session_free(room *r, session **link) {
     session *s = *link;
     *link = s->next;
     desync_case_close(s->report.evidence, &r->match->archive);
+    if (s->tunnel) {
+        tunnel_free(&r->tunnels, s->tunnel);
+    }
     channel_destroy(s->channel);
     memory_free(s);
 }

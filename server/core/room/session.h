@@ -41,10 +41,8 @@ typedef struct desync_report {
 typedef struct session {
     struct session *next;
     session_state state;
-    envelope envelope;
     channel *channel;
-    connection *connection; // the one that spoke last; NULL if another client has taken it
-    nonce instance;
+    tunnel *tunnel; // NULL once it has ended
     instep_token token;
     char name[INSTEP_MAX_NAME_BYTES + 1];
     uint32_t seat; // INSTEP_NO_SEAT for a spectator
@@ -68,6 +66,15 @@ typedef struct session {
 
 #define EACH_SESSION(r, s) for (session *s = (r)->sessions; s; s = s->next)
 
+// Whether there is a connection to send its data on.
+static inline bool session_is_reachable(const session *s) {
+    return s->tunnel && s->tunnel->connection;
+}
+
+static inline route session_route(room *r, const session *s) {
+    return (route){&r->io, s->tunnel->connection->peer, &s->tunnel->envelope};
+}
+
 static inline int64_t session_silence_us(const room *r, const session *s) {
     return r->config.clock->awake_us - s->heard_us;
 }
@@ -89,7 +96,7 @@ static inline bool session_follows_match(const session *s) {
 }
 
 // Seats and welcomes a client, in place of `earlier` if that is not NULL. NULL if out of memory.
-session *session_begin(room *r, const handshake *join, uint32_t seat_index, session *earlier);
+session *session_begin(room *r, const join_request *join, uint32_t seat_index, session *earlier);
 void session_set_state(room *r, session *s, session_state next);
 // `why` goes to the client; NULL is a plain goodbye.
 void session_end(room *r, session *s, const instep_error *why);

@@ -59,6 +59,10 @@ typedef struct instep_client_config {
 
     instep_observer observer;
     instep_machine machine; // instep_machine_default()
+
+    // The `fingerprint` in the server's info. Any other server is then told nothing, and we fail
+    // with INSTEP_ERROR_REFUSED. NULL or "" trusts whichever server answers.
+    const char *fingerprint;
 } instep_client_config;
 
 typedef struct instep_client_info {
@@ -109,7 +113,8 @@ typedef struct instep_client_info {
     uint64_t predicted_ticks; // steps made for prediction, repeats included
     instep_traffic traffic;
 
-    instep_link_stats link; // what the log records once a second
+    instep_link_stats link;  // what the log records once a second
+    const char *fingerprint; // the server's; "" until it has answered
 } instep_client_info;
 
 // Used by instep_client_config_default.
@@ -127,6 +132,7 @@ static inline instep_client_config instep_client_config_default(void) {
 // Later failures come as INSTEP_PHASE_FAILED: INSTEP_ERROR_NO_SERVER after 10 s without a reply or
 // 60 s of handshake, the server's reason for refusing us, INSTEP_ERROR_SERVER_LOST, or
 // INSTEP_ERROR_DESYNC if a desync keeps returning.
+// Hashing a password takes this call some tens of milliseconds, and 19 MiB for that time.
 INSTEP_API instep_client *instep_client_create(const instep_client_config *config,
                                                instep_error *error);
 

@@ -14,6 +14,8 @@
 
 INSTEP_BEGIN_C
 
+#define INSTEP_KEY_BYTES 32u
+
 typedef struct instep_server instep_server;
 
 typedef struct instep_setting_value {
@@ -47,6 +49,9 @@ typedef struct instep_server_config {
     instep_machine machine; // instep_machine_default()
 
     uint64_t load_timeout_s; // how long a player may take to make its world; 120
+    // INSTEP_KEY_BYTES that nobody can guess, such as the machine's `entropy` gives. Keep them, in
+    // secret, for the same fingerprint next time. NULL makes a key for this server alone.
+    const uint8_t *key;
 } instep_server_config;
 
 typedef struct instep_server_info {
@@ -65,6 +70,9 @@ typedef struct instep_server_info {
     // One for each seat, kept after its player leaves. Delay, buffer, stalls and inputs are as the
     // client reports them, and bytes up are those that arrived.
     const instep_link_stats *links;
+    // Of the server's key: 32 hexadecimal digits for its players' configs. It is no secret, and
+    // lasts as long as the server.
+    const char *fingerprint;
 } instep_server_info;
 
 // Used by instep_server_config_default.
@@ -77,6 +85,7 @@ static inline instep_server_config instep_server_config_default(void) {
     return config;
 }
 
+// Hashing a password takes it some tens of milliseconds, and 19 MiB for that time.
 // Returns NULL with INSTEP_ERROR_ARGUMENT (a value or setting is unknown or out of range),
 // INSTEP_ERROR_MEMORY, or an error of instep_game_check.
 INSTEP_API instep_server *instep_server_create(const instep_server_config *config,

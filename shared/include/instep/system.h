@@ -17,7 +17,7 @@ INSTEP_API void instep_sleep_us(uint64_t duration_us);
 // What a server or client may ask of the machine. Replace both to run in virtual time.
 typedef struct instep_machine {
     void *user;
-    // Fills `bytes` with randomness that nobody can guess, for tokens and challenges.
+    // Fills `bytes` with randomness that nobody can guess, for keys and tokens.
     void (*entropy)(void *user, void *bytes, size_t size);
     // Microseconds, used only to cut a long update short. NULL bounds work by counting steps alone.
     uint64_t (*stopwatch_us)(void *user);

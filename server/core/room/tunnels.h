@@ -1,0 +1,71 @@
+// A tunnel is the keys that one handshake made. It begins before its session, so that the client
+// can ask for a seat in private, and outlasts it, so that the farewell can be said again.
+#ifndef SERVER_CORE_ROOM_TUNNELS_H
+#define SERVER_CORE_ROOM_TUNNELS_H
+
+#include "protocol/control.h"
+#include "server/core/room/connections.h"
+
+typedef enum tunnel_state {
+    TUNNEL_OFFERED,  // we have sent `response`
+    TUNNEL_JOINED,   // it carries `session`
+    TUNNEL_DISMISSED // whatever the client says is answered with `farewell`
+} tunnel_state;
+
+typedef struct tunnel {
+    age_link age; // unless it is joined
+    tunnel_state state;
+    tunnel_name name;
+    struct session *session;
+    connection *connection; // where the session's data goes; NULL if there is nowhere
+    int64_t heard_us;       // the last authentic packet on that connection, even a duplicate
+    envelope envelope;
+    uint32_t moves;
+    token_bucket new_connections;
+
+    noise_key handshake_hash;
+    uint64_t offered_on; // the serial of the connection that `response` went to
+    size_t response_size;
+    uint8_t response[HELLO_BYTES];
+    instep_error farewell;
+} tunnel;
+
+typedef struct tunnels {
+    tunnel **by_id;
+    uint32_t id_count, next_id;
+    age_list unjoined;
+    connections *connections;
+} tunnels;
+
+// False if out of memory.
+bool tunnels_open(tunnels *table, uint32_t most_clients, connections *peers);
+void tunnels_close(tunnels *table);
+
+// A new tunnel with only its id, in place of the oldest unjoined one if there are too many. NULL if
+// out of memory.
+tunnel *tunnels_add(tunnels *table);
+void tunnel_free(tunnels *table, tunnel *t);
+// Frees those that have been without a session for too long.
+void tunnels_expire(tunnels *table);
+
+static inline tunnel *tunnels_find_id(const tunnels *table, uint16_t id) {
+    return id < table->id_count ? table->by_id[id] : NULL;
+}
+
+static inline tunnel *tunnels_find(const tunnels *table, tunnel_name name) {
+    tunnel *t = tunnels_find_id(table, name.id);
+    return t && t->name.serial == name.serial ? t : NULL;
+}
+
+void tunnel_join(tunnels *table, tunnel *t, struct session *owner);
+// Sends the session's data on `c` from now on. The client must have shown that it hears there.
+void tunnel_move(tunnels *table, tunnel *t, connection *c);
+// Parts it from its session and says why, now if it has a connection, and in answer to whatever
+// else the client sends.
+void tunnel_dismiss(tunnels *table, tunnel *t, const instep_error *why);
+
+// Both are within the connection's credit.
+void tunnel_reply(const tunnels *table, tunnel *t, connection *c, const control *message);
+void tunnel_say_farewell(const tunnels *table, tunnel *t, connection *c);
+
+#endif

@@ -1,0 +1,88 @@
+#include "protocol/control.h"
+
+static void put_join(buffer *out, const join_request *join) {
+    identity_put(out, &join->game);
+    put_bytes(out, &join->token, sizeof join->token);
+    put_text(out, join->name);
+    put_seat(out, join->seat);
+    put_varint(out, join->spectate);
+    put_bytes(out, &join->proof, sizeof join->proof);
+    build_put(out, &join->build);
+}
+
+static void get_join(reader *in, join_request *join) {
+    join->game = identity_get(in);
+    get_into(in, &join->token, sizeof join->token);
+    get_text(in, join->name, sizeof join->name);
+    join->seat = get_seat(in, INSTEP_MAX_SEATS);
+    join->spectate = get_bounded(in, 1) != 0;
+    get_into(in, &join->proof, sizeof join->proof);
+    build_get(in, &join->build);
+}
+
+void control_put(buffer *out, const control *message) {
+    put_uint(out, message->kind, 1);
+    switch (message->kind) {
+    case CONTROL_JOIN:
+        put_join(out, &message->join);
+        break;
+    case CONTROL_PING:
+        put_varint(out, message->lost);
+        put_uint(out, message->challenge, sizeof message->challenge);
+        break;
+    case CONTROL_CHALLENGE:
+        put_uint(out, message->challenge, sizeof message->challenge);
+        break;
+    case CONTROL_FAREWELL:
+        reason_put(out, &message->reason);
+        break;
+    default:
+        break;
+    }
+}
+
+void control_read(span text, control *message) {
+    reader in = reader_of(text);
+    *message = (control){.kind = (control_kind)get_bounded(&in, CONTROL_FAREWELL)};
+    switch (message->kind) {
+    case CONTROL_JOIN:
+        get_join(&in, &message->join);
+        break;
+    case CONTROL_PING:
+        message->lost = get_bounded(&in, 1) != 0;
+        message->challenge = get_uint(&in, sizeof message->challenge);
+        break;
+    case CONTROL_CHALLENGE:
+        message->challenge = get_uint(&in, sizeof message->challenge);
+        break;
+    case CONTROL_FAREWELL:
+        reason_get(&in, &message->reason);
+        break;
+    default:
+        break;
+    }
+    if (!reader_done(&in)) {
+        message->kind = CONTROL_NONE;
+    }
+}
+
+void control_seal(buffer *out, seal *keys, const tunnel_name *name, const control *message) {
+    handshake wrapper = {.kind = HANDSHAKE_CONTROL_DOWN};
+    if (name) {
+        wrapper.kind = HANDSHAKE_CONTROL_UP;
+        wrapper.tunnel = *name;
+    }
+    handshake_put(out, &wrapper);
+    const size_t start = seal_begin_control(keys, out);
+    control_put(out, message);
+    seal_end_control(keys, out, start);
+}
+
+seal_verdict control_open(seal *keys, const handshake *packet, control *message) {
+    uint8_t room[INSTEP_MAX_PACKET_BYTES];
+    const unsealed got = seal_open_control(keys, packet->sealed, room);
+    if (got.verdict != SEAL_FORGED) {
+        control_read(got.text, message);
+    }
+    return got.verdict;
+}
