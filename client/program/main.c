@@ -1,5 +1,7 @@
 // instep-client: plays a match in a window or without one, or views a log.
 #include <SDL.h>
+#include <ctype.h>
+#include <string.h>
 
 #include "cli/game_options.h"
 #include "cli/watchdog.h"
@@ -92,6 +94,34 @@ static int play_in_window(player_setup *setup) {
     return status == INSTEP_OK ? exit_status : report_error(&error);
 }
 
+typedef struct pinned_address {
+    char host[400], fingerprint[100];
+} pinned_address;
+
+// Takes the fingerprint off HOST:PORT#FINGERPRINT. Both parts are kept in `parts`.
+static instep_status take_fingerprint(client_options *chosen, pinned_address *parts,
+                                      instep_error *error) {
+    const char *mark = strchr(chosen->address, '#');
+    if (!mark) {
+        return INSTEP_OK;
+    }
+    snprintf(parts->host, sizeof parts->host, "%.*s", (int)(mark - chosen->address),
+             chosen->address);
+    snprintf(parts->fingerprint, sizeof parts->fingerprint, "%s", mark + 1);
+    for (char *end = strchr(parts->fingerprint, '\0');
+         end > parts->fingerprint && isspace((unsigned char)end[-1]);) {
+        *--end = '\0';
+    }
+    if (parts->fingerprint[0] == '\0') {
+        return error_set(error, INSTEP_ERROR_ARGUMENT,
+                         "the address has no fingerprint after its \"#\"; copy all of the server's "
+                         "join line");
+    }
+    chosen->address = parts->host;
+    chosen->config.fingerprint = parts->fingerprint;
+    return INSTEP_OK;
+}
+
 static int play(player_setup *setup) {
     client_options *chosen = &setup->options;
     saved_token saved = {.address = "127.0.0.1:7420"};
@@ -99,9 +129,15 @@ static int play(player_setup *setup) {
     if (chosen->rejoin && token_load(chosen->rejoin, chosen->config.seat, &saved, &error)) {
         return report_error(&error);
     }
+    // A token is shown only to the server that gave it.
     chosen->config.token = saved.token;
+    chosen->config.fingerprint = saved.fingerprint;
     if (!chosen->address) {
         chosen->address = saved.address;
+    }
+    pinned_address parts;
+    if (take_fingerprint(chosen, &parts, &error) != INSTEP_OK) {
+        return report_error(&error);
     }
     if (!chosen->out) {
         chosen->out = chosen->rejoin;
@@ -119,9 +155,11 @@ int main(int argc, char **argv) {
     streams_fill_closed();
     options parser = {
         .program = "instep-client",
-        .usage = "[HOST[:PORT]] [OPTION...]",
-        .about = "Joins the match at HOST (default 127.0.0.1:7420), or views a log. If the server\n"
-                 "asks for a password, set INSTEP_PASSWORD.",
+        .usage = "[HOST[:PORT][#FINGERPRINT]] [OPTION...]",
+        .about =
+            "Joins the match at HOST (default 127.0.0.1:7420), or views a log. If the server\n"
+            "asks for a password, set INSTEP_PASSWORD. With the fingerprint from the server's\n"
+            "join line, any other server is refused.",
         .examples = "  instep-client 192.168.1.20 --name Red\n"
                     "  instep-client --net mobile --predict off     feel a bad link\n"
                     "  instep-client --headless --bot --loop delta --fps 45\n"

@@ -117,6 +117,7 @@ static void write_token(void *user, span bytes) {
 static void keep_token(player *p, const instep_client_info *info) {
     seat_token token = {.seat = info->seat, .saved.token = info->token};
     snprintf(token.saved.address, sizeof token.saved.address, "%s", p->setup->options.address);
+    snprintf(token.saved.fingerprint, sizeof token.saved.fingerprint, "%s", info->fingerprint);
     output_later(write_token, p, (span){(const uint8_t *)&token, sizeof token});
 }
 

@@ -24,6 +24,7 @@ instep_status token_save(const char *folder, uint32_t seat, const saved_token *s
     cJSON *contents = cJSON_CreateObject();
     json_add_text(contents, "server", saved->address);
     json_add_text(contents, "token", hex);
+    json_add_text(contents, "fingerprint", saved->fingerprint);
     char *text = or_out_of_memory(cJSON_Print(contents));
     const instep_status status = file_write_private(path->text, text, strlen(text), error);
     cJSON_free(text);
@@ -66,6 +67,8 @@ instep_status token_load(const char *folder, uint32_t seat, saved_token *saved,
                        sodium_hex2bin(saved->token.bytes, sizeof saved->token.bytes, hex,
                                       strlen(hex), NULL, NULL, NULL) == 0;
     snprintf(saved->address, sizeof saved->address, "%s", whole ? address : "");
+    const char *fingerprint = json_text(contents, "fingerprint");
+    snprintf(saved->fingerprint, sizeof saved->fingerprint, "%s", fingerprint ? fingerprint : "");
     cJSON_Delete(contents);
     return whole ? INSTEP_OK
                  : error_set(error, INSTEP_ERROR_FILE,

@@ -8,7 +8,8 @@
 
 typedef struct saved_token {
     instep_token token;
-    char address[300]; // of the server
+    char address[300];    // of the server
+    char fingerprint[40]; // of the server; "" in a file from release 1.0
 } saved_token;
 
 // Fills in `path`. Fails with INSTEP_ERROR_FILE.

@@ -1,1 +1,2 @@
-instep_program(instep-server SOURCES main.c player_list.c USES instep_cli instep_server instep_net)
+instep_program(instep-server SOURCES main.c key_file.c player_list.c
+               USES instep_cli instep_server instep_net PkgConfig::SODIUM)

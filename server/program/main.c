@@ -7,6 +7,7 @@
 #include "cli/watchdog.h"
 #include "platform/os/console.h"
 #include "platform/os/streams.h"
+#include "server/program/key_file.h"
 #include "server/program/player_list.h"
 
 enum {
@@ -19,6 +20,7 @@ typedef struct host {
     const char *out;
     bool json, progress;
 
+    uint8_t key[INSTEP_KEY_BYTES];
     uint16_t port;
     instep_transport *transport;
     instep_server *server;
@@ -55,15 +57,17 @@ static void parse(host *h, int argc, char **argv) {
 static void announce(const host *h) {
     const instep_server_config *config = &h->options.config;
     const char *folder = h->folder.usable ? h->folder.path.text : NULL;
+    const char *fingerprint = instep_server_get_info(h->server)->fingerprint;
     if (h->json) {
         cJSON *line = notice_json("listening");
         json_add_text(line, "address", h->options.bind);
         json_add_count(line, "port", h->port);
         json_add_text(line, "path", folder);
+        json_add_text(line, "fingerprint", fingerprint);
         json_print_line(line, stdout);
         return;
     }
-    server_print_invitation(&h->options, h->port);
+    server_print_invitation(&h->options, h->port, fingerprint);
     if (folder) {
         report_line("logs: %s", folder);
     }
@@ -74,6 +78,12 @@ static void announce(const host *h) {
 
 static instep_status open_match(host *h, instep_error *error) {
     instep_server_config *config = &h->options.config;
+    if (h->options.key_path) {
+        config->key = h->key;
+        if (key_file_load(h->options.key_path, h->key, error) != INSTEP_OK) {
+            return error->status;
+        }
+    }
     const uint32_t asked = config->max_players ? config->max_players : 8;
     const uint32_t seats = asked > config->players ? asked : config->players;
     h->port = (uint16_t)h->options.port;

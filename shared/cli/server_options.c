@@ -37,6 +37,8 @@ void server_options_add(options *parser, server_options *server) {
                      "how long a silent player's seat is kept (default 15min)");
     options_duration(parser, "load-timeout", IN_SECONDS, &server->load_timeout_us, IN_SECONDS,
                      YEAR_US, "how long a player may take to load (default 2min)");
+    options_text(parser, "key", "FILE", &server->key_path,
+                 "the server's secret key, made if missing, so that its fingerprint lasts");
     options_flag(parser, "no-pause", &server->no_pause, "do not let players pause the match");
 }
 
@@ -77,13 +79,14 @@ instep_status server_options_resolve(server_options *server, instep_error *error
     return INSTEP_OK;
 }
 
-static void print_join_command(const server_options *server, const char *host, uint16_t port) {
+static void print_join_command(const server_options *server, const char *host, uint16_t port,
+                               const char *fingerprint) {
     command_line line = {0};
     if (server->config.password && server->config.password[0]) {
         command_line_add(&line, PASSWORD_VARIABLE "=...");
     }
     command_line_add(&line, "instep-client");
-    command_line_add(&line, "%s:%u", host, port);
+    command_line_add(&line, "%s:%u#%s", host, port, fingerprint);
     if (server->game.module) {
         command_line_add(&line, "--game");
         command_line_add(&line, "%s", server->game_name);
@@ -92,15 +95,15 @@ static void print_join_command(const server_options *server, const char *host, u
     command_line_free(&line);
 }
 
-void server_print_invitation(const server_options *server, uint16_t port) {
+void server_print_invitation(const server_options *server, uint16_t port, const char *fingerprint) {
     host_address addresses[8];
     const bool everywhere = strcmp(server->bind, "0.0.0.0") == 0;
     const size_t count = everywhere ? host_addresses(addresses, 8) : 0;
     for (size_t i = 0; i < count; i++) {
-        print_join_command(server, addresses[i].text, port);
+        print_join_command(server, addresses[i].text, port, fingerprint);
     }
     if (count == 0) {
-        print_join_command(server, everywhere ? "127.0.0.1" : server->bind, port);
+        print_join_command(server, everywhere ? "127.0.0.1" : server->bind, port, fingerprint);
     }
     if (strncmp(server->bind, "127.", 4) == 0 || value_is(server->bind, "localhost")) {
         report_line("only this machine can join; --bind 0.0.0.0 lets others in");

@@ -10,6 +10,7 @@
 typedef struct server_options {
     const char *bind;
     uint32_t port;
+    const char *key_path; // NULL for a key that lasts for one run
     const char *game_name;
     game_settings settings;
     uint64_t duration_us; // 0 for no end
@@ -17,7 +18,7 @@ typedef struct server_options {
     uint32_t late;
     bool no_pause;
 
-    // Complete, but for its transport and logs, after server_options_resolve.
+    // Complete, but for its transport, logs and key, after server_options_resolve.
     instep_server_config config;
     chosen_game game;
 } server_options;
@@ -30,6 +31,6 @@ void server_options_add(options *parser, server_options *server);
 instep_status server_options_resolve(server_options *server, instep_error *error);
 
 // Prints the command by which another machine joins, once for each of our addresses.
-void server_print_invitation(const server_options *server, uint16_t port);
+void server_print_invitation(const server_options *server, uint16_t port, const char *fingerprint);
 
 #endif

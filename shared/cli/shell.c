@@ -42,9 +42,9 @@ void command_line_add(command_line *line, const char *format, ...) {
 
 char *shell_quote(char *out, const char *word) {
     static const char bare[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=%@:,./";
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=%@:,./#";
     const size_t length = strlen(word);
-    if (length > 0 && strspn(word, bare) == length) {
+    if (length > 0 && word[0] != '#' && strspn(word, bare) == length) {
         return out + sprintf(out, "%s", word);
     }
     // Bytes that would steer a terminal are spelled out, within $'...'.

@@ -198,11 +198,15 @@ static void handle_address(process_group *g, process *who, const char *line) {
         return;
     }
     report_line("%s", line);
-    if (g->plan->remote > 0) {
-        server_print_invitation(&g->plan->server, port);
-        report_line("waiting for %u from other machines%s", g->plan->remote, start_hint(g->plan));
-    }
     start_players(g, address);
+}
+
+static void invite_remote_players(const launch_plan *p, const cJSON *listening) {
+    const char *fingerprint = json_text(listening, "fingerprint");
+    if (p->remote > 0 && fingerprint) {
+        server_print_invitation(&p->server, (uint16_t)json_count(listening, "port"), fingerprint);
+        report_line("waiting for %u from other machines%s", p->remote, start_hint(p));
+    }
 }
 
 // Reading their output ------------------------------------------------------------------------
@@ -232,6 +236,9 @@ static void start_early(const process_group *g) {
 
 static void handle_json(process_group *g, const process *who, const cJSON *line) {
     if (who->role == ROLE_SERVER) {
+        if (json_is_notice(line, "listening")) {
+            invite_remote_players(g->plan, line);
+        }
         const bool was_hung = g->results->server.hung;
         results_note_server(g->results, line);
         if (!was_hung) {
