@@ -6,6 +6,7 @@
 #include "base/arithmetic.h"
 #include "base/error.h"
 #include "platform/build_id.h"
+#include "protocol/secrets.h"
 
 enum {
     USUAL_SEATS = 8,
@@ -38,6 +39,10 @@ static instep_status check_config(const instep_server_config *config, const inst
                                   instep_error *error) {
     if (!config->machine.entropy) {
         return error_set(error, INSTEP_ERROR_ARGUMENT, "the server's machine has no `entropy`");
+    }
+    if (config->key && !secret_is_set(config->key, INSTEP_KEY_BYTES)) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT,
+                         "the server's key is all zeros, which anyone could guess");
     }
     if (config->load_timeout_s < 1 || config->load_timeout_s > UINT32_MAX) {
         return error_set(error, INSTEP_ERROR_ARGUMENT,

@@ -76,6 +76,7 @@ static void unlist(connections *table, const connection *c) {
 void connection_set_state(connections *table, connection *c, connection_state next) {
     ASSERT_MOVE(c->state,
                 next, [CONNECTION_STRANGER] = TO(CONNECTION_KNOWN) | TO(CONNECTION_IN_USE),
+                [CONNECTION_ANNOUNCED] = TO(CONNECTION_KNOWN) | TO(CONNECTION_IN_USE),
                 [CONNECTION_KNOWN] = TO(CONNECTION_KNOWN) | TO(CONNECTION_IN_USE),
                 [CONNECTION_IN_USE] = TO(CONNECTION_KNOWN));
     if (c->state != CONNECTION_IN_USE) {
@@ -94,7 +95,11 @@ connection *connections_receive(connections *table, const instep_packet *from) {
         if (!*link) {
             return NULL;
         }
-        **link = (connection){.peer = from->peer, .host = from->host, .serial = ++table->added};
+        **link =
+            (connection){.peer = from->peer,
+                         .host = from->host,
+                         .serial = ++table->added,
+                         .state = from->size == 0 ? CONNECTION_ANNOUNCED : CONNECTION_STRANGER};
         list_as_unused(table, *link);
     }
     connection *c = *link;
@@ -125,7 +130,7 @@ void connections_trim(connections *table, connection *last) {
     if (last->state == CONNECTION_IN_USE) {
         return;
     }
-    if (last->state == CONNECTION_STRANGER &&
+    if (last->state < CONNECTION_KNOWN &&
         connections_host(table, last)->unused_connections > table->most_per_host) {
         hang_up(table, last);
     }

@@ -10,12 +10,13 @@
 #include "protocol/packet_io.h"
 #include "server/core/room/age_list.h"
 
-// Those that are not in use are limited in number and in time. The two kinds are limited apart, so
+// Those that are not in use are limited in number and in time. Each kind is limited apart, so
 // that packets with forged addresses cannot push out a client who is halfway in.
 typedef enum connection_state {
     CONNECTION_STRANGER,
-    CONNECTION_KNOWN, // it has brought a hello that we accepted, or an authentic packet
-    CONNECTION_IN_USE // a session's data is sent on it
+    CONNECTION_ANNOUNCED, // a stranger too, but the transport has had a handshake with it
+    CONNECTION_KNOWN,     // it has brought a hello that we accepted, or an authentic packet
+    CONNECTION_IN_USE     // a session's data is sent on it
 } connection_state;
 
 // A test of whether a tunnel's client hears what is sent on this connection.
@@ -71,7 +72,7 @@ connection *connections_find(const connections *table, uint64_t peer);
 // Finds or adds the connection that a packet came on, and credits it. NULL if out of memory. Once
 // the packet has been dealt with, call connections_trim.
 connection *connections_receive(connections *table, const instep_packet *from);
-// Hangs up on `last` if it is a stranger from a host with too many, and on any that are overdue.
+// Hangs up on `last` if it is not known and its host has too many, and on any that are overdue.
 void connections_trim(connections *table, connection *last);
 // Hangs up on those that have been unused for too long, and on the oldest if there are too many.
 void connections_expire(connections *table);

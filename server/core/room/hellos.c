@@ -143,7 +143,8 @@ static void answer(room *r, connection *c) {
     if (!t) {
         events_warn_of_memory(r->config.events, r->match->tick, "a client was kept waiting");
     } else if (make_offer(r, t, &c->hello)) {
-        t->offered_on = c->serial;
+        t->offered_peer = c->peer;
+        t->offered_serial = c->serial;
         c->offer = t->name;
         send_response(r, c, t);
     } else {

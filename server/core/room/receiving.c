@@ -72,7 +72,7 @@ static void note_connection(room *r, tunnel *t, connection *c) {
         return;
     }
     if (c->state == CONNECTION_KNOWN ||
-        (c->state == CONNECTION_STRANGER &&
+        (c->state < CONNECTION_KNOWN &&
          token_bucket_take(&t->new_connections, 1, NEW_CONNECTIONS_PER_S, NEW_CONNECTION_BURST,
                            r->config.clock->now_us))) {
         connection_set_state(&r->connections, c, CONNECTION_KNOWN);
@@ -128,12 +128,15 @@ static void take_first_join(room *r, tunnel *t, connection *c, const join_reques
     admission_take_join(r, t, join);
     if (t->state == TUNNEL_DISMISSED) {
         tunnel_say_farewell(&r->tunnels, t, c);
-    } else if (c->serial == t->offered_on) {
-        move_to(r, t, c); // the client could not have its keys unless it heard us here
-    } else {
-        session_hear(r, t->session);
-        note_connection(r, t, c);
+        return;
     }
+    session_hear(r, t->session);
+    // The client could not have its keys unless it heard us there.
+    connection *offered = connections_find(&r->connections, t->offered_peer);
+    if (offered && offered->serial == t->offered_serial) {
+        move_to(r, t, offered);
+    }
+    note_connection(r, t, c);
 }
 
 static void take_ping(room *r, tunnel *t, connection *c, const control *ping, bool is_new) {

@@ -24,7 +24,7 @@ typedef struct tunnel {
     token_bucket new_connections;
 
     noise_key handshake_hash;
-    uint64_t offered_on; // the serial of the connection that `response` went to
+    uint64_t offered_peer, offered_serial; // of the connection that `response` went to
     size_t response_size;
     uint8_t response[HELLO_BYTES];
     instep_error farewell;
