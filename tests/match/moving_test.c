@@ -81,6 +81,34 @@ TEST(a_join_that_is_raced_from_another_address_seats_the_real_client) {
     wiretap_close(r);
 }
 
+static void forward_only_challenges(rig *r, overheard packet) {
+    if (packet.way == LINK_UP || overheard_kind(&packet) != HANDSHAKE_NONE) {
+        copier.bytes_received = 0;
+        race(r, packet);
+    }
+}
+
+TEST(a_faster_copier_that_takes_a_session_during_an_outage_cannot_keep_it) {
+    rig *r = wiretap_open(stage_config(1, 2));
+    rig_client *c = stage_join(r, "broadband", instep_client_config_default());
+    rig_run(r, SECONDS(3));
+    copier.transport = instep_network_connect(r->network, NULL, NULL);
+    copier.forwards = true;
+    set_link(c, dead_link());
+    wiretap_run(r, SECONDS(2), forward_only_challenges);
+    const tunnel *t = r->server->room.sessions->tunnel;
+    assert_int_equal(t->connection->peer, network_peer(copier.transport));
+    set_link(c, rig_link("broadband"));
+    wiretap_run(r, SECONDS(3), forward_only_challenges);
+    const uint32_t moves = t->moves;
+    wiretap_run(r, SECONDS(5), forward_only_challenges);
+    assert_int_equal(t->connection->peer, network_peer(c->transport));
+    assert_int_equal(t->moves, moves);
+    instep_transport_destroy(copier.transport);
+    stage_end(r);
+    wiretap_close(r);
+}
+
 // It has the keys, and gives a victim's address as its own, so it never sees the challenge.
 TEST(a_client_cannot_turn_its_session_on_an_address_where_it_does_not_listen) {
     rig *r = stage_fill(stage_open(stage_heavy_config(1, 3)), "lan");
@@ -171,6 +199,7 @@ int main(void) {
         cmocka_unit_test(
             copies_that_win_the_race_from_another_address_get_no_data_and_cut_nobody_off),
         cmocka_unit_test(a_join_that_is_raced_from_another_address_seats_the_real_client),
+        cmocka_unit_test(a_faster_copier_that_takes_a_session_during_an_outage_cannot_keep_it),
         cmocka_unit_test(a_client_cannot_turn_its_session_on_an_address_where_it_does_not_listen),
         cmocka_unit_test(the_counters_are_found_again_after_an_outage_of_any_length_either_way),
         cmocka_unit_test(

@@ -19,6 +19,7 @@ enum {
     NEW_CONNECTION_BURST = 6,
     CHALLENGE_PERIOD_US = 60 * MS,
     ABANDONED_US = 2 * CHALLENGE_PERIOD_US - 10 * MS, // more than a client leaves between packets
+    SETTLING_US = 2 * SECOND,
     RECONNECTED_US = 1 * SECOND
 };
 
@@ -59,7 +60,11 @@ static void take_answer(room *r, tunnel *t, connection *c, const control *ping) 
         return;
     }
     c->challenge.value = 0;
-    if (ping->lost || !t->connection || r->config.clock->awake_us - t->heard_us > ABANDONED_US) {
+    // Just after a move the client is lost only because our data has yet to reach it. Someone with
+    // a faster route could use that to take the session away again each time.
+    const int64_t awake_us = r->config.clock->awake_us;
+    const bool is_unreachable = ping->lost && awake_us - t->moved_us > SETTLING_US;
+    if (!t->connection || is_unreachable || awake_us - t->heard_us > ABANDONED_US) {
         move_to(r, t, c);
     }
 }

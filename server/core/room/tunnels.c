@@ -92,7 +92,7 @@ void tunnel_move(tunnels *table, tunnel *t, connection *c) {
     connection_set_state(table->connections, c, CONNECTION_IN_USE);
     c->tunnel = t;
     t->connection = c;
-    t->heard_us = table->connections->clock->awake_us;
+    t->heard_us = t->moved_us = table->connections->clock->awake_us;
     t->moves++;
 }
 

@@ -21,6 +21,7 @@ typedef struct tunnel {
     int64_t heard_us;       // the last authentic packet on that connection, even a duplicate
     envelope envelope;
     uint32_t moves;
+    int64_t moved_us;
     token_bucket new_connections;
 
     noise_key handshake_hash;
