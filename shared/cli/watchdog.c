@@ -28,7 +28,7 @@ enum {
 };
 
 typedef struct message {
-    char text[6 * QUOTED_PATH_BYTES + 512];
+    char text[8 * QUOTED_PATH_BYTES + 512];
 } message;
 
 // What became of a step that failed.
@@ -49,15 +49,24 @@ static struct {
     atomic_bool is_inspecting; // the watchdog's thread is using the subject
 } watchdog;
 
-// Appends the two commands, each after a newline.
-static void add_commands(message *out, const output_folder *folder) {
+// Appends the two commands, each after a newline. An overflow raises no signal for gdb to stop on,
+// so the replay has to hand it a watchpoint, through a file beside the log.
+static void add_commands(message *out, const output_folder *folder, bool overflowed) {
     char path[QUOTED_PATH_BYTES];
     shell_quote(path, folder->match_log.text);
-    const size_t used = strlen(out->text);
+    size_t used = strlen(out->text);
     snprintf(out->text + used, sizeof out->text - used,
-             "\n  to repeat it:     %s %s %s\n  under a debugger: gdb -ex run --args %s %s %s",
-             watchdog.before_path, path, watchdog.after_path, watchdog.before_path, path,
-             watchdog.after_path);
+             "\n  to repeat it:     %s %s %s\n  under a debugger: gdb -ex run",
+             watchdog.before_path, path, watchdog.after_path);
+    used = strlen(out->text);
+    if (overflowed) {
+        snprintf(out->text + used, sizeof out->text - used,
+                 " -x %s.gdb --args %s %s %s --gdb-script %s.gdb", path, watchdog.before_path, path,
+                 watchdog.after_path, path);
+    } else {
+        snprintf(out->text + used, sizeof out->text - used, " --args %s %s %s",
+                 watchdog.before_path, path, watchdog.after_path);
+    }
 }
 
 static rescue rescue_step(const watched *subject, int signal) {
@@ -78,7 +87,7 @@ static void describe(message *out, const watched *subject, rescue result, const 
              result.status == INSTEP_ERROR_END ? ", outside the game's `step`" : "",
              result.status == INSTEP_ERROR_FILE ? "; no log could be written to repeat it" : "");
     if (result.status == INSTEP_OK) {
-        add_commands(out, subject->folder);
+        add_commands(out, subject->folder, false);
     }
 }
 
@@ -220,7 +229,7 @@ void watchdog_print_commands(const output_folder *folder) {
     log_file *file = log_file_open(source, NULL);
     if (file && file->has_failed_step) {
         words.text[0] = '\0';
-        add_commands(&words, folder);
+        add_commands(&words, folder, file->failed_step.cause == STEP_OVERFLOWED);
         print_line(stderr, (const char *[]){words.text + 1, NULL});
     }
     log_file_close(file);

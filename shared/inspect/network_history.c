@@ -5,7 +5,8 @@
 #include "base/units.h"
 
 enum {
-    MOST_FIGURES = 255
+    MOST_FIGURES = 255,
+    LEAST_SILENT_MS = 900
 };
 
 // About 35 years, which keeps every sum of times far from overflowing.
@@ -128,6 +129,37 @@ void network_history_free(network_history *history) {
     for (uint32_t seat = 0; seat < INSTEP_MAX_SEATS; seat++) {
         buffer_free(&history->samples[seat]);
     }
+}
+
+static void count_back(network_moment *at, network_moment next, uint32_t tick_rate) {
+    const uint64_t ticks = ticks_in(next.time_us - at->time_us, tick_rate);
+    at->tick = max_u64(at->tick, sub_or_zero(next.tick, ticks));
+}
+
+void network_history_spread_outages(network_history *history, uint32_t tick_rate) {
+    network_moment *moments = (network_moment *)(void *)history->moments.data;
+    for (size_t i = history->moments.size / sizeof *moments; i > 1; i--) {
+        count_back(&moments[i - 2], moments[i - 1], tick_rate);
+    }
+    for (uint32_t seat = 0; seat < INSTEP_MAX_SEATS; seat++) {
+        network_sample *samples = (network_sample *)(void *)history->samples[seat].data;
+        for (size_t i = history->samples[seat].size / sizeof *samples; i > 1; i--) {
+            count_back(&samples[i - 2].at, samples[i - 1].at, tick_rate);
+        }
+    }
+}
+
+bool network_sample_is_silent(const network_sample *sample, log_author author) {
+    return sample->figures[NETWORK_PLAYED] >= LEAST_SILENT_MS &&
+           sample->figures[author == LOG_BY_SERVER ? NETWORK_BYTES_UP : NETWORK_BYTES_DOWN] == 0;
+}
+
+bool network_sample_knows(const network_sample *sample, network_figure figure, log_author author) {
+    const bool needs_answers =
+        figure == NETWORK_RTT || figure == NETWORK_JITTER || figure == NETWORK_INPUT_DELAY;
+    const bool is_told_by_client = figure == NETWORK_BUFFERED || figure == NETWORK_STALLS;
+    return !(needs_answers || (is_told_by_client && author == LOG_BY_SERVER)) ||
+           !network_sample_is_silent(sample, author);
 }
 
 uint64_t network_time_of_tick(const network_history *history, uint64_t tick, uint32_t tick_rate) {

@@ -1,5 +1,5 @@
 // What a log remembers of the network: each seat's figures, second by second, and the links that
-// were injected. A log of release 1.0 has neither.
+// were injected. An older log may have neither.
 #ifndef INSPECT_NETWORK_HISTORY_H
 #define INSPECT_NETWORK_HISTORY_H
 
@@ -35,6 +35,16 @@ void network_history_free(network_history *history);
 const network_moment *network_moments(const network_history *history, size_t *count);
 const network_sample *network_samples(const network_history *history, uint32_t seat, size_t *count);
 const link_change *network_link_changes(const network_history *history, size_t *count);
+
+// A client's tick stands still during an outage and leaps afterwards, so that all the ticks of the
+// outage seem to pass at its end. This gives each moment and sample the tick that the match must
+// have reached by then, counting back from the next.
+void network_history_spread_outages(network_history *history, uint32_t tick_rate);
+
+// Whether the log's author heard nothing from the other end for the whole of the sample's second.
+bool network_sample_is_silent(const network_sample *sample, log_author author);
+// False for a figure that is only left over from before such a silence.
+bool network_sample_knows(const network_sample *sample, network_figure figure, log_author author);
 
 // When the log's writer first reached `tick`. Between samples, and in a log that has none, ticks
 // are taken to pass at `tick_rate`.

@@ -71,6 +71,21 @@ test_an_overflow_is_repeated() {
     has server.err 'tick 20.*items'
     repeats server overflow 2
     has run.err 'tick 20: .*items'
+    has run.out '^Verified  up to tick 19,'
+}
+
+test_the_debugger_stops_where_a_list_overflows() {
+    gdb -nx -batch -ex run --args true 2>&1 | grep -q 'exited normally' || exit 77
+    serve_failing overflow
+    finish server 2
+    finish client 2
+    DEBUGINFOD_URLS='' start_printed server overflow 'under a debugger'
+    finish run 0
+    has run.out 'until items_count passes 4'
+    has run.out '^New value = 5$'
+    has run.out 'fragile\.c:[0-9]+'
+    [[ ! -e server/match.instep.gdb ]] || fail "the script was left behind"
+    refused 2 'does not exist yet' instep replay server --verify --gdb-script server/match.instep
 }
 
 test_a_client_s_failure_is_repeated_in_any_loop() {

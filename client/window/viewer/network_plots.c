@@ -62,8 +62,11 @@ box time_axis_span(const time_axis *axis, box row, const network_sample *samples
     return (box){left, row.y, right - left, row.h};
 }
 
-// Amounts become rates. A sample nearly always covers one second.
-static float value_of(const network_sample *sample, network_figure figure) {
+// Amounts become rates. A sample nearly always covers one second. NAN if the figure is not known.
+static float value_of(const log_playback *log, const network_sample *sample, network_figure figure) {
+    if (!network_sample_knows(sample, figure, log->file->header.author)) {
+        return NAN;
+    }
     const float value = sample->figures[figure];
     const float seconds = greater(sample->figures[NETWORK_PLAYED] / 1000, 1);
     if (figure == NETWORK_BYTES_UP || figure == NETWORK_BYTES_DOWN) {
@@ -81,8 +84,12 @@ static void draw_series(canvas *c, box area, const time_axis *axis, uint32_t sea
     const network_sample *samples = network_samples(&axis->log->network, seat, &count);
     point last = {-1, 0};
     for (size_t i = 0; i < count; i++) {
+        const float value = value_of(axis->log, &samples[i], figure);
+        if (isnan(value)) {
+            continue;
+        }
         const box step = time_axis_span(axis, area, samples, i);
-        const float y = roundf(area.y + (area.h - 1) * (1 - value_of(&samples[i], figure) / top));
+        const float y = roundf(area.y + (area.h - 1) * (1 - value / top));
         if (order == 0) {
             draw_box(c, (box){step.x, y, step.w, area.y + area.h - y},
                      colour_mixed(PLOT_BACKGROUND, ink, 0.3F));
@@ -113,19 +120,18 @@ static float top_of(const network_plot *plot, const log_playback *log, uint32_t 
     float peak = plot->least_top;
     for (size_t k = 0; k < MAX_SERIES && plot->series[k].name; k++) {
         for (size_t i = 0; i < count; i++) {
-            peak = greater(peak, value_of(&samples[i], plot->series[k].figure));
+            peak = fmaxf(peak, value_of(log, &samples[i], plot->series[k].figure));
         }
     }
     return round_number_above(peak);
 }
 
-static void draw_figure(canvas *c, box line, const network_plot *plot, size_t k,
-                        const network_sample *present) {
+static void draw_figure(canvas *c, box line, const network_plot *plot, size_t k, float value) {
     char text[32] = "-";
-    if (present) {
+    if (!isnan(value)) {
         const network_figure figure = plot->series[k].figure;
         const bool bytes = figure == NETWORK_BYTES_UP || figure == NETWORK_BYTES_DOWN;
-        SDL_snprintf(text, sizeof text, "%.*f%s", bytes, (double)value_of(present, figure),
+        SDL_snprintf(text, sizeof text, "%.*f%s", bytes, (double)value,
                      plot->unit);
     }
     draw_label(c, box_cut_right(&line, text_width(TEXT_SIZE, text) + 4),
@@ -146,7 +152,7 @@ void draw_network_plots(canvas *c, box area, const time_axis *axis, uint32_t sea
         box_cut_left(&row, axis->left + axis->width + 10 - row.x);
         for (size_t k = 0; k < MAX_SERIES && plot->series[k].name; k++) {
             draw_series(c, frame, axis, seat, plot->series[k].figure, top, k);
-            draw_figure(c, box_cut_top(&row, LINE_HEIGHT), plot, k, present);
+            draw_figure(c, box_cut_top(&row, LINE_HEIGHT), plot, k, present ? value_of(axis->log, present, plot->series[k].figure) : NAN);
         }
     }
 }

@@ -4,7 +4,7 @@
 
 #include "base/arithmetic.h"
 #include "base/error.h"
-#include "base/units.h"
+#include "inspect/ending.h"
 
 enum {
     MAX_DIFFERENCES = 500
@@ -68,21 +68,6 @@ static void read_evidence(log_playback *log) {
     }
 }
 
-// A client's tick stands still during an outage and leaps afterwards, which would squeeze the
-// outage's samples into one place on the timeline. Each is moved to the tick that the match must
-// have reached by then, counting back from the next.
-static void spread_outages(network_history *network, uint32_t tick_rate) {
-    for (uint32_t seat = 0; seat < INSTEP_MAX_SEATS; seat++) {
-        network_sample *samples = (network_sample *)network->samples[seat].data;
-        for (size_t i = network->samples[seat].size / sizeof *samples; i > 1; i--) {
-            const network_moment next = samples[i - 1].at;
-            network_moment *at = &samples[i - 2].at;
-            const uint64_t ticks = ticks_in(next.time_us - at->time_us, tick_rate);
-            at->tick = max_u64(at->tick, sub_or_zero(next.tick, ticks));
-        }
-    }
-}
-
 instep_status playback_open(log_playback *log, instep_source source,
                             const instep_game *const *games, instep_error *error) {
     instep_error problem;
@@ -96,7 +81,10 @@ instep_status playback_open(log_playback *log, instep_source source,
     log->first_tick = log->file->first_tick;
     log->last_tick = log->file->last_tick;
     log->warning = log->file->damage;
-    if (log->file->truncated && log->warning.status == INSTEP_OK) {
+    if (log->file->has_failed_step && log->warning.status == INSTEP_OK) {
+        error_set(&log->warning, INSTEP_ERROR_GAME, "%s; `instep replay --verify` repeats it",
+                  failed_step_words(&log->file->failed_step).text);
+    } else if (log->file->truncated && log->warning.status == INSTEP_OK) {
         error_set(&log->warning, INSTEP_ERROR_END,
                   "the log ends early, at tick %" PRIu64
                   ": it was cut, or its writer was killed or is still running",
@@ -108,7 +96,7 @@ instep_status playback_open(log_playback *log, instep_source source,
     if (network_history_read(&log->network, log->file, &problem) != INSTEP_OK) {
         warn(log, &problem);
     }
-    spread_outages(&log->network, log->file->header.setup.tick_rate);
+    network_history_spread_outages(&log->network, log->file->header.setup.tick_rate);
     find_game(log, games);
     if (log->file->is_desync) {
         read_evidence(log);

@@ -4,7 +4,9 @@
 #include <inttypes.h>
 
 #include "platform/os/console.h"
+#include "platform/os/files.h"
 #include "tools/instep/replay/dump.h"
+#include "tools/instep/replay/overflow_watch.h"
 #include "tools/instep/replay/summary.h"
 
 enum {
@@ -13,7 +15,7 @@ enum {
 };
 
 typedef struct request {
-    const char *path, *game;
+    const char *path, *game, *gdb_script;
     bool verify, dump, json, has_tick, has_side;
     uint64_t tick;
     uint32_t side; // an evidence_role
@@ -51,6 +53,11 @@ static void print_verified(const opened_log *log, const instep_replay_info *info
         return;
     }
     summary_print(log);
+    if (verified && log->file->has_failed_step) {
+        report_line("Verified  up to tick %" PRIu64 ", which has the server's hash %016" PRIx64
+                    "; the step that failed is next", info->tick, info->hash);
+        return;
+    }
     report_line("Verified  %s; hash %016" PRIx64 " on tick %" PRIu64,
                 verified ? "yes, every tick has the server's hash" : "no", info->hash, info->tick);
 }
@@ -79,11 +86,15 @@ static int summarise(const opened_log *log, bool json) {
 
 // Gives the game every chance to fail as it did, so nothing here catches a crash or cuts a hang
 // short.
-static int repeat_failed_step(const opened_log *log, instep_replay *replay) {
+static int repeat_failed_step(const opened_log *log, instep_replay *replay, const char *gdb_script) {
     const failed_step *step = &log->file->failed_step;
     report_failure(EXIT_USAGE, "%s; running it again%s", failed_step_words(step).text,
                    step->cause == STEP_HUNG ? " (Ctrl-C stops it)" : "");
     instep_error error;
+    if (gdb_script && step->cause == STEP_OVERFLOWED &&
+        overflow_watch_set(log, replay, gdb_script, &error) != INSTEP_OK) {
+        return report_error(&error);
+    }
     if (replay_repeat_failed_step(replay, &error) != INSTEP_OK) {
         return report_failure(EXIT_USAGE, "tick %" PRIu64 ": %s", step->tick, error.message);
     }
@@ -107,7 +118,7 @@ static int report_verdict(const opened_log *log, instep_status status, const ins
                : report_failure(EXIT_USAGE, "%s: %s", log->path.text, error->message);
 }
 
-static int verify(const opened_log *log, bool json) {
+static int verify(const opened_log *log, bool json, const char *gdb_script) {
     instep_error error;
     instep_replay *replay = opened_log_replay(log, &error);
     if (!replay && error.status == INSTEP_ERROR_END) {
@@ -124,7 +135,7 @@ static int verify(const opened_log *log, bool json) {
     const instep_status status = instep_replay_verify(replay, UINT64_MAX, &error);
     print_verified(log, instep_replay_get_info(replay), status == INSTEP_OK, json);
     const int verdict = report_verdict(log, status, &error);
-    const int repeat = log->file->has_failed_step ? repeat_failed_step(log, replay) : EXIT_FINE;
+    const int repeat = log->file->has_failed_step ? repeat_failed_step(log, replay, gdb_script) : EXIT_FINE;
     instep_replay_close(replay);
     return verdict > repeat ? verdict : repeat;
 }
@@ -153,7 +164,7 @@ static int carry_out(const opened_log *log, const request *wanted) {
         return dump(log, wanted);
     }
     if (wanted->verify) {
-        return verify(log, wanted->json);
+        return verify(log, wanted->json, wanted->gdb_script);
     }
     if (!log->rules && log->chosen.game) {
         report_warning("it cannot be re-simulated: %s", log->no_game.message);
@@ -181,6 +192,8 @@ static request parse(int argc, char **argv) {
     options_text(&parser, "game", "PATH", &wanted.game, "the game's module, unless it is built in");
     options_flag(&parser, "verify", &wanted.verify,
                  "play every frame, check every hash, and repeat a step that failed");
+    options_text(&parser, "gdb-script", "FILE", &wanted.gdb_script,
+                 "with --verify, under `gdb -ex run -x FILE`: stop where a list overflows");
     options_flag(&parser, "dump", &wanted.dump, "print one state as JSON");
     options_u64(&parser, "at", "TICK", &wanted.tick, 0, LOG_MAX_TICK,
                 "the tick to dump (default: the last, or a desync log's bad one)");
@@ -197,6 +210,9 @@ static int run(int argc, char **argv) {
     const request wanted = parse(argc, argv);
     if ((wanted.has_tick || wanted.has_side) && !wanted.dump) {
         return report_failure(EXIT_USAGE, "--at and --side choose what to dump; add --dump");
+    }
+    if (wanted.gdb_script && (!wanted.verify || path_exists(wanted.gdb_script))) {
+        return report_failure(EXIT_USAGE, "--gdb-script needs --verify, and a FILE that does not exist yet");
     }
     if (wanted.dump && wanted.verify) {
         return report_failure(EXIT_USAGE, "--dump prints a state alone; run --verify by itself");

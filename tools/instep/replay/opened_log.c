@@ -46,9 +46,7 @@ instep_status opened_log_open(opened_log *log, const char *path, const char *gam
     if (log_timeline_read(log->file, &log->timeline, &log->damage) == INSTEP_OK) {
         log->damage = log->file->damage;
     }
-    const bool died_in_step =
-        log->file->has_failed_step && log->file->failed_step.cause != STEP_OVERFLOWED;
-    if (log->file->truncated && log->damage.status == INSTEP_OK && !died_in_step) {
+    if (log_is_cut_short(log->file) && log->damage.status == INSTEP_OK) {
         report_warning("%s ends early, after tick %" PRIu64
                        ": it was cut, or its writer was killed or is still running",
                        log->path.text, log->file->last_tick);
@@ -128,26 +126,6 @@ short_text seat_words(uint32_t seat, const char *name) {
         const size_t size = strlen(words.text);
         snprintf(words.text + size, sizeof words.text - size, " (%s)", name);
     }
-    return words;
-}
-
-short_text failed_step_words(const failed_step *step) {
-    static const char *const verbs[] = {[STEP_CRASHED] = "crashed",
-                                        [STEP_HUNG] = "stopped responding",
-                                        [STEP_OVERFLOWED] = "left a state that cannot be saved",
-                                        [STEP_EXITED] = "ended the program"};
-    char how[64] = "", signal[24] = "";
-    if (step->predicted) {
-        snprintf(how, sizeof how, ", while predicting from tick %" PRIu64, step->from);
-    } else if (step->dt_us > 0) {
-        snprintf(how, sizeof how, ", in a step of %.3f ms", step->dt_us / 1e3);
-    }
-    if (step->cause == STEP_CRASHED) {
-        snprintf(signal, sizeof signal, " (signal %" PRIu32 ")", step->signal);
-    }
-    short_text words;
-    snprintf(words.text, sizeof words.text, "`step` %s on tick %" PRIu64 "%s%s", verbs[step->cause],
-             step->tick, signal, how);
     return words;
 }
 

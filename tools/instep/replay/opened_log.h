@@ -4,6 +4,7 @@
 
 #include "cli/game_options.h"
 #include "cli/shell.h"
+#include "inspect/ending.h"
 #include "inspect/timeline.h"
 #include "log/replay.h"
 #include "platform/folder.h"
@@ -41,8 +42,6 @@ typedef struct short_text {
 
 // "seat 1 (ada)", "seat 1" or "a spectator".
 short_text seat_words(uint32_t seat, const char *name);
-// "`step` crashed on tick 130 (signal 11)", and so on.
-short_text failed_step_words(const failed_step *step);
 // "the server", or the seat of the client.
 short_text author_words(const log_header *header);
 short_text build_words(const build_info *build);

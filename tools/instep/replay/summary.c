@@ -53,7 +53,7 @@ static void print_ticks(const log_file *file) {
                 " keyframe%s%s",
                 file->first_tick, file->last_tick, seconds / 3600, (unsigned)(seconds / 60 % 60),
                 (unsigned)(seconds % 60), file->keyframe_count,
-                file->keyframe_count == 1 ? "" : "s", file->truncated ? "; ends early" : "");
+                file->keyframe_count == 1 ? "" : "s", log_is_cut_short(file) ? "; ends early" : "");
     print_gaps(file);
     if (file->has_end_hash) {
         report_line("Hash      %016" PRIx64 " on tick %" PRIu64 ", as its writer had it",
