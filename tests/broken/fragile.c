@@ -9,6 +9,10 @@ void (*fragile_hook)(fragile_state *state, const instep_tick *tick);
 
 static void init(void *state, const instep_setup *setup) {
     ((fragile_state *)state)->ballast_count = (uint32_t)setup->settings[0];
+    const char *how = getenv("FRAGILE");
+    while (how && strcmp(how, "load") == 0) {
+        thrd_sleep(&(struct timespec){.tv_sec = 1}, NULL);
+    }
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): it is meant to use up the stack

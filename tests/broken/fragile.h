@@ -1,5 +1,6 @@
 // A game whose `step` fails outright on one tick, in the way that the environment variable FRAGILE
 // names. So one process of a match can be made to fail, and a replay can be run with or without it.
+// With FRAGILE=load, it is `init` that never returns.
 #ifndef TESTS_BROKEN_FRAGILE_H
 #define TESTS_BROKEN_FRAGILE_H
 

@@ -102,7 +102,10 @@ test_the_others_play_on_without_a_killed_client() {
     signal launch INT
     finish launch 3
     family_is_gone || fail "a process is left"
-    has launch.out '^seat 1 .* no report'
+    has launch.out '^seat 1 .* no report: died \(Killed\) at [0-9.]+ s$'
+    run 0 instep report out
+    has out/report.html "<td>$(printf %.1f "$(json out/losses.json losses 0 second)" | cut -d . -f 1)\\..*died.*Its process died \\(Killed\\)"
+    lacks out/report.html 'marked it away'
     agree out/{server,client-0}
     logs_are_whole out/{server,client-0}
 }
@@ -121,6 +124,7 @@ test_a_killed_server_ends_the_launch() {
     finish launch 3
     family_is_gone || fail "a process is left"
     has launch.err 'the server died'
+    has launch.out '^Verdict: the server died \(Killed\) at '
     logs_are_whole out/client-0
 }
 
@@ -139,6 +143,65 @@ test_a_hung_server_is_named_and_ctrl_c_still_works() {
     has last.out '^  to repeat it: .*instep replay out/server/match.instep'
     run 0 instep report out
     has out/report.html 'Verdict:</b> the server was not responding on tick 130'
+    has out/report.html '<td>the server</td><td><b class="hang">'
+    lacks out/report.html 'went silent|Nothing out of'
+    same "$(cat launch.out launch.err | grep -c -- 'instep replay')" 2
+}
+
+test_a_crash_leads_every_verdict() {
+    ulimit -c 0
+    run 3 instep launch --headless --players 1 --game "$BROKEN_GAME" --set fault=12 \
+        --tick-rate 500 --out out
+    has run.out '^Verdict: .step. crashed on tick 130'
+    for given in out out/server/match.instep; do
+        run 0 instep report "$given" --output page.html
+        has run.out '^Verdict: .step. crashed on tick 130'
+        has page.html '<td>the server</td><td><b class="failure">.*crashed on tick 130'
+        lacks page.html 'Nothing out of|ends early'
+    done
+}
+
+test_the_rest_start_without_a_client_that_is_lost_in_the_lobby() {
+    cat >own <<'SCRIPT'
+#!/bin/sh
+[ "$3" = 1 ] && kill -KILL $$
+exec instep-client "$@" >/dev/null
+SCRIPT
+    chmod +x own
+    run 3 instep launch --headless --client ./own --players 3 --seconds 0.2 --out out
+    has run.out '^seat 1 .* never played: died \(Killed\)$'
+    has run.out '^Verdict: nobody desynced; 2 in sync, 1 never played'
+    run 0 instep report out
+    has out/report.html 'class="absent">absent.*It never played: died'
+}
+
+test_a_load_timeout_of_the_last_player_ends_the_launch_with_its_cause() {
+    cat >own <<'SCRIPT'
+#!/bin/sh
+FRAGILE=load exec instep-client "$@" --game "$GAME"
+SCRIPT
+    chmod +x own
+    export GAME=${BROKEN_GAME%/*}/fragile.so
+    run 3 instep launch --headless --client ./own --game "$GAME" --players 1 --load-timeout 1 --out out
+    has run.out '^Verdict: the match never started; seat 0: was dropped: .*load timeout'
+    run 0 instep report out
+    has out/report.html 'It never played: was dropped: .*load timeout'
+    lacks out/report.html 'Nothing out of|no figures'
+}
+
+test_the_report_follows_a_client_that_rejoins() {
+    launch_endless --players 2
+    await_play out/client-1
+    kill -KILL "${family[2]}"
+    await launch.err 'seat 1 died'
+    start again instep-client --rejoin out/client-1 --headless --bot --rtt 123
+    await out/client-1/stats-2.csv '^[0-9]'
+    signal launch INT
+    finish launch 3
+    finish again 0
+    run 0 instep report out
+    has out/report.html 'in sync, after rejoining'
+    has out/report.html 'injected link became: 123 ms|Injected link: 123 ms'
 }
 
 test_a_hung_client_is_named_and_not_waited_for() {

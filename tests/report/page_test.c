@@ -32,11 +32,13 @@ static void change_seat(made_up *m, uint32_t seat, instep_seat_change change, co
 }
 
 // All but the last seat are taken at the start.
-static made_up *begin(uint32_t seats, const char *name) {
+static made_up *begin_as(log_author author, uint32_t seats, const char *name) {
     static const uint8_t empty_seats[MOST_PLAYERS];
     made_up *m = or_out_of_memory(calloc(1, sizeof *m));
     recording *r = m->recording = recording_create(1, 0);
     r->header.setup.seat_count = seats;
+    r->header.author = author;
+    r->header.seat = author == LOG_BY_CLIENT ? 0 : INSTEP_NO_SEAT;
     const instep_store store = memory_store_use(&r->store);
     r->log = log_open(&store, r->rules, &r->header, NULL);
     log_keyframe(r->log, &(snapshot){0, {empty_seats, seats}, buffer_span(&r->state)});
@@ -45,6 +47,10 @@ static made_up *begin(uint32_t seats, const char *name) {
         m->links[m->players].rtt_us = 50 * MS;
     }
     return m;
+}
+
+static made_up *begin(uint32_t seats, const char *name) {
+    return begin_as(LOG_BY_SERVER, seats, name);
 }
 
 // A second in which this many ticks pass, and every seat but `silent` is heard from.
@@ -200,6 +206,38 @@ TEST(an_injected_outage_is_placed_exactly_and_told_once_with_its_stalls) {
     finish(m);
 }
 
+TEST(a_client_places_a_mark_by_when_the_server_made_it) {
+    made_up *m = begin_as(LOG_BY_CLIENT, 2, "ada");
+    play_until(m, 3);
+    for (int second = 0; second < 4; second++) {
+        pass_second(m, 0, INSTEP_NO_SEAT);
+    }
+    // The frames of the outage all arrive in the second after it.
+    for (; m->tick < 79; m->tick++) {
+        if (m->tick == 59 || m->tick == 72) {
+            change_seat(m, 0, m->tick == 59 ? INSTEP_SEAT_WENT_AWAY : INSTEP_SEAT_CAME_BACK, "");
+        }
+        log_frame(m->recording->log, (sealed_frame){buffer_span(&m->next_frame), 0}, 0);
+        buffer_clear(&m->next_frame);
+    }
+    pass_second(m, 1, INSTEP_NO_SEAT);
+    play_until(m, 10);
+    make_report(m);
+    assert_told(m, &(expected){INCIDENT_AWAY, 0, 6, 7.3, "marked it away for 1.3 s"}, 1);
+    finish(m);
+}
+
+TEST(a_server_that_stood_still_is_one_incident_and_no_fault_of_a_link) {
+    made_up *m = begin(3, "ada");
+    play_until(m, 4);
+    m->second += 5;
+    m->links[0].stalls = m->links[1].stalls = 50;
+    play_until(m, 14);
+    make_report(m);
+    assert_told(m, &(expected){INCIDENT_HANG, INSTEP_NO_SEAT, 5, 10, "did not run for 5.0 s"}, 1);
+    finish(m);
+}
+
 TEST(a_name_stays_text) {
     made_up *m = begin(2, "<script>\"x'&");
     play_until(m, 2);
@@ -241,6 +279,8 @@ int main(void) {
         cmocka_unit_test(a_calm_match_has_nothing_to_tell),
         cmocka_unit_test(each_trouble_is_told_of_its_player_at_its_time),
         cmocka_unit_test(an_injected_outage_is_placed_exactly_and_told_once_with_its_stalls),
+        cmocka_unit_test(a_client_places_a_mark_by_when_the_server_made_it),
+        cmocka_unit_test(a_server_that_stood_still_is_one_incident_and_no_fault_of_a_link),
         cmocka_unit_test(a_name_stays_text),
         cmocka_unit_test(an_hour_of_a_crowd_on_wild_links_stays_under_five_megabytes),
     };

@@ -25,7 +25,7 @@ static void play_a_second(instep_link_stats *link, uint32_t seat, bool mobile, b
     link->buffered_ticks = 2;
     link->played_us += SECOND;
     link->stalls += cut_off ? 9 : 0;
-    link->bytes_up += 3800;
+    link->bytes_up += cut_off ? 0 : 3800;
     link->bytes_down += 9100;
 }
 
@@ -107,7 +107,9 @@ TEST(keys_and_clicks_choose_a_player_and_a_tick) {
     view_log(256);
     click(0.595F, v.network.plots.y + 10);
     assert_true(shows_text(picture, 11, "100%"));
+    assert_false(shows_text(picture, 11, "2 ticks")); // the server cannot know its buffer then
     click(0.1F, v.network.plots.y + 10);
+    assert_true(shows_text(picture, 11, "2 ticks"));
     assert_true(shows_text(picture, 11, "seat 255's simulated link: none"));
     click(0.5F, v.network.strips.y + 35);
     assert_true(shows_text(picture, 11, "seat 1's"));

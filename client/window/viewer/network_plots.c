@@ -63,7 +63,8 @@ box time_axis_span(const time_axis *axis, box row, const network_sample *samples
 }
 
 // Amounts become rates. A sample nearly always covers one second. NAN if the figure is not known.
-static float value_of(const log_playback *log, const network_sample *sample, network_figure figure) {
+static float value_of(const log_playback *log, const network_sample *sample,
+                      network_figure figure) {
     if (!network_sample_knows(sample, figure, log->file->header.author)) {
         return NAN;
     }
@@ -131,8 +132,7 @@ static void draw_figure(canvas *c, box line, const network_plot *plot, size_t k,
     if (!isnan(value)) {
         const network_figure figure = plot->series[k].figure;
         const bool bytes = figure == NETWORK_BYTES_UP || figure == NETWORK_BYTES_DOWN;
-        SDL_snprintf(text, sizeof text, "%.*f%s", bytes, (double)value,
-                     plot->unit);
+        SDL_snprintf(text, sizeof text, "%.*f%s", bytes, (double)value, plot->unit);
     }
     draw_label(c, box_cut_right(&line, text_width(TEXT_SIZE, text) + 4),
                (pen){TEXT_SIZE, COLOUR_TEXT, ALIGN_RIGHT}, "%s", text);
@@ -152,7 +152,8 @@ void draw_network_plots(canvas *c, box area, const time_axis *axis, uint32_t sea
         box_cut_left(&row, axis->left + axis->width + 10 - row.x);
         for (size_t k = 0; k < MAX_SERIES && plot->series[k].name; k++) {
             draw_series(c, frame, axis, seat, plot->series[k].figure, top, k);
-            draw_figure(c, box_cut_top(&row, LINE_HEIGHT), plot, k, present ? value_of(axis->log, present, plot->series[k].figure) : NAN);
+            draw_figure(c, box_cut_top(&row, LINE_HEIGHT), plot, k,
+                        present ? value_of(axis->log, present, plot->series[k].figure) : NAN);
         }
     }
 }

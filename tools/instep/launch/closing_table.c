@@ -11,7 +11,8 @@ enum {
     ALL_ROWS_UP_TO = 16, // with more players, the rest share a row for each kind of outcome
     FIRST_ROWS = 4,
     ROWS_OF_A_KIND = 8,
-    DESYNCS_EXPLAINED = 3
+    DESYNCS_EXPLAINED = 3,
+    FAILURES_EXPLAINED = 3
 };
 
 #define ROW "%-8s %-11s %7s %6s %7s %9s %6s  %-16s  %s"
@@ -132,11 +133,27 @@ static void print_command(const launch_plan *p, const char *lead, const char *pr
     command_line_free(&line);
 }
 
+// Prints the commands that a participant gave for repeating a step, and returns whether it had any.
+static bool print_advice(const participant *who, const char *name) {
+    if (who->advice[0] && who->has_failed_step) {
+        report_line("The log of %s holds tick %" PRIu64 ", which failed:", name,
+                    who->failed_step.tick);
+    } else if (who->advice[0]) {
+        report_line("The log of %s holds a step that it warned of:", name);
+    }
+    for (size_t i = 0; i < ADVICE_LINES && who->advice[i]; i++) {
+        report_line("%s", who->advice[i]);
+    }
+    return who->advice[0] != NULL;
+}
+
 static void print_next_steps(const launch_plan *p, const launch_results *r, const char *folder) {
     const char *log = r->match_log.text;
-    if (log[0]) {
+    if (log[0] && !r->server.advice[0]) { // which gives this command too
         print_command(p, "To re-simulate the match and check every hash:", "instep", "replay", log,
                       "--verify");
+    }
+    if (log[0]) {
         print_command(p, "To watch it:", "instep-client", "--replay", log, NULL);
         print_command(p, "To make a web page of what happened:", "instep", "report", folder, NULL);
     }
@@ -151,12 +168,18 @@ static void print_next_steps(const launch_plan *p, const launch_results *r, cons
             shown++;
         }
     }
-    if (r->advice[0]) {
-        report_line("The tick that failed is in a log:");
+    print_advice(&r->server, "the server");
+    for (uint32_t seat = 0, shown = 0; seat < INSTEP_MAX_SEATS && shown < FAILURES_EXPLAINED;
+         seat++) {
+        cell who;
+        snprintf(who.text, sizeof who.text, "seat %u", seat);
+        shown += print_advice(&r->seats[seat], who.text);
     }
-    for (size_t i = 0; i < ADVICE_LINES && r->advice[i]; i++) {
-        report_line("%s", r->advice[i]);
-    }
+}
+
+void closing_table_print_no_start(const launch_results *r, buffer *copy) {
+    print_and_copy(copy, "%s", "");
+    print_and_copy(copy, "Verdict: %s.", match_verdict_of(r, (uint32_t[OUTCOME_KINDS]){0}).words);
 }
 
 bool closing_table_print(const launch_plan *p, const launch_results *r, const char *folder,

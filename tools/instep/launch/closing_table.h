@@ -10,4 +10,7 @@
 bool closing_table_print(const launch_plan *p, const launch_results *r, const char *folder,
                          buffer *copy);
 
+// For a match that never started there is no table, only a verdict that says why.
+void closing_table_print_no_start(const launch_results *r, buffer *copy);
+
 #endif

@@ -9,6 +9,7 @@
 #include "platform/os/files.h"
 #include "tools/instep/command.h"
 #include "tools/instep/launch/closing_table.h"
+#include "tools/instep/launch/losses.h"
 #include "tools/instep/launch/processes.h"
 #include "tools/instep/launch/record.h"
 
@@ -52,8 +53,14 @@ static bool conclude(const launch_plan *p, launch_results *results, const output
                      const char *command_text) {
     results_read_folders(results, p, folder->path.text);
     buffer table = {0};
-    const bool desynced = closing_table_print(p, results, folder->path.text, &table);
+    bool desynced = false;
+    if (results->started) {
+        desynced = closing_table_print(p, results, folder->path.text, &table);
+    } else {
+        closing_table_print_no_start(results, &table);
+    }
     if (folder->usable) {
+        losses_save(results, folder->path.text);
         record_save(folder->path.text, command_text, buffer_span(&table));
     }
     buffer_free(&table);
@@ -76,13 +83,10 @@ static int launch(const launch_plan *p, launch_results *results, int argc, char 
         record_save(folder.path.text, command_text, (span){0});
     }
     const int failure = processes_run(p, folder.path.text, results);
-    const bool desynced = results->started && conclude(p, results, &folder, command_text);
+    const bool desynced = conclude(p, results, &folder, command_text);
     free(command_text);
     if (failure != EXIT_FINE) {
         return failure;
-    }
-    if (!results->started) {
-        report_line("The match never started.");
     }
     return desynced ? EXIT_DESYNC : EXIT_FINE;
 }

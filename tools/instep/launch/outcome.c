@@ -18,6 +18,21 @@ static bool texts_match(const char *a, const char *b) {
     return a && b && strcmp(a, b) == 0;
 }
 
+static outcome failed_in_step(const participant *who) {
+    return who->failed_step.cause == STEP_HUNG
+               ? make_outcome(OUTCOME_HUNG, "not responding on tick %" PRIu64,
+                              who->failed_step.tick)
+               : make_outcome(OUTCOME_FAILED, "%s", failed_step_words(&who->failed_step).text);
+}
+
+const char *absence_reason(const participant *player) {
+    if (player->loss.words[0] && player->loss.before_start) {
+        return player->loss.words;
+    }
+    return json_count(player->summary, "final_tick") == 0 ? json_text(player->summary, "error")
+                                                          : NULL;
+}
+
 static outcome unreported(const participant *player, bool local) {
     if (player->desynced) {
         return make_outcome(OUTCOME_DESYNCED, "desynced at tick %" PRIu64 "; no report since",
@@ -26,15 +41,14 @@ static outcome unreported(const participant *player, bool local) {
     if (player->hung) {
         return make_outcome(OUTCOME_HUNG, "not responding on tick %" PRIu64, player->hung_tick);
     }
-    if (json_text(player->summary, "error")) {
-        return make_outcome(OUTCOME_CUT_OFF, "cut off before it could play");
-    }
     if (!local) {
         return make_outcome(OUTCOME_ELSEWHERE, "on another machine; reported no desync");
     }
-    return player->exit.signal ? make_outcome(OUTCOME_UNKNOWN, "no report: died (%s)",
-                                              child_signal_name(player->exit.signal))
-                               : make_outcome(OUTCOME_UNKNOWN, "no report");
+    if (player->loss.words[0]) {
+        return make_outcome(OUTCOME_DIED, "no report: %s at %.1f s", player->loss.words,
+                            player->loss.at_s);
+    }
+    return make_outcome(OUTCOME_UNKNOWN, "no report");
 }
 
 static outcome desynced(const participant *player, bool agrees, bool early) {
@@ -74,6 +88,15 @@ static outcome classify(const launch_results *r, uint32_t seat, bool local) {
     const participant *player = &r->seats[seat];
     const cJSON *server = r->server.summary;
     const char *hash = json_text(player->summary, "final_hash");
+    if (player->has_failed_step && !player->desynced) {
+        return failed_in_step(player);
+    }
+    if (absence_reason(player) && !player->desynced) {
+        return make_outcome(OUTCOME_ABSENT, "never played: %s", absence_reason(player));
+    }
+    if (!r->started) {
+        return make_outcome(OUTCOME_ABSENT, "never played");
+    }
     if (!hash) {
         return unreported(player, local);
     }
@@ -116,6 +139,9 @@ outcome outcome_of(const launch_results *r, uint32_t seat, bool local) {
 }
 
 outcome outcome_of_server(const launch_results *r) {
+    if (r->server.has_failed_step && !r->server.summary) {
+        return failed_in_step(&r->server);
+    }
     if (!r->server.summary) {
         return unreported(&r->server, true);
     }
@@ -131,6 +157,9 @@ const char *outcome_kind_words(outcome_kind kind) {
                                                      [OUTCOME_SERVER_LOST] =
                                                          "in sync until the server was lost",
                                                      [OUTCOME_CUT_OFF] = "cut off",
+                                                     [OUTCOME_ABSENT] = "never played",
+                                                     [OUTCOME_DIED] = "died",
+                                                     [OUTCOME_FAILED] = "failed in `step`",
                                                      [OUTCOME_HUNG] = "not responding",
                                                      [OUTCOME_UNKNOWN] = "without report",
                                                      [OUTCOME_REPAIRED] = "desynced and repaired",
@@ -138,7 +167,53 @@ const char *outcome_kind_words(outcome_kind kind) {
     return words[kind];
 }
 
+static match_verdict verdict_of_no_start(const launch_results *r) {
+    match_verdict verdict = {"the match never started"};
+    char *rest = verdict.words + strlen(verdict.words);
+    const size_t room = sizeof verdict.words - strlen(verdict.words);
+    if (r->server.loss.words[0]) {
+        snprintf(rest, room, "; the server: %s", r->server.loss.words);
+    }
+    for (uint32_t seat = 0; seat < INSTEP_MAX_SEATS && !rest[0]; seat++) {
+        if (absence_reason(&r->seats[seat])) {
+            snprintf(rest, room, "; seat %u: %s", seat, absence_reason(&r->seats[seat]));
+        }
+    }
+    return verdict;
+}
+
+// For a server that left no summary.
+static match_verdict verdict_of_lost_server(const launch_results *r) {
+    match_verdict verdict = {"the server left no report to compare with"};
+    const outcome server = outcome_of_server(r);
+    if (server.kind == OUTCOME_FAILED) {
+        snprintf(verdict.words, sizeof verdict.words, "%s, on the server", server.words);
+    } else if (server.kind == OUTCOME_HUNG) {
+        snprintf(verdict.words, sizeof verdict.words, "the server was %s", server.words);
+    } else if (server.kind == OUTCOME_DIED) {
+        snprintf(verdict.words, sizeof verdict.words, "the server %s at %.1f s",
+                 r->server.loss.words, r->server.loss.at_s);
+    }
+    return verdict;
+}
+
+// INSTEP_NO_SEAT if there is none.
+static uint32_t first_to_fail_in_step(const launch_results *r) {
+    for (uint32_t seat = 0; seat < INSTEP_MAX_SEATS; seat++) {
+        if (r->seats[seat].has_failed_step) {
+            return seat;
+        }
+    }
+    return INSTEP_NO_SEAT;
+}
+
 match_verdict match_verdict_of(const launch_results *r, const uint32_t counts[OUTCOME_KINDS]) {
+    if (!r->started) {
+        return verdict_of_no_start(r);
+    }
+    if (!r->server.summary) {
+        return verdict_of_lost_server(r);
+    }
     char list[400] = "";
     uint32_t players = 0;
     for (outcome_kind kind = 0; kind < OUTCOME_KINDS; kind++) {
@@ -150,16 +225,15 @@ match_verdict match_verdict_of(const launch_results *r, const uint32_t counts[OU
         players += counts[kind];
     }
     const uint32_t sound = counts[OUTCOME_IN_SYNC] + counts[OUTCOME_ELSEWHERE] +
-                           counts[OUTCOME_LEFT] + counts[OUTCOME_CUT_OFF];
+                           counts[OUTCOME_LEFT] + counts[OUTCOME_CUT_OFF] + counts[OUTCOME_ABSENT];
     const char *failure = json_text(r->server.summary, "error");
+    const uint32_t failed = first_to_fail_in_step(r);
     match_verdict verdict;
-    if (!r->server.summary && r->server.hung) {
-        snprintf(verdict.words, sizeof verdict.words, "the server was %s",
-                 outcome_of_server(r).words);
-    } else if (!r->server.summary) {
-        snprintf(verdict.words, sizeof verdict.words, "the server left no report to compare with");
-    } else if (failure) {
+    if (failure) {
         snprintf(verdict.words, sizeof verdict.words, "%s", failure);
+    } else if (failed != INSTEP_NO_SEAT) {
+        snprintf(verdict.words, sizeof verdict.words, "%s, in seat %u's client; %s",
+                 failed_step_words(&r->seats[failed].failed_step).text, failed, list);
     } else if (counts[OUTCOME_IN_SYNC] == players) {
         snprintf(verdict.words, sizeof verdict.words,
                  "in sync; every player ended on the server's hash");

@@ -12,8 +12,11 @@ typedef enum outcome_kind {
     OUTCOME_BEHIND,
     OUTCOME_SERVER_LOST, // in sync for as long as there was a server
     OUTCOME_CUT_OFF,
+    OUTCOME_ABSENT, // lost before the start, or there was no start
     OUTCOME_HUNG,
+    OUTCOME_DIED,
     OUTCOME_UNKNOWN, // no report
+    OUTCOME_FAILED,  // in the game's `step`
     OUTCOME_REPAIRED,
     OUTCOME_DESYNCED,
     OUTCOME_KINDS
@@ -21,12 +24,15 @@ typedef enum outcome_kind {
 
 typedef struct outcome {
     outcome_kind kind;
-    char words[128];
+    char words[256];
 } outcome;
 
 // `local` says whether the launch ran this seat's client.
 outcome outcome_of(const launch_results *r, uint32_t seat, bool local);
 outcome outcome_of_server(const launch_results *r);
+
+// Why a player never got to play, or NULL if it did or no reason is known.
+const char *absence_reason(const participant *player);
 
 // What follows a count of players, as in "2 left early".
 const char *outcome_kind_words(outcome_kind kind);

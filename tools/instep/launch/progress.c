@@ -64,6 +64,7 @@ static bool is_routine(const progress_display *progress, const cJSON *line) {
     return (ours && json_is_event(line, INSTEP_EVENT_ADMITTED)) ||
            (ours && !seated && json_is_event(line, INSTEP_EVENT_DEPARTED)) ||
            (json_is_event(line, INSTEP_EVENT_JOINED) && json_count(line, "tick") <= 1) ||
+           (json_is_event(line, INSTEP_EVENT_ENDED) && json_count(line, "tick") == 0) ||
            json_is_event(line, INSTEP_EVENT_DESYNC_SAVED) ||
            json_is_event(line, INSTEP_EVENT_FAILED);
 }

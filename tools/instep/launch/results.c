@@ -1,6 +1,7 @@
 #include "tools/instep/launch/results.h"
 
 #include <instep/replay.h>
+#include <instep/system.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,24 +44,44 @@ static void note_hang(participant *who, const cJSON *line) {
     }
 }
 
-bool results_note_advice(launch_results *r, const char *text) {
+bool results_note_advice(participant *who, const char *text) {
     static const char *const leads[ADVICE_LINES] = {"  to repeat it: ", "  under a debugger: "};
     for (size_t i = 0; i < ADVICE_LINES; i++) {
         if (strncmp(text, leads[i], strlen(leads[i])) == 0) {
-            if (!r->advice[i]) {
-                r->advice[i] = copy_of(text);
-            }
+            free(who->advice[i]);
+            who->advice[i] = copy_of(text);
             return true;
         }
     }
     return false;
 }
 
+void results_note_loss(const launch_results *r, participant *who, const char *words) {
+    process_loss *loss = &who->loss;
+    if (!loss->words[0]) {
+        loss->before_start = !r->started;
+        loss->at_s = r->started ? (double)(instep_now_us() - r->started_us) / 1e6 : 0;
+        snprintf(loss->words, sizeof loss->words, "%s", words);
+    }
+}
+
+// A client plays on after an overflow in a prediction, so that is not what ended it.
+void results_note_log(participant *who, const log_file *file) {
+    const failed_step *step = &file->failed_step;
+    if (file->has_failed_step && !(step->predicted && step->cause == STEP_OVERFLOWED)) {
+        who->has_failed_step = true;
+        who->failed_step = *step;
+    }
+}
+
 void results_note_server(launch_results *r, const cJSON *line) {
     note_hang(&r->server, line);
     keep_summary(&r->server, line);
-    r->started =
-        r->started || json_is_event(line, INSTEP_EVENT_STARTED) || json_count(line, "tick") > 0;
+    if (!r->started &&
+        (json_is_event(line, INSTEP_EVENT_STARTED) || json_count(line, "tick") > 0)) {
+        r->started = true;
+        r->started_us = instep_now_us();
+    }
     const uint64_t seat = json_count(line, "seat");
     if (!cJSON_IsNumber(cJSON_GetObjectItem(line, "seat")) || seat >= INSTEP_MAX_SEATS) {
         return;
@@ -108,6 +129,21 @@ static void read_client_folder(participant *into, const launch_plan *p, const ch
     }
 }
 
+// The log of a participant that ended well is not read, since hundreds of them would take long.
+static void find_failed_step(participant *who, const char *folder) {
+    file_path path;
+    instep_source source;
+    if ((who->advice[0] || who->loss.words[0]) &&
+        path_join(&path, folder, MATCH_LOG_NAME, NULL) == INSTEP_OK &&
+        instep_source_file(path.text, &source, NULL) == INSTEP_OK) {
+        log_file *file = log_file_open(source, NULL);
+        if (file) {
+            results_note_log(who, file);
+        }
+        log_file_close(file);
+    }
+}
+
 void results_take_server_entries(launch_results *r, const cJSON *summary) {
     const cJSON *entry;
     cJSON_ArrayForEach(entry, cJSON_GetObjectItem(summary, "players")) {
@@ -131,8 +167,15 @@ void results_read_folders(launch_results *r, const launch_plan *p, const char *f
         results_take_server_entries(r, summary);
         cJSON_Delete(summary);
     }
-    for (uint32_t seat = 0; p->client && seat < p->local; seat++) {
-        read_client_folder(&r->seats[seat], p, client_folder(folder, seat).text);
+    if (path_join(&path, folder, "server", NULL) == INSTEP_OK) {
+        find_failed_step(&r->server, path.text);
+    }
+    for (uint32_t seat = 0; seat < p->local; seat++) {
+        path = client_folder(folder, seat);
+        find_failed_step(&r->seats[seat], path.text);
+        if (p->client && !r->seats[seat].has_failed_step) {
+            read_client_folder(&r->seats[seat], p, path.text);
+        }
     }
 }
 
@@ -160,13 +203,13 @@ static void result_free(participant *one) {
     cJSON_Delete(one->server_entry);
     free(one->desync_log);
     free(one->server_desync_log);
+    for (size_t i = 0; i < ADVICE_LINES; i++) {
+        free(one->advice[i]);
+    }
 }
 
 void results_free(launch_results *r) {
     result_free(&r->server);
-    for (size_t i = 0; i < ADVICE_LINES; i++) {
-        free(r->advice[i]);
-    }
     for (uint32_t seat = 0; seat < INSTEP_MAX_SEATS; seat++) {
         result_free(&r->seats[seat]);
     }

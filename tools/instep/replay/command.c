@@ -55,7 +55,8 @@ static void print_verified(const opened_log *log, const instep_replay_info *info
     summary_print(log);
     if (verified && log->file->has_failed_step) {
         report_line("Verified  up to tick %" PRIu64 ", which has the server's hash %016" PRIx64
-                    "; the step that failed is next", info->tick, info->hash);
+                    "; the step that failed is next",
+                    info->tick, info->hash);
         return;
     }
     report_line("Verified  %s; hash %016" PRIx64 " on tick %" PRIu64,
@@ -86,7 +87,8 @@ static int summarise(const opened_log *log, bool json) {
 
 // Gives the game every chance to fail as it did, so nothing here catches a crash or cuts a hang
 // short.
-static int repeat_failed_step(const opened_log *log, instep_replay *replay, const char *gdb_script) {
+static int repeat_failed_step(const opened_log *log, instep_replay *replay,
+                              const char *gdb_script) {
     const failed_step *step = &log->file->failed_step;
     report_failure(EXIT_USAGE, "%s; running it again%s", failed_step_words(step).text,
                    step->cause == STEP_HUNG ? " (Ctrl-C stops it)" : "");
@@ -135,7 +137,8 @@ static int verify(const opened_log *log, bool json, const char *gdb_script) {
     const instep_status status = instep_replay_verify(replay, UINT64_MAX, &error);
     print_verified(log, instep_replay_get_info(replay), status == INSTEP_OK, json);
     const int verdict = report_verdict(log, status, &error);
-    const int repeat = log->file->has_failed_step ? repeat_failed_step(log, replay, gdb_script) : EXIT_FINE;
+    const int repeat =
+        log->file->has_failed_step ? repeat_failed_step(log, replay, gdb_script) : EXIT_FINE;
     instep_replay_close(replay);
     return verdict > repeat ? verdict : repeat;
 }
@@ -212,7 +215,8 @@ static int run(int argc, char **argv) {
         return report_failure(EXIT_USAGE, "--at and --side choose what to dump; add --dump");
     }
     if (wanted.gdb_script && (!wanted.verify || path_exists(wanted.gdb_script))) {
-        return report_failure(EXIT_USAGE, "--gdb-script needs --verify, and a FILE that does not exist yet");
+        return report_failure(EXIT_USAGE,
+                              "--gdb-script needs --verify, and a FILE that does not exist yet");
     }
     if (wanted.dump && wanted.verify) {
         return report_failure(EXIT_USAGE, "--dump prints a state alone; run --verify by itself");

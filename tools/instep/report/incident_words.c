@@ -13,7 +13,9 @@ const char *incident_label(incident_kind kind) {
         [INCIDENT_LAG] = "lag",        [INCIDENT_AWAY] = "away",
         [INCIDENT_STALLS] = "stalls",  [INCIDENT_PAUSE] = "pause",
         [INCIDENT_OUTAGE] = "outage",  [INCIDENT_RESYNC] = "resync",
-        [INCIDENT_DESYNC] = "desync"};
+        [INCIDENT_DESYNC] = "desync",  [INCIDENT_ABSENCE] = "absent",
+        [INCIDENT_DEATH] = "died",     [INCIDENT_HANG] = "hang",
+        [INCIDENT_FAILURE] = "failure"};
     return labels[kind];
 }
 
@@ -35,7 +37,7 @@ static void add_link_trouble(incident_words *words, const incident *item) {
         add(words, "its link was cut on purpose for %.1f s, timed for %g s after it connected",
             item->to_s - item->from_s, seconds_of(item->change->injected.link.outage_start_us));
     } else if (item->kind == INCIDENT_OUTAGE) {
-        add(words, "its link went silent");
+        add(words, "its link went silent%s", item->one_sided ? ", or the server stopped" : "");
     }
     if (item->stalled_s >= 0.05F) {
         add(words, "its game stood still for %.1f s in all", (double)item->stalled_s);
@@ -49,6 +51,27 @@ static void add_link_trouble(incident_words *words, const incident *item) {
     }
     if (item->peak_behind_s > 0) {
         add(words, "it fell %.1f s behind the frames that it had", (double)item->peak_behind_s);
+    }
+}
+
+short_text incident_subject(const incident *item) {
+    if (item->seat != INSTEP_NO_SEAT || item->kind == INCIDENT_DESYNC) {
+        return seat_words(item->seat, item->name);
+    }
+    return item->kind == INCIDENT_PAUSE ? (short_text){"everyone"} : (short_text){"the server"};
+}
+
+static void add_failure(incident_words *words, const incident *item) {
+    if (!item->victim) {
+        add(words, "it did not run for %.1f s, so every game stood still",
+            item->to_s - item->from_s);
+    } else if (item->kind == INCIDENT_DEATH) {
+        add(words, "its process %s", item->victim->loss.words);
+    } else {
+        add(words, "its %s", failed_step_words(&item->victim->failed_step).text);
+    }
+    if (item->victim && item->seat == INSTEP_NO_SEAT) {
+        add(words, "the match went no further");
     }
 }
 
@@ -83,6 +106,14 @@ incident_words incident_describe(const incident *item) {
         break;
     case INCIDENT_DESYNC:
         add(&words, "its world differed from the server's from tick %" PRIu64, item->tick);
+        break;
+    case INCIDENT_ABSENCE:
+        add(&words, "it never played: %s", absence_reason(item->victim));
+        break;
+    case INCIDENT_DEATH:
+    case INCIDENT_HANG:
+    case INCIDENT_FAILURE:
+        add_failure(&words, item);
         break;
     default:
         add_link_trouble(&words, item);

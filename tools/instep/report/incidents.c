@@ -11,7 +11,6 @@
 #define LEAST_RTT_RISE_MS 100 // ...this much above it
 #define LEAST_LOSS_RISE 20    // percent above the player's mean
 #define LEAST_BEHIND_S 1      // of frames waiting to be stepped
-#define LEAST_SILENT_MS 900
 
 static void add(incidents *found, incident item) {
     put_bytes(&found->items, &item, sizeof item);
@@ -91,7 +90,8 @@ static void follow_mark(incidents *found, const story *s, const log_mark *mark, 
 static void find_seat_changes(incidents *found, const story *s) {
     seat_times *seats = or_out_of_memory(calloc(INSTEP_MAX_SEATS, sizeof *seats));
     for (uint32_t seat = 0; seat < INSTEP_MAX_SEATS; seat++) {
-        seats[seat] = (seat_times){s->players[seat].present ? s->begin_s : NAN, NAN, false};
+        seats[seat] = (seat_times){
+            s->players[seat].present && s->results.started ? s->begin_s : NAN, NAN, false};
     }
     for (size_t i = 0; i < s->log.timeline.count; i++) {
         const log_mark *mark = &s->log.timeline.marks[i];
@@ -114,6 +114,17 @@ static void find_resyncs(incidents *found, const story *s, uint32_t seat) {
     }
 }
 
+static bool is_stoppage(const story *s, double from_s, double to_s) {
+    size_t count;
+    const stoppage *stoppages = story_stoppages(s, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (fabs(stoppages[i].from_s - from_s) < 1.5 && fabs(stoppages[i].to_s - to_s) < 1.5) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Runs of seconds in which the server sealed no frame.
 static void find_pauses(incidents *found, const story *s) {
     size_t count;
@@ -129,7 +140,8 @@ static void find_pauses(incidents *found, const story *s) {
             const double played_s = (double)(moments[next].tick - tick) / story_tick_rate(s);
             to_s = fmax(to_s, seconds_of(moments[next].time_us) - played_s);
         }
-        if (fmin(to_s, s->end_s) - from_s > 0.5 + 1.0 / story_tick_rate(s)) {
+        if (fmin(to_s, s->end_s) - from_s > 0.5 + 1.0 / story_tick_rate(s) &&
+            !is_stoppage(s, from_s, to_s)) {
             add(found, (incident){INCIDENT_PAUSE, INSTEP_NO_SEAT, from_s, to_s, tick, .name = ""});
         }
     }
@@ -184,8 +196,7 @@ static bool add_trouble(incident *spell, const story *s, const network_sample *s
     const float rtt_ms = figures[NETWORK_RTT];
     const float loss = fmaxf(figures[NETWORK_LOSS_UP], figures[NETWORK_LOSS_DOWN]);
     const double usual_loss = fmax(p->overall[NETWORK_LOSS_UP], p->overall[NETWORK_LOSS_DOWN]);
-    const bool silent = figures[NETWORK_PLAYED] >= LEAST_SILENT_MS &&
-                        figures[p->own_figures ? NETWORK_BYTES_DOWN : NETWORK_BYTES_UP] == 0;
+    const bool silent = network_sample_is_silent(sample, player_author(p));
     const bool stalled = stalled_s >= LEAST_STALLED_S;
     const bool slow = rtt_ms > spell->usual_rtt_ms * LEAST_RTT_FACTOR &&
                       rtt_ms > spell->usual_rtt_ms + LEAST_RTT_RISE_MS;
@@ -236,7 +247,11 @@ static void find_link_trouble(incidents *found, const story *s, uint32_t seat) {
     if (count == 0) {
         return;
     }
-    const incident none = {INCIDENT_LAG, seat, NAN, .name = s->players[seat].name,
+    const incident none = {INCIDENT_LAG,
+                           seat,
+                           NAN,
+                           .name = s->players[seat].name,
+                           .one_sided = s->log.file->header.author == LOG_BY_CLIENT,
                            .usual_rtt_ms = median_rtt_ms(samples, count)};
     incident spell = none;
     for (size_t i = 0; i <= count; i++) {
@@ -275,6 +290,7 @@ void incidents_find(incidents *found, const story *s) {
         find_resyncs(found, s, seat);
         find_link_trouble(found, s, seat);
     }
+    incidents_add_losses(found, s);
     size_t count, next = 0;
     incident *items = items_of(found, &count);
     qsort(items, count, sizeof *items, by_seat_and_time);

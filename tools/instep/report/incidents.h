@@ -17,17 +17,24 @@ typedef enum incident_kind {
     INCIDENT_PAUSE, // of the whole match
     INCIDENT_OUTAGE,
     INCIDENT_RESYNC,
+    INCIDENT_ABSENCE, // of a player who never got to play
     INCIDENT_DESYNC,
+    INCIDENT_DEATH, // of a process
+    INCIDENT_HANG,
+    INCIDENT_FAILURE, // a step that crashed or overflowed
     INCIDENT_KINDS
 } incident_kind;
 
 typedef struct incident {
     incident_kind kind;
-    uint32_t seat;             // INSTEP_NO_SEAT for a pause, or a spectator's desync
+    uint32_t seat;             // INSTEP_NO_SEAT for a pause, the server, or a spectator's desync
     double from_s, to_s;       // equal for what takes no time
     uint64_t tick;             // of a join, leave, resync or desync
     const char *name;          // of whoever it befell
     const link_change *change; // the new link, or the one that injected an outage; or NULL
+    const participant *victim; // of an absence, death or failed step; or NULL
+    bool
+        one_sided; // of an outage: only the client's log is at hand, so the server may have stopped
     // Of trouble with a link; each is 0 unless it was out of the ordinary.
     float stalled_s, peak_rtt_ms, peak_loss, peak_behind_s;
     float usual_rtt_ms;
@@ -47,6 +54,9 @@ typedef struct incidents {
 void incidents_find(incidents *found, const story *s);
 void incidents_free(incidents *found);
 
+// The last step of incidents_find. It also takes out the incidents that those losses explain.
+void incidents_add_losses(incidents *found, const story *s);
+
 // `seat` may be INSTEP_NO_SEAT.
 incident_list incidents_of_seat(const incidents *found, uint32_t seat);
 incident_list incidents_all(const incidents *found);
@@ -64,6 +74,9 @@ const char *incident_label(incident_kind kind);
 typedef struct incident_words {
     char text[400];
 } incident_words;
+
+// Whom it befell.
+short_text incident_subject(const incident *item);
 
 // What happened, as a sentence without its full stop.
 incident_words incident_describe(const incident *item);

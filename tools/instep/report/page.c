@@ -19,7 +19,9 @@ static const colour incident_colours[INCIDENT_KINDS] = {
     [INCIDENT_LAG] = 0xffc9d96aU,    [INCIDENT_AWAY] = 0xff6f7ca0U,
     [INCIDENT_STALLS] = 0xffffa23dU, [INCIDENT_PAUSE] = 0xffa9b6d6U,
     [INCIDENT_OUTAGE] = 0xffb07cffU, [INCIDENT_RESYNC] = COLOUR_ACCENT,
-    [INCIDENT_DESYNC] = COLOUR_BAD};
+    [INCIDENT_DESYNC] = COLOUR_BAD,  [INCIDENT_ABSENCE] = 0xff8a6f5aU,
+    [INCIDENT_DEATH] = 0xffd9534fU,  [INCIDENT_HANG] = 0xffff7ad9U,
+    [INCIDENT_FAILURE] = 0xffff4d9dU};
 
 static const char style[] =
     "body{background:var(--page);color:var(--text);font:16px/1.45 system-ui,sans-serif;"
@@ -81,16 +83,16 @@ static void put_verdict(FILE *out, const story *s) {
                 !minutes, minutes ? length_s / 60 : length_s, minutes ? "min" : "s");
     }
     fprintf(out, "</h1>\n<p class=\"verdict %s\"", outcome_class(s->worst));
-    html_text(out, "><b>Verdict:</b> ", s->verdict.words, ".</p>\n");
+    fputs("><b>Verdict:</b> ", out);
+    put_prose(out, s->verdict.words);
+    fputs(".</p>\n", out);
     if (file->has_failed_step) {
-        fputs("<p class=\"bad\">", out);
-        put_prose(out, failed_step_words(&file->failed_step).text);
-        fputs(". The log holds that step, and re-simulating it repeats the failure.</p>\n", out);
+        fputs("<p>The log holds that step, and re-simulating it repeats the failure.</p>\n", out);
     }
     if (s->log.damage.status != INSTEP_OK) {
         html_text(out, "<p class=\"warn\">Part of the log is missing here: ", s->log.damage.message,
                   ".</p>\n");
-    } else if (file->truncated && !file->has_failed_step) {
+    } else if (log_is_cut_short(file)) {
         fprintf(out,
                 "<p class=\"warn\">The log ends early, after tick %" PRIu64
                 ": it was cut, or its writer was killed or still running.</p>\n",
@@ -111,7 +113,11 @@ static void put_key(FILE *out, incident_list list) {
         [INCIDENT_PAUSE] = ": for everyone",
         [INCIDENT_OUTAGE] = ": no packets",
         [INCIDENT_RESYNC] = ": took the server's world",
-        [INCIDENT_DESYNC] = ": world differed"};
+        [INCIDENT_DESYNC] = ": world differed",
+        [INCIDENT_ABSENCE] = ": never played",
+        [INCIDENT_DEATH] = ": process lost",
+        [INCIDENT_HANG] = ": not responding",
+        [INCIDENT_FAILURE] = ": in the game's code"};
     bool occurs[INCIDENT_KINDS] = {false};
     for (size_t i = 0; i < list.count; i++) {
         occurs[list.items[i].kind] = true;
@@ -136,10 +142,10 @@ static void put_overview(FILE *out, const story *s, const incidents *found) {
     fputs("</div>", out);
     put_key(out, incidents_all(found));
     put_incidents(out, s, incidents_all(found), MOST_INCIDENTS, true);
-    if (s->history.moments.size == 0) {
+    if (s->history.moments.size == 0 && s->results.started) {
         fputs(
             "<p class=\"dim\">The log holds no figures of the network, so lag, stalls and outages "
-            "cannot be shown. Release 1.0 did not record them.</p>\n",
+            "cannot be shown.</p>\n",
             out);
     }
     fputs("<h2>Players</h2>\n", out);

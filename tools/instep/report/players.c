@@ -6,6 +6,7 @@
 
 #include "cli/link_options.h"
 #include "tools/chart/html.h"
+#include "tools/instep/report/markup.h"
 #include "tools/instep/report/time_plots.h"
 
 // These bound the size of the page. Players are ranked by their worst incident.
@@ -20,7 +21,7 @@ const char *outcome_class(outcome_kind kind) {
     if (kind <= OUTCOME_LEFT) {
         return "good";
     }
-    return kind >= OUTCOME_REPAIRED ? "bad" : "warn";
+    return kind >= OUTCOME_FAILED ? "bad" : "warn";
 }
 
 // The table -------------------------------------------------------------------------------------
@@ -56,7 +57,10 @@ static void find_cells(const story *s, uint32_t seat, double cells[COLUMN_COUNT]
     for (table_column i = 0; i < COLUMN_COUNT; i++) {
         cells[i] = played_ms > 0 ? overall[figures[i]] / (i >= COLUMN_UP ? played_ms : 1) : NAN;
     }
-    // Where there is a summary, the figures are the ones that launch printed.
+    // Where a summary covers the same time, the figures are the ones that launch printed.
+    if (s->players[seat].rejoined || s->players[seat].outlived_server || !s->results.started) {
+        return;
+    }
     const participant *player = &s->results.seats[seat];
     const player_figures printed = results_figures(player);
     if (printed.known) {
@@ -88,7 +92,9 @@ static void put_row(FILE *out, const story *s, uint32_t seat, const bool shown[C
     html_text(out, "<tr><th scope=\"row\">", seat_words(seat, p->name).text, "");
     put_link(out, "<small>", p, "</small>");
     fprintf(out, "</th><td class=\"words %s\"", outcome_class(p->outcome.kind));
-    html_text(out, ">", p->outcome.words, "</td>");
+    fputc('>', out);
+    put_prose(out, p->outcome.words);
+    fputs("</td>", out);
     double cells[COLUMN_COUNT];
     find_cells(s, seat, cells);
     for (table_column i = 0; i < COLUMN_COUNT; i++) {
@@ -141,14 +147,13 @@ void put_incidents(FILE *out, const story *s, incident_list list, size_t most, b
         const bool lasted = strcmp(from.text, to.text) != 0;
         fprintf(out, "<tr><td>%s%s%s</td>", from.text, lasted ? " to " : "", lasted ? to.text : "");
         if (named) {
-            html_text(out, "<td>",
-                      item->kind == INCIDENT_PAUSE ? "everyone"
-                                                   : seat_words(item->seat, item->name).text,
-                      "</td>");
+            html_text(out, "<td>", incident_subject(item).text, "</td>");
         }
         fprintf(out, "<td><b class=\"%s\">%s</b></td>", incident_label(item->kind),
                 incident_label(item->kind));
-        html_text(out, "<td>", incident_describe(item).text, ".");
+        fputs("<td>", out);
+        put_prose(out, incident_describe(item).text);
+        fputc('.', out);
         fputs(item->kind == INCIDENT_DESYNC ? " <a href=\"#desyncs\">Why</a></td></tr>\n"
                                             : "</td></tr>\n",
               out);
@@ -158,7 +163,8 @@ void put_incidents(FILE *out, const story *s, incident_list list, size_t most, b
         fprintf(out, "<p class=\"dim\">And %zu lesser incident%s.</p>\n", left_out,
                 left_out == 1 ? "" : "s");
     }
-    if (count == 0 && named) {
+    if (count == 0 && named && s->results.started && !s->log.file->truncated &&
+        !s->log.file->has_failed_step) {
         fputs("<p>Nothing out of the ordinary is recorded.</p>\n", out);
     }
     free((void *)chosen);
@@ -182,7 +188,9 @@ static void put_section(FILE *out, const story *s, const incidents *found, uint3
     fprintf(out, "<details class=\"card\" id=\"seat-%u\"%s>", seat, open ? " open" : "");
     html_text(out, "<summary><b>", seat_words(seat, p->name).text, "</b> ");
     fprintf(out, "<span class=\"%s\"", outcome_class(p->outcome.kind));
-    html_text(out, ">", p->outcome.words, "</span></summary>\n<p class=\"dim\">");
+    fputc('>', out);
+    put_prose(out, p->outcome.words);
+    fputs("</span></summary>\n<p class=\"dim\">", out);
     put_link(out, "Injected link: ", p, ". ");
     fprintf(out, "From %s log.", p->own_figures ? "its own" : "the server's");
     if (s->end_s - s->begin_s > points) {

@@ -9,7 +9,9 @@
 #include "inspect/seating.h"
 #include "platform/os/files.h"
 #include "tools/instep/launch/arguments.h"
+#include "tools/instep/launch/losses.h"
 #include "tools/instep/launch/record.h"
+#include "tools/instep/report/stoppages.h"
 #include "tools/instep/report/story_outcomes.h"
 
 enum {
@@ -58,24 +60,19 @@ static void note_first_players(story *s) {
     stored_state_free(&first);
 }
 
-// Moves a seat's figures from a log's history to its player, `shift_us` later.
+// Moves a seat's figures from a log's history to the end of its player's, `shift_us` later.
 static void take_figures(story_player *p, uint32_t seat, network_history *from, uint64_t shift_us) {
     size_t count;
-    if (from->samples[seat].size > 0) {
-        buffer_free(&p->samples);
-        p->samples = from->samples[seat];
-        from->samples[seat] = (buffer){0};
-        network_sample *samples = (network_sample *)(void *)p->samples.data;
-        for (size_t i = 0; i < p->samples.size / sizeof *samples; i++) {
-            samples[i].at.time_us += shift_us;
-        }
+    const network_sample *samples = network_samples(from, seat, &count);
+    for (size_t i = 0; i < count; i++) {
+        network_sample sample = samples[i];
+        sample.at.time_us += shift_us;
+        put_bytes(&p->samples, &sample, sizeof sample);
     }
+    buffer_free(&from->samples[seat]);
     const link_change *changes = network_link_changes(from, &count);
-    for (size_t i = 0, taken = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (changes[i].seat == seat) {
-            if (taken++ == 0) {
-                buffer_clear(&p->changes);
-            }
             link_change change = changes[i];
             change.at.time_us += shift_us;
             change.began_us += (int64_t)shift_us;
@@ -95,6 +92,14 @@ static void take_resyncs(story_player *p, const opened_log *own) {
 }
 
 static void read_main_log(story *s) {
+    const log_header *header = &s->log.file->header;
+    if (header->author == LOG_BY_CLIENT) {
+        network_history_spread_outages(&s->history, story_tick_rate(s));
+    } else {
+        results_note_log(&s->results.server, s->log.file);
+    }
+    s->results.started = s->log.file->last_tick > 0 || s->log.file->has_failed_step ||
+                         s->log.file->truncated || s->log.file->is_desync;
     note_first_players(s);
     for (size_t i = 0; i < s->log.timeline.count; i++) {
         note_player(s, s->log.timeline.marks[i].seat, s->log.timeline.marks[i].name);
@@ -104,8 +109,8 @@ static void read_main_log(story *s) {
             take_figures(&s->players[seat], seat, &s->history, 0);
         }
     }
-    const log_header *header = &s->log.file->header;
     if (header->author == LOG_BY_CLIENT && header->seat < INSTEP_MAX_SEATS) {
+        results_note_log(&s->results.seats[header->seat], s->log.file);
         s->players[header->seat].own_figures = true;
         take_resyncs(&s->players[header->seat], &s->log);
     }
@@ -144,11 +149,25 @@ static void find_launch_folder(story *s, const char *given) {
     }
 }
 
+// A client that rejoins in its old folder numbers its files: "match-2.instep", and so on. Returns
+// whether the `nth` exists, counting from 1.
+static bool find_numbered(file_path *path, const char *folder, const char *name, uint32_t nth) {
+    char numbered[64];
+    const int stem = (int)strcspn(name, ".");
+    snprintf(numbered, sizeof numbered, "%.*s-%u%s", stem, name, nth, name + stem);
+    return path_join(path, folder, nth > 1 ? numbered : name, NULL) == INSTEP_OK &&
+           path_exists(path->text);
+}
+
+// The folder's last summary, or NULL.
 static cJSON *read_summary(const char *folder) {
+    cJSON *summary = NULL;
     file_path path;
-    return path_join(&path, folder, SUMMARY_NAME, NULL) == INSTEP_OK
-               ? output_read_json(path.text, NULL)
-               : NULL;
+    for (uint32_t nth = 1; find_numbered(&path, folder, SUMMARY_NAME, nth); nth++) {
+        cJSON_Delete(summary);
+        summary = output_read_json(path.text, NULL);
+    }
+    return summary;
 }
 
 // A user's own client may write no summary, but the end of its log says as much.
@@ -162,22 +181,30 @@ static cJSON *summary_of_log(const log_file *file) {
     return summary;
 }
 
-static void read_client_log(story *s, uint32_t seat) {
+static void read_client_log(story *s, uint32_t seat, const char *path) {
     story_player *p = &s->players[seat];
     opened_log log;
     network_history *history = or_out_of_memory(calloc(1, sizeof *history));
     instep_error error;
-    if (opened_log_open(&log, story_client_log(s, seat).text, NULL, &error) == INSTEP_OK &&
+    if (opened_log_open(&log, path, NULL, &error) == INSTEP_OK &&
         log.file->header.match_id == s->log.file->header.match_id &&
         network_history_read(history, log.file, &error) == INSTEP_OK) {
         // Its clock leaves out any pause before it joined.
         const uint64_t first = log.file->first_tick, rate = story_tick_rate(s);
         const uint64_t joined_us = network_time_of_tick(&s->history, first, (uint32_t)rate);
-        p->own_figures = history->samples[seat].size > 0;
-        take_figures(p, seat, history,
-                     sub_or_zero(joined_us, time_of_ticks(first, (uint32_t)rate)));
+        if (!p->own_figures && history->samples[seat].size > 0) { // they replace the server's
+            p->own_figures = true;
+            buffer_clear(&p->samples);
+            buffer_clear(&p->changes);
+        }
+        if (p->own_figures) {
+            take_figures(p, seat, history,
+                         sub_or_zero(joined_us, time_of_ticks(first, (uint32_t)rate)));
+        }
+        p->rejoined = p->own_last_tick > 0;
+        results_note_log(&s->results.seats[seat], log.file);
         take_resyncs(p, &log);
-        if (!s->results.seats[seat].summary) {
+        if (!s->results.seats[seat].summary && !log.file->has_failed_step) {
             s->results.seats[seat].summary = summary_of_log(log.file);
         }
     }
@@ -189,6 +216,8 @@ static void read_client_log(story *s, uint32_t seat) {
 static void read_launch_folder(story *s) {
     const char *folder = s->launch_folder.text;
     record_load(folder, &s->launch_command, &s->launch_table);
+    losses_load(&s->results, folder);
+    s->results.started = s->results.started && !s->results.server.loss.before_start;
     file_path server;
     if (path_join(&server, folder, "server", NULL) == INSTEP_OK) {
         s->results.server.summary = read_summary(server.text);
@@ -197,7 +226,7 @@ static void read_launch_folder(story *s) {
     uint64_t locals = 0;
     for (uint32_t seat = 0; seat < s->log.file->header.setup.seat_count; seat++) {
         const file_path client = client_folder(folder, seat);
-        if (path_is_folder(client.text)) {
+        if (path_is_folder(client.text) || s->results.seats[seat].loss.words[0]) {
             s->players[seat].present = s->players[seat].local = true;
             s->results.seats[seat].summary = read_summary(client.text);
             locals++;
@@ -205,8 +234,10 @@ static void read_launch_folder(story *s) {
     }
     const bool affordable = locals * s->log.file->chunks.source.size <= MOST_CLIENT_LOG_BYTES;
     for (uint32_t seat = 0; affordable && seat < INSTEP_MAX_SEATS; seat++) {
-        if (s->players[seat].local) {
-            read_client_log(s, seat);
+        const file_path client = client_folder(folder, seat);
+        file_path log;
+        for (uint32_t nth = 1; find_numbered(&log, client.text, MATCH_LOG_NAME, nth); nth++) {
+            read_client_log(s, seat, log.text);
         }
     }
 }
@@ -225,6 +256,10 @@ static void find_time_range(story *s) {
     if (count > 0 && seconds_of(moments[count - 1].time_us) > s->end_s + grace_s) {
         s->end_s = seconds_of(moments[count - 1].time_us);
     }
+    // The log of a server that was killed lacks its last second or so.
+    if (!s->results.server.has_failed_step && !s->results.server.summary) {
+        s->end_s = fmax(s->end_s, s->results.server.loss.at_s);
+    }
 }
 
 instep_status story_open(story *s, const char *path, const char *game, instep_error *error) {
@@ -241,11 +276,12 @@ instep_status story_open(story *s, const char *path, const char *game, instep_er
     if (s->launch_folder.text[0]) {
         read_launch_folder(s);
     }
+    find_time_range(s);
+    stoppages_find(s);
     for (uint32_t seat = 0; seat < INSTEP_MAX_SEATS; seat++) {
         add_up_figures(&s->players[seat]);
         s->player_count += s->players[seat].present;
     }
-    find_time_range(s);
     story_find_outcomes(s);
     return INSTEP_OK;
 }
@@ -256,6 +292,7 @@ void story_close(story *s) {
         buffer_free(&s->players[seat].changes);
         buffer_free(&s->players[seat].resyncs);
     }
+    buffer_free(&s->stoppages);
     results_free(&s->results);
     free(s->launch_command);
     free(s->launch_table);

@@ -15,6 +15,8 @@ typedef struct story_player {
 
     // From the player's own log if that was read, and otherwise from the main log.
     bool own_figures;
+    bool rejoined;          // it has several logs of this match
+    bool outlived_server;   // its figures from while the server did not run have been left out
     buffer samples;         // network_sample
     buffer changes;         // link_change
     buffer resyncs;         // uint64_t: the ticks whose state it took from the server
@@ -24,16 +26,22 @@ typedef struct story_player {
     double overall[NETWORK_FIGURES];
 } story_player;
 
+// A time for which the server did not run, though it went on afterwards.
+typedef struct stoppage {
+    double from_s, to_s;
+} stoppage;
+
 // Large, so allocate it. Starts from zero.
 typedef struct story {
     opened_log log;          // the main log: the one given, or the server's in a folder
     network_history history; // the main log's, but for the samples, which the players have taken
     double begin_s, end_s;
+    buffer stoppages; // stoppage; only a server's log shows them
 
     file_path launch_folder; // "" unless a launch's folder was given
     char *launch_command;    // these two are NULL unless the launch recorded them
     char *launch_table;
-    launch_results results;
+    launch_results results; // of one log, it has only the failed step
 
     story_player players[INSTEP_MAX_SEATS];
     uint32_t player_count;
@@ -55,6 +63,15 @@ static inline double seconds_of(uint64_t time_us) {
 
 double story_time_of_tick(const story *s, uint64_t tick);
 
+static inline log_author player_author(const story_player *p) {
+    return p->own_figures ? LOG_BY_CLIENT : LOG_BY_SERVER;
+}
+
+static inline const stoppage *story_stoppages(const story *s, size_t *count) {
+    *count = s->stoppages.size / sizeof(stoppage);
+    return (const stoppage *)(const void *)s->stoppages.data;
+}
+
 static inline const network_sample *player_samples(const story_player *p, size_t *count) {
     *count = p->samples.size / sizeof(network_sample);
     return (const network_sample *)(const void *)p->samples.data;
@@ -65,7 +82,7 @@ static inline const link_change *player_link_changes(const story_player *p, size
     return (const link_change *)(const void *)p->changes.data;
 }
 
-// Where the log of a launch's client would be.
+// Where the first log of a launch's client would be.
 file_path story_client_log(const story *s, uint32_t seat);
 
 #endif

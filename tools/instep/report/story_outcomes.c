@@ -18,7 +18,9 @@ static outcome outcome_in_log(const story *s, uint32_t seat, const seat_marks *m
     const log_header *header = &s->log.file->header;
     const bool own = header->author == LOG_BY_CLIENT && header->seat == seat;
     outcome result = {OUTCOME_IN_SYNC, "played; reported no desync"};
-    if (marks->first_desync) {
+    if (own && s->results.seats[seat].has_failed_step && !marks->first_desync) {
+        result = outcome_of(&s->results, seat, true);
+    } else if (marks->first_desync) {
         const bool repaired = resynced_since(&s->players[seat], marks->last_desync->tick);
         result.kind = repaired ? OUTCOME_REPAIRED : OUTCOME_DESYNCED;
         snprintf(result.words, sizeof result.words, "desynced at tick %" PRIu64 "%s",
@@ -60,12 +62,22 @@ static match_verdict verdict_of_log(const story *s, const uint32_t counts[OUTCOM
     const log_timeline *timeline = &s->log.timeline;
     match_verdict verdict = {"this log records no desync"};
     const log_mark *first = timeline->marks;
+    if (!s->results.started) {
+        return match_verdict_of(&s->results, counts);
+    }
     if (timeline->desyncs > 0) {
         while (first->kind != INSTEP_EVENT_DESYNC) {
             first++;
         }
         snprintf(verdict.words, sizeof verdict.words, "%s desynced at tick %" PRIu64,
                  seat_words(first->seat, first->name).text, first->tick);
+    }
+    if (s->log.file->has_failed_step) {
+        const match_verdict desync = verdict;
+        snprintf(verdict.words, sizeof verdict.words, "%s, in the log of %s%s%.250s",
+                 failed_step_words(&s->log.file->failed_step).text,
+                 author_words(&s->log.file->header).text, timeline->desyncs > 0 ? "; " : "",
+                 timeline->desyncs > 0 ? desync.words : "");
     }
     char part[64];
     if (timeline->desyncs > 1) {
@@ -84,10 +96,10 @@ static match_verdict verdict_of_log(const story *s, const uint32_t counts[OUTCOM
 
 static match_verdict verdict_of_launch(const story *s, const uint32_t counts[OUTCOME_KINDS]) {
     match_verdict verdict = match_verdict_of(&s->results, counts);
-    // Only the launch itself saw how its processes ended.
+    // Only the launch itself saw a process hang outside `step`. But a step that failed comes first.
     static const char lead[] = "\nVerdict: ";
     const char *saved = s->launch_table ? strstr(s->launch_table, lead) : NULL;
-    if (saved) {
+    if (saved && !s->results.server.has_failed_step) {
         saved += strlen(lead);
         const int length = (int)strcspn(saved, "\n");
         snprintf(verdict.words, sizeof verdict.words, "%.*s", length > 0 ? length - 1 : 0, saved);
@@ -113,6 +125,10 @@ void story_find_outcomes(story *s) {
         }
         p->outcome = launched ? outcome_of(&s->results, seat, p->local)
                               : outcome_in_log(s, seat, &marks[seat]);
+        if (p->rejoined) {
+            const size_t used = strlen(p->outcome.words);
+            snprintf(p->outcome.words + used, sizeof p->outcome.words - used, ", after rejoining");
+        }
         counts[p->outcome.kind]++;
         if (p->outcome.kind > s->worst) {
             s->worst = p->outcome.kind;
@@ -122,8 +138,11 @@ void story_find_outcomes(story *s) {
     if (s->log.timeline.desyncs > 0 && s->worst < OUTCOME_REPAIRED) { // a spectator's
         s->worst = OUTCOME_DESYNCED;
     }
-    if (s->log.file->has_failed_step && s->worst < OUTCOME_HUNG) {
-        s->worst = OUTCOME_HUNG;
+    if (s->log.file->has_failed_step && s->worst < OUTCOME_FAILED) {
+        s->worst = OUTCOME_FAILED;
+    }
+    if (!s->results.started && s->worst < OUTCOME_ABSENT) {
+        s->worst = OUTCOME_ABSENT;
     }
     if (launched && outcome_of_server(&s->results).kind > s->worst) {
         s->worst = outcome_of_server(&s->results).kind;

@@ -83,7 +83,7 @@ static void put_kind(FILE *out, const scale *time_axis, incident_list list, inci
             from = to = left;
         } else if (left > to + b.grain_px) {
             fprintf(out, "M%.0f %gh%.0f", from, b.top + b.height / 2,
-                    fmax(to - from, kind == INCIDENT_DESYNC ? 6 : 3));
+                    fmax(to - from, kind >= INCIDENT_DESYNC ? 6 : 3));
             from = to = left;
         }
         if (i < list.count) {
@@ -212,7 +212,8 @@ static void fill_series(series *line, const story *s, const story_player *p, net
     size_t count;
     const network_sample *samples = player_samples(p, &count);
     for (size_t i = 0; i < count; i++) {
-        const double y = value_of(&samples[i], figure) * factor;
+        const bool known = network_sample_knows(&samples[i], figure, player_author(p));
+        const double y = known ? value_of(&samples[i], figure) * factor : NAN;
         const double middle_s = fmax(seconds_of(samples[i].at.time_us) - 0.5, s->begin_s);
         const double x = step_s > 1 ? (floor(middle_s / step_s) + 0.5) * step_s : middle_s;
         vector *last = line->count > 0 ? &line->points[line->count - 1] : NULL;
@@ -290,8 +291,7 @@ void put_player_plots(FILE *out, const story *s, const incidents *found, uint32_
     put_time_axis(out, s, first_top, height - STRIP_GAP);
     fputs("<g class=\"behind\">", out);
     put_bands(out, s, incidents_of_seat(found, seat), INCIDENT_SEATED + 1, behind);
-    put_kind(out, (scale[]){time_scale(s)}, incidents_of_seat(found, INSTEP_NO_SEAT),
-             INCIDENT_PAUSE, behind);
+    put_bands(out, s, incidents_of_seat(found, INSTEP_NO_SEAT), INCIDENT_PAUSE, behind);
     fputs("</g>", out);
     put_labels(out, s, incidents_of_seat(found, seat), first_top - 9);
     const double step_s = fmax(ceil((s->end_s - s->begin_s) / points), 1);

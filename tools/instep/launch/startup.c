@@ -1,0 +1,176 @@
+// Starting the launch's processes, and seeing them through to the start of the match.
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/output.h"
+#include "platform/os/console.h"
+#include "platform/os/host.h"
+#include "tools/instep/launch/arguments.h"
+#include "tools/instep/launch/process_group.h"
+
+enum {
+    SEPARATE_SEATS = 8, // with more players than this, ordinary bots share processes
+    MAX_BOTS_A_PROCESS = 64
+};
+
+static void start(process_group *g, process who, command_line line) {
+    if (g->stage == STAGE_RUNNING) {
+        const child_config config = {.arguments = (const char *const *)line.words};
+        instep_error error;
+        child *started = child_start(&config, &error);
+        if (started) {
+            g->processes[g->count] = who;
+            g->children[g->count++] = started;
+        } else {
+            progress_clear(&g->progress);
+            shutdown_fail(g, report_error(&error), STAGE_STOPPING);
+        }
+    }
+    command_line_free(&line);
+}
+
+void startup_start_server(process_group *g) {
+    start(g, (process){.role = ROLE_SERVER}, server_arguments(g->plan, g->folder));
+}
+
+static void start_client(process_group *g, const char *address, uint32_t seat, uint32_t count) {
+    start(g, (process){.role = ROLE_CLIENT, .seat = seat, .count = count},
+          client_arguments(g->plan, g->folder, address, seat, count));
+}
+
+// How many seats from this one on go in one process.
+static uint32_t group_size(const launch_plan *p, uint32_t seat) {
+    const uint32_t share = (p->local + host_processors() - 1) / host_processors();
+    const uint32_t most = share < MAX_BOTS_A_PROCESS ? share : MAX_BOTS_A_PROCESS;
+    uint32_t count = 1;
+    while (p->local > SEPARATE_SEATS && p->seats[seat].shareable && count < most &&
+           seat + count < p->local && p->seats[seat + count].shareable) {
+        count++;
+    }
+    return count;
+}
+
+static void start_players(process_group *g, const char *address) {
+    const launch_plan *p = g->plan;
+    // The window that opens last gets the keyboard, so the user's waits for the others.
+    const bool defer_seat_0 = p->windows > 1 && !p->client && p->remote == 0;
+    snprintf(g->deferred_address, sizeof g->deferred_address, "%s", defer_seat_0 ? address : "");
+    for (uint32_t seat = defer_seat_0 ? 1 : 0, count = 0; seat < p->local; seat += count) {
+        count = group_size(p, seat);
+        if (p->client && p->impaired) {
+            start(g, (process){.role = ROLE_PROXY, .seat = seat},
+                  proxy_arguments(p, address, seat));
+        } else {
+            start_client(g, address, seat, count);
+        }
+    }
+}
+
+static const char *start_hint(const launch_plan *p) {
+    if (p->windows == 0 || p->client) {
+        return is_terminal(stdin) ? "; Enter starts without them" : "";
+    }
+    return is_terminal(stdin) ? "; Enter, here or in your window, starts without them"
+                              : "; Enter in your window starts without them";
+}
+
+void startup_handle_address(process_group *g, process *who, const char *line) {
+    static const char lead[] = "listening on ";
+    char host[256], address[MAX_ADDRESS_BYTES];
+    const char *rest = strncmp(line, lead, strlen(lead)) == 0
+                           ? value_split(line + strlen(lead), ':', host, sizeof host)
+                           : NULL;
+    if (!rest) {
+        return;
+    }
+    who->listening = true;
+    const uint16_t port = (uint16_t)strtoul(rest, NULL, 10);
+    snprintf(address, sizeof address, "%s:%u", strcmp(host, "0.0.0.0") ? host : "127.0.0.1", port);
+    if (who->role == ROLE_PROXY) {
+        start_client(g, address, who->seat, 1);
+        return;
+    }
+    report_line("%s", line);
+    start_players(g, address);
+}
+
+void startup_invite_remote_players(const launch_plan *p, const cJSON *listening) {
+    const char *fingerprint = json_text(listening, "fingerprint");
+    if (p->remote > 0 && fingerprint) {
+        server_print_invitation(&p->server, (uint16_t)json_count(listening, "port"), fingerprint);
+        report_line("waiting for %u from other machines%s", p->remote, start_hint(p));
+    }
+}
+
+void startup_start_early(const process_group *g) {
+    if (!g->results->started && g->plan->remote > 0 && g->processes[0].listening &&
+        g->children[0]) {
+        child_nudge(g->children[0]);
+    }
+}
+
+static bool is_lost(const process_group *g, uint32_t seat) {
+    return g->results->seats[seat].loss.words[0] != '\0';
+}
+
+// A client that was dropped for loading too slowly may be stuck in the game's code, where it heeds
+// no request to stop. It has no log to save.
+static void dismiss_client(process_group *g, uint32_t seat) {
+    for (uint32_t i = 0; i < g->count; i++) {
+        process *who = &g->processes[i];
+        if (g->children[i] && who->role == ROLE_CLIENT && who->seat == seat && who->count == 1) {
+            who->dismissed = true;
+            child_kill(g->children[i]);
+        }
+    }
+}
+
+void startup_note_server(process_group *g, const cJSON *line) {
+    const uint64_t seat = json_count(line, "seat");
+    if (g->results->started || !cJSON_IsNumber(cJSON_GetObjectItem(line, "seat")) ||
+        seat >= INSTEP_MAX_SEATS) {
+        return;
+    }
+    const bool dropped = json_is_event(line, INSTEP_EVENT_DROPPED);
+    if (json_is_event(line, INSTEP_EVENT_ADMITTED)) {
+        g->admitted[seat] = true;
+    } else if (dropped || json_is_event(line, INSTEP_EVENT_DEPARTED)) {
+        g->admitted[seat] = false;
+    }
+    if (dropped && seat < g->plan->local) {
+        const char *text = json_text(line, "text");
+        const char *reason = text ? strstr(text, "was dropped: ") : NULL;
+        results_note_loss(g->results, &g->results->seats[seat], reason ? reason : "was dropped");
+        dismiss_client(g, (uint32_t)seat);
+        shutdown_fail(g, EXIT_CONNECTION, startup_has_players(g) ? STAGE_RUNNING : STAGE_STOPPING);
+    }
+}
+
+bool startup_has_players(const process_group *g) {
+    for (uint32_t seat = 0; seat < g->plan->local; seat++) {
+        if (!is_lost(g, seat)) {
+            return true;
+        }
+    }
+    return g->plan->remote > 0;
+}
+
+void startup_advance(process_group *g) {
+    const launch_plan *p = g->plan;
+    uint32_t lost = 0, ready = 0;
+    for (uint32_t seat = 0; seat < INSTEP_MAX_SEATS; seat++) {
+        // A server that is told to start does not wait for a game that is still loading.
+        const bool loading = seat < p->local && !p->client && !g->loaded[seat];
+        lost += is_lost(g, seat);
+        ready += !is_lost(g, seat) && g->admitted[seat] && !loading;
+    }
+    if (g->deferred_address[0] && ready + lost + 1 >= p->local) {
+        start_client(g, g->deferred_address, 0, 1);
+        g->deferred_address[0] = '\0';
+    }
+    if (lost > 0 && ready > 0 && ready + lost >= p->local + p->remote && !g->asked_to_start &&
+        g->stage == STAGE_RUNNING && g->children[0]) {
+        g->asked_to_start = true;
+        child_nudge(g->children[0]);
+    }
+}
