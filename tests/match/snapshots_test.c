@@ -119,6 +119,39 @@ TEST(a_crowd_of_joiners_shares_one_state_and_catches_up_from_it) {
     stage_close(r);
 }
 
+// Joins late, on a link that takes several seconds over the heavy state, or far longer.
+static rig_client *fetch_slowly(rig *r, instep_client_config config, uint32_t rate_kbit) {
+    instep_link narrow = rig_link("broadband");
+    narrow.down.rate_kbit = rate_kbit;
+    rig_client *c = rig_add(r, config, &narrow, NULL);
+    rig_run(r, SECOND);
+    assert_int_equal(status_of(c)->phase, INSTEP_PHASE_LOADING);
+    return c;
+}
+
+static instep_client_config spectator(void) {
+    instep_client_config config = instep_client_config_default();
+    config.spectate = true;
+    return config;
+}
+
+TEST(a_joiner_never_finds_the_last_owner_in_its_seat) {
+    rig_config config = stage_heavy_config(2, 1);
+    config.keep_logs = false;
+    rig *r = stage_fill(stage_open(config), "lan");
+    fetch_slowly(r, spectator(), 500);
+    instep_client_leave(r->clients[1]->client);
+    rig_run(r, SECOND);
+    rig_client *joiner = stage_join(r, "lan", instep_client_config_default());
+    rig_run(r, SECONDS(6));
+    assert_int_equal(status_of(joiner)->seat, 1);
+    assert_int_equal(status_of(joiner)->seats[1].status, INSTEP_SEAT_PLAYING);
+    for (const instep_event *event; (event = instep_client_next_event(joiner->client));) {
+        assert_int_not_equal(event->kind, INSTEP_EVENT_LEFT);
+    }
+    rig_destroy(r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -126,6 +159,7 @@ int main(void) {
         cmocka_unit_test(commands_left_by_the_seats_last_client_are_not_counted_as_the_next_ones),
         cmocka_unit_test(a_request_that_crossed_a_snapshot_on_its_way_gets_no_second_one),
         cmocka_unit_test(a_crowd_of_joiners_shares_one_state_and_catches_up_from_it),
+        cmocka_unit_test(a_joiner_never_finds_the_last_owner_in_its_seat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -92,8 +92,7 @@ static void broadcast_clock_if_moved(match *m) {
 }
 
 bool match_can_describe(const match *m, uint64_t tick, uint32_t seat_index, size_t most_bytes) {
-    // A seat's count of landed commands is kept only for the current tick.
-    if (seat_index != INSTEP_NO_SEAT && m->seats.at[seat_index].last_command_tick > tick) {
+    if (seat_index != INSTEP_NO_SEAT && m->seats.at[seat_index].earliest_start_tick > tick) {
         return false;
     }
     size_t bytes = 0;

@@ -53,7 +53,7 @@ static void vacate(seats *all, uint32_t index) {
     set_state(place, SEAT_FREE);
     input_queue_free(&place->helds);
     input_queue_free(&place->commands);
-    *place = (seat){0};
+    *place = (seat){.earliest_start_tick = place->earliest_start_tick};
     all->taken--;
 }
 
@@ -210,7 +210,7 @@ static void put_commands(seats *all, uint32_t index, uint64_t tick, frame_budget
         input_queue_pop(&place->commands);
         budget->commands--;
         place->commands_landed++;
-        place->last_command_tick = tick;
+        place->earliest_start_tick = tick;
     }
     budget->bytes -= (int64_t)(frame->size - start);
 }
@@ -250,6 +250,7 @@ void seats_apply_frame(seats *all, uint64_t tick, span frame, event_queue *event
             events_add_seat_change(events, tick, (instep_seat_event){record.seat, record.change},
                                    all->at[record.seat].name);
             if (record.change == INSTEP_SEAT_LEFT) {
+                all->at[record.seat].earliest_start_tick = tick;
                 vacate(all, record.seat);
             }
         }

@@ -32,7 +32,9 @@ typedef struct seat {
     uint32_t untargeted_inputs; // that have come since then
     uint8_t held[INSTEP_MAX_HELD_BYTES];
     token_bucket command_bytes;
-    uint64_t last_command_tick;
+    // Its owner cannot start from an earlier state than this: the count of commands would be wrong,
+    // or someone else would be in the seat.
+    uint64_t earliest_start_tick;
     int64_t commands_landed; // of its owner's; negative while an earlier owner's are still landing
 } seat;
 
