@@ -58,13 +58,17 @@ static bool open_parts(instep_server *server, const instep_server_config *config
         return false;
     }
     server->rules = rules_create(config->game, error);
+    if (!server->rules) {
+        return false;
+    }
     match_config for_match = {.last_tick = config->last_tick,
-                              .rules = server->rules,
-                              .logs = config->logs,
+                              .held = server->rules->held,
+                              .command = server->rules->command,
+                              .held_size = server->rules->held_size,
                               .machine = config->machine,
                               .clock = &server->clock,
                               .events = &server->events};
-    if (!server->rules || crypto_start(error) != INSTEP_OK ||
+    if (crypto_start(error) != INSTEP_OK ||
         server_config_make_header(config, server->rules, &for_match.header, error) != INSTEP_OK) {
         return false;
     }
@@ -90,9 +94,13 @@ static bool open_parts(instep_server *server, const instep_server_config *config
     if (!opened) {
         return false;
     }
-    referee *judge = simulator_create(server->rules, &server->info.setup, config->history_bytes,
-                                      config->observer, &server->match.archive.recorder, error);
-    return judge && match_open(&server->match, &for_match, judge, error) == INSTEP_OK;
+    referee *ref = simulator_create(server->rules, &server->info.setup, config->history_bytes,
+                                    config->observer, match_recorder(&server->match), error);
+    const recorder log = {.store = config->logs,
+                          .rules = server->rules,
+                          .events = &server->events,
+                          .header = for_match.header};
+    return ref && match_open(&server->match, &for_match, ref, log, error) == INSTEP_OK;
 }
 
 instep_server *instep_server_create(const instep_server_config *config, instep_error *error) {
@@ -157,5 +165,5 @@ void instep_server_stop(instep_server *server) {
 }
 
 instep_status instep_server_rescue_log(instep_server *server, int signal, uint64_t *tick) {
-    return recorder_rescue(&server->match.archive.recorder, signal, tick);
+    return recorder_rescue(match_recorder(&server->match), signal, tick);
 }

@@ -15,24 +15,20 @@ enum {
     WORK_US = 50 * MS // an update seals no further frame after this long
 };
 
-instep_status match_open(match *m, const match_config *config, referee *judge,
+instep_status match_open(match *m, const match_config *config, referee *ref, recorder log,
                          instep_error *error) {
     *m = (match){.config = *config,
-                 .referee = judge,
+                 .referee = ref,
                  .seats = {.count = config->header.setup.seat_count,
-                           .held = config->rules->held,
-                           .command = config->rules->command,
+                           .held = config->held,
+                           .command = config->command,
                            .clock = config->clock},
                  .pause.seat = INSTEP_NO_SEAT,
                  .waiting_for = INSTEP_NO_SEAT};
-    if (!seats_open(&m->seats, config->rules->held_size)) {
+    if (!seats_open(&m->seats, config->held_size)) {
         return error_no_memory(error);
     }
-    archive_open(&m->archive, judge,
-                 (recorder){.store = config->logs,
-                            .rules = config->rules,
-                            .events = config->events,
-                            .header = config->header});
+    archive_open(&m->archive, ref, log);
     return INSTEP_OK;
 }
 
@@ -97,7 +93,7 @@ bool match_can_describe(const match *m, uint64_t tick, uint32_t seat_index, size
     }
     size_t bytes = 0;
     for (sealed_frame frame; tick < m->tick && bytes <= most_bytes; bytes += frame.body.size) {
-        if (!m->referee->kind->checked_frame(m->referee, ++tick, &frame)) {
+        if (!referee_checked_frame(m->referee, ++tick, &frame)) {
             return false;
         }
     }
@@ -114,7 +110,7 @@ void match_describe(const match *m, uint64_t tick, uint32_t seat_index, buffer *
     down_put(out, &(down_message){DOWN_FROM, .from = from});
     put_clock(m, tick, out);
     for (down_message old = {.kind = DOWN_FRAME}; tick < m->tick; down_put(out, &old)) {
-        m->referee->kind->checked_frame(m->referee, ++tick, &old.frame);
+        referee_checked_frame(m->referee, ++tick, &old.frame);
     }
     down_put(out, &(down_message){DOWN_PAUSE, .pause = m->pause});
     down_put(out, &(down_message){DOWN_WAITING, .waiting.seat = m->waiting_for});
@@ -246,10 +242,11 @@ static instep_status seal_frame(match *m, instep_error *error) {
         return status;
     }
     m->tick++;
-    assert(m->referee->tick == m->tick); // a frame travels with its check
+    // DOWN_FRAME has a check in it, and the wire has no message for one that is learnt later.
+    assert(m->referee->tick == m->tick);
     const sealed_frame frame = {body, (uint32_t)m->referee->hash};
     down_put(&m->broadcast, &(down_message){DOWN_FRAME, .frame = frame});
-    log_frame(m->archive.recorder.log, frame, frame.check);
+    archive_add_checked_frames(&m->archive);
     seats_apply_frame(&m->seats, m->tick, body, m->config.events);
     if (m->tick == m->config.last_tick) {
         match_end(m);

@@ -5,6 +5,7 @@
 #define SERVER_CORE_MATCH_MATCH_H
 
 #include "protocol/down.h"
+#include "protocol/limits.h"
 #include "server/core/match/seats.h"
 #include "server/core/referee/archive.h"
 
@@ -25,8 +26,8 @@ typedef enum match_state {
 typedef struct match_config {
     log_header header; // the match's id, set-up and rule for late input, and the server's build
     uint64_t last_tick;
-    const rules *rules;
-    instep_store logs;
+    const schema *held, *command; // the descriptions of input; NULL if the game has none
+    size_t held_size;
     instep_machine machine;
     const steady_clock *clock;
     event_queue *events;
@@ -54,8 +55,35 @@ typedef struct match {
 } match;
 
 // Takes over the referee, even if it fails for want of memory. Close the match either way.
-instep_status match_open(match *m, const match_config *config, referee *judge, instep_error *error);
+instep_status match_open(match *m, const match_config *config, referee *ref, recorder log,
+                         instep_error *error);
 void match_close(match *m);
+
+static inline const instep_setup *match_setup(const match *m) {
+    return &m->config.header.setup;
+}
+
+static inline uint32_t match_tick_rate(const match *m) {
+    return match_setup(m)->tick_rate;
+}
+
+static inline seat *match_seat(match *m, uint32_t index) {
+    return &m->seats.at[index];
+}
+
+// Whether the sealed frames have someone in this seat, which may be INSTEP_NO_SEAT.
+static inline bool match_has_player(const match *m, uint32_t index) {
+    return seat_is_in_world(&m->seats, index);
+}
+
+static inline recorder *match_recorder(match *m) {
+    return &m->archive.recorder;
+}
+
+// The most that a message of states may take, going by the match's states so far.
+static inline size_t match_bulk_limit(const match *m) {
+    return bulk_limit(m->referee->largest_snapshot_bytes);
+}
 
 // Starts with the seats that are playing. The rest join with their first input.
 void match_start(match *m);

@@ -9,19 +9,28 @@
 typedef struct archive {
     referee *referee;
     recorder recorder;
+    uint64_t logged_tick;
+    bool awaits_keyframe; // of that tick, which must go into the log before any later frame
 
     uint32_t desync_logs;
     size_t desync_log_bytes;
 } archive;
 
 // Opens the match's log with the state of tick 0. The referee must outlive the archive.
-void archive_open(archive *a, referee *judge, recorder log);
-// Ends the log without waiting for the disk. Call it until it returns true: all is then written.
-bool archive_finish(archive *a);
+void archive_open(archive *a, referee *ref, recorder log);
+// Ends the log without waiting for the disk, unless that has been done.
+void archive_end(archive *a);
 // Ends the log unless that has been done, and waits for the disk.
 void archive_close(archive *a);
 
-// Logs the referee's newest state, if the log is due another. This compresses, so it is slow.
+// NULL if there is none.
+static inline log_writer *archive_log(const archive *a) {
+    return a->recorder.log;
+}
+
+// Logs the frames whose checks the referee has learnt.
+void archive_add_checked_frames(archive *a);
+// Logs a state, if the log is due another. This compresses, so it is slow.
 void archive_add_keyframe_if_due(archive *a);
 // Appends the roster and state of `tick`, compressed, unless the answer is STATE_PENDING.
 state_answer archive_pack_state(archive *a, uint64_t tick, buffer *out);

@@ -12,53 +12,80 @@ enum {
     MOST_FRAMES = 8 * CONTEXT_FRAMES
 };
 
+// A copy of one of the referee's states.
+typedef struct kept_state {
+    bool is_pending;
+    buffer roster, state;
+} kept_state;
+
 struct desync_case {
     desync_record record;
-    buffer kept; // our states and frames
+    kept_state agreed, bad;
     buffer client_state, client_before;
+    buffer frame_bodies;
     sealed_frame frames[MOST_FRAMES];
 };
 
-// Points the record at what the referee has, and returns how many bytes that is.
-static size_t gather(desync_case *c, referee *judge) {
-    desync_record *record = &c->record;
-    const uint64_t agreed_tick = record->agreed.tick;
-    snapshot bad = {0};
-    if (record->tick > 0) {
-        judge->kind->request_state(judge, agreed_tick, &record->agreed);
-    }
-    judge->kind->request_state(judge, record->tick, &bad);
-    record->server_state = bad.state;
-    size_t bytes = record->agreed.roster.size + record->agreed.state.size + bad.state.size;
+static void warn_of_memory(const archive *a, uint64_t tick) {
+    events_warn_of_memory(a->recorder.events, tick, "the desync cannot be saved in full");
+}
 
+// Points the record at the referee's frames, and returns how many bytes they are.
+static size_t find_frames(desync_case *c, const referee *ref) {
+    desync_record *record = &c->record;
     // The referee's frames run without a gap up to its newest, so search back for the first.
-    const uint64_t earliest = max_u64(1, sub_or_zero(agreed_tick + 1, CONTEXT_FRAMES));
-    const uint64_t last = min_u64(record->tick + CONTEXT_FRAMES, judge->tick);
+    const uint64_t earliest = max_u64(1, sub_or_zero(record->agreed.tick + 1, CONTEXT_FRAMES));
+    const uint64_t last = min_u64(record->tick + CONTEXT_FRAMES, ref->tick);
     sealed_frame frame;
     uint64_t tick = last + 1;
-    while (tick > earliest && judge->kind->checked_frame(judge, tick - 1, &frame)) {
+    while (tick > earliest && referee_checked_frame(ref, tick - 1, &frame)) {
         tick--;
     }
     record->first_frame_tick = tick;
     record->frames = c->frames;
+    size_t bytes = 0;
     for (; tick <= last && record->frame_count < MOST_FRAMES; tick++) {
-        judge->kind->checked_frame(judge, tick, &frame);
+        referee_checked_frame(ref, tick, &frame);
         c->frames[record->frame_count++] = frame;
         bytes += frame.body.size;
     }
     return bytes;
 }
 
-// `kept` has room already, so earlier copies stay where they are.
-static void keep(desync_case *c, span *bytes) {
+// Appends a copy of the bytes and points the span at it, or at nothing if memory runs out.
+static void keep(buffer *storage, span *bytes) {
     if (bytes->data) {
-        put_bytes(&c->kept, bytes->data, bytes->size);
-        bytes->data = c->kept.data + c->kept.size - bytes->size;
+        put_bytes(storage, bytes->data, bytes->size);
+        *bytes = storage->failed ? (span){0}
+                                 : (span){storage->data + storage->size - bytes->size, bytes->size};
     }
 }
 
-static void warn_of_memory(const archive *a, uint64_t tick) {
-    events_warn_of_memory(a->recorder.events, tick, "the desync cannot be saved in full");
+static void keep_state(archive *a, uint64_t tick, kept_state *kept, span *roster, span *state) {
+    if (!kept->is_pending) {
+        return;
+    }
+    snapshot theirs;
+    const state_answer answer = referee_request_state(a->referee, tick, &theirs);
+    kept->is_pending = answer == STATE_PENDING;
+    if (answer == STATE_READY) {
+        keep(&kept->roster, &theirs.roster);
+        keep(&kept->state, &theirs.state);
+        if (kept->roster.failed || kept->state.failed) {
+            warn_of_memory(a, tick);
+        } else {
+            *roster = theirs.roster;
+            *state = theirs.state;
+        }
+    }
+}
+
+bool desync_case_gather(desync_case *c, archive *a) {
+    desync_record *record = &c->record;
+    span unwanted;
+    keep_state(a, record->agreed.tick, &c->agreed, &record->agreed.roster, &record->agreed.state);
+    keep_state(a, record->tick, &c->bad, &unwanted, &record->server_state);
+    return !c->agreed.is_pending && !c->bad.is_pending;
 }
 
 desync_case *desync_case_open(archive *a, const desync_record *report) {
@@ -70,13 +97,15 @@ desync_case *desync_case_open(archive *a, const desync_record *report) {
         warn_of_memory(a, report->tick);
         return NULL;
     }
-    desync_record *record = &c->record;
-    *record = *report;
-    record->server_build = a->recorder.header.build;
-    const size_t bytes = gather(c, a->referee);
-    const size_t most_bytes = bytes + bulk_limit(a->referee->largest_snapshot_bytes);
-    if (a->desync_log_bytes + most_bytes > LOG_BYTES_PER_MATCH || !buffer_grow(&c->kept, bytes)) {
-        if (c->kept.failed) {
+    c->record = *report;
+    c->record.server_build = a->recorder.header.build;
+    const size_t frame_bytes = find_frames(c, a->referee);
+    const size_t state_bytes = a->referee->largest_snapshot_bytes;
+    const size_t most_bytes = frame_bytes + 2 * state_bytes + bulk_limit(state_bytes);
+    // With room for all the frames from the start, earlier copies stay where they are.
+    if (a->desync_log_bytes + most_bytes > LOG_BYTES_PER_MATCH ||
+        !buffer_grow(&c->frame_bodies, frame_bytes)) {
+        if (c->frame_bodies.failed) {
             warn_of_memory(a, report->tick);
         }
         memory_free(c);
@@ -84,12 +113,12 @@ desync_case *desync_case_open(archive *a, const desync_record *report) {
     }
     a->desync_logs++;
     a->desync_log_bytes += most_bytes;
-    keep(c, &record->agreed.roster);
-    keep(c, &record->agreed.state);
-    keep(c, &record->server_state);
-    for (uint32_t i = 0; i < record->frame_count; i++) {
-        keep(c, &c->frames[i].body);
+    for (uint32_t i = 0; i < c->record.frame_count; i++) {
+        keep(&c->frame_bodies, &c->frames[i].body);
     }
+    c->agreed.is_pending = report->tick > 0;
+    c->bad.is_pending = true;
+    desync_case_gather(c, a);
     return c;
 }
 
@@ -110,7 +139,11 @@ void desync_case_add_evidence(desync_case *c, const archive *a, span packed) {
 void desync_case_close(desync_case *c, archive *a) {
     if (c) {
         recorder_desync(&a->recorder, &c->record);
-        buffer_free(&c->kept);
+        buffer_free(&c->agreed.roster);
+        buffer_free(&c->agreed.state);
+        buffer_free(&c->bad.roster);
+        buffer_free(&c->bad.state);
+        buffer_free(&c->frame_bodies);
         buffer_free(&c->client_state);
         buffer_free(&c->client_before);
         memory_free(c);

@@ -9,7 +9,8 @@ typedef struct referee referee;
 
 typedef enum state_answer {
     STATE_READY,
-    STATE_PENDING, // the referee has sent for it: ask again later
+    STATE_PENDING, // the referee has sent for it: ask again. This ends before the tick's frame ages
+                   // out.
     STATE_GONE     // it has aged out; the snapshot's spans are missing
 } state_answer;
 
@@ -26,10 +27,18 @@ typedef struct referee_kind {
 // Each kind's own struct starts with this one, and keeps it up to date.
 struct referee {
     const referee_kind *kind;
-    uint64_t tick, hash;           // the newest that it has judged
+    uint64_t tick, hash;           // the newest whose hash it knows, which may be behind the match
     const void *state;             // the game's, of that tick
     size_t largest_snapshot_bytes; // so far
     size_t max_snapshot_bytes;     // that the game's description allows
 };
+
+static inline bool referee_checked_frame(const referee *ref, uint64_t tick, sealed_frame *frame) {
+    return ref->kind->checked_frame(ref, tick, frame);
+}
+
+static inline state_answer referee_request_state(referee *ref, uint64_t tick, snapshot *state) {
+    return ref->kind->request_state(ref, tick, state);
+}
 
 #endif

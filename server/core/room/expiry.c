@@ -24,9 +24,8 @@ static int64_t silence_limit_us(const room *r, const session *s) {
     const bool may_be_loading = !session_has_loaded(s) || s->state == SESSION_LOADING;
     const int64_t outsider_us =
         max_i64(WATCHER_SILENCE_US, may_be_loading ? r->config.load_timeout_us : 0);
-    return seat_is_in_world(&r->match->seats, s->seat)
-               ? AWAY_US + (int64_t)r->config.seat_hold_s * SECOND
-               : outsider_us;
+    return match_has_player(r->match, s->seat) ? AWAY_US + (int64_t)r->config.seat_hold_s * SECOND
+                                               : outsider_us;
 }
 
 static void check_backlog(room *r, session *s) {

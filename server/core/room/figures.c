@@ -24,7 +24,7 @@ bool figures_take_link(room *r, session *s, const up_link *link) {
     const injected_link injected = link_get(&in);
     if (reader_done(&in) && token_bucket_take(&s->limits.link_changes, 1, LINK_CHANGES_PER_S,
                                               LINK_CHANGE_BURST, r->config.clock->now_us)) {
-        if (!network_log_link(&r->network_log, r->match->archive.recorder.log, moment_now(r),
+        if (!network_log_link(&r->network_log, archive_log(&r->match->archive), moment_now(r),
                               s->seat, &injected, link->age_us)) {
             events_warn_of_memory(r->config.events, r->match->tick, NETWORK_LOG_LOSS);
         }
@@ -35,7 +35,7 @@ bool figures_take_link(room *r, session *s, const up_link *link) {
 static void count(room *r, session *s, uint64_t passed_us) {
     const channel_status *channel_now = channel_get_status(s->channel);
     instep_link_stats *link = &r->links[s->seat];
-    if (seat_is_in_world(&r->match->seats, s->seat) && r->match->state != MATCH_OVER) {
+    if (match_has_player(r->match, s->seat) && r->match->state != MATCH_OVER) {
         link->rtt_us = saturate_u32(channel_now->rtt_us);
         link->jitter_us = saturate_u32(channel_now->jitter_us);
         link->loss_up = channel_now->loss_in;
@@ -60,7 +60,7 @@ void figures_update(room *r, bool at_end) {
     r->counted_us = now_us;
     const network_moment now = moment_now(r);
     if (r->match->tick > 0 && (at_end || network_log_is_due(&r->network_log, now.time_us)) &&
-        !network_log_sample(&r->network_log, r->match->archive.recorder.log, now, 0, r->links,
+        !network_log_sample(&r->network_log, archive_log(&r->match->archive), now, 0, r->links,
                             r->config.seat_count)) {
         events_warn_of_memory(r->config.events, r->match->tick, NETWORK_LOG_LOSS);
     }

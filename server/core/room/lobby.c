@@ -32,7 +32,7 @@ static void update_roll_call(room *r) {
             last_loaded_us = max_i64(last_loaded_us, s->loaded_us);
         }
     }
-    if (ready < r->match->config.header.setup.players) {
+    if (ready < match_setup(r->match)->players) {
         r->lobby.roll_call_us = -1;
     } else if (r->lobby.roll_call_us < last_loaded_us) {
         r->lobby.roll_call_us = awake_us;
@@ -64,7 +64,7 @@ static const session *find_laggard(const room *r) {
             laggard = s;
         }
     }
-    return seated >= r->match->config.header.setup.players ? laggard : NULL;
+    return seated >= match_setup(r->match)->players ? laggard : NULL;
 }
 
 static void announce_laggard(room *r) {
@@ -105,7 +105,7 @@ bool lobby_start_if_ready(room *r) {
     }
     EACH_SESSION(r, s) {
         if (is_present(r, s)) {
-            seat_start_playing(&r->match->seats.at[s->seat]);
+            seat_start_playing(match_seat(r->match, s->seat));
         }
     }
     match_start(r->match);

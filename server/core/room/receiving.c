@@ -95,7 +95,7 @@ static void report_if_back(const room *r, const session *s) {
 
 // Only new and authentic packets are counted, or a forger could have a client dropped.
 static bool is_within_limit(room *r, session *s) {
-    const int64_t per_s = PACKETS_PER_S + 2 * (int64_t)r->match->config.header.setup.tick_rate;
+    const int64_t per_s = PACKETS_PER_S + 2 * (int64_t)match_tick_rate(r->match);
     if (token_bucket_take(&s->limits.packets, 1, per_s, PACKET_BURST, r->config.clock->now_us)) {
         return true;
     }

@@ -1,7 +1,6 @@
 // What clients say once they are in, and the limits on it.
 #include <inttypes.h>
 
-#include "protocol/limits.h"
 #include "server/core/room/parts.h"
 
 enum {
@@ -13,17 +12,13 @@ enum {
     PAUSE_BURST = 8
 };
 
-static uint32_t tick_rate(const room *r) {
-    return r->match->config.header.setup.tick_rate;
-}
-
 static void take_target(room *r, session *s, uint64_t tick) {
     match *m = r->match;
-    if (tick > m->tick + (uint64_t)INSTEP_MAX_DELAY_S * tick_rate(r)) {
+    if (tick > m->tick + (uint64_t)INSTEP_MAX_DELAY_S * match_tick_rate(r->match)) {
         session_drop(r, s, INSTEP_ERROR_LIMIT, "it sent input for more than %u s ahead",
                      INSTEP_MAX_DELAY_S);
     } else {
-        const uint32_t late = seat_set_target(&m->seats.at[s->seat], tick, m->tick);
+        const uint32_t late = seat_set_target(match_seat(m, s->seat), tick, m->tick);
         s->late_inputs += late;
         r->links[s->seat].late_inputs += late;
     }
@@ -73,7 +68,7 @@ static bool dispatch(room *r, session *s, const up_message *m) {
     case UP_IDLE:
         return true;
     case UP_NEXT:
-        take_target(r, s, r->match->seats.at[s->seat].target_tick + 1);
+        take_target(r, s, match_seat(r->match, s->seat)->target_tick + 1);
         return true;
     case UP_TARGET:
         take_target(r, s, m->target.tick);
@@ -108,7 +103,7 @@ static bool dispatch(room *r, session *s, const up_message *m) {
 }
 
 static void read_live_lane(room *r, session *s) {
-    const int64_t per_s = MESSAGES_PER_S + MESSAGES_PER_TICK * (int64_t)tick_rate(r);
+    const int64_t per_s = MESSAGES_PER_S + MESSAGES_PER_TICK * (int64_t)match_tick_rate(r->match);
     while (s->state != SESSION_ENDED) {
         raw_message raw;
         up_message m;
@@ -134,7 +129,7 @@ static void read_live_lane(room *r, session *s) {
 }
 
 static void read_bulk_lane(room *r, session *s) {
-    const size_t limit = bulk_limit(r->match->referee->largest_snapshot_bytes);
+    const size_t limit = match_bulk_limit(r->match);
     while (s->state != SESSION_ENDED) {
         raw_message raw;
         up_message m;

@@ -113,7 +113,8 @@ static void close_when_done(room *r) {
         awake_us - r->closing_since_us > LONGEST_CLOSING_US) {
         figures_update(r, true);
         free_sessions(r);
-        if (archive_finish(&r->match->archive)) {
+        archive_end(&r->match->archive);
+        if (!recorder_is_writing(match_recorder(r->match))) {
             set_state(r, ROOM_CLOSED);
         }
     }
@@ -133,7 +134,7 @@ static void expire(room *r) {
     }
     tunnels_expire(&r->tunnels);
     connections_expire(&r->connections);
-    recorder_update(&r->match->archive.recorder, r->match->tick, r->config.clock->now_us);
+    recorder_update(match_recorder(r->match), r->match->tick, r->config.clock->now_us);
     if (r->state == ROOM_CLOSING) {
         close_when_done(r);
     }

@@ -29,7 +29,7 @@ void send_round(room *r) {
 
 // Packets keep flowing when frames do not, but give way to a frame that is about to be sealed.
 int64_t next_round_us(const room *r) {
-    const int64_t beat_us = channel_beat_us(r->match->config.header.setup.tick_rate);
+    const int64_t beat_us = channel_beat_us(match_tick_rate(r->match));
     const int64_t due_us = r->round_us + beat_us;
     const int64_t seal_us = match_next_us(r->match);
     return seal_us > r->config.clock->now_us && seal_us - beat_us / 2 <= due_us ? seal_us : due_us;

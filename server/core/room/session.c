@@ -50,9 +50,9 @@ void session_set_state(room *r, session *s, session_state next) {
     }
     s->state = next;
     if (s->seat != INSTEP_NO_SEAT && next == SESSION_OWED_STATE) {
-        seat_lose_world(&r->match->seats.at[s->seat]);
+        seat_lose_world(match_seat(r->match, s->seat));
     } else if (s->seat != INSTEP_NO_SEAT && next == SESSION_LIVE) {
-        seat_regain_world(&r->match->seats.at[s->seat]);
+        seat_regain_world(match_seat(r->match, s->seat));
     }
 }
 
@@ -111,7 +111,7 @@ static void take_place_of(room *r, session *s, session *earlier) {
     error_set(&why, INSTEP_ERROR_REFUSED, "another client took our place with our token");
     dismiss(r, earlier, &why);
     if (s->seat != INSTEP_NO_SEAT) {
-        seat_replace_owner(&r->match->seats.at[s->seat]);
+        seat_replace_owner(match_seat(r->match, s->seat));
     }
 }
 
@@ -170,7 +170,7 @@ void session_end(room *r, session *s, const instep_error *why) {
     const instep_error goodbye = {INSTEP_OK, "goodbye"};
     dismiss(r, s, why ? why : &goodbye);
     // The leaving of a player who is in the world is told by a frame.
-    if (!why && !seat_is_in_world(&r->match->seats, s->seat) && r->state == ROOM_OPEN) {
+    if (!why && !match_has_player(r->match, s->seat) && r->state == ROOM_OPEN) {
         session_event(r, s, INSTEP_EVENT_DEPARTED, r->match->tick, "went out");
     }
     if (s->seat == INSTEP_NO_SEAT) {
@@ -187,7 +187,7 @@ void session_end_for_silence(room *r, session *s) {
     error_set(&why, INSTEP_ERROR_SERVER_LOST,
               "the server gave up on this client after %" PRId64 " s of silence",
               session_silence_us(r, s) / SECOND);
-    if (!seat_is_in_world(&r->match->seats, s->seat)) {
+    if (!match_has_player(r->match, s->seat)) {
         session_event(r, s, INSTEP_EVENT_DEPARTED, r->match->tick, "fell silent");
     }
     session_end(r, s, &why);

@@ -86,7 +86,7 @@ static inline bool session_has_loaded(const session *s) {
 static inline void session_hear(room *r, session *s) {
     s->heard_us = r->config.clock->awake_us;
     if (s->seat != INSTEP_NO_SEAT) {
-        r->match->seats.at[s->seat].heard_us = s->heard_us;
+        match_seat(r->match, s->seat)->heard_us = s->heard_us;
     }
 }
 

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <inttypes.h>
 
-#include "protocol/limits.h"
+#include "base/life_cycle.h"
 #include "server/core/room/parts.h"
 
 enum {
@@ -57,7 +57,7 @@ static bool may_share_snapshot(const room *r, const session *s) {
     const match *m = r->match;
     return kept->message && kept->message->bytes.size >= SHARED_FROM_BYTES &&
            kept->tick >= s->last_frame_tick &&
-           m->tick - kept->tick <= (uint64_t)SHARED_FOR_S * m->config.header.setup.tick_rate &&
+           m->tick - kept->tick <= (uint64_t)SHARED_FOR_S * match_tick_rate(m) &&
            match_can_describe(m, kept->tick, s->seat, SHARED_FROM_BYTES * 2);
 }
 
@@ -83,32 +83,41 @@ static bool send_snapshot(room *r, session *s) {
 
 // Desyncs -------------------------------------------------------------------------------------
 
+static void set_report_state(desync_report *report, report_state next) {
+    ASSERT_MOVE(report->state, next, [REPORT_NONE] = TO(REPORT_UNANSWERED),
+                [REPORT_UNANSWERED] = TO(REPORT_ANSWERED) | TO(REPORT_NONE),
+                [REPORT_ANSWERED] = TO(REPORT_NONE));
+    report->state = next;
+}
+
 static void close_report(room *r, session *s) {
+    set_report_state(&s->report, REPORT_NONE);
     desync_case_close(s->report.evidence, &r->match->archive);
-    s->report = (desync_report){.next_tick = s->report.next_tick};
+    s->report.evidence = NULL;
 }
 
 bool states_take_report(room *r, session *s, const up_desync *report) {
-    archive *logs = &r->match->archive;
     if (report->tick > r->match->tick || report->tick < s->report.next_tick ||
         report->agreed_tick > sub_or_zero(report->tick, 1)) {
         return false;
     }
     const size_t unsent = (size_t)channel_backlog(s->channel, LANE_BULK);
-    if (unsent > bulk_limit(logs->referee->largest_snapshot_bytes) || !may_have_state(r, s)) {
+    if (unsent > match_bulk_limit(r->match) || !may_have_state(r, s)) {
         session_drop(r, s, INSTEP_ERROR_DESYNC,
                      "it reported desyncs faster than they can be repaired");
         return true;
     }
     r->desyncs++;
-    recorder_mark_desync(&logs->recorder, report->tick, s->seat);
+    recorder_mark_desync(match_recorder(r->match), report->tick, s->seat);
     session_event(r, s, INSTEP_EVENT_DESYNC, report->tick, "desynced on tick %" PRIu64,
                   report->tick);
 
-    close_report(r, s);
-    s->report = (desync_report){.state = REPORT_UNANSWERED,
-                                .next_tick = report->tick + 1,
-                                .opened_us = r->config.clock->awake_us};
+    if (s->report.state != REPORT_NONE) {
+        close_report(r, s);
+    }
+    s->report =
+        (desync_report){.next_tick = report->tick + 1, .opened_us = r->config.clock->awake_us};
+    set_report_state(&s->report, REPORT_UNANSWERED);
     if (s->limits.desync_logs < LOGS_PER_CLIENT) {
         desync_record record = {.tick = report->tick,
                                 .agreed.tick = report->agreed_tick,
@@ -116,7 +125,7 @@ bool states_take_report(room *r, session *s, const up_desync *report) {
                                 .loop = report->loop,
                                 .client_build = s->build};
         memcpy(record.name, s->name, sizeof s->name);
-        s->report.evidence = desync_case_open(logs, &record);
+        s->report.evidence = desync_case_open(&r->match->archive, &record);
         s->limits.desync_logs += s->report.evidence != NULL;
     }
     return true;
@@ -138,13 +147,16 @@ bool states_take_evidence(room *r, session *s, const up_evidence *evidence) {
 static bool work_on_report(room *r, session *s) {
     desync_report *report = &s->report;
     assert(report->state != REPORT_NONE);
+    const bool has_ours =
+        report->evidence && desync_case_gather(report->evidence, &r->match->archive);
     if (report->state == REPORT_UNANSWERED && s->state != SESSION_ENDED &&
         pack_state(r, &r->evidence, DOWN_EVIDENCE, report->next_tick - 1)) {
-        report->state = REPORT_ANSWERED;
+        set_report_state(report, REPORT_ANSWERED);
         channel_send_bulk(s->channel, r->evidence.message);
         return true;
     }
-    if (report->has_evidence || r->config.clock->awake_us - report->opened_us > EVIDENCE_WAIT_US) {
+    const bool is_complete = report->state == REPORT_ANSWERED && has_ours && report->has_evidence;
+    if (is_complete || r->config.clock->awake_us - report->opened_us > EVIDENCE_WAIT_US) {
         close_report(r, s);
         return true;
     }
