@@ -35,8 +35,8 @@ static void set_state(seat *place, seat_state next) {
     ASSERT_MOVE(
         place->state,
         next, [SEAT_FREE] = TO(SEAT_RESERVED), [SEAT_RESERVED] = TO(SEAT_PLAYING) | TO(SEAT_FREE),
-        [SEAT_PLAYING] = TO(SEAT_RELOADING) | TO(SEAT_LEAVING),
-        [SEAT_RELOADING] = TO(SEAT_PLAYING) | TO(SEAT_LEAVING), [SEAT_LEAVING] = TO(SEAT_FREE));
+        [SEAT_PLAYING] = TO(SEAT_FETCHING) | TO(SEAT_LEAVING),
+        [SEAT_FETCHING] = TO(SEAT_PLAYING) | TO(SEAT_LEAVING), [SEAT_LEAVING] = TO(SEAT_FREE));
     place->state = next;
     place->awaited = false;
 }
@@ -80,12 +80,12 @@ void seat_start_playing(seat *place) {
 
 void seat_lose_world(seat *place) {
     if (place->state == SEAT_PLAYING) {
-        set_state(place, SEAT_RELOADING);
+        set_state(place, SEAT_FETCHING);
     }
 }
 
 void seat_regain_world(seat *place) {
-    if (place->state == SEAT_RELOADING) {
+    if (place->state == SEAT_FETCHING) {
         set_state(place, SEAT_PLAYING);
     }
 }

@@ -15,10 +15,10 @@ enum {
 
 typedef enum seat_state {
     SEAT_FREE,
-    SEAT_RESERVED,  // its owner is in the lobby, or is loading in order to join late
-    SEAT_PLAYING,   // its owner has a world; the next frame says that it joined, if none has yet
-    SEAT_RELOADING, // its owner has fallen behind or been replaced, and is fetching a state
-    SEAT_LEAVING    // its owner has gone, and the last commands are landing
+    SEAT_RESERVED, // its owner is in the lobby, or is loading in order to join late
+    SEAT_PLAYING,  // its owner has a world; the next frame says that it joined, if none has yet
+    SEAT_FETCHING, // its owner has fallen behind or been replaced, and is fetching a state
+    SEAT_LEAVING   // its owner has gone, and the last commands are landing
 } seat_state;
 
 typedef struct seat {

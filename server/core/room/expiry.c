@@ -20,10 +20,10 @@ static int64_t silence_limit_us(const room *r, const session *s) {
     if (s->state == SESSION_LOBBY && session_has_loaded(s)) {
         return LOBBY_SILENCE_US;
     }
-    // A client says nothing while its game makes a world or loads a state.
-    const bool may_be_loading = !session_has_loaded(s) || s->state == SESSION_LOADING;
+    // A client says nothing while its game loads, or takes in a snapshot.
+    const bool may_be_busy = !session_has_loaded(s) || s->state == SESSION_FETCHING;
     const int64_t outsider_us =
-        max_i64(WATCHER_SILENCE_US, may_be_loading ? r->config.load_timeout_us : 0);
+        max_i64(WATCHER_SILENCE_US, may_be_busy ? r->config.load_timeout_us : 0);
     return match_has_player(r->match, s->seat) ? AWAY_US + (int64_t)r->config.seat_hold_s * SECOND
                                                : outsider_us;
 }

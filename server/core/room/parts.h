@@ -37,6 +37,8 @@ void send_round(room *r);
 int64_t next_round_us(const room *r);
 
 // states.c
+// A client that has acknowledged the whole of its snapshot is live.
+void states_take_acknowledgement(room *r, session *s);
 // False if the report cannot be true.
 bool states_take_report(room *r, session *s, const up_desync *report);
 // False if the evidence has overtaken its report, and must wait for it.

@@ -86,8 +86,7 @@ static bool dispatch(room *r, session *s, const up_message *m) {
         take_snapshot_request(r, s, &m->snapshot);
         return true;
     case UP_LOADED:
-        s->loaded_us = r->config.clock->awake_us;
-        s->packets_heard = 0;
+        session_finish_loading(r, s);
         return true;
     case UP_FIGURES:
         figures_take_report(r, s, &m->figures);
@@ -155,10 +154,7 @@ reception requests_receive(room *r, session *s, const opened_packet *packet) {
         session_hear(r, s);
         s->packets_heard += s->packets_heard < UINT32_MAX;
     }
-    if (s->state == SESSION_LOADING &&
-        channel_offsets(s->channel, LANE_BULK).acked >= s->snapshot_end) {
-        session_set_state(r, s, SESSION_LIVE);
-    }
+    states_take_acknowledgement(r, s);
     read_live_lane(r, s);
     read_bulk_lane(r, s);
     return got;

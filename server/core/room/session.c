@@ -40,8 +40,8 @@ void sessions_take_broadcast(room *r) {
 void session_set_state(room *r, session *s, session_state next) {
     ASSERT_MOVE(s->state, next, [SESSION_NEW] = TO(SESSION_LOBBY) | TO(SESSION_OWED_STATE),
                 [SESSION_LOBBY] = TO(SESSION_LIVE) | TO(SESSION_ENDED),
-                [SESSION_OWED_STATE] = TO(SESSION_LOADING) | TO(SESSION_ENDED),
-                [SESSION_LOADING] = TO(SESSION_LIVE) | TO(SESSION_OWED_STATE) | TO(SESSION_ENDED),
+                [SESSION_OWED_STATE] = TO(SESSION_FETCHING) | TO(SESSION_ENDED),
+                [SESSION_FETCHING] = TO(SESSION_LIVE) | TO(SESSION_OWED_STATE) | TO(SESSION_ENDED),
                 [SESSION_LIVE] = TO(SESSION_OWED_STATE) | TO(SESSION_ENDED));
     // What the match has said so far is for those who were following it at the time.
     sessions_take_broadcast(r);
@@ -54,6 +54,13 @@ void session_set_state(room *r, session *s, session_state next) {
     } else if (s->seat != INSTEP_NO_SEAT && next == SESSION_LIVE) {
         seat_regain_world(match_seat(r->match, s->seat));
     }
+}
+
+void session_finish_loading(const room *r, session *s) {
+    ASSERT_MOVE(s->load, LOAD_DONE, [LOAD_UNDER_WAY] = TO(LOAD_DONE));
+    s->load = LOAD_DONE;
+    s->loaded_us = r->config.clock->awake_us;
+    s->packets_heard = 0;
 }
 
 // The lobby -----------------------------------------------------------------------------------
@@ -148,7 +155,6 @@ session *session_begin(room *r, const join_request *join, uint32_t seat_index, s
     }
     *s = (session){.next = r->sessions,
                    .channel = streams,
-                   .loaded_us = -1,
                    .seat = seat_index,
                    .build = join->build,
                    .admitted_us = r->config.clock->awake_us,

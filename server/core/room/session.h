@@ -6,16 +6,23 @@
 #include "server/core/referee/desync_case.h"
 #include "server/core/room/room.h"
 
-// A late joiner goes from SESSION_OWED_STATE through SESSION_LOADING to SESSION_LIVE, and so does a
-// client that has fallen far behind. One who is there at the start goes from the lobby to live.
+// A late joiner goes from SESSION_OWED_STATE through SESSION_FETCHING to SESSION_LIVE, and so does
+// a client that has fallen far behind. One who is there at the start goes from the lobby to live.
 typedef enum session_state {
     SESSION_NEW,
     SESSION_LOBBY,
     SESSION_OWED_STATE, // it gets no frames until a snapshot can be sent
-    SESSION_LOADING,    // a snapshot is on its way, and so are the frames after it
+    SESSION_FETCHING,   // a snapshot is on its way, and so are the frames after it
     SESSION_LIVE,
     SESSION_ENDED // it is freed when time limits are next checked
 } session_state;
+
+// To load is to make the game's world, which a client does when it is welcomed, and in silence. The
+// match may start meanwhile, so this runs beside the session's state.
+typedef enum load_state {
+    LOAD_UNDER_WAY,
+    LOAD_DONE
+} load_state;
 
 // What one client may ask of us. Coming in again with a token does not renew it.
 typedef struct session_limits {
@@ -41,6 +48,7 @@ typedef struct desync_report {
 typedef struct session {
     struct session *next;
     session_state state;
+    load_state load;
     channel *channel;
     tunnel *tunnel; // NULL once it has ended
     instep_token token;
@@ -51,7 +59,7 @@ typedef struct session {
 
     // These times are in time awake.
     int64_t admitted_us, heard_us;
-    int64_t loaded_us;       // when it said that it had made its world; negative until then
+    int64_t loaded_us;       // from LOAD_DONE on
     int64_t acked, acked_us; // how much of the live stream it has, and since when
     uint32_t packets_heard;  // since then
 
@@ -80,7 +88,7 @@ static inline int64_t session_silence_us(const room *r, const session *s) {
 }
 
 static inline bool session_has_loaded(const session *s) {
-    return s->loaded_us >= 0;
+    return s->load == LOAD_DONE;
 }
 
 static inline void session_hear(room *r, session *s) {
@@ -92,12 +100,13 @@ static inline void session_hear(room *r, session *s) {
 
 // Whether it is sent what the match says to everyone.
 static inline bool session_follows_match(const session *s) {
-    return s->state == SESSION_LOBBY || s->state == SESSION_LOADING || s->state == SESSION_LIVE;
+    return s->state == SESSION_LOBBY || s->state == SESSION_FETCHING || s->state == SESSION_LIVE;
 }
 
 // Seats and welcomes a client, in place of `earlier` if that is not NULL. NULL if out of memory.
 session *session_begin(room *r, const join_request *join, uint32_t seat_index, session *earlier);
 void session_set_state(room *r, session *s, session_state next);
+void session_finish_loading(const room *r, session *s);
 // `why` goes to the client; NULL is a plain goodbye.
 void session_end(room *r, session *s, const instep_error *why);
 void session_end_for_silence(room *r, session *s);

@@ -73,12 +73,19 @@ static bool send_snapshot(room *r, session *s) {
         s->limits.states = before;
         return false;
     }
-    session_set_state(r, s, SESSION_LOADING);
+    session_set_state(r, s, SESSION_FETCHING);
     match_describe(r->match, tick, s->seat, channel_stream(s->channel, LANE_LIVE));
     channel_send_bulk(s->channel, r->snapshot.message);
     s->snapshot_end = channel_offsets(s->channel, LANE_BULK).written;
     s->snapshots++;
     return true;
+}
+
+void states_take_acknowledgement(room *r, session *s) {
+    if (s->state == SESSION_FETCHING &&
+        channel_offsets(s->channel, LANE_BULK).acked >= s->snapshot_end) {
+        session_set_state(r, s, SESSION_LIVE);
+    }
 }
 
 // Desyncs -------------------------------------------------------------------------------------
