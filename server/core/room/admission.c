@@ -84,7 +84,7 @@ static session *admit(room *r, const join_request *join, instep_error *why) {
         return NULL;
     }
     if (!earlier && !join->spectate) {
-        lobby_make_room(r, join->seat);
+        lobby_make_room(r, join);
     }
     uint32_t seat_index = earlier ? earlier->seat : INSTEP_NO_SEAT;
     if (!earlier && choose_seat(r, join, &seat_index, why) != INSTEP_OK) {

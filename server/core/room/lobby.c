@@ -1,11 +1,17 @@
 // When the match may start: only with players who have loaded, and who are still there.
+#include <inttypes.h>
+
 #include "server/core/room/parts.h"
 
 enum {
     // Once it has loaded, each client should time a few packets, unless that takes too long.
     SETTLED_PACKETS = 8,
     SETTLED_US = 6 * SECOND,
-    NOTICED_US = 1 * SECOND // a shorter wait for one player is not worth a word
+    NOTICED_US = 1 * SECOND, // a shorter wait for one player is not worth a word
+    // A loading game is as silent as one that was killed. Up to the load timeout it gets the
+    // benefit of the doubt, except from others who could play without it, or who want its seat.
+    SPARE_LOADER_US = 5 * SECOND,
+    CONTESTED_LOADER_US = 15 * SECOND
 };
 
 static bool waits_to_play(const session *s) {
@@ -20,35 +26,43 @@ static bool is_present(const room *r, const session *s) {
     return waits_to_play(s) && session_has_loaded(s) && is_talking(r, s);
 }
 
+// Whether the start must wait for this player to load, given that it could go ahead without them.
+static bool is_awaited_loader(const room *r, const session *s) {
+    const int64_t patience_us = r->lobby.start_asked ? AWAY_US : SPARE_LOADER_US;
+    return waits_to_play(s) && !session_has_loaded(s) && session_silence_us(r, s) <= patience_us;
+}
+
 // A player who was killed a moment ago still looks present. So when there are enough, each must be
-// heard once more. That is the roll call.
-static void update_roll_call(room *r) {
+// heard once more. That is the roll call. It begins again whenever a wait for one player ends,
+// since the others' answers are stale by then.
+static void update_roll_call(room *r, bool awaits_loader) {
     const int64_t awake_us = r->config.clock->awake_us;
     uint32_t ready = 0;
-    int64_t last_loaded_us = 0;
+    int64_t changed_us = awaits_loader ? awake_us : 0;
     EACH_SESSION(r, s) {
         if (is_present(r, s)) {
             ready += s->packets_heard >= SETTLED_PACKETS || awake_us - s->loaded_us > SETTLED_US;
-            last_loaded_us = max_i64(last_loaded_us, s->loaded_us);
+            changed_us = max_i64(changed_us, s->loaded_us);
+        } else if (waits_to_play(s) && session_has_loaded(s)) {
+            changed_us = max_i64(changed_us, s->heard_us + AWAY_US);
         }
     }
     if (ready < match_setup(r->match)->players) {
         r->lobby.roll_call_us = -1;
-    } else if (r->lobby.roll_call_us < last_loaded_us) {
+    } else if (r->lobby.roll_call_us < changed_us) {
         r->lobby.roll_call_us = awake_us;
     }
 }
 
-// Whether the start must wait for this player. A host who asks for it does not wait for one who is
-// silent, and a loading game is silent.
-static bool holds_up_start(const room *r, const session *s) {
-    if (!waits_to_play(s)) {
-        return false;
+// One who answered, and has been silent while another was slow to, must answer again.
+static bool roll_call_is_answered(const room *r, bool overdue) {
+    EACH_SESSION(r, s) {
+        const bool is_stale = !overdue && session_silence_us(r, s) > NOTICED_US;
+        if (is_present(r, s) && (s->heard_us <= r->lobby.roll_call_us || is_stale)) {
+            return false;
+        }
     }
-    if (!session_has_loaded(s)) {
-        return !r->lobby.start_asked || is_talking(r, s);
-    }
-    return !r->lobby.start_asked && is_talking(r, s) && s->heard_us <= r->lobby.roll_call_us;
+    return true;
 }
 
 // The player to name, if there would be enough but for them.
@@ -83,19 +97,21 @@ static void announce_laggard(room *r) {
 
 static bool may_start(room *r) {
     const int64_t awake_us = r->config.clock->awake_us;
-    update_roll_call(r);
-    if (!r->lobby.start_asked && r->lobby.roll_call_us < 0) {
+    // Newcomers who keep arriving and loading cannot put the start off for ever.
+    const bool overdue = awake_us - r->lobby.held_up_since_us > r->config.load_timeout_us;
+    bool awaits_loader = false;
+    EACH_SESSION(r, s) {
+        awaits_loader |= !overdue && is_awaited_loader(r, s);
+    }
+    update_roll_call(r, awaits_loader);
+    if (r->lobby.start_asked) {
+        return !awaits_loader;
+    }
+    if (r->lobby.roll_call_us < 0) {
         r->lobby.held_up_since_us = awake_us;
         return false;
     }
-    // Newcomers who keep arriving and loading cannot put the start off for ever.
-    const bool overdue = awake_us - r->lobby.held_up_since_us > r->config.load_timeout_us;
-    EACH_SESSION(r, s) {
-        if (holds_up_start(r, s) && (!overdue || session_has_loaded(s))) {
-            return false;
-        }
-    }
-    return true;
+    return !awaits_loader && roll_call_is_answered(r, overdue);
 }
 
 bool lobby_start_if_ready(room *r) {
@@ -117,13 +133,42 @@ bool lobby_start_if_ready(room *r) {
     return true;
 }
 
-void lobby_make_room(room *r, uint32_t wanted_seat) {
+// How long a player may be silent and keep a seat that this newcomer needs.
+static int64_t seat_kept_us(const session *s, const join_request *join, int64_t longest_load_us) {
+    const bool has_restarted = strcmp(s->name, join->name) == 0;
+    return session_has_loaded(s) || has_restarted ? AWAY_US
+                                                  : CONTESTED_LOADER_US + 2 * longest_load_us;
+}
+
+void lobby_make_room(room *r, const join_request *join) {
     const seats *all = &r->match->seats;
+    int64_t longest_load_us = 0;
+    EACH_SESSION(r, s) {
+        if (s->seat != INSTEP_NO_SEAT && session_has_loaded(s)) {
+            longest_load_us = max_i64(longest_load_us, s->loaded_us - s->admitted_us);
+        }
+    }
+    session *loser = NULL;
+    int64_t most_overdue_us = 0;
     EACH_SESSION(r, s) {
         const bool in_the_way =
-            wanted_seat == INSTEP_NO_SEAT ? all->taken == all->count : s->seat == wanted_seat;
-        if (in_the_way && waits_to_play(s) && session_has_loaded(s) && !is_talking(r, s)) {
-            session_end_for_silence(r, s);
+            join->seat == INSTEP_NO_SEAT ? all->taken == all->count : s->seat == join->seat;
+        // A loader whom the match has started without has no more claim than it had in the lobby.
+        const bool is_outside = s->seat != INSTEP_NO_SEAT && s->state != SESSION_ENDED &&
+                                match_seat(r->match, s->seat)->state == SEAT_RESERVED &&
+                                (s->state == SESSION_LOBBY || !session_has_loaded(s));
+        const int64_t overdue_us =
+            session_silence_us(r, s) - seat_kept_us(s, join, longest_load_us);
+        if (in_the_way && is_outside && overdue_us > most_overdue_us) {
+            loser = s;
+            most_overdue_us = overdue_us;
         }
+    }
+    if (loser && session_has_loaded(loser)) {
+        session_end_for_silence(r, loser);
+    } else if (loser) {
+        session_drop(r, loser, INSTEP_ERROR_FULL,
+                     "it had not loaded after %" PRId64 " s, and another player needed its seat",
+                     (r->config.clock->awake_us - loser->admitted_us) / SECOND);
     }
 }

@@ -27,9 +27,8 @@ reception requests_receive(room *r, session *s, const opened_packet *packet);
 // lobby.c
 // Returns whether it started the match.
 bool lobby_start_if_ready(room *r);
-// Frees the seat that a newcomer wants, if it belongs to someone who has fallen silent in the
-// lobby.
-void lobby_make_room(room *r, uint32_t wanted_seat);
+// Frees a seat that a newcomer needs, if its owner has yet to play and has been silent too long.
+void lobby_make_room(room *r, const join_request *join);
 
 // sending.c
 void send_round(room *r);
