@@ -158,6 +158,16 @@ bool recorder_is_writing(const recorder *r) {
     return disk_queue_has_files(r->queue);
 }
 
+bool recorder_is_worth_awaiting(recorder *r, uint64_t tick, bool overdue) {
+    if (overdue && recorder_is_writing(r)) {
+        instep_error cause;
+        error_set(&cause, INSTEP_ERROR_BUSY,
+                  "its disk has not caught up, and the rest is lost unless the program waits");
+        events_warn(r->events, tick, "the log is not yet whole", &cause);
+    }
+    return !overdue && recorder_is_writing(r);
+}
+
 void recorder_close(recorder *r, uint64_t tick, uint64_t hash) {
     recorder_end(r, tick, hash);
     disk_queue_wait(r->queue, UINT64_MAX);

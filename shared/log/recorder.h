@@ -44,6 +44,8 @@ void recorder_update(recorder *r, uint64_t tick, int64_t now_us);
 // program that the match is over only once recorder_is_writing is false, since it may then exit.
 void recorder_end(recorder *r, uint64_t tick, uint64_t hash);
 bool recorder_is_writing(const recorder *r);
+// The same, for a caller that cannot wait for ever. Once `overdue`, it warns and returns false.
+bool recorder_is_worth_awaiting(recorder *r, uint64_t tick, bool overdue);
 // Ends the log unless that has been done, waits for the disk, and frees everything.
 void recorder_close(recorder *r, uint64_t tick, uint64_t hash);
 

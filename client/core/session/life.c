@@ -9,7 +9,8 @@ enum {
     UNSEALED_REFUSAL_US = 2 * SECOND,
     HANDSHAKE_US = 60 * SECOND,
     GOODBYE_US = 500 * MS, // beyond two round trips
-    LONGEST_GOODBYE_US = 5 * SECOND
+    LONGEST_GOODBYE_US = 5 * SECOND,
+    LONGEST_SAVING_US = 40 * SECOND
 };
 
 void client_session_set_state(client_session *s, client_session_state next) {
@@ -34,6 +35,7 @@ void client_session_finish(client_session *s, const instep_error *why) {
     }
     link_figures_update(s, true);
     client_session_set_state(s, SESSION_SAVING);
+    s->saving_since_us = s->config.clock->now_us;
     if (s->match) {
         simulation_end_logs(&s->match->sim);
     }
@@ -41,7 +43,8 @@ void client_session_finish(client_session *s, const instep_error *why) {
 }
 
 void client_session_close_if_saved(client_session *s) {
-    if (s->match && recorder_is_writing(&s->match->sim.recorder)) {
+    const bool overdue = s->config.clock->now_us - s->saving_since_us > LONGEST_SAVING_US;
+    if (s->match && simulation_awaits_disk(&s->match->sim, overdue)) {
         return;
     }
     client_session_set_state(s, SESSION_CLOSED);
@@ -70,6 +73,7 @@ void client_session_leave(client_session *s, const instep_error *why) {
     client_session_set_state(s, SESSION_LEAVING);
     s->leaving_since_us = s->config.clock->awake_us;
     up_put(channel_stream(s->channel, LANE_LIVE), &(up_message){.kind = UP_LEAVE});
+    s->goodbye_due = true;
 }
 
 static instep_status check_handshake(const client_session *s, instep_error *why) {

@@ -89,8 +89,6 @@ static void send_round(client_session *s) {
 
 void client_session_update(client_session *s, uint64_t reading_us) {
     if (s->state == SESSION_SAVING) {
-        simulation *sim = &s->match->sim;
-        recorder_update(&sim->recorder, sim->confirmed.tick, s->config.clock->now_us);
         client_session_close_if_saved(s);
         return;
     }
@@ -109,7 +107,8 @@ void client_session_update(client_session *s, uint64_t reading_us) {
     }
     link_figures_update(s, false);
     contact_greet(s);
-    if (s->channel && round_is_due(s)) {
+    if (s->goodbye_due || (s->channel && round_is_due(s))) {
+        s->goodbye_due = false;
         send_round(s);
     }
     packet_io_flush(&s->io);

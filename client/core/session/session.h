@@ -77,6 +77,8 @@ typedef struct client_session {
     uint64_t reconnects;
     link_accounts accounts;
     bool has_just_loaded; // in this update, the game has made a world or loaded a state
+    bool goodbye_due;     // the next update sends it, since the program may not make another
+    int64_t saving_since_us;
 
     // These times are in time awake.
     int64_t heard_us, greeted_us, leaving_since_us;

@@ -35,6 +35,13 @@ void simulation_end_logs(simulation *sim) {
     recorder_end(&sim->recorder, sim->confirmed.newest_tick, sim->confirmed.newest_hash);
 }
 
+bool simulation_awaits_disk(simulation *sim, bool overdue) {
+    if (!overdue) {
+        recorder_update(&sim->recorder, sim->confirmed.tick, sim->config.clock->now_us);
+    }
+    return recorder_is_worth_awaiting(&sim->recorder, sim->confirmed.tick, overdue);
+}
+
 void simulation_close(simulation *sim) {
     recovery_stop_waiting(sim);
     recorder_close(&sim->recorder, sim->confirmed.newest_tick, sim->confirmed.newest_hash);

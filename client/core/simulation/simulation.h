@@ -123,6 +123,8 @@ instep_status simulation_open(simulation *sim, const simulation_config *config,
 void simulation_close(simulation *sim);
 // Writes up an unfinished desync, and ends the log, without waiting for the disk.
 void simulation_end_logs(simulation *sim);
+// After that, whether to go on waiting for the disk. Once `overdue`, it warns and returns false.
+bool simulation_awaits_disk(simulation *sim, bool overdue);
 // The next frame to come is that of the tick after this one.
 void simulation_expect_frames_after(simulation *sim, uint64_t tick);
 instep_status simulation_add_frame(simulation *sim, sealed_frame frame, int64_t seal_us,

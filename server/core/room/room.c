@@ -12,7 +12,9 @@ enum {
     // After the last client has gone, its goodbye may have to be said again.
     LINGER_US = 100 * MS,
     FAILURE_LINGER_US = 1 * SECOND,
-    LONGEST_CLOSING_US = 45 * SECOND
+    // Clients get nearly all of the 45 s that <instep/server.h> allows, and the disk the rest.
+    LONGEST_GOODBYES_US = 43500 * MS,
+    LONGEST_CLOSING_US = 45 * SECOND - 2 * EXPIRY_PERIOD_US
 };
 
 instep_status room_open(room *r, const room_config *config, match *m, instep_error *error) {
@@ -33,14 +35,10 @@ instep_status room_open(room *r, const room_config *config, match *m, instep_err
     return r->hellos.peers ? INSTEP_OK : error_no_memory(error);
 }
 
-static void free_sessions(room *r) {
+void room_close(room *r) {
     while (r->sessions) {
         session_free(r, &r->sessions);
     }
-}
-
-void room_close(room *r) {
-    free_sessions(r);
     memory_free(r->hellos.peers);
     tunnels_close(&r->tunnels);
     connections_close(&r->connections);
@@ -67,6 +65,14 @@ void room_stop(room *r) {
     }
 }
 
+static void end_sessions(room *r, const instep_error *why) {
+    EACH_SESSION(r, s) {
+        if (s->state != SESSION_ENDED) {
+            session_end(r, s, why);
+        }
+    }
+}
+
 // The room lingers, as at any end, so that clients hear why.
 static void fail(room *r, const instep_error *why) {
     error_set(&r->failure, why->status, "the server stopped on tick %" PRIu64 ": %s",
@@ -76,11 +82,7 @@ static void fail(room *r, const instep_error *why) {
         (instep_event){.kind = INSTEP_EVENT_FAILED, .tick = r->match->tick, .seat = INSTEP_NO_SEAT},
         "%s", r->failure.message);
     set_state(r, ROOM_CLOSING);
-    EACH_SESSION(r, s) {
-        if (s->state != SESSION_ENDED) {
-            session_end(r, s, &r->failure);
-        }
-    }
+    end_sessions(r, &r->failure);
 }
 
 // The match -----------------------------------------------------------------------------------
@@ -109,14 +111,20 @@ static void close_when_done(room *r) {
         r->emptied_us = awake_us;
     }
     const int64_t linger_us = r->failure.status != INSTEP_OK ? FAILURE_LINGER_US : LINGER_US;
-    if (awake_us - r->emptied_us > linger_us ||
-        awake_us - r->closing_since_us > LONGEST_CLOSING_US) {
-        figures_update(r, true);
-        free_sessions(r);
-        archive_end(&r->match->archive);
-        if (!recorder_is_writing(match_recorder(r->match))) {
-            set_state(r, ROOM_CLOSED);
-        }
+    const int64_t closing_us = awake_us - r->closing_since_us;
+    if (awake_us - r->emptied_us <= linger_us && closing_us <= LONGEST_GOODBYES_US) {
+        return;
+    }
+    // Packets may go on arriving while the disk is awaited, so no session may just vanish.
+    figures_update(r, true);
+    instep_error why;
+    error_set(&why, INSTEP_ERROR_SERVER_LOST, "the match is over, and the server has closed");
+    end_sessions(r, &why);
+    sessions_expire(r);
+    archive_end(&r->match->archive);
+    if (!recorder_is_worth_awaiting(match_recorder(r->match), r->match->tick,
+                                    closing_us > LONGEST_CLOSING_US)) {
+        set_state(r, ROOM_CLOSED);
     }
 }
 

@@ -182,7 +182,9 @@ INSTEP_API void instep_client_set_predict(instep_client *client, bool predict);
 // Changes the loop. Going back to INSTEP_LOOP_FIXED catches up and repairs any desync.
 INSTEP_API void instep_client_set_loop(instep_client *client, instep_loop loop);
 
-// Gives up our seat. Keep updating until the phase is over, so that the server hears.
+// Gives up our seat. Keep updating until the phase is over, so that the server hears. As at any
+// end, a stuck disk delays that by 40 s at most, and is then left to instep_client_destroy with a
+// warning.
 INSTEP_API void instep_client_leave(instep_client *client);
 
 // As instep_server_rescue_log in <instep/server.h>. The step may be a predicted one.

@@ -114,7 +114,9 @@ INSTEP_API void instep_server_start(instep_server *server);
 INSTEP_API void instep_server_pause(instep_server *server, bool paused);
 
 // Ends the match on the current tick. Keep updating until the phase is over, so that clients hear:
-// that takes a round trip or two, 5 s if a client is silent, and 45 s at most.
+// that takes a round trip or two, 5 s if a client is silent, and 45 s at most. The logs are then on
+// disk, unless a warning says that the disk is stuck; instep_server_destroy waits for it without
+// limit.
 INSTEP_API void instep_server_stop(instep_server *server);
 
 // For your own crash handler or watchdog: writes the `step` that is running to the log, so that
