@@ -124,7 +124,7 @@ static instep_status take_fingerprint(client_options *chosen, pinned_address *pa
 
 static int play(player_setup *setup) {
     client_options *chosen = &setup->options;
-    saved_token saved = {.address = "127.0.0.1:7420"};
+    static saved_token saved = {.address = "127.0.0.1:7420"};
     instep_error error;
     if (chosen->rejoin && token_load(chosen->rejoin, chosen->config.seat, &saved, &error)) {
         return report_error(&error);
@@ -135,7 +135,7 @@ static int play(player_setup *setup) {
     if (!chosen->address) {
         chosen->address = saved.address;
     }
-    pinned_address parts;
+    static pinned_address parts;
     if (take_fingerprint(chosen, &parts, &error) != INSTEP_OK) {
         return report_error(&error);
     }

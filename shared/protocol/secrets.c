@@ -72,10 +72,14 @@ instep_status fingerprint_parse(const char *text, fingerprint *parsed, instep_er
 }
 
 instep_status password_key_make(const char *password, password_key *made, instep_error *error) {
-    *made = (password_key){.set = password && password[0] != '\0'};
-    if (made->set && crypto_pwhash(made->key.bytes, sizeof made->key.bytes, password,
-                                   strlen(password), PASSWORD_SALT, PASSWORD_PASSES,
-                                   PASSWORD_MEMORY_BYTES, crypto_pwhash_ALG_ARGON2ID13) != 0) {
+    *made = (password_key){0};
+    if (!password || password[0] == '\0') {
+        return INSTEP_OK;
+    }
+    made->set = true;
+    if (crypto_pwhash(made->key.bytes, sizeof made->key.bytes, password, strlen(password),
+                      PASSWORD_SALT, PASSWORD_PASSES, PASSWORD_MEMORY_BYTES,
+                      crypto_pwhash_ALG_ARGON2ID13) != 0) {
         return error_set(error, INSTEP_ERROR_MEMORY, "out of memory for hashing the password");
     }
     return INSTEP_OK;

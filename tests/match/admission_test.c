@@ -81,16 +81,16 @@ TEST(a_client_picks_the_servers_game_from_its_list_or_says_that_it_lacks_it) {
     stage_close(r);
 }
 
-// That client says these bytes five times a second, and gives up after 10 s.
+// That client says these bytes five times a second, for 3 s on each connection that it dials.
 TEST(a_client_of_release_1_is_refused_by_name) {
-    static const char refusal[] = "\2instep\7\x65the client speaks protocol version 1 and the "
-                                  "server version 2; run the same release of Instep on both";
+    static const char refusal[] =
+        "\2instep\7\65it needs protocol version 2, not 1; match its release";
     rig *r = stage_open(stage_config(1, 5));
     instep_transport *old = instep_network_connect(r->network, NULL, NULL);
     instep_packet answer;
     size_t sent = 0;
     for (; !old->receive(old->user, r->now_us, &answer); sent += 8) {
-        assert_in_range(r->now_us, 0, SECONDS(3));
+        assert_in_range(r->now_us, 0, SECONDS(1.5));
         network_inject(old, LINK_UP, "\1instep\1", 8);
         rig_run(r, 200 * MS);
     }

@@ -137,12 +137,13 @@ void connections_trim(connections *table, connection *last) {
     connections_expire(table);
 }
 
-void connection_reply(const connections *table, connection *c) {
+bool connection_reply(const connections *table, connection *c) {
     buffer *packet = &table->io->packet;
     if (packet->size > c->credit) {
         buffer_clear(packet);
-        return;
+        return false;
     }
     c->credit -= packet->size;
     packet_io_send(table->io, c->peer);
+    return true;
 }

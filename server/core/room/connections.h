@@ -83,6 +83,7 @@ void connection_set_state(connections *table, connection *c, connection_state ne
 
 // Sends the packet that is in `table->io`, unless that would be more bytes than the peer has sent
 // us. So nobody gains by forging a victim's address. Only a session's data is sent any other way.
-void connection_reply(const connections *table, connection *c);
+// Returns whether it was sent.
+bool connection_reply(const connections *table, connection *c);
 
 #endif

@@ -20,25 +20,30 @@ enum {
     WRONG_VERSION_EVENTS_PER_S = 10
 };
 
-static void reply(room *r, connection *c, const handshake *packet) {
+static bool reply(room *r, connection *c, const handshake *packet) {
     handshake_put(&r->io.packet, packet);
-    connection_reply(&r->connections, c);
+    return connection_reply(&r->connections, c);
 }
 
-// A hello of release 1.0 is only 8 bytes, so it takes some seconds of them to earn this answer.
+// The words are few because they must be earned. A hello of release 1.0 is only 8 bytes, and that
+// client sends at most 15 on one connection.
 static void refuse_version(room *r, connection *c, uint32_t version) {
     handshake refusal = {.kind = HANDSHAKE_WRONG_VERSION};
     error_set(&refusal.reason, INSTEP_ERROR_VERSION,
-              "the client speaks protocol version %" PRIu32
-              " and the server version %d; run the same release of Instep on both",
-              version, PROTOCOL_VERSION);
-    reply(r, c, &refusal);
-    if (!c->wrong_version &&
-        token_bucket_take(&r->hellos.wrong_version_events, 1, WRONG_VERSION_EVENTS_PER_S,
-                          WRONG_VERSION_EVENTS_PER_S, r->config.clock->now_us)) {
-        admission_report_refusal(r, "", &refusal.reason);
+              "it needs protocol version %d, not %" PRIu32 "; match its release", PROTOCOL_VERSION,
+              version);
+    if (!reply(r, c, &refusal) || c->wrong_version) {
+        return;
     }
     c->wrong_version = true;
+    if (token_bucket_take(&r->hellos.wrong_version_events, 1, WRONG_VERSION_EVENTS_PER_S,
+                          WRONG_VERSION_EVENTS_PER_S, r->config.clock->now_us)) {
+        error_set(&refusal.reason, INSTEP_ERROR_VERSION,
+                  "the client speaks protocol version %" PRIu32
+                  " and the server version %d; run the same release of Instep on both",
+                  version, PROTOCOL_VERSION);
+        admission_report_refusal(r, "", &refusal.reason);
+    }
 }
 
 static mac cookie_for(const room *r, const connection *c, const noise_key *ephemeral) {

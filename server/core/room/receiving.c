@@ -41,10 +41,8 @@ static void send_challenge(room *r, tunnel *t, connection *c) {
         r->config.machine.entropy(r->config.machine.user, &challenge->value,
                                   sizeof challenge->value);
     }
-    const size_t credit = c->credit;
-    tunnel_reply(&r->tunnels, t, c,
-                 &(control){.kind = CONTROL_CHALLENGE, .challenge = challenge->value});
-    if (c->credit < credit) {
+    if (tunnel_reply(&r->tunnels, t, c,
+                     &(control){.kind = CONTROL_CHALLENGE, .challenge = challenge->value})) {
         challenge->next_us = now_us + CHALLENGE_PERIOD_US;
     }
 }

@@ -96,9 +96,9 @@ void tunnel_move(tunnels *table, tunnel *t, connection *c) {
     t->moves++;
 }
 
-void tunnel_reply(const tunnels *table, tunnel *t, connection *c, const control *message) {
+bool tunnel_reply(const tunnels *table, tunnel *t, connection *c, const control *message) {
     control_seal(&table->connections->io->packet, &t->envelope.seal, NULL, message);
-    connection_reply(table->connections, c);
+    return connection_reply(table->connections, c);
 }
 
 void tunnel_say_farewell(const tunnels *table, tunnel *t, connection *c) {

@@ -65,8 +65,8 @@ void tunnel_move(tunnels *table, tunnel *t, connection *c);
 // else the client sends.
 void tunnel_dismiss(tunnels *table, tunnel *t, const instep_error *why);
 
-// Both are within the connection's credit.
-void tunnel_reply(const tunnels *table, tunnel *t, connection *c, const control *message);
+// Both go through connection_reply.
+bool tunnel_reply(const tunnels *table, tunnel *t, connection *c, const control *message);
 void tunnel_say_farewell(const tunnels *table, tunnel *t, connection *c);
 
 #endif
