@@ -56,14 +56,14 @@ static seal_verdict count_once(seal *s, uint64_t counter) {
 
 unsealed seal_open_data(seal *s, span sealed, uint8_t *room) {
     if (sealed.size < SEAL_DATA_BYTES) {
-        return (unsealed){SEAL_FORGED};
+        return (unsealed){.verdict = SEAL_FORGED};
     }
     const uint16_t sequence = (uint16_t)(sealed.data[0] | sealed.data[1] << 8);
     const uint64_t counter = (uint64_t)unwrap(sequence, 16, (int64_t)s->data_expected);
     const span ciphertext = {sealed.data + SEAL_SEQUENCE_BYTES, sealed.size - SEAL_SEQUENCE_BYTES};
     if (counter >= FIRST_CONTROL_NONCE ||
         !noise_decrypt(&s->receive_key, counter, ciphertext, room)) {
-        return (unsealed){SEAL_FORGED};
+        return (unsealed){.verdict = SEAL_FORGED};
     }
     return (unsealed){count_once(s, counter), sequence, {room, sealed.size - SEAL_DATA_BYTES}};
 }
@@ -87,14 +87,14 @@ unsealed seal_open_control(seal *s, span sealed, uint8_t *room) {
     if (sealed.size < SEAL_CONTROL_BYTES || counter >= FIRST_CONTROL_NONCE ||
         !noise_decrypt(&s->receive_key, FIRST_CONTROL_NONCE + counter, (span){in.data, in.left},
                        room)) {
-        return (unsealed){SEAL_FORGED};
+        return (unsealed){.verdict = SEAL_FORGED};
     }
     reader text = reader_of((span){room, in.left - NOISE_TAG_BYTES});
     const uint64_t data_sent = min_u64(get_uint(&text, 8), FIRST_CONTROL_NONCE);
     if (counter < s->controls_opened) {
-        return (unsealed){SEAL_REPLAYED, .text = {text.data, text.left}};
+        return (unsealed){.verdict = SEAL_REPLAYED, .text = {text.data, text.left}};
     }
     s->controls_opened = counter + 1;
     s->data_expected = max_u64(s->data_expected, data_sent);
-    return (unsealed){SEAL_NEWEST, .text = {text.data, text.left}};
+    return (unsealed){.verdict = SEAL_NEWEST, .text = {text.data, text.left}};
 }
