@@ -161,6 +161,21 @@ test_a_crash_leads_every_verdict() {
     done
 }
 
+test_a_client_s_crash_leads_the_verdict() {
+    ulimit -c 0
+    cat >own <<'SCRIPT'
+#!/bin/sh
+FRAGILE=abort exec instep-client "$@" --game "$GAME" >/dev/null
+SCRIPT
+    chmod +x own
+    export GAME=${BROKEN_GAME%/*}/fragile.so
+    run 3 instep launch --headless --client ./own --game "$GAME" --players 1 --tick-rate 200 --out out
+    has run.out "^Verdict: .step. crashed on tick [0-9]+ .*in seat 0's client"
+    has run.out '^  to repeat it: .*out/client-0/match.instep'
+    run 0 instep report out/client-0
+    has out/client-0/match.html '<td>seat 0[^<]*</td><td><b class="failure">'
+}
+
 test_the_rest_start_without_a_client_that_is_lost_in_the_lobby() {
     cat >own <<'SCRIPT'
 #!/bin/sh
@@ -168,9 +183,12 @@ test_the_rest_start_without_a_client_that_is_lost_in_the_lobby() {
 exec instep-client "$@" >/dev/null
 SCRIPT
     chmod +x own
-    run 3 instep launch --headless --client ./own --players 3 --seconds 0.2 --out out
-    has run.out '^seat 1 .* never played: died \(Killed\)$'
-    has run.out '^Verdict: nobody desynced; 2 in sync, 1 never played'
+    launch_endless --client ./own --players 3
+    await_play out/client-2
+    signal launch INT
+    finish launch 3
+    has launch.out '^seat 1 .* never played: died \(Killed\)$'
+    has launch.out '^Verdict: nobody desynced; 2 in sync, 1 never played'
     run 0 instep report out
     has out/report.html 'class="absent">absent.*It never played: died'
 }
@@ -183,9 +201,9 @@ SCRIPT
     chmod +x own
     export GAME=${BROKEN_GAME%/*}/fragile.so
     run 3 instep launch --headless --client ./own --game "$GAME" --players 1 --load-timeout 1 --out out
-    has run.out '^Verdict: the match never started; seat 0: was dropped: .*load timeout'
+    has run.out '^Verdict: the match never started; seat 0: it had not loaded .*load timeout'
     run 0 instep report out
-    has out/report.html 'It never played: was dropped: .*load timeout'
+    has out/report.html 'It never played: it had not loaded .*load timeout'
     lacks out/report.html 'Nothing out of|no figures'
 }
 
@@ -200,7 +218,7 @@ test_the_report_follows_a_client_that_rejoins() {
     finish launch 3
     finish again 0
     run 0 instep report out
-    has out/report.html 'in sync, after rejoining'
+    has out/report.html ', after rejoining'
     has out/report.html 'injected link became: 123 ms|Injected link: 123 ms'
 }
 

@@ -181,6 +181,38 @@ TEST(a_cut_log_plays_its_prefix_with_a_warning) {
     viewer_finish(&v);
 }
 
+static void append_piece(void *bytes, span piece) {
+    put_bytes(bytes, piece.data, piece.size);
+}
+
+static snapshot no_state(void *user) {
+    (void)user;
+    return (snapshot){0};
+}
+
+static span empty_frame(void *user, uint64_t tick) {
+    (void)user;
+    (void)tick;
+    return (span){(const uint8_t *)"", 0};
+}
+
+TEST(a_log_that_ends_in_a_crash_says_so) {
+    const span whole = log_named("match");
+    log_file *file = log_file_open(memory_source(whole), NULL);
+    assert_non_null(file);
+    buffer bytes = {0};
+    put_bytes(&bytes, whole.data, (size_t)log_entry_at(file, 1)->offset);
+    log_file_close(file);
+    const step_attempt step = {.tick = 1, .state_before = no_state, .frame_body = empty_frame};
+    assert_true(failed_step_put(&step, STEP_CRASHED, 11, append_piece, &bytes));
+    const window_log log = {.games = builtin_games};
+    assert_int_equal(open_log(buffer_span(&bytes), log, NULL), INSTEP_OK);
+    assert_true(shows(13, "crashed on tick 1"));
+    assert_false(shows(13, "ends early"));
+    viewer_finish(&v);
+    buffer_free(&bytes);
+}
+
 TEST(a_desync_log_cut_anywhere_is_shown_or_refused_as_damaged) {
     const span whole = log_named("desync");
     uint32_t shown = 0;
@@ -238,6 +270,7 @@ int main(void) {
         cmocka_unit_test(a_desync_log_opens_at_the_bad_tick_with_the_object_ringed),
         cmocka_unit_test(without_the_game_the_stored_states_are_listed),
         cmocka_unit_test(another_rules_version_is_named_and_not_drawn),
+        cmocka_unit_test(a_log_that_ends_in_a_crash_says_so),
         cmocka_unit_test(a_cut_log_plays_its_prefix_with_a_warning),
         cmocka_unit_test(a_desync_log_cut_anywhere_is_shown_or_refused_as_damaged),
         cmocka_unit_test(a_tick_that_the_log_lacks_is_refused_with_its_range),

@@ -138,9 +138,11 @@ void startup_note_server(process_group *g, const cJSON *line) {
         g->admitted[seat] = false;
     }
     if (dropped && seat < g->plan->local) {
+        static const char lead[] = "was dropped: ";
         const char *text = json_text(line, "text");
-        const char *reason = text ? strstr(text, "was dropped: ") : NULL;
-        results_note_loss(g->results, &g->results->seats[seat], reason ? reason : "was dropped");
+        const char *reason = text ? strstr(text, lead) : NULL;
+        results_note_loss(g->results, &g->results->seats[seat],
+                          reason ? reason + strlen(lead) : "the server dropped it");
         dismiss_client(g, (uint32_t)seat);
         shutdown_fail(g, EXIT_CONNECTION, startup_has_players(g) ? STAGE_RUNNING : STAGE_STOPPING);
     }

@@ -19,7 +19,7 @@ static const colour incident_colours[INCIDENT_KINDS] = {
     [INCIDENT_LAG] = 0xffc9d96aU,    [INCIDENT_AWAY] = 0xff6f7ca0U,
     [INCIDENT_STALLS] = 0xffffa23dU, [INCIDENT_PAUSE] = 0xffa9b6d6U,
     [INCIDENT_OUTAGE] = 0xffb07cffU, [INCIDENT_RESYNC] = COLOUR_ACCENT,
-    [INCIDENT_DESYNC] = COLOUR_BAD,  [INCIDENT_ABSENCE] = 0xff8a6f5aU,
+    [INCIDENT_DESYNC] = COLOUR_BAD,  [INCIDENT_ABSENCE] = 0xffc9a27eU,
     [INCIDENT_DEATH] = 0xffd9534fU,  [INCIDENT_HANG] = 0xffff7ad9U,
     [INCIDENT_FAILURE] = 0xffff4d9dU};
 
@@ -49,8 +49,8 @@ static const char style[] =
     "polyline{fill:none;stroke-linejoin:round}text{dominant-baseline:central}\n"
     "path{fill:none;stroke:currentColor}text[class]{fill:currentColor}.grid{color:var(--grid)}\n"
     ".times,.values{fill:var(--dim)}.times{text-anchor:middle}.values{text-anchor:end}\n"
-    ".behind path{opacity:.2}.behind .desync,.behind .resync,path.pause{opacity:.7}\n"
-    ".behind .pause{opacity:.2}\n";
+    ".behind path{opacity:.2}.behind .desync,.behind .resync,path.pause,path.hang{opacity:.7}\n"
+    ".behind .pause,.behind .hang{opacity:.2}\n";
 
 static void put_head(FILE *out, const story *s) {
     fputs("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"

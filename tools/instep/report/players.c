@@ -58,7 +58,7 @@ static void find_cells(const story *s, uint32_t seat, double cells[COLUMN_COUNT]
         cells[i] = played_ms > 0 ? overall[figures[i]] / (i >= COLUMN_UP ? played_ms : 1) : NAN;
     }
     // Where a summary covers the same time, the figures are the ones that launch printed.
-    if (s->players[seat].rejoined || s->players[seat].outlived_server || !s->results.started) {
+    if (s->players[seat].rejoined || s->players[seat].lacks_samples || !s->results.started) {
         return;
     }
     const participant *player = &s->results.seats[seat];

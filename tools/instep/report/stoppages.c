@@ -17,7 +17,7 @@ static void drop_samples(story_player *p, const story *s, double last_s) {
             next++;
         }
         if (at_s > last_s || (next < count && at_s > stoppages[next].from_s)) {
-            p->outlived_server = true;
+            p->lacks_samples = true;
         } else {
             samples[kept++] = samples[i];
         }

@@ -16,7 +16,7 @@ typedef struct story_player {
     // From the player's own log if that was read, and otherwise from the main log.
     bool own_figures;
     bool rejoined;          // it has several logs of this match
-    bool outlived_server;   // its figures from while the server did not run have been left out
+    bool lacks_samples;     // its figures from while the server did not run have been left out
     buffer samples;         // network_sample
     buffer changes;         // link_change
     buffer resyncs;         // uint64_t: the ticks whose state it took from the server

@@ -125,7 +125,7 @@ void story_find_outcomes(story *s) {
         }
         p->outcome = launched ? outcome_of(&s->results, seat, p->local)
                               : outcome_in_log(s, seat, &marks[seat]);
-        if (p->rejoined) {
+        if (p->rejoined && !s->results.seats[seat].has_failed_step) {
             const size_t used = strlen(p->outcome.words);
             snprintf(p->outcome.words + used, sizeof p->outcome.words - used, ", after rejoining");
         }
