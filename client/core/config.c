@@ -32,6 +32,8 @@ static instep_status check_config(const instep_client_config *config, instep_err
         fault = "a spectator has no seat; ask for one or the other";
     } else if ((unsigned)config->loop > INSTEP_LOOP_DELTA) {
         fault = "the client's `loop` is not an instep_loop";
+    } else if (!(config->tolerance_percent >= 0 && config->tolerance_percent <= 25)) {
+        fault = "the tolerance must be from 0 to 25 percent";
     } else if (config->give_up_s == 0) {
         fault = "the time after which to give up must be at least 1 s";
     }

@@ -29,6 +29,17 @@ static instep_status read_delay(const option *self, const char *text, instep_err
     return INSTEP_OK;
 }
 
+static instep_status read_tolerance(const option *self, const char *text, instep_error *error) {
+    double fraction = 0;
+    const instep_status status = value_percent(text, &fraction, error);
+    if (status == INSTEP_OK && fraction > 0.25) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT, "'%.64s' is above the most, which is 25%%",
+                         text);
+    }
+    *(double *)self->target = 100 * fraction;
+    return status;
+}
+
 static instep_status read_corrupt(const option *self, const char *text, instep_error *error) {
     client_options *client = self->target;
     const char *tick = value_split(text, '@', client->corrupt_field, sizeof client->corrupt_field);
@@ -86,6 +97,9 @@ static void add_joining(options *parser, client_options *client) {
                 "play N headless bots in this one process");
     options_text(parser, "rejoin", "DIR", &client->rejoin,
                  "take back the seat of the client that wrote this folder");
+    options_custom(parser, "tolerance", "PERCENT", read_tolerance,
+                   &client->config.tolerance_percent,
+                   "stalls and late inputs to accept for less delay (default 0)");
     options_duration(parser, "give-up", IN_SECONDS, &client->give_up_us, IN_SECONDS,
                      86400 * (uint64_t)IN_SECONDS,
                      "silence after which the server counts as lost (default 30)");

@@ -5,6 +5,7 @@
 #define PROTOCOL_CHANNEL_H
 
 #include "base/shared_bytes.h"
+#include "base/units.h"
 #include "protocol/envelope.h"
 #include "protocol/framing.h"
 #include "protocol/wire_format.h"
@@ -12,13 +13,20 @@
 typedef struct channel channel;
 
 typedef struct channel_status {
-    bool heard;       // a packet has come
-    int64_t peer_us;  // the peer's clock in its newest packet
-    int64_t heard_us; // our clock when that arrived
-    int64_t sent_us;  // our clock at the last round of sending
+    bool heard;            // a packet has come
+    int64_t peer_us;       // the peer's clock in its newest packet
+    int64_t heard_us;      // our clock when that arrived
+    int64_t sent_us;       // our clock at the last round of sending
+    int64_t echo_us;       // when we sent the packet that the peer last reported
+    int64_t bulk_heard_us; // when part of a state last came
     int64_t rtt_us, jitter_us;
-    float loss_in, loss_out;      // 0 to 1, over the last second or so
-    uint64_t bytes_in, bytes_out; // with the headers that ENet, UDP and IPv4 would add
+    int64_t transit_in_us;          // how long the peer's packets take to come
+    bool has_gap;                   // in the live stream that is coming in
+    bool is_behind, peer_is_behind; // has live data that there is no room to send
+    bool is_throttled;              // the link is too narrow for a round on every tick
+    uint8_t copies;                 // that we send of each piece
+    float loss_in, loss_out;        // 0 to 1, over the last second or so
+    uint64_t bytes_in, bytes_out;   // with the headers that ENet, UDP and IPv4 would add
 } channel_status;
 
 // NULL if out of memory.
@@ -49,6 +57,11 @@ message_state channel_peek(const channel *c, lane on, size_t most_bytes, raw_mes
 void channel_consume(channel *c, lane on, const raw_message *taken);
 // Throws away all that has come, for a reader that has lost interest.
 void channel_discard(channel *c);
+// Whether a state is coming in, however slowly.
+static inline bool channel_bulk_is_arriving(const channel *c, int64_t now_us) {
+    return now_us - channel_get_status(c)->bulk_heard_us < 30 * (int64_t)SECOND;
+}
+
 // How much has come of a partial message, from 0 to 1.
 float channel_arrived_share(const channel *c, lane on, const raw_message *partial);
 
@@ -80,6 +93,8 @@ int64_t channel_unacked_since_us(const channel *c, int64_t now_us);
 
 // The longest that may pass between rounds: a tick, within bounds.
 int64_t channel_beat_us(uint32_t tick_rate);
+// Says how often rounds would go, which is 60 times a second until then.
+void channel_set_tick_rate(channel *c, uint32_t tick_rate);
 // False while a silent or congested link is being sent fewer rounds.
 bool channel_may_send(const channel *c, int64_t now_us);
 // Sends a round: acknowledgements, and a copy of each piece that is due. If it returns true, flush

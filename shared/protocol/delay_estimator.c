@@ -15,6 +15,7 @@ enum {
     DRIFT_LAG_BLOCKS = 4,
     LEAST_DRIFT_PPM = 2000, // less than this cannot be told from jitter, and costs little
     MOST_DRIFT_PPM = 20000,
+    RELIEF_STEP_US = 4 * MS,
     MARGIN_US = 2 * MS,
     FIRST_MARGIN_US = 20 * MS
 };
@@ -209,14 +210,28 @@ static void close_block(delay_estimator *t, int64_t now_us) {
     t->drift_ppm = measure_drift_ppm(t);
     int64_t level_us;
     if (measure_level(t, chance_us, now_us, &level_us)) {
-        t->estimate_us = level_us + measure_excess(t);
+        const int64_t excess_us = measure_excess(t);
+        t->estimate_us = level_us + excess_us;
+        t->most_relief_us = excess_us + CHANCE_US; // the level is a mean, which a long tail raises
         t->estimate_at_us = now_us;
     }
+}
+
+// Each sample in time lowers the estimate a little and each late one raises it a lot, in the
+// proportion at which it settles where the tolerated share is late.
+static void adjust_relief(delay_estimator *t, int64_t sample_us, int64_t at_us) {
+    const bool late = sample_us > delay_estimator_bound_us(t, at_us);
+    const int64_t change_us =
+        RELIEF_STEP_US * (int64_t)t->tolerance_ppm / SECOND - (late ? RELIEF_STEP_US : 0);
+    t->relief_us = clamp_i64(t->relief_us + change_us, 0, t->most_relief_us);
 }
 
 void delay_estimator_add(delay_estimator *t, int64_t sample_us, int64_t at_us) {
     // Bounds the sums, whatever a peer's clock claims.
     sample_us = clamp_i64(sample_us, -(INT64_C(1) << 48), INT64_C(1) << 48);
+    if (t->tolerance_ppm > 0 && t->known) {
+        adjust_relief(t, sample_us, at_us);
+    }
     if (t->open_samples == 0) {
         t->open_since_us = at_us;
         t->open_sum_us = 0;
@@ -243,6 +258,6 @@ int64_t delay_estimator_bound_us(const delay_estimator *t, int64_t now_us) {
     for (uint32_t i = 1; i < DELAY_LATEST; i++) {
         least_us = min_i64(least_us, t->latest_us[i]);
     }
-    return max_i64(carried_forward(t, t->estimate_us, now_us - t->estimate_at_us),
+    return max_i64(carried_forward(t, t->estimate_us - t->relief_us, now_us - t->estimate_at_us),
                    least_us + MARGIN_US);
 }

@@ -34,6 +34,9 @@ typedef struct delay_block {
 typedef struct delay_estimator {
     uint32_t miss_ppm; // the share of messages that may take longer than the estimate
 
+    uint32_t tolerance_ppm; // a further share that the user will accept, for a lower estimate
+    int64_t relief_us, most_relief_us; // how much lower that has made it
+
     delay_block blocks[DELAY_BLOCKS]; // oldest first
     uint32_t block_count;
     int64_t open_since_us, open_sum_us, open_most_us;

@@ -116,10 +116,17 @@ void loss_count(loss_meter *meter, uint16_t sequence, bool is_newest) {
     }
 }
 
+static bool is_silent(const recent_loss *meter, int64_t now_us) {
+    return now_us - meter->counted_us >
+           SILENT_US + min_i64(min_i64(meter->gaps_us[0], meter->gaps_us[1]), SECOND);
+}
+
 void recent_loss_count(recent_loss *meter, uint16_t sequence, int64_t now_us) {
     // A silence has been shown as a loss of 1 already, and is not charged again.
-    if (meter->windows[0].received == 0 || now_us - meter->counted_us > SILENT_US) {
-        *meter = (recent_loss){.window_began_us = now_us, .newest = (uint16_t)(sequence - 1)};
+    if (meter->windows[0].received == 0 || is_silent(meter, now_us)) {
+        memset(meter->windows, 0, sizeof meter->windows);
+        meter->window_began_us = now_us;
+        meter->newest = (uint16_t)(sequence - 1);
     } else if (now_us - meter->window_began_us > WINDOW_US) {
         memmove(meter->windows + 1, meter->windows,
                 sizeof meter->windows - sizeof meter->windows[0]);
@@ -132,11 +139,15 @@ void recent_loss_count(recent_loss *meter, uint16_t sequence, int64_t now_us) {
         meter->newest = sequence;
     }
     meter->windows[0].received++;
+    if (now_us - meter->counted_us > 5 * MS) {
+        meter->gaps_us[1] = meter->gaps_us[0];
+        meter->gaps_us[0] = now_us - meter->counted_us;
+    }
     meter->counted_us = now_us;
 }
 
 float recent_loss_share(const recent_loss *meter, int64_t now_us) {
-    if (now_us - meter->counted_us > SILENT_US) {
+    if (is_silent(meter, now_us)) {
         return 1;
     }
     uint32_t sent = 0, received = 0;

@@ -46,6 +46,7 @@ typedef struct recent_loss {
         uint32_t sent, received;
     } windows[RECENT_LOSS_WINDOWS]; // newest first
     int64_t window_began_us, counted_us;
+    int64_t gaps_us[2]; // the last two between bursts of packets; a slow sender's are not silences
     uint16_t newest;
 } recent_loss;
 

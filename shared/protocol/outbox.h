@@ -8,17 +8,22 @@
 
 // Starts from zero. Append to `data.bytes`.
 typedef struct outbox {
-    fifo data;           // from `ack_offset` on
-    fifo pieces;         // likewise
-    int64_t ack_offset;  // the peer has everything before this offset
-    int64_t send_offset; // pieces cover everything before this one
-    size_t settled;      // this many pieces at the front have no copy left to send
+    fifo data;            // from `ack_offset` on
+    fifo pieces;          // likewise
+    int64_t ack_offset;   // the peer has everything before this offset
+    int64_t send_offset;  // pieces cover everything before this one
+    size_t settled;       // this many pieces at the front have no copy left to send
+    int64_t needed_bytes; // in pieces that have never been sent, or are known to be lost
+
+    // Of pieces that travelled only in large packets. The reader clears these.
+    bool large_arrived, large_lost;
 } outbox;
 
 // Neighbouring pieces that go out together.
 typedef struct segment {
     int64_t offset;
     span bytes;
+    size_t first_piece, piece_count;
 } segment;
 
 void outbox_free(outbox *out);
@@ -29,12 +34,16 @@ static inline size_t outbox_backlog(const outbox *out) {
 
 // Splits new bytes into pieces, each to be sent `copies` times.
 void outbox_split(outbox *out, uint8_t copies);
+// Leaves at most this many copies of a needed piece to be sent, and one fewer of any other.
+void outbox_limit_copies(outbox *out, uint8_t most);
 
 // Takes one copy of the next pieces that are due, up to `room` bytes. A pass over the stream starts
 // with *cursor at 0, and takes each piece at most once. Returns false if none is left or fits.
 bool outbox_take(outbox *out, size_t *cursor, size_t room, int64_t now_us, segment *taken);
 // Whether the pass has pieces left.
 bool outbox_has_due(outbox *out, size_t *cursor);
+// Notes that a segment just taken went in a small packet.
+void outbox_sent_small(outbox *out, const segment *taken);
 
 // Forgets what the peer has up to `ack_offset`, which must not be past `send_offset`.
 void outbox_acknowledge(outbox *out, int64_t ack_offset);

@@ -3,11 +3,13 @@
 #include <instep/transport.h>
 
 enum {
+    FLAG_BEHIND = 0x80,
     FLAG_BULK_REPORT = 0x40,
     FLAG_LIVE_REPORT = 0x20,
     FLAG_DUPLICATE = 0x10,
     COPIES_MASK = 0x0f,
-    HEADER_BYTES = 14,
+    HEADER_BYTES = 8,
+    REPORT_BYTES = 8,
     LIVE_RANGES = 8
 };
 
@@ -30,28 +32,47 @@ static uint32_t load24(const uint8_t *at) {
 }
 
 void packet_put_header(buffer *out, const packet_header *header) {
-    uint8_t *at = buffer_extend(out, HEADER_BYTES);
+    const bool reports = header->reports_on[LANE_LIVE];
+    uint8_t *at = buffer_extend(out, reports ? HEADER_BYTES + REPORT_BYTES : HEADER_BYTES);
     if (!at) {
         return;
     }
-    *at++ = (uint8_t)((header->reports_on[LANE_BULK] ? FLAG_BULK_REPORT : 0) |
-                      (header->reports_on[LANE_LIVE] ? FLAG_LIVE_REPORT : 0) |
+    *at++ = (uint8_t)((header->is_behind ? FLAG_BEHIND : 0) |
+                      (header->reports_on[LANE_BULK] ? FLAG_BULK_REPORT : 0) |
+                      (reports ? FLAG_LIVE_REPORT : 0) |
                       (header->wanted.duplicate ? FLAG_DUPLICATE : 0) | header->wanted.copies);
-    *at++ = (uint8_t)(header->wanted.loss * LOSS_SCALE);
     at = store(at, header->time, 4);
-    at = store(at, header->echo, 3);
-    at = store(at, header->ack_delay, 2);
-    store(at, header->ack_offset, STREAM_OFFSET_BYTES);
+    at = store(at, header->ack_offset, STREAM_OFFSET_BYTES);
+    if (reports) {
+        at = store(at, header->report.echo, 3);
+        at = store(at, header->report.ack_delay, 2);
+        at = store(at, header->report.received, 2);
+        *at = (uint8_t)(header->wanted.loss * LOSS_SCALE);
+    }
 }
 
-static packet_header header_at(const uint8_t *at) {
-    return (packet_header){
+static bool get_header(reader *in, packet_header *header) {
+    const uint8_t *at = get_bytes(in, HEADER_BYTES).data;
+    if (in->failed) {
+        return false;
+    }
+    *header = (packet_header){
+        .is_behind = (at[0] & FLAG_BEHIND) != 0,
         .reports_on = {(at[0] & FLAG_LIVE_REPORT) != 0, (at[0] & FLAG_BULK_REPORT) != 0},
-        .wanted = {at[0] & COPIES_MASK, (at[0] & FLAG_DUPLICATE) != 0, (float)at[1] / LOSS_SCALE},
-        .time = load16(at + 2) | load16(at + 4) << 16,
-        .echo = load24(at + 6),
-        .ack_delay = (uint16_t)load16(at + 9),
-        .ack_offset = load24(at + 11)};
+        .wanted = {at[0] & COPIES_MASK, (at[0] & FLAG_DUPLICATE) != 0, 0},
+        .time = load16(at + 1) | load16(at + 3) << 16,
+        .ack_offset = load24(at + 5)};
+    if (!header->reports_on[LANE_LIVE]) {
+        return !header->reports_on[LANE_BULK];
+    }
+    at = get_bytes(in, REPORT_BYTES).data;
+    if (in->failed) {
+        return false;
+    }
+    header->report =
+        (packet_report){load24(at), (uint16_t)load16(at + 3), (uint16_t)load16(at + 5)};
+    header->wanted.loss = (float)at[7] / LOSS_SCALE;
+    return true;
 }
 
 static void put_section(buffer *out, lane on, bool is_ack, int64_t offset, span bytes) {
@@ -81,11 +102,10 @@ void packet_put_selective_ack(buffer *out, lane on, const inbox *in) {
 }
 
 bool packet_read(span bytes, data_packet *packet) {
-    if (bytes.size < HEADER_BYTES || bytes.size > INSTEP_MAX_PACKET_BYTES) {
+    reader in = reader_of(bytes);
+    if (bytes.size > INSTEP_MAX_PACKET_BYTES || !get_header(&in, &packet->header)) {
         return false;
     }
-    reader in = reader_of(bytes);
-    packet->header = header_at(get_bytes(&in, HEADER_BYTES).data);
     for (packet->section_count = 0; in.left > 0 && packet->section_count < MAX_SECTIONS;) {
         const uint64_t head = get_varint(&in);
         section *next = &packet->sections[packet->section_count++];

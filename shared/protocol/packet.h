@@ -9,17 +9,26 @@
 
 enum {
     NO_ACK_DELAY = 0xffff,
+    RECEIVED_UNIT_BYTES = 32,
     MAX_SECTIONS = 32,
     SECTION_OVERHEAD_BYTES = 2 + STREAM_OFFSET_BYTES
 };
 
+// What the sender has received of late. Not every packet has one.
+typedef struct packet_report {
+    uint32_t echo;      // the low 24 bits of the `time` that it last received...
+    uint16_t ack_delay; // ...this long ago, or NO_ACK_DELAY
+    uint16_t
+        received; // the low bits of a count of all that it has received, in RECEIVED_UNIT_BYTES
+} packet_report;
+
 typedef struct packet_header {
     uint32_t time;               // the sender's clock
-    uint32_t echo;               // the low 24 bits of the `time` that it last received...
-    uint16_t ack_delay;          // ...this long ago, or NO_ACK_DELAY
     uint32_t ack_offset;         // the low 24 bits of how much of the live stream it has
-    redundancy wanted;           // of the packets sent to it
+    redundancy wanted;           // of the packets sent to it; `loss` comes only with a report
+    bool is_behind;              // it has live data that it must hold back
     bool reports_on[LANE_COUNT]; // it has only what its acks list on that lane
+    packet_report report;        // if it reports on the live lane
 } packet_header;
 
 typedef struct section {

@@ -11,7 +11,7 @@ enum {
     STREAM_OFFSET_BYTES = 3,
     STREAM_OFFSET_BITS = 8 * STREAM_OFFSET_BYTES,
     STREAM_WINDOW_BYTES = 1024 * 1024, // the most that may be sent past the first missing byte
-    STREAM_PIECE_BYTES = 1100,
+    STREAM_PIECE_BYTES = 376,          // one fits in the smallest packet, and three in the largest
     STREAM_REPORTED_RANGES = 64
 };
 

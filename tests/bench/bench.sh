@@ -24,7 +24,7 @@ test_without_valgrind_rows_are_unmeasured_and_say_why() {
 
 test_a_trace_is_measured_only_when_one_is_given() {
     run 0 instep bench trace
-    has run.out '^Targets: 0 met, 0 missed, 2 unmeasured.$'
+    has run.out '^Targets: 0 met, 0 missed, 4 unmeasured.$'
     has run.out 'give a recording with --trace FILE'
     echo 1 >steady
     run 0 instep bench trace --trace steady

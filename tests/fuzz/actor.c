@@ -194,8 +194,10 @@ static void forge(actor *a, reader *script, int64_t now_us) {
     packet_header header = {.time = (uint32_t)(now_us / WIRE_TIME_US),
                             .wanted = {MIN_COPIES + flags % 8, (flags & 8) != 0, 0},
                             .reports_on = {(flags & 16) != 0, (flags & 32) != 0}};
-    header.echo = (uint32_t)((uint64_t)c->status.peer_us / WIRE_TIME_US - get_varint(script));
-    header.ack_delay = (uint16_t)get_varint(script);
+    header.report.echo =
+        (uint32_t)((uint64_t)c->status.peer_us / WIRE_TIME_US - get_varint(script));
+    header.report.ack_delay = (uint16_t)get_varint(script);
+    header.report.received = (uint16_t)(offset_step * 251);
     header.ack_offset = (uint32_t)((uint64_t)c->in[LANE_LIVE].ack_offset + get_varint(script));
     const lane on = flags & 64 ? LANE_BULK : LANE_LIVE;
     const bool is_ack = (flags & 128) != 0;
@@ -204,6 +206,7 @@ static void forge(actor *a, reader *script, int64_t now_us) {
     for (uint32_t i = 0; i < times && a->budget > 0; i++, a->budget--) {
         const route to = {&a->io, a->peer, &a->hand.envelope};
         header.time += (uint32_t)time_step;
+        header.report.received += (uint16_t)offset_step;
         offset += offset_step;
         packet_put_header(envelope_begin(&to), &header);
         put_varint(&a->io.packet, bytes.size << 2 | (is_ack ? 2u : 0u) | (unsigned)on);

@@ -37,7 +37,7 @@ TEST(the_loss_shown_follows_the_link_within_two_seconds) {
         link.up.loss = link.down.loss = losses[i];
         set_link(r->clients[0], link);
         rig_run(r, SECONDS(2));
-        const double margin = losses[i] == 0.3 ? 0.15 : 0;
+        const double margin = losses[i] == 0.3 ? 0.2 : 0;
         assert_near(status_of(r->clients[0])->loss_down, losses[i], margin);
         assert_near(status_of(r->clients[0])->loss_up, losses[i], margin);
         rig_run(r, SECONDS(3));

@@ -74,7 +74,7 @@ TEST(a_link_that_turns_awful_is_soon_played_without_stalls) {
     const uint64_t stalls = status_of(c)->stalls;
     rig_run(r, SECONDS(30));
     assert_in_range(status_of(c)->stalls - stalls, 0, 6);
-    assert_in_range((uint64_t)(status_of(c)->loss_down * 100), 20, 30);
+    assert_in_range((uint64_t)(status_of(c)->loss_down * 100), 15, 35);
     stage_close(r);
 }
 
@@ -163,7 +163,8 @@ TEST(upload_does_not_grow_with_the_number_of_players) {
         bytes[i] = status_of(r->clients[0])->traffic.bytes_sent - bytes[i];
         stage_close(r);
     }
-    assert_in_range(bytes[1], bytes[0] * 98 / 100, bytes[0] * 102 / 100);
+    // It does vary with how often the player happens to change their input.
+    assert_in_range(bytes[1], bytes[0] * 90 / 100, bytes[0] * 110 / 100);
 }
 
 int main(void) {

@@ -22,7 +22,7 @@ TEST(a_late_joiner_gets_500_kb_within_15_s_on_awful_while_others_play_on) {
         rig *r = stage_fill(stage_open(stage_heavy_config(1, seed)), "lan");
         rig_client *late = stage_join(r, "awful", instep_client_config_default());
         late->before_update = fidget;
-        rig_run(r, SECONDS(4));
+        rig_run(r, SECONDS(3));
         assert_int_equal(status_of(late)->phase, INSTEP_PHASE_LOADING);
         assert_in_range((uint64_t)(status_of(late)->progress * 100), 5, 95);
         assert_int_equal(book_of(r)->seats[1].change_tick[INSTEP_SEAT_JOINED], 0);

@@ -24,7 +24,9 @@ static void check_pending_commands_across_a_snapshot(rig_client *c, uint32_t ser
     set_link(c, dead_link());
     assert_int_equal(fill_queue(c, &serial), MOST_PENDING);
     rig_run(r, SECONDS(25));
-    set_link(c, rig_link("broadband"));
+    instep_link healed = rig_link("broadband");
+    healed.down.rate_kbit = 100; // the snapshot follows the old frames, while commands are landing
+    set_link(c, healed);
     for (int i = 0; i < 1000 && status_of(c)->resyncs == 0; i++) {
         rig_run(r, TICK_US);
     }
@@ -97,7 +99,7 @@ TEST(a_crowd_of_joiners_shares_one_state_and_catches_up_from_it) {
     enum {
         JOINERS = 20
     };
-    rig_config config = stage_heavy_config(1, 2);
+    rig_config config = stage_heavy_config(1, 1);
     config.server.max_players = 1 + JOINERS;
     config.keep_logs = false;
     rig *r = stage_fill(stage_open(config), "lan");

@@ -5,18 +5,20 @@
 #include "tests/unit.h"
 
 static const packet_header HEADER = {.time = 0xc4c3c2c1,
-                                     .echo = 0xd3d2d1,
-                                     .ack_delay = 0xe2e1,
                                      .ack_offset = 0xf3f2f1,
                                      .wanted = {5, true, 1.0f},
-                                     .reports_on = {true, false}};
+                                     .is_behind = true,
+                                     .reports_on = {true, false},
+                                     .report = {0xd3d2d1, 0xe2e1, 0xb2b1}};
 
 TEST(a_data_packet_has_these_bytes_and_reads_back) {
-    static const uint8_t expected[] = {0x35, 0xff, 0xc1, 0xc2, 0xc3, 0xc4, 0xd1, 0xd2, 0xd3, 0xe1,
-                                       0xe2, 0xf1, 0xf2, 0xf3, 0x09, 0x01, 0x02, 0x03, 'h',  'i'};
+    static const uint8_t expected[] = {0xb5, 0xc1, 0xc2, 0xc3, 0xc4, 0xf1, 0xf2, 0xf3,
+                                       0xd1, 0xd2, 0xd3, 0xe1, 0xe2, 0xb1, 0xb2, 0xff,
+                                       0x09, 0x01, 0x02, 0x03, 'h',  'i'};
     buffer out = {0};
     packet_put_header(&out, &HEADER);
-    packet_put_segment(&out, LANE_BULK, &(segment){0x04030201, {(const uint8_t *)"hi", 2}});
+    packet_put_segment(&out, LANE_BULK,
+                       &(segment){.offset = 0x04030201, .bytes = {(const uint8_t *)"hi", 2}});
     assert_true(span_equal(buffer_span(&out), (span){expected, sizeof expected}));
 
     data_packet packet;
@@ -25,10 +27,10 @@ TEST(a_data_packet_has_these_bytes_and_reads_back) {
     const section *only = packet.sections;
     buffer_clear(&out);
     packet_put_header(&out, &packet.header);
-    packet_put_segment(&out, only->lane, &(segment){only->offset, only->bytes});
+    packet_put_segment(&out, only->lane, &(segment){.offset = only->offset, .bytes = only->bytes});
     assert_true(span_equal(buffer_span(&out), (span){expected, sizeof expected}));
     for (size_t size = 0; size < sizeof expected; size++) {
-        assert_int_equal(packet_read((span){expected, size}, &packet), size == 14);
+        assert_int_equal(packet_read((span){expected, size}, &packet), size == 16);
     }
     buffer_free(&out);
 }
@@ -38,7 +40,7 @@ static bool is_readable(uint8_t copies, size_t sections, size_t section_bytes) {
     buffer out = {0};
     packet_put_header(&out, &(packet_header){.wanted.copies = copies});
     for (size_t i = 0; i < sections; i++) {
-        packet_put_segment(&out, LANE_LIVE, &(segment){0, {zeros, section_bytes}});
+        packet_put_segment(&out, LANE_LIVE, &(segment){.bytes = {zeros, section_bytes}});
     }
     data_packet packet;
     const bool readable = packet_read(buffer_span(&out), &packet);
@@ -47,7 +49,7 @@ static bool is_readable(uint8_t copies, size_t sections, size_t section_bytes) {
 }
 
 TEST(a_data_packet_is_refused_just_past_each_limit) {
-    const size_t room = INSTEP_MAX_PACKET_BYTES - 14 - SECTION_OVERHEAD_BYTES;
+    const size_t room = INSTEP_MAX_PACKET_BYTES - 8 - SECTION_OVERHEAD_BYTES;
     assert_true(is_readable(MIN_COPIES, MAX_SECTIONS, 1));
     assert_true(is_readable(MAX_COPIES, 1, room));
     assert_false(is_readable(MIN_COPIES - 1, 1, 1));

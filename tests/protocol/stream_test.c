@@ -8,7 +8,7 @@ enum {
     PIECE = STREAM_PIECE_BYTES
 };
 
-static const uint8_t ZEROS[PIECE];
+static const uint8_t ZEROS[1100];
 
 static void assert_holds(const inbox *in, const bool *arrived, size_t size) {
     size_t whole = 0;
@@ -118,19 +118,19 @@ TEST(only_pieces_that_a_receipt_proves_lost_are_repaired) {
     outbox_repair(&out, &ack, 100, 1);
     assert_int_equal(pass(&out, 200), 0); // they may be on their way
     outbox_repair(&out, &ack, 101, 1);
-    assert_int_equal(pass(&out, 200), 0x1); // the receipt had no room for the last two
+    assert_int_equal(pass(&out, 200), 0x1); // the ack had no room for the last two
     ack.more = false;
     outbox_repair(&out, &ack, 101, 1);
     assert_int_equal(pass(&out, 200), 0xc);
     outbox_free(&out);
 }
 
-TEST(an_outbox_cuts_no_further_than_the_window) {
-    outbox out = outbox_of(1000, 1);
+TEST(an_outbox_splits_no_further_than_the_window) {
+    outbox out = outbox_of(2800, 1);
     assert_int_equal(out.send_offset, STREAM_WINDOW_BYTES);
     outbox_acknowledge(&out, 100 * PIECE);
     outbox_split(&out, 1);
-    assert_int_equal(out.send_offset, 1000 * PIECE);
+    assert_int_equal(out.send_offset, 2800 * PIECE);
     outbox_free(&out);
 }
 
@@ -170,7 +170,7 @@ int main(void) {
         cmocka_unit_test(an_inbox_tracks_a_bounded_number_of_holes_and_can_still_be_filled),
         cmocka_unit_test(a_piece_is_sent_as_often_as_asked_and_no_more_once_acknowledged),
         cmocka_unit_test(only_pieces_that_a_receipt_proves_lost_are_repaired),
-        cmocka_unit_test(an_outbox_cuts_no_further_than_the_window),
+        cmocka_unit_test(an_outbox_splits_no_further_than_the_window),
         cmocka_unit_test(a_message_is_whole_only_with_its_last_byte),
         cmocka_unit_test(a_message_head_that_never_ends_is_too_large),
     };

@@ -1,5 +1,6 @@
 // What the server says about the match.
 #include "client/core/match/parts.h"
+#include "protocol/wire_frame.h"
 
 static instep_status out_of_turn(instep_error *error) {
     return error_set(error, INSTEP_ERROR_DAMAGED, "the server sent a message that is out of turn");
@@ -59,6 +60,17 @@ static void take_clock(client_match *m, const down_clock *clock) {
 static instep_status take_frame(client_match *m, sealed_frame frame, instep_error *error) {
     if (m->schedule.ended) {
         return out_of_turn(error);
+    }
+    const uint32_t seat_count = m->sim.config.header.setup.seat_count;
+    if (wire_frame_differs(seat_count)) {
+        if (!wire_frame_decode(frame.body, seat_count, m->sim.config.rules->held_size, &m->frame)) {
+            return error_set(error, INSTEP_ERROR_DAMAGED,
+                             "the server sent a frame that is damaged");
+        }
+        if (m->frame.failed) {
+            return error_no_memory(error);
+        }
+        frame.body = buffer_span(&m->frame);
     }
     const int64_t seal_us = seal_us_of(m, received_tick(m) + 1);
     const instep_status status = simulation_add_frame(&m->sim, frame, seal_us, error);

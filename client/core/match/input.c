@@ -38,6 +38,7 @@ instep_status client_match_command(client_match *m, const void *command, instep_
     }
     send_live(m, &(up_message){UP_COMMAND, .input = {bytes}});
     input->commands_sent++;
+    input->is_untargeted = true;
     input->count++;
     return INSTEP_OK;
 }
@@ -104,18 +105,29 @@ static instep_status send_held_if_changed(client_match *m, span held, instep_err
     }
     memcpy(input->sent_held, held.data, held.size);
     send_live(m, &(up_message){UP_HELD, .input = {held}});
+    input->is_untargeted = true;
     input->count++;
     return INSTEP_OK;
 }
 
+// Silence is cheap: the server hears of a tick only if there is input for it, or if it waits for
+// us. The first is named in any case, since it shows that we can play.
 static void send_target(client_match *m, uint64_t tick) {
     own_input *input = &m->input;
-    send_live(
-        m, &(up_message){tick == input->target_tick + 1 ? UP_NEXT : UP_TARGET, .target = {tick}});
-    input_queue_set_target(&input->pending.helds, tick);
-    input_queue_set_target(&input->pending.commands, tick);
     input->target_tick = tick;
-    input->urgent = true;
+    if (input->is_untargeted || input->named_tick == 0 ||
+        m->sim.config.header.late == INSTEP_LATE_WAIT) {
+        send_live(m, &(up_message){tick == input->named_tick + 1 ? UP_NEXT : UP_TARGET,
+                                   .target = {tick}});
+        input_queue_set_target(&input->pending.helds, tick);
+        input_queue_set_target(&input->pending.commands, tick);
+        input->named_tick = tick;
+        input->is_untargeted = false;
+        if (!input->urgent) {
+            input->urgent = true;
+            input->urgent_since_us = clock_of(m)->now_us;
+        }
+    }
     meter_sampled(&input->stepped, tick, clock_of(m)->now_us);
     meter_sampled(&input->shown, tick, clock_of(m)->now_us);
 }
@@ -139,6 +151,7 @@ instep_status input_sample(client_match *m, instep_error *error) {
     if (tick + SLIP_TICKS < input->target_tick) {
         abandon_timing(input);
         m->sim.prediction.valid = false;
+        input->is_untargeted = true;
     } else if (tick <= input->target_tick) {
         return INSTEP_OK;
     }

@@ -7,6 +7,7 @@
 enum {
     // How long the end of the match may wait for a snapshot, evidence or the last steps.
     LONGEST_ENDING_US = 40 * SECOND,
+    FAR_BEHIND_US = 2 * SECOND, // beyond the round trip
     ENDING_SILENCE_US = 5 * SECOND
 };
 
@@ -37,7 +38,8 @@ client_match *client_match_create(const client_match_config *config,
         client_match_destroy(m);
         return NULL;
     }
-    pacing_start(&m->pacing, tick_rate(m));
+    pacing_start(&m->pacing, tick_rate(m), config->tolerance_percent);
+    channel_set_tick_rate(config->channel, tick_rate(m));
     if (config->under_way) {
         client_match_set_state(m, CLIENT_OWED_STATE);
     }
@@ -50,6 +52,7 @@ void client_match_destroy(client_match *m) {
         input_queue_free(&m->input.pending.helds);
         input_queue_free(&m->input.pending.commands);
         buffer_free(&m->input.scratch);
+        buffer_free(&m->frame);
         bot_destroy(m->input.bot);
         memory_free(m);
     }
@@ -79,12 +82,40 @@ static void follow_pause(client_match *m) {
     }
 }
 
-// The server's tick: the last frame received, and those that must be on their way.
+// The server's tick: the last frame received, and those that must be on their way. If frames are
+// being held up, only the server's schedule says how many that is.
 static uint64_t estimate_server_tick(const client_match *m) {
     const channel_status *link = channel_get_status(m->config.channel);
-    const bool moving = !m->schedule.pause.paused && !m->schedule.ended && received_tick(m) > 0;
-    const int64_t unseen_us = link->rtt_us / 2 + clock_of(m)->now_us - link->heard_us;
-    return received_tick(m) + (moving ? ticks_in((uint64_t)unseen_us, tick_rate(m)) : 0);
+    if (m->schedule.pause.paused || m->schedule.ended || received_tick(m) == 0) {
+        return received_tick(m);
+    }
+    const int64_t unseen_us = link->transit_in_us + clock_of(m)->now_us - link->heard_us;
+    uint64_t tick = received_tick(m) + ticks_in((uint64_t)unseen_us, tick_rate(m));
+    if (link->has_gap || link->peer_is_behind) {
+        const int64_t match_us = link->peer_us + unseen_us - m->schedule.epoch_us;
+        tick = max_u64(tick, ticks_in((uint64_t)max_i64(match_us, 0), tick_rate(m)));
+    }
+    return m->config.last_tick > 0 ? max_u64(min_u64(tick, m->config.last_tick), received_tick(m))
+                                   : tick;
+}
+
+// A silent server, and a state that is being fetched, are reported in their own ways.
+static void warn_if_far_behind(client_match *m) {
+    const channel_status *link = channel_get_status(m->config.channel);
+    const uint64_t undelivered = m->behind_ticks - m->buffered_ticks;
+    const uint64_t far = ticks_in(FAR_BEHIND_US, tick_rate(m));
+    if (undelivered <= far / 2) {
+        m->is_far_behind = false;
+    } else if (!m->is_far_behind && m->state == CLIENT_LIVE && link->peer_is_behind &&
+               clock_of(m)->now_us - link->heard_us < SECOND / 2 &&
+               undelivered > far + ticks_in((uint64_t)link->rtt_us / 2, tick_rate(m))) {
+        m->is_far_behind = true;
+        events_add(
+            m->sim.config.events, simulation_event(&m->sim, INSTEP_EVENT_WARNING),
+            "%" PRIu64
+            " ticks behind the server: the link is not carrying frames as fast as they are made",
+            m->behind_ticks);
+    }
 }
 
 static void measure(client_match *m) {
@@ -94,6 +125,7 @@ static void measure(client_match *m) {
     meter_reached(&m->input.shown, shown_in_full, clock_of(m)->now_us);
     m->buffered_ticks = (uint32_t)min_u64(received_tick(m) - tick, UINT32_MAX);
     m->behind_ticks = estimate_server_tick(m) - tick;
+    warn_if_far_behind(m);
     if (m->state == CLIENT_LIVE && tick > 0) {
         m->played_us += (uint64_t)clock_of(m)->passed_us;
     }

@@ -42,6 +42,7 @@ typedef struct client_match_config {
     bool under_way;
     uint64_t last_tick;
     uint32_t delay_ticks;
+    float tolerance_percent;
     bool bot;
 } client_match_config;
 
@@ -64,9 +65,13 @@ typedef struct own_input {
     buffer scratch;
     uint64_t commands_sent;
     uint32_t inherited_commands; // of our seat's earlier owner, which land before ours
-    uint64_t target_tick;        // the last that we sent input for
-    bool urgent;                 // the stream has input that should go at once
-    int64_t paused_us;           // when we last asked to pause or resume
+    uint64_t target_tick;        // the last that we sampled input for
+    uint64_t named_tick;         // the last that the server has been told of
+    bool is_untargeted;          // some input has been sent since then
+    int64_t urgent_since_us;
+    uint32_t eager_rounds; // still to go on every tick, with copies of the last input
+    bool urgent;           // the stream has input that should go at once
+    int64_t paused_us;     // when we last asked to pause or resume
     bot *bot;
     delay_meter stepped, shown;
     uint64_t count, late_count;
@@ -81,11 +86,13 @@ typedef struct client_match {
     simulation sim;
     instep_view view; // if the simulation has a world
 
+    buffer frame; // the newest, decoded from the wire
     tick_limiter limiter;
     int64_t stepped_seal_us; // of the frame stepped last
     uint64_t stalls, stalled_tick, stalled_periods;
     uint64_t played_us, behind_ticks;
     uint32_t buffered_ticks;
+    bool is_far_behind; // and the program has been warned
 } client_match;
 
 // match.c
@@ -108,6 +115,11 @@ void client_match_show_confirmed(client_match *m);
 instep_status client_match_take(client_match *m, const down_message *message, instep_error *error);
 // The server's newest packet has come, and its messages have been taken.
 void client_match_note_packet(client_match *m);
+
+// sending.c
+// Whether there is reason to send a round now, if the link allows. `m` may be NULL.
+bool client_match_wants_round(const client_match *m, const channel *c, int64_t now_us);
+void client_match_note_round(client_match *m);
 
 // input.c. The other two may be called only while the first is true.
 bool client_match_takes_input(const client_match *m);

@@ -2,20 +2,22 @@
 
 enum {
     // A late input costs its owner one tick, so a few are worth a shorter delay. A stall is seen.
-    LATE_INPUTS_PPM = 4000,
+    LATE_INPUTS_PPM = 8000,
     STALLS_PPM = 0,
     EASE_PERCENT = 5,
     SETTLE_US = 2 * SECOND, // the time constant with which needless delay is given up
     JUMP_US = 120 * MS,     // easing would take too long to close a wider gap
     LEAST_EASE_US = 4 * MS, // a few percent of much less would round to nothing
+    LONGEST_SEND_WAIT_US = 50 * MS,
     LONGEST_RENDER_US = 1500 * MS
 };
 
-void pacing_start(pacing *p, uint32_t tick_rate) {
+void pacing_start(pacing *p, uint32_t tick_rate, float tolerance_percent) {
+    const uint32_t tolerance_ppm = (uint32_t)(tolerance_percent * 10000);
     *p = (pacing){.tick_us = SECOND / tick_rate,
                   .render_us = SECOND / 60,
-                  .up.miss_ppm = LATE_INPUTS_PPM,
-                  .down.miss_ppm = STALLS_PPM};
+                  .up = {.miss_ppm = LATE_INPUTS_PPM, .tolerance_ppm = tolerance_ppm},
+                  .down = {.miss_ppm = STALLS_PPM, .tolerance_ppm = tolerance_ppm}};
 }
 
 void pacing_note_arrival(pacing *p, int64_t sent_us, const steady_clock *clock) {
@@ -42,6 +44,11 @@ void pacing_note_ack(pacing *p, const channel *c, int64_t now_us) {
     p->probed = live.acked;
     p->probe_us = channel_get_status(c)->peer_us - sent_us;
     p->probe_at_us = sent_us;
+}
+
+void pacing_note_round(pacing *p, int64_t input_waited_us) {
+    p->send_wait_us = max_i64(min_i64(input_waited_us, LONGEST_SEND_WAIT_US),
+                              p->send_wait_us - p->send_wait_us / 256);
 }
 
 // More delay is taken as fast as may be, and given up slowly, which keeps it steady.
@@ -75,7 +82,7 @@ void pacing_update(pacing *p, const steady_clock *clock, int64_t round_trip_us) 
     const int64_t up_us = p->up.known ? delay_estimator_bound_us(&p->up, clock->now_us)
                                       : round_trip_us + 2 * p->tick_us - playout_us;
     // Input goes in the last update that is early enough for its tick.
-    const int64_t lead_us = up_us + min_i64(p->render_us, p->tick_us);
+    const int64_t lead_us = up_us + p->send_wait_us + min_i64(p->render_us, p->tick_us);
 
     p->playout_us = ease(p, p->playout_us, playout_us, p->down.drift_ppm, p->uneased_us);
     p->lead_us = ease(p, p->lead_us, lead_us, p->up.drift_ppm, p->uneased_us);

@@ -39,8 +39,12 @@ void repair_report_desync(client_match *m) {
 }
 
 instep_status repair_update(client_match *m, instep_error *error) {
+    if (m->sim.in_sync) {
+        return INSTEP_OK;
+    }
     snapshot state;
-    switch (m->sim.in_sync ? REPAIR_NOT_NOW : recovery_advise(&m->sim, m->schedule.ended, &state)) {
+    const bool is_arriving = channel_bulk_is_arriving(m->config.channel, clock_of(m)->now_us);
+    switch (recovery_advise(&m->sim, m->schedule.ended, is_arriving, &state)) {
     case REPAIR_FROM_EVIDENCE:
         return simulation_load(&m->sim, &state, error);
     case REPAIR_FROM_SNAPSHOT:

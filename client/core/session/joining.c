@@ -40,6 +40,7 @@ static client_match *make_match(const client_session *s, instep_error *error) {
                                            .under_way = welcome->under_way,
                                            .last_tick = welcome->last_tick,
                                            .delay_ticks = given->delay_ticks,
+                                           .tolerance_percent = (float)given->tolerance_percent,
                                            .bot = given->bot};
     const simulation_config for_simulation = {
         .rules = s->rules,

@@ -3,7 +3,6 @@
 #include "client/core/session/parts.h"
 
 enum {
-    USUAL_TICK_RATE = 60,
     MOST_IDLE_BYTES = 1024
 };
 
@@ -59,16 +58,10 @@ static void update_match(client_session *s, uint64_t began_us) {
 }
 
 static bool round_is_due(const client_session *s) {
-    const channel_status *link = channel_get_status(s->channel);
-    const client_match *m = s->match;
     const int64_t now_us = s->config.clock->now_us;
-    const int64_t beat_us = channel_beat_us(m ? s->welcome.setup.tick_rate : USUAL_TICK_RATE);
-    // While input flows, a beat between two inputs would be a wasted datagram.
-    const bool input_flows =
-        m && m->state == CLIENT_LIVE && m->input.target_tick > 0 && s->state != SESSION_LEAVING;
-    const int64_t longest_us = input_flows ? beat_us * 5 / 4 : beat_us * 7 / 8;
-    return link->heard && ((m && m->input.urgent) || now_us - link->sent_us >= longest_us) &&
-           channel_may_send(s->channel, now_us);
+    const client_match *m = client_session_is_active(s) ? s->match : NULL;
+    return channel_get_status(s->channel)->heard &&
+           client_match_wants_round(m, s->channel, now_us) && channel_may_send(s->channel, now_us);
 }
 
 static void send_round(client_session *s) {
@@ -78,7 +71,7 @@ static void send_round(client_session *s) {
         up_put(channel_stream(s->channel, LANE_LIVE), &(up_message){.kind = UP_IDLE});
     }
     if (s->match) {
-        s->match->input.urgent = false;
+        client_match_note_round(s->match);
     }
     const route to_server = {&s->io, SERVER_PEER, &s->envelope};
     if (channel_send(s->channel, to_server, s->config.clock->now_us)) {

@@ -150,10 +150,10 @@ instep_status recovery_take_evidence(simulation *sim, uint64_t tick, span packed
     return status;
 }
 
-repair recovery_advise(simulation *sim, bool in_a_hurry, snapshot *state) {
+repair recovery_advise(simulation *sim, bool in_a_hurry, bool state_is_arriving, snapshot *state) {
     recovery *r = &sim->recovery;
     const int64_t waited_us = sim->config.clock->awake_us - r->opened_us;
-    if (waited_us > EVIDENCE_WAIT_US) {
+    if (waited_us > EVIDENCE_WAIT_US && !state_is_arriving) {
         recovery_stop_waiting(sim);
     }
     if (sim->state != SIMULATION_REPAIRABLE && sim->state != SIMULATION_DIVERGED) {

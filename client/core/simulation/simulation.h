@@ -166,6 +166,6 @@ typedef enum repair {
 } repair;
 
 // What to do about a desync, if there is one. Repeated repairs are spaced out unless `in_a_hurry`.
-repair recovery_advise(simulation *sim, bool in_a_hurry, snapshot *state);
+repair recovery_advise(simulation *sim, bool in_a_hurry, bool state_is_arriving, snapshot *state);
 
 #endif

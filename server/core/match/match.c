@@ -4,6 +4,7 @@
 
 #include "base/life_cycle.h"
 #include "protocol/wire_format.h"
+#include "protocol/wire_frame.h"
 
 enum {
     START_NOTICE_US = 200 * MS,
@@ -36,6 +37,7 @@ void match_close(match *m) {
     archive_close(&m->archive);
     seats_close(&m->seats);
     buffer_free(&m->frame);
+    buffer_free(&m->wire_frame);
     buffer_free(&m->broadcast);
     if (m->referee) {
         m->referee->kind->destroy(m->referee);
@@ -80,6 +82,15 @@ static void put_clock(const match *m, uint64_t last_tick_sent, buffer *out) {
     down_put(out, &(down_message){DOWN_CLOCK, .clock = {(uint32_t)(seal_us / WIRE_TIME_US)}});
 }
 
+static void put_frame(match *m, sealed_frame frame, buffer *out) {
+    if (wire_frame_differs(m->seats.count)) {
+        wire_frame_encode(frame.body, m->seats.count, m->seats.roster.held_size, &m->wire_frame);
+        frame.body = buffer_span(&m->wire_frame);
+        out->failed |= m->wire_frame.failed;
+    }
+    down_put(out, &(down_message){DOWN_FRAME, .frame = frame});
+}
+
 static void broadcast_clock_if_moved(match *m) {
     if (m->epoch_moved) {
         m->epoch_moved = false;
@@ -100,7 +111,7 @@ bool match_can_describe(const match *m, uint64_t tick, uint32_t seat_index, size
     return bytes <= most_bytes;
 }
 
-void match_describe(const match *m, uint64_t tick, uint32_t seat_index, buffer *out) {
+void match_describe(match *m, uint64_t tick, uint32_t seat_index, buffer *out) {
     const int64_t landed =
         seat_index == INSTEP_NO_SEAT ? 0 : m->seats.at[seat_index].commands_landed;
     const down_from from = {.tick = tick,
@@ -109,8 +120,8 @@ void match_describe(const match *m, uint64_t tick, uint32_t seat_index, buffer *
                             .inherited_commands = (uint32_t)max_i64(-landed, 0)};
     down_put(out, &(down_message){DOWN_FROM, .from = from});
     put_clock(m, tick, out);
-    for (down_message old = {.kind = DOWN_FRAME}; tick < m->tick; down_put(out, &old)) {
-        referee_checked_frame(m->referee, ++tick, &old.frame);
+    for (sealed_frame old; tick < m->tick; put_frame(m, old, out)) {
+        referee_checked_frame(m->referee, ++tick, &old);
     }
     down_put(out, &(down_message){DOWN_PAUSE, .pause = m->pause});
     down_put(out, &(down_message){DOWN_WAITING, .waiting.seat = m->waiting_for});
@@ -245,7 +256,7 @@ static instep_status seal_frame(match *m, instep_error *error) {
     // DOWN_FRAME has a check in it, and the wire has no message for one that is learnt later.
     assert(m->referee->tick == m->tick);
     const sealed_frame frame = {body, (uint32_t)m->referee->hash};
-    down_put(&m->broadcast, &(down_message){DOWN_FRAME, .frame = frame});
+    put_frame(m, frame, &m->broadcast);
     archive_add_checked_frames(&m->archive);
     seats_apply_frame(&m->seats, m->tick, body, m->config.events);
     if (m->tick == m->config.last_tick) {

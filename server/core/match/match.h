@@ -40,7 +40,7 @@ typedef struct match {
     seats seats;
     referee *referee;
     archive archive;
-    buffer frame;
+    buffer frame, wire_frame;
     buffer broadcast; // messages for every client that is following the match
 
     int64_t began_us; // the time of tick 0, as it was first planned
@@ -101,6 +101,6 @@ void match_release_seat(match *m, uint32_t index);
 // catch up on at most `most_bytes` of frames.
 bool match_can_describe(const match *m, uint64_t tick, uint32_t seat_index, size_t most_bytes);
 // Appends the messages that put a client in the picture from such a tick, or the current one, on.
-void match_describe(const match *m, uint64_t tick, uint32_t seat_index, buffer *out);
+void match_describe(match *m, uint64_t tick, uint32_t seat_index, buffer *out);
 
 #endif

@@ -1,6 +1,21 @@
 // A round of packets, to every session that should have one.
 #include "server/core/room/parts.h"
 
+enum {
+    SLOWEST_PROBE_US = 2 * SECOND
+};
+
+// A packet for a vanished host can sit in the socket's buffer for seconds, at everyone's expense.
+// So probes thin out as a silence goes on. A client that is still there keeps calling, and is
+// answered.
+static bool may_send(const session *s, int64_t now_us) {
+    const channel_status *link = channel_get_status(s->channel);
+    const int64_t silence_us = now_us - link->heard_us;
+    const bool is_too_soon =
+        silence_us > AWAY_US && now_us - link->sent_us < min_i64(silence_us / 16, SLOWEST_PROBE_US);
+    return !is_too_soon && channel_may_send(s->channel, now_us);
+}
+
 void send_round(room *r) {
     const int64_t now_us = r->config.clock->now_us;
     bool duplicates = false;
@@ -12,7 +27,8 @@ void send_round(room *r) {
                      &(down_message){DOWN_LATE, .late = {s->late_inputs}});
             s->late_inputs = 0;
         }
-        s->duplicate_due = session_is_reachable(s) && channel_may_send(s->channel, now_us) &&
+        channel_set_tick_rate(s->channel, r->match->config.header.setup.tick_rate);
+        s->duplicate_due = session_is_reachable(s) && may_send(s, now_us) &&
                            channel_send(s->channel, session_route(r, s), now_us);
         duplicates |= s->duplicate_due;
     }

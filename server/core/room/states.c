@@ -163,7 +163,9 @@ static bool work_on_report(room *r, session *s) {
         return true;
     }
     const bool is_complete = report->state == REPORT_ANSWERED && has_ours && report->has_evidence;
-    if (is_complete || r->config.clock->awake_us - report->opened_us > EVIDENCE_WAIT_US) {
+    const bool overdue = r->config.clock->awake_us - report->opened_us > EVIDENCE_WAIT_US &&
+                         !channel_bulk_is_arriving(s->channel, r->config.clock->now_us);
+    if (is_complete || overdue) {
         close_report(r, s);
         return true;
     }

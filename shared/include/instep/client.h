@@ -63,6 +63,9 @@ typedef struct instep_client_config {
     // The `fingerprint` in the server's info. Any other server is then told nothing, and we fail
     // with INSTEP_ERROR_REFUSED. NULL or "" trusts whichever server answers.
     const char *fingerprint;
+
+    // The share of ticks stalled, and of inputs late, to accept for less delay. From 0 to 25; 0.
+    double tolerance_percent;
 } instep_client_config;
 
 typedef struct instep_client_info {

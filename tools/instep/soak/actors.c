@@ -128,7 +128,7 @@ static void before_update(rig_client *machine) {
 static void drain_events(rig_client *machine) {
     actor *a = machine->user;
     for (const instep_event *event; (event = instep_client_next_event(machine->client));) {
-        a->disk.warned |= event->kind == INSTEP_EVENT_WARNING;
+        a->disk.warned |= is_about_logs(event);
         // The server tells of seat changes and pauses already.
         if (event->kind < INSTEP_EVENT_JOINED || event->kind > INSTEP_EVENT_RESUMED) {
             soak_note(a->soak, "client %" PRIu32 ": %s", machine->index, event->text);

@@ -46,7 +46,7 @@ static void check_client(soak *s, const actor *a) {
 void check_health(soak *s) {
     for (const instep_event *event; (event = instep_server_next_event(s->rig->server));) {
         soak_note(s, "server: %s", event->text);
-        s->server_disk.warned |= event->kind == INSTEP_EVENT_WARNING;
+        s->server_disk.warned |= is_about_logs(event);
         if (event->kind == INSTEP_EVENT_DROPPED || event->kind == INSTEP_EVENT_FAILED) {
             soak_fail(s, "%s", event->text);
         }

@@ -82,3 +82,8 @@ void disk_check_log(const disk *d, const char *whose) {
     }
     instep_replay_close(replay);
 }
+
+bool is_about_logs(const instep_event *event) {
+    return event->kind == INSTEP_EVENT_WARNING && !strstr(event->text, "behind the server") &&
+           !strstr(event->text, "prediction");
+}

@@ -111,6 +111,9 @@ static void play(soak *s) {
     heal(s);
     if (soak_is_sound(s) && soak_chance(s, 10)) {
         crowd_play(s);
+    } else if (soak_is_sound(s) && soak_chance(s, 8)) {
+        squeeze_play(s);
+        heal(s);
     }
     if (soak_is_sound(s)) {
         end(s);

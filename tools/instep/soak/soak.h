@@ -150,6 +150,8 @@ void heap_check_bound(soak *s);
 // disk.c
 instep_store disk_use(disk *d, soak *s);
 void disk_trouble(disk *d, const char *whose);
+// Whether it is a warning, and not of the kinds that a bad link or a costly step brings.
+bool is_about_logs(const instep_event *event);
 // Its program must have warned if and only if the disk gave it cause.
 void disk_check_warnings(const disk *d, const char *whose);
 // The log must replay to the server's last state, or to an earlier one if the disk filled up.
@@ -208,6 +210,9 @@ bool all_delivered(const soak *s);
 void check_speed(soak *s, const checkpoint *since);
 void check_recovery(soak *s, const checkpoint *since);
 void check_end(soak *s);
+
+// squeeze.c: a client with twice the rate that it needs must soon get over a fault.
+void squeeze_play(soak *s);
 
 // crowd.c: many join a healed match at once, and those who are playing must not notice.
 void crowd_play(soak *s);

@@ -4,10 +4,11 @@
 
 typedef struct goal {
     const char *subject;
+    double tolerance_percent; // 0 for the default
     double delay_ms, stall_percent;
 } goal;
 
-static const goal goals[] = {{"default", 200, 1.1}};
+static const goal goals[] = {{"default", 0, 200, 1.1}, {"tolerance 5", 5, 130, 5}};
 
 static void measure(sheet *s, const goal *g) {
     const bool known = s->trace != NULL;
@@ -18,6 +19,7 @@ static void measure(sheet *s, const goal *g) {
         recorded.up.delay_us = recorded.down.delay_us = 20 * MS;
         result = delay_probe_run(&(delay_probe_plan){.link = rig_link("broadband"),
                                                      .warm_up_s = 10,
+                                                     .tolerance_percent = g->tolerance_percent,
                                                      .only_fourth = true,
                                                      .fourth_link = &recorded});
     }

@@ -92,6 +92,9 @@ static rig *warm_up(const delay_probe_plan *plan, uint64_t seed, player_probe *p
         instep_client_config player = instep_client_config_default();
         player.seat = seat;
         player.predict = plan->predict;
+        if (plan->tolerance_percent > 0) {
+            player.tolerance_percent = plan->tolerance_percent;
+        }
         player.observer = (instep_observer){&probes[seat], watch_step};
         const bool has_own_link = seat == PLAYERS - 1 && plan->fourth_link;
         rig_client *c = match_add(r, player, has_own_link ? plan->fourth_link : &plan->link);

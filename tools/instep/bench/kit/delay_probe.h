@@ -16,6 +16,7 @@ typedef struct delay_probe_plan {
     instep_link link;
     uint32_t warm_up_s; // of play, before anything is measured
     bool predict;
+    double tolerance_percent;
     uint32_t other_players; // besides the four, on `link`; with any, felt delay is not measured
     uint32_t seeds;         // 0 for DELAY_PROBE_SEEDS
     bool only_fourth;       // measure the fourth alone

@@ -1,0 +1,324 @@
+// Rounds of packets: when one may go, and what goes in it.
+#include "protocol/channel_parts.h"
+
+enum {
+    SLOW_BEAT_US = 50 * MS,
+    REPORT_US = 45 * MS,
+    DATA_RATE_US = 100 * MS,
+
+    // Nothing of ours is getting through if the peer says so, or says nothing.
+    UNANSWERED_US = 500 * MS,
+    QUIET_US = 1500 * MS,
+    SILENT_US = 3 * SECOND,
+    PROBE_BEAT_US = 200 * MS,
+
+    // Live data may run this far into debt, so that a frame does not wait for the credit of a
+    // moment.
+    OVERDRAFT_US = 100 * MS,
+    BURST_US = 100 * MS,           // of repairs that an open link takes at once
+    SMALL_PACKET_RATE = 16 * 1024, // below this, a large packet would hold a frame up for too long
+    BULK_MOST_RATE = 2 * 1024 * 1024,
+    HEAVY_RATE = 2 * 1024,
+    LIGHT_GRACE_US = 150 * MS,
+    TRICKLE_BYTES = 128,
+    LARGE_FRAME_BYTES = 1100
+};
+
+int64_t channel_beat_us(uint32_t tick_rate) {
+    return clamp_i64(SECOND / tick_rate, SECOND / 60, SLOW_BEAT_US);
+}
+
+void channel_set_tick_rate(channel *c, uint32_t tick_rate) {
+    c->beat_us = min_i64(SECOND / tick_rate, SLOW_BEAT_US);
+}
+
+static bool is_blocked(const channel *c, int64_t now_us) {
+    return now_us - c->status.heard_us > QUIET_US ||
+           c->unanswered_us > UNANSWERED_US + c->longest_gap_us;
+}
+
+static bool is_overdue(const channel *c, int64_t now_us) {
+    const int64_t usual_gaps_us = c->longest_report_gap_us + c->longest_gap_us;
+    return congestion_is_overdue(&c->congestion, now_us - c->status.echo_us - usual_gaps_us);
+}
+
+// A light stream takes longer to build a queue, so it can afford to be surer.
+static bool must_trickle(const channel *c, int64_t now_us) {
+    return is_blocked(c, now_us) ||
+           is_overdue(c, c->data_rate > HEAVY_RATE ? now_us : now_us - LIGHT_GRACE_US);
+}
+
+static bool has_bulk(const channel *c) {
+    return c->bulk_waiting > 0 || outbox_backlog(&c->out[LANE_BULK]) > 0;
+}
+
+bool channel_may_send(const channel *c, int64_t now_us) {
+    const int64_t silence_us = now_us - c->status.heard_us;
+    const int64_t gap_us = now_us - c->status.sent_us;
+    if (silence_us > SILENT_US) {
+        return gap_us >= PROBE_BEAT_US;
+    }
+    const bool slow_beat_is_due = gap_us >= SLOW_BEAT_US * 9 / 10;
+    if (must_trickle(c, now_us)) {
+        return slow_beat_is_due;
+    }
+    if (c->plan.all_rounds_fit) {
+        return true;
+    }
+    // If the peer has all that we sent, nothing is queueing. Holding new data back then would slow
+    // a waiting server for as long as we remember that there once was a queue.
+    const stream_offsets live = channel_offsets(c, LANE_LIVE);
+    if (live.acked == live.sent && live.written > live.sent && c->trip.mean_us < SLOW_BEAT_US) {
+        return true;
+    }
+    const int64_t credit = congestion_credit(&c->congestion, now_us);
+    if (credit < -2 * SMALL_PACKET_BYTES) {
+        return gap_us >= PROBE_BEAT_US;
+    }
+    return slow_beat_is_due || (credit >= 0 && !has_bulk(c));
+}
+
+// Packets -------------------------------------------------------------------------------------
+
+// One round's packets have these in common.
+typedef struct sending {
+    channel *channel;
+    route to;
+    int64_t now_us;
+    size_t packet_bytes; // the most that one may take
+    bool reports;        // the next one has our report
+} sending;
+
+static sending begin_sending(channel *c, route to, int64_t now_us) {
+    const bool small =
+        path_mtu_is_small(&c->path, now_us) || c->congestion.rate < SMALL_PACKET_RATE;
+    return (sending){c, to, now_us, small ? SMALL_PACKET_BYTES : INSTEP_MAX_PACKET_BYTES, false};
+}
+
+static void put_header(sending *s, buffer *out) {
+    channel *c = s->channel;
+    const inbox *live = &c->in[LANE_LIVE], *bulk = &c->in[LANE_BULK];
+    const bool reports_bulk = s->reports && s->now_us - c->bulk_reported_us >= REPORT_US;
+    const int64_t ack_delay =
+        c->status.heard ? (s->now_us - c->to_echo_us) / WIRE_TIME_US : NO_ACK_DELAY;
+    const packet_header header = {
+        .time = (uint32_t)(s->now_us / WIRE_TIME_US),
+        .ack_offset = (uint32_t)live->ack_offset,
+        .wanted = {c->loss.wanted.copies, c->loss.wanted.duplicate, c->status.loss_in},
+        .is_behind = c->status.is_behind,
+        .reports_on = {s->reports, reports_bulk},
+        .report = {c->to_echo, (uint16_t)min_i64(ack_delay, NO_ACK_DELAY),
+                   (uint16_t)(c->status.bytes_in / RECEIVED_UNIT_BYTES)}};
+    packet_put_header(out, &header);
+    if (s->reports && c->status.has_gap) {
+        packet_put_selective_ack(out, LANE_LIVE, live);
+    }
+    if (reports_bulk) {
+        c->bulk_reported_us = s->now_us;
+        if (s->now_us - c->status.bulk_heard_us < SECOND || inbox_range_count(bulk) > 0) {
+            packet_put_selective_ack(out, LANE_BULK, bulk);
+        }
+    }
+    s->reports = false;
+}
+
+// Sends one packet with the next pieces of a pass, and returns what it takes on the wire.
+static int64_t send_packet(sending *s, lane on, size_t *cursor) {
+    outbox *from = &s->channel->out[on];
+    buffer *out = envelope_begin(&s->to);
+    put_header(s, out);
+    segment taken[MAX_SECTIONS - LANE_COUNT];
+    size_t count = 0;
+    for (; count < MAX_SECTIONS - LANE_COUNT; count++) {
+        const size_t room = (size_t)sub_or_zero(
+            s->packet_bytes, out->size + SECTION_OVERHEAD_BYTES + ENVELOPE_TAIL_BYTES);
+        if (!outbox_take(from, cursor, room, s->now_us, &taken[count])) {
+            break;
+        }
+        packet_put_segment(out, on, &taken[count]);
+    }
+    const size_t size = out->size + ENVELOPE_TAIL_BYTES;
+    for (size_t i = 0; size <= SMALL_PACKET_BYTES && i < count; i++) {
+        outbox_sent_small(from, &taken[i]);
+    }
+    envelope_send(&s->to);
+    s->channel->status.bytes_out += size + DATAGRAM_HEADER_BYTES;
+    return (int64_t)size + DATAGRAM_HEADER_BYTES;
+}
+
+// The lanes -----------------------------------------------------------------------------------
+
+// Sends at least one packet, and pieces until `budget` bytes have gone. Returns how many did.
+static int64_t send_live(sending *s, int64_t budget) {
+    size_t cursor = budget > 0 ? 0 : SIZE_MAX;
+    int64_t sent = 0;
+    do {
+        sent += send_packet(s, LANE_LIVE, &cursor);
+    } while (sent < budget && outbox_has_due(&s->channel->out[LANE_LIVE], &cursor));
+    return sent;
+}
+
+// Copies the next pieces of the waiting messages into the outbox. False if there are none, or no
+// room.
+static bool refill_bulk(channel *c) {
+    outbox *out = &c->out[LANE_BULK];
+    if (c->bulk_waiting == 0 ||
+        outbox_backlog(out) + INSTEP_MAX_PACKET_BYTES > STREAM_WINDOW_BYTES) {
+        return false;
+    }
+    const buffer *message = &channel_first_bulk_message(c)->bytes;
+    const size_t size = min_u64(message->size - c->bulk_taken, 3 * STREAM_PIECE_BYTES);
+    put_bytes(&out->data.bytes, message->data + c->bulk_taken, size);
+    c->bulk_taken += size;
+    c->bulk_waiting -= size;
+    if (c->bulk_taken == message->size) {
+        channel_drop_bulk_message(c);
+    }
+    outbox_split(out, channel_copies(c, LANE_BULK));
+    return true;
+}
+
+// States get the credit that the live lane leaves.
+static void send_bulk(sending *s, int64_t passed_us) {
+    channel *c = s->channel;
+    outbox *out = &c->out[LANE_BULK];
+    outbox_split(out, channel_copies(c, LANE_BULK));
+    int64_t allowed = BULK_MOST_RATE * passed_us / SECOND;
+    size_t cursor = 0;
+    while (allowed > 0 && (outbox_has_due(out, &cursor) || refill_bulk(c))) {
+        if (congestion_credit(&c->congestion, s->now_us) <= 0) {
+            c->congestion.starved = true;
+            return;
+        }
+        const int64_t sent = send_packet(s, LANE_BULK, &cursor);
+        congestion_spend(&c->congestion, sent, s->now_us);
+        allowed -= sent;
+    }
+}
+
+// A round -------------------------------------------------------------------------------------
+
+static void take_stock(channel *c, int64_t now_us) {
+    channel_status *status = &c->status;
+    if (c->has_report) {
+        c->has_report = false;
+        round_trip_add(&c->trip, c->report.rtt_us);
+        congestion_take_report(&c->congestion, &c->report, status->loss_out, now_us);
+        status->rtt_us = c->trip.mean_us;
+        status->jitter_us = c->trip.deviation_us;
+        const queue_meter *queue = &c->congestion.queue;
+        status->transit_in_us = max_i64(0, status->rtt_us - queue->ours_us + queue->theirs_us) / 2;
+    }
+    for (outbox *out = c->out; out < c->out + LANE_COUNT; out++) {
+        if (out->large_arrived) {
+            c->path.strikes = 0;
+        } else if (out->large_lost) {
+            path_mtu_note_loss(&c->path, status->rtt_us, now_us);
+        }
+        out->large_arrived = out->large_lost = false;
+    }
+}
+
+// These change slowly, so they are not worked out for every round.
+static void plan_ahead(channel *c, int64_t now_us) {
+    channel_status *status = &c->status;
+    // With nothing coming in there is no word of the other direction, so it too counts as lost.
+    status->loss_in = status->heard ? recent_loss_share(&c->recent_loss, now_us) : 0;
+    if (status->loss_in == 1) {
+        status->loss_out = 1;
+    }
+    const int64_t written = channel_offsets(c, LANE_LIVE).written;
+    const int64_t rate = (written - c->measured_offset) * SECOND / (now_us - c->measured_us);
+    c->data_rate += (rate - c->data_rate) / 4;
+    c->measured_offset = written;
+    c->measured_us = now_us;
+    c->longest_report_gap_us -= c->longest_report_gap_us / 32;
+    c->longest_gap_us -= c->longest_gap_us / 32;
+    c->plan = congestion_plan(
+        &c->congestion, &(link_demand){c->data_rate, SECOND / c->beat_us, c->to_send, has_bulk(c)});
+    status->is_throttled = !c->plan.all_rounds_fit;
+    status->copies = c->plan.copies;
+}
+
+// Sends so little that no link is harmed, yet enough to carry a small match over one that is dead
+// only the other way.
+static void trickle(sending *s) {
+    channel *c = s->channel;
+    outbox *out = &c->out[LANE_LIVE];
+    const bool keeps_up = out->needed_bytes <= TRICKLE_BYTES;
+    outbox_limit_copies(
+        out, keeps_up ? (uint8_t)clamp_i64(HEAVY_RATE / (c->data_rate + 1), 1, MAX_COPIES) : 1);
+    const bool is_due = keeps_up || s->now_us - c->trickled_us >= PROBE_BEAT_US;
+    if (is_due) {
+        c->trickled_us = s->now_us;
+    }
+    s->packet_bytes = SMALL_PACKET_BYTES;
+    send_live(s, is_due);
+    c->status.is_behind = out->needed_bytes > 0;
+}
+
+// Sends what is needed and its copies if there is room, and otherwise as much as there is room for
+// of what is needed. Returns whether there was room.
+static bool send_live_round(sending *s, int64_t fresh_bytes) {
+    channel *c = s->channel;
+    outbox *out = &c->out[LANE_LIVE];
+    congestion *control = &c->congestion;
+    const bool is_open = control->state == LINK_OPEN;
+    if (must_trickle(c, s->now_us)) {
+        trickle(s);
+        return false;
+    }
+    if (is_open && out->needed_bytes <= fresh_bytes + control->rate * BURST_US / SECOND) {
+        c->status.is_behind = false;
+        send_live(s, INT64_MAX);
+        return true;
+    }
+    const int64_t free_bytes = is_open ? fresh_bytes : 0;
+    const int64_t credit = congestion_credit(control, s->now_us);
+    const int64_t overdraft = control->rate * OVERDRAFT_US / SECOND + (int64_t)s->packet_bytes;
+    const bool has_room = !is_open && out->needed_bytes <= credit + overdraft;
+    if (!has_room) {
+        outbox_limit_copies(out, 1);
+    }
+    const int64_t sent =
+        send_live(s, has_room ? INT64_MAX : credit + free_bytes + (is_open ? 0 : overdraft / 2));
+    congestion_spend(control, max_i64(0, sent - free_bytes), s->now_us);
+    c->status.is_behind = out->needed_bytes > 0;
+    control->starved |= c->status.is_behind;
+    return has_room;
+}
+
+bool channel_send(channel *c, route to, int64_t now_us) {
+    const int64_t passed_us = now_us - c->status.sent_us;
+    c->status.sent_us = now_us;
+    c->longest_gap_us = max_i64(c->longest_gap_us, min_i64(passed_us, SILENT_US));
+    take_stock(c, now_us);
+    if (now_us - c->measured_us >= DATA_RATE_US) {
+        plan_ahead(c, now_us);
+    }
+    sending s = begin_sending(c, to, now_us);
+    s.reports = c->to_echo_us > c->reported_us || now_us - c->reported_us >= REPORT_US;
+    if (s.reports) {
+        c->reported_us = now_us;
+    }
+
+    outbox *live = &c->out[LANE_LIVE];
+    const int64_t offset_before = live->send_offset;
+    outbox_split(live, c->plan.copies);
+    const int64_t fresh_bytes = live->send_offset - offset_before;
+    const bool had_room = send_live_round(&s, fresh_bytes);
+    if (had_room && has_bulk(c) && !is_overdue(c, now_us)) {
+        send_bulk(&s, min_i64(passed_us, 100 * MS));
+    }
+    // A frame spread over several packets is that much likelier to lose one.
+    return had_room && c->plan.may_duplicate &&
+           (c->to_send.duplicate || fresh_bytes > LARGE_FRAME_BYTES);
+}
+
+void channel_send_duplicate(channel *c, route to, int64_t now_us) {
+    sending s = begin_sending(c, to, now_us);
+    const int64_t sent = send_live(&s, INT64_MAX);
+    if (c->congestion.state != LINK_OPEN) {
+        congestion_spend(&c->congestion, sent, now_us);
+    }
+}
