@@ -22,8 +22,15 @@ enum {
 
 static const int64_t HOUR_US = INT64_C(3600) * SECOND;
 
-// The value that `rank` others are above. Sorts the array, largest first.
+// The value that `rank` others are above. Unless that is 0, it sorts the array, largest first.
 static int64_t ranked(int64_t *values, uint32_t count, uint32_t rank) {
+    if (rank == 0 && count > 0) {
+        int64_t largest = values[0];
+        for (uint32_t i = 1; i < count; i++) {
+            largest = max_i64(largest, values[i]);
+        }
+        return largest;
+    }
     for (uint32_t i = 1; i < count; i++) {
         const int64_t value = values[i];
         uint32_t at = i;

@@ -1,4 +1,7 @@
 // Every message reads back as it was written, and only if it is whole.
+#include <instep/random.h>
+
+#include "protocol/wire_frame.h"
 #include "tests/protocol/raw.h"
 #include "tests/unit.h"
 
@@ -108,11 +111,42 @@ TEST(a_message_may_name_only_a_seat_of_the_match) {
     assert_false(is_readable((down_message){DOWN_LOBBY, .lobby.seat = INSTEP_NO_SEAT}));
 }
 
+TEST(any_frame_comes_back_from_the_wire_the_same_and_a_crowded_one_is_smaller_there) {
+    enum {
+        CROWD = 1000,
+        HELD_BYTES = 4
+    };
+    buffer body = {0}, wire = {0}, again = {0};
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        instep_rng rng = instep_rng_seed(seed);
+        const uint32_t first = instep_rng_below(&rng, CROWD);
+        buffer_clear(&body);
+        for (uint32_t i = 0; i < CROWD; i += instep_rng_below(&rng, 20)) {
+            const record_kind kind = (record_kind)instep_rng_below(&rng, 3);
+            frame_put(&body, &(frame_record){kind,
+                                             (first + i) % CROWD,
+                                             INSTEP_SEAT_LEFT,
+                                             {BYTES, kind == RECORD_SEAT ? 0 : HELD_BYTES}});
+        }
+        wire_frame_encode(buffer_span(&body), CROWD, HELD_BYTES, &wire);
+        assert_true(wire.size < body.size * 9 / 10);
+        assert_true(wire_frame_decode(buffer_span(&wire), CROWD, HELD_BYTES, &again));
+        assert_true(span_equal(buffer_span(&body), buffer_span(&again)));
+        assert_false(
+            wire_frame_decode((span){wire.data, wire.size - 1}, CROWD, HELD_BYTES, &again));
+    }
+    buffer_free(&body);
+    buffer_free(&wire);
+    buffer_free(&again);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_message_of_the_server_reads_back),
         cmocka_unit_test(every_message_of_a_client_reads_back),
         cmocka_unit_test(a_message_may_name_only_a_seat_of_the_match),
+        cmocka_unit_test(
+            any_frame_comes_back_from_the_wire_the_same_and_a_crowded_one_is_smaller_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
