@@ -11,7 +11,7 @@ static struct {
     uint64_t stopwatch_us; // reading a hello takes 2 us
     uint32_t responses, responses_before_update, most_in_an_update;
     uint32_t real_hang_ups;
-    buffer packet;
+    uint8_t packet[HELLO_BYTES];
 } flood;
 
 static const uint64_t FIRST_FORGED_PEER = UINT64_C(1) << 60;
@@ -28,10 +28,10 @@ static bool receive(void *user, uint64_t now_us, instep_packet *packet) {
     const uint64_t peer = FIRST_FORGED_PEER + flood.hellos++;
     handshake hello = {.kind = HANDSHAKE_HELLO, .version = PROTOCOL_VERSION};
     memcpy(&hello.ephemeral, &peer, sizeof peer);
-    buffer_clear(&flood.packet);
-    handshake_put(&flood.packet, &hello);
+    buffer out = {.data = flood.packet, .capacity = sizeof flood.packet};
+    handshake_put(&out, &hello);
     // Half of them claim to be on the honest players' host.
-    *packet = (instep_packet){peer, peer % 2 ? peer : 1, flood.packet.data, flood.packet.size};
+    *packet = (instep_packet){peer, peer % 2 ? peer : 1, out.data, out.size};
     return true;
 }
 
@@ -93,7 +93,6 @@ TEST(a_player_gets_in_through_50000_forged_hellos_a_second) {
     assert_true(flood.hellos > 140000);
     assert_in_range(flood.responses, 2, 32 + 3 * 50 + 2);
     assert_in_range(flood.most_in_an_update, 1, 8);
-    buffer_free(&flood.packet);
     stage_close(r);
 }
 
@@ -107,7 +106,6 @@ TEST(forged_hellos_do_not_push_out_a_connection_that_the_transport_announced) {
     assert_int_equal(flood.waiting + flood.real_hang_ups, 0);
     rig_run(r, SECONDS(11));
     assert_int_equal(flood.real_hang_ups, 1);
-    buffer_free(&flood.packet);
     rig_destroy(r);
 }
 
@@ -121,7 +119,6 @@ TEST(an_endless_flood_is_read_only_until_the_next_tick_is_due) {
         flood.waiting = 0;
         rig_run(r, 7 * MS);
     }
-    buffer_free(&flood.packet);
     stage_close(r);
 }
 
