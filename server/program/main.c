@@ -40,8 +40,10 @@ static void parse(host *h, int argc, char **argv) {
                     "  instep-server --game archers --set units=20000 --tick-rate 20\n"
                     "  instep-server --game ./pong.so --seconds 60 --json\n"};
     server_options *server = &h->options;
-    options_text(&parser, "bind", "ADDRESS", &server->bind,
-                 "where to listen (default 127.0.0.1; 0.0.0.0 lets other machines in)");
+    options_text(
+        &parser, "bind", "ADDRESS", &server->bind,
+        "where to listen (default 127.0.0.1; 0.0.0.0 lets other machines in; localhost and "
+        "any are the same with IPv6 too)");
     options_u32(&parser, "port", "N", &server->port, 0, UINT16_MAX,
                 "UDP port (default 7420; 0 picks a free one)");
     options_u32(&parser, "players", "N", &server->config.players, 1, INSTEP_MAX_SEATS,
@@ -92,7 +94,7 @@ static instep_status open_match(host *h, instep_error *error) {
     if (!h->transport) {
         return error->status;
     }
-    report_line("listening on %s:%u", h->options.bind, h->port);
+    report_line("listening on %s", server_listening_address(&h->options, h->port).text);
     output_open(&h->folder, h->out, "server");
     config->transport = h->transport;
     config->logs = output_store(&h->folder);

@@ -5,6 +5,7 @@
 
 #include "cli/shell.h"
 #include "games/games.h"
+#include "net/udp/address.h"
 #include "platform/os/host.h"
 
 #define YEAR_US (365 * 86400 * UINT64_C(1000000))
@@ -79,14 +80,23 @@ instep_status server_options_resolve(server_options *server, instep_error *error
     return INSTEP_OK;
 }
 
-static void print_join_command(const server_options *server, const char *host, uint16_t port,
+listening_address server_listening_address(const server_options *server, uint16_t port) {
+    const char *host = value_is(server->bind, "any") ? "0.0.0.0" : server->bind;
+    const bool bare_ipv6 = strchr(host, ':') && !strchr(host, '[');
+    listening_address address;
+    snprintf(address.text, sizeof address.text, "%s%s%s:%u", bare_ipv6 ? "[" : "", host,
+             bare_ipv6 ? "]" : "", port);
+    return address;
+}
+
+static void print_join_command(const server_options *server, const char *address,
                                const char *fingerprint) {
     command_line line = {0};
     if (server->config.password && server->config.password[0]) {
         command_line_add(&line, PASSWORD_VARIABLE "=...");
     }
     command_line_add(&line, "instep-client");
-    command_line_add(&line, "%s:%u#%s", host, port, fingerprint);
+    command_line_add(&line, "%s#%s", address, fingerprint);
     if (server->game.module) {
         command_line_add(&line, "--game");
         command_line_add(&line, "%s", server->game_name);
@@ -96,16 +106,24 @@ static void print_join_command(const server_options *server, const char *host, u
 }
 
 void server_print_invitation(const server_options *server, uint16_t port, const char *fingerprint) {
-    host_address addresses[8];
-    const bool everywhere = strcmp(server->bind, "0.0.0.0") == 0;
-    const size_t count = everywhere ? host_addresses(addresses, 8) : 0;
-    for (size_t i = 0; i < count; i++) {
-        print_join_command(server, addresses[i].text, port, fingerprint);
+    address_list bound = {0};
+    address_to_bind(server->bind, port, &bound, NULL);
+    size_t printed = 0;
+    for (size_t i = 0; i < bound.count && socket_address_is_any(&bound.items[i]); i++) {
+        socket_address ours[MOST_ADDRESSES];
+        const size_t count = host_addresses(bound.items[i].family, ours, MOST_ADDRESSES);
+        for (size_t k = 0; k < count; k++, printed++) {
+            ours[k].port = port;
+            print_join_command(server, address_format(ours[k]).text, fingerprint);
+        }
     }
-    if (count == 0) {
-        print_join_command(server, everywhere ? "127.0.0.1" : server->bind, port, fingerprint);
+    if (printed == 0 && socket_address_is_any(&bound.items[0])) {
+        const socket_address loopback = address_loopback(bound.items[0].family, port);
+        print_join_command(server, address_format(loopback).text, fingerprint);
+    } else if (printed == 0) {
+        print_join_command(server, server_listening_address(server, port).text, fingerprint);
     }
-    if (strncmp(server->bind, "127.", 4) == 0 || value_is(server->bind, "localhost")) {
+    if (address_is_loopback(bound.items[0])) {
         report_line("only this machine can join; --bind 0.0.0.0 lets others in");
     } else {
         report_line("UDP port %u must be open in the firewall, and forwarded by the router for "

@@ -30,6 +30,13 @@ void server_options_add(options *parser, server_options *server);
 // Loads the game and fills in the config. Release `game` afterwards, unless this fails.
 instep_status server_options_resolve(server_options *server, instep_error *error);
 
+typedef struct listening_address {
+    char text[280];
+} listening_address;
+
+// --bind and the port, in a form that a client on this machine can be given.
+listening_address server_listening_address(const server_options *server, uint16_t port);
+
 // Prints the command by which another machine joins, once for each of our addresses.
 void server_print_invitation(const server_options *server, uint16_t port, const char *fingerprint);
 

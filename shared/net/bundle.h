@@ -3,14 +3,23 @@
 #ifndef NET_BUNDLE_H
 #define NET_BUNDLE_H
 
+#include <instep/transport.h>
+
 #include "base/bytes.h"
 
 enum {
     BUNDLE_HEADER_BYTES = 2,
     BUNDLE_PACKET_HEADER_BYTES = 8,
-    BUNDLE_MOST_BYTES = 1392,
-    BUNDLE_MOST_PACKETS = 32
+    BUNDLE_MOST_BYTES = BUNDLE_HEADER_BYTES + BUNDLE_PACKET_HEADER_BYTES + INSTEP_MAX_PACKET_BYTES,
+    // With IP and UDP this is the 576 bytes that every path carries. A sender that shrinks its
+    // packets for a path that drops large ones must not have them merged again.
+    BUNDLE_MOST_MERGED_BYTES = 548
 };
+
+// Whether a packet may join others in a datagram that has `datagram_size` bytes so far.
+static inline bool bundle_can_merge(size_t datagram_size, size_t packet_size) {
+    return datagram_size + BUNDLE_PACKET_HEADER_BYTES + packet_size <= BUNDLE_MOST_MERGED_BYTES;
+}
 
 // Starts from zero.
 typedef struct bundle {
@@ -21,7 +30,8 @@ typedef struct bundle {
 // False if the packet must go in the next datagram.
 static inline bool bundle_add(bundle *b, span packet) {
     const size_t at = BUNDLE_HEADER_BYTES + b->used + BUNDLE_PACKET_HEADER_BYTES;
-    if (b->packets == BUNDLE_MOST_PACKETS || at + packet.size > BUNDLE_MOST_BYTES) {
+    if (at + packet.size > BUNDLE_MOST_BYTES ||
+        (b->packets > 0 && !bundle_can_merge(BUNDLE_HEADER_BYTES + b->used, packet.size))) {
         return false;
     }
     const uint64_t size = packet.size;

@@ -35,6 +35,7 @@ typedef struct alias {
 typedef struct composite {
     instep_transport transport;
     uint32_t part_count, next_part;
+    bool owns_parts;
     uint64_t round_us;
     alias *aliases; // room for MOST_ALIASES, allocated on first use
     uint32_t alias_count;
@@ -216,6 +217,9 @@ static bool composite_next_warning(void *user, instep_error *warning) {
 
 static void composite_destroy(void *user) {
     composite *all = user;
+    for (uint32_t i = 0; all->owns_parts && i < all->part_count; i++) {
+        instep_transport_destroy(&all->parts[i].transport);
+    }
     memory_free(all->aliases);
     memory_free(all);
 }
@@ -275,4 +279,8 @@ instep_transport *instep_transport_combine(instep_transport *const *parts, uint3
                                         .next_warning = composite_next_warning,
                                         .prepare_wait = composite_prepare_wait};
     return &all->transport;
+}
+
+void composite_own_parts(instep_transport *combined) {
+    ((composite *)combined->user)->owns_parts = true;
 }

@@ -90,7 +90,7 @@ static void apply_link(link_model *model, const instep_link *link) {
 }
 
 link_model link_model_of(const instep_link *link) {
-    link_model model = {0};
+    link_model model = {.header_bytes = UDP_IP_HEADER_BYTES};
     instep_rng seeds = instep_rng_seed(link->seed);
     model.lanes[LINK_UP].rng = instep_rng_seed(instep_rng_u64(&seeds));
     model.lanes[LINK_DOWN].rng = instep_rng_seed(instep_rng_u64(&seeds));
@@ -122,7 +122,7 @@ static bool pass_rate_limit(link_lane *lane, uint64_t rate_bit, uint32_t queue_u
     if (lane->busy_until_us > *leave_us + queue_us) {
         return false;
     }
-    const uint64_t work = (uint64_t)(size + UDP_IP_HEADER_BYTES) * 8000000 + lane->busy_remainder;
+    const uint64_t work = (uint64_t)size * 8000000 + lane->busy_remainder;
     const uint64_t turn_us = lane->busy_until_us > *leave_us ? lane->busy_until_us : *leave_us;
     *leave_us = lane->busy_until_us = turn_us + work / rate_bit;
     lane->busy_remainder = work % rate_bit;
@@ -136,8 +136,8 @@ static bool pass_trace(link_model *model, link_way way, size_t size, uint64_t *l
     const instep_trace *trace = model->link.trace;
     trace_cursor cursor = model->lanes[way].trace;
     const uint64_t sent_us = *leave_us - model->start_us;
-    const uint64_t delivered_us = trace_deliver(way == LINK_UP ? &trace->up : &trace->down, &cursor,
-                                                sent_us, size + UDP_IP_HEADER_BYTES);
+    const uint64_t delivered_us =
+        trace_deliver(way == LINK_UP ? &trace->up : &trace->down, &cursor, sent_us, size);
     if (delivered_us - sent_us > MOST_TRACE_WAIT_US) {
         return false;
     }
@@ -162,6 +162,7 @@ static bool schedule_departure(link_model *model, link_way way, uint64_t now_us,
     const instep_link *link = &model->link;
     const uint64_t rate_bit = link_rate_bit(way == LINK_UP ? &link->up : &link->down);
     link_lane *lane = &model->lanes[way];
+    size += model->header_bytes;
     const uint64_t outage_from_us = model->start_us + link->outage_start_us;
     const bool in_outage = now_us - outage_from_us < link->outage_us;
     if (in_outage && !link->outage_holds) {

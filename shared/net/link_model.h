@@ -38,6 +38,7 @@ typedef struct link_lane {
 typedef struct link_model {
     instep_link link;
     link_lane lanes[2];
+    uint32_t header_bytes; // of IP and UDP, which take up a link's capacity too
     bool started;
     uint64_t start_us;
 } link_model;

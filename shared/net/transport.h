@@ -7,4 +7,7 @@
 // Sleeps on the sockets that a transport's `prepare_wait` names.
 void transport_wait_on_sockets(const instep_transport *transport, uint64_t timeout_us);
 
+// Makes a transport from instep_transport_combine destroy its parts with itself.
+void composite_own_parts(instep_transport *combined);
+
 #endif

@@ -2,9 +2,56 @@
 
 #include <assert.h>
 #include <sys/ioctl.h>
-#include <sys/socket.h>
 
+#include "platform/native_address.h"
 #include "platform/socket.h"
+
+static void set_option(int socket, int level, int option, int value) {
+    setsockopt(socket, level, option, &value, sizeof value);
+}
+
+intptr_t socket_open(socket_address *local, int buffer_bytes) {
+    const bool ipv6 = local->family == SOCKET_IPV6;
+    const int made =
+        socket(ipv6 ? AF_INET6 : AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (made < 0) {
+        return SOCKET_NONE;
+    }
+    set_option(made, SOL_SOCKET, SO_RCVBUF, buffer_bytes);
+    set_option(made, SOL_SOCKET, SO_SNDBUF, buffer_bytes);
+    if (ipv6) {
+        set_option(made, IPPROTO_IPV6, IPV6_V6ONLY, 1);
+    }
+    if (socket_address_is_any(local)) {
+        set_option(made, ipv6 ? IPPROTO_IPV6 : IPPROTO_IP, ipv6 ? IPV6_RECVPKTINFO : IP_PKTINFO, 1);
+    }
+    native_address native;
+    socklen_t size = address_to_native(local, &native);
+    if (bind(made, &native.either, size) != 0 || getsockname(made, &native.either, &size) != 0) {
+        socket_close(made);
+        return SOCKET_NONE;
+    }
+    *local = address_from_native(&native);
+    return made;
+}
+
+bool socket_open_pair(intptr_t ends[2]) {
+    int made[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, made) != 0) {
+        return false;
+    }
+    ends[0] = made[0];
+    ends[1] = made[1];
+    return true;
+}
+
+void socket_close(intptr_t socket) {
+    const int last_error = errno;
+    if (socket != SOCKET_NONE) {
+        close((int)socket);
+    }
+    errno = last_error;
+}
 
 void sockets_wait(socket_watch *watches, size_t count, uint64_t timeout_us) {
     assert(count <= SOCKET_MOST_WATCHED);
@@ -51,6 +98,7 @@ socket_error socket_last_error(void) {
     case EADDRINUSE:
         return SOCKET_PORT_TAKEN;
     case EADDRNOTAVAIL:
+    case EAFNOSUPPORT:
         return SOCKET_FOREIGN_ADDRESS;
     default:
         return SOCKET_OTHER_ERROR;

@@ -283,7 +283,7 @@ TEST(enet_sends_the_very_datagrams_that_the_memory_network_charges) {
     instep_transport *in_memory = instep_network_connect(network, NULL, NULL);
     const instep_traffic real = cost_of_a_pattern(c->clients[0].transport);
     const instep_traffic charged = cost_of_a_pattern(in_memory);
-    assert_int_equal(real.datagrams_sent, 4);
+    assert_int_equal(real.datagrams_sent, 5);
     assert_int_equal(real.datagrams_sent, charged.datagrams_sent);
     assert_int_equal(real.bytes_sent, charged.bytes_sent);
     chat_run(c, 1);

@@ -81,6 +81,46 @@ TEST(one_address_gets_half_the_slots_half_open_and_loses_them_in_time) {
     chat_end(c);
 }
 
+TEST(an_address_that_dials_and_says_no_more_gets_fewer_bytes_than_it_sent) {
+    chat *c = chat_start(8);
+    ENetHost *stranger = stranger_dials(1, 1400);
+    chat_run(c, 30 * SECOND);
+    instep_traffic traffic;
+    c->server->traffic(c->server->user, &traffic);
+    assert_in_range(traffic.bytes_sent, 1, traffic.bytes_received);
+    enet_host_destroy(stranger);
+    chat_end(c);
+}
+
+TEST(a_stock_peer_reads_every_packet_and_only_small_ones_share_a_datagram) {
+    static const uint8_t bytes[INSTEP_MAX_PACKET_BYTES];
+    static const size_t sizes[] = {100, 100, 100, 500, 500, 1200, 20, 1200};
+    chat *c = chat_start(8);
+    const instep_transport *t = c->server;
+    ENetHost *stranger = stranger_dials(1, 1400);
+    wire_socket *socket = wire_last_socket();
+    run_with(c, stranger, SECOND);
+    enet_peer_send(stranger->peers, 0, enet_packet_create(bytes, 1, ENET_PACKET_FLAG_UNSEQUENCED));
+    enet_host_flush(stranger);
+    instep_packet packet;
+    assert_true(t->receive(t->user, wire_now_us, &packet));
+    for (int round = 0; round < 10000; round++) { // past the 65,536th packet
+        for (size_t i = 0; i < 8; i++) {
+            t->send(t->user, packet.peer, bytes, sizes[i]);
+        }
+        t->flush(t->user);
+        assert_int_equal(socket->inbox.count, 6);
+        for (size_t i = 0; i < 8; i++) {
+            ENetEvent event;
+            assert_int_equal(enet_host_service(stranger, &event, 0), 1);
+            assert_int_equal(event.packet->dataLength, sizes[i]);
+            enet_packet_destroy(event.packet);
+        }
+    }
+    enet_host_destroy(stranger);
+    chat_end(c);
+}
+
 TEST(mute_peers_give_way_to_a_newcomer_and_talking_ones_do_not) {
     chat *c = chat_settled(NULL);
     const uint64_t peer = c->clients[0].peer;
@@ -179,7 +219,8 @@ TEST(a_backlog_of_thousands_is_read_in_one_update) {
 
 TEST(a_flood_cannot_keep_an_update_from_ending) {
     chat *c = chat_start(8);
-    for (int i = 0; i < 5000; i++) {
+    c->server_socket->inbox.most_bytes *= 2;
+    for (int i = 0; i < 20000; i++) {
         wire_inject(c->server_socket, (ENetAddress){ADDRESS_LOOPBACK, 1}, (span){0});
     }
     chat_run(c, 1);
@@ -287,6 +328,8 @@ int main(void) {
         cmocka_unit_test(a_crowd_behind_one_address_connects_together),
         cmocka_unit_test(a_full_server_can_still_answer),
         cmocka_unit_test(one_address_gets_half_the_slots_half_open_and_loses_them_in_time),
+        cmocka_unit_test(an_address_that_dials_and_says_no_more_gets_fewer_bytes_than_it_sent),
+        cmocka_unit_test(a_stock_peer_reads_every_packet_and_only_small_ones_share_a_datagram),
         cmocka_unit_test(mute_peers_give_way_to_a_newcomer_and_talking_ones_do_not),
         cmocka_unit_test(only_unsequenced_packets_within_the_limit_get_in),
         cmocka_unit_test(a_peer_whose_mtu_would_split_our_packets_is_not_let_in),

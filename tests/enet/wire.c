@@ -1,12 +1,14 @@
 // It is libc's functions that are replaced, not ENet's: where ENet is linked with
 // -Bsymbolic-functions, as on Ubuntu, its calls to itself cannot be.
-#define _POSIX_C_SOURCE 200809L
+#define _GNU_SOURCE
 
 #include "tests/enet/wire.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 // Declared under another name, since libc's prototypes differ from one version to the next.
 #define REPLACES(name) __asm__(#name) __attribute__((visibility("default")))
@@ -16,6 +18,11 @@ int wire_getsockname(int descriptor, struct sockaddr_in *address, socklen_t *siz
     REPLACES(getsockname);
 ssize_t wire_sendmsg(int descriptor, const struct msghdr *message, int flags) REPLACES(sendmsg);
 ssize_t wire_recvmsg(int descriptor, struct msghdr *message, int flags) REPLACES(recvmsg);
+int wire_sendmmsg(int descriptor, struct mmsghdr *messages, unsigned count, int flags)
+    REPLACES(sendmmsg);
+int wire_recvmmsg(int descriptor, struct mmsghdr *messages, unsigned count, int flags,
+                  void *timeout) REPLACES(recvmmsg);
+int wire_socketpair(int domain, int type, int protocol, int ends[2]) REPLACES(socketpair);
 int wire_getsockopt(int descriptor, int level, int option, int *value, const socklen_t *size)
     REPLACES(getsockopt);
 int wire_ioctl(int descriptor, unsigned long request, int *value) REPLACES(ioctl);
@@ -36,6 +43,7 @@ static wire_socket sockets[MOST_SOCKETS];    // by descriptor
 static const void *owners[MOST_SOCKETS];     // each transport's `user`
 static int socket_count, last_bound, server; // the last two are descriptors
 static uint16_t ports_given;
+static bool is_real[MOST_SOCKETS]; // an end of a private pair, which the wire leaves alone
 
 static void socket_forget(int descriptor) {
     delay_line_free(&sockets[descriptor].inbox);
@@ -132,6 +140,7 @@ int wire_bind(int descriptor, const struct sockaddr_in *address, socklen_t size)
         return -1;
     }
     socket_forget(descriptor);
+    is_real[descriptor] = false;
     wire_socket *socket = &sockets[descriptor];
     socket->address = (ENetAddress){address->sin_addr.s_addr, ntohs(address->sin_port)};
     if (socket->address.port == 0) {
@@ -188,7 +197,9 @@ int wire_ioctl(int descriptor, unsigned long request, int *value) {
 }
 
 ssize_t wire_sendmsg(int descriptor, const struct msghdr *message, int flags) {
-    (void)flags;
+    if (is_real[descriptor]) {
+        return syscall(SYS_sendmsg, descriptor, message, flags);
+    }
     uint8_t bytes[ENET_PROTOCOL_MAXIMUM_MTU];
     span datagram = {bytes, 0};
     for (size_t i = 0; i < message->msg_iovlen; i++) {
@@ -218,7 +229,9 @@ ssize_t wire_sendmsg(int descriptor, const struct msghdr *message, int flags) {
 }
 
 ssize_t wire_recvmsg(int descriptor, struct msghdr *message, int flags) {
-    (void)flags;
+    if (is_real[descriptor]) {
+        return syscall(SYS_recvmsg, descriptor, message, flags);
+    }
     const delayed_datagram *datagram = delay_line_take(&sockets[descriptor].inbox, wire_now_us);
     if (!datagram) {
         errno = EAGAIN;
@@ -227,8 +240,39 @@ ssize_t wire_recvmsg(int descriptor, struct msghdr *message, int flags) {
     const size_t room = message->msg_iov[0].iov_len;
     const size_t size = datagram->size < room ? datagram->size : room;
     memcpy(message->msg_iov[0].iov_base, datagram->data, size);
+    message->msg_controllen = 0;
     message->msg_flags = datagram->size > room ? MSG_TRUNC : 0;
     *(struct sockaddr_in *)message->msg_name =
         system_address((ENetAddress){(uint32_t)(datagram->tag >> 16), (uint16_t)datagram->tag});
     return (ssize_t)size;
+}
+
+int wire_sendmmsg(int descriptor, struct mmsghdr *messages, unsigned count, int flags) {
+    unsigned done = 0;
+    while (done < count && wire_sendmsg(descriptor, &messages[done].msg_hdr, flags) >= 0) {
+        done++;
+    }
+    return done > 0 ? (int)done : -1;
+}
+
+int wire_recvmmsg(int descriptor, struct mmsghdr *messages, unsigned count, int flags,
+                  void *timeout) {
+    (void)timeout;
+    unsigned done = 0;
+    for (; done < count; done++) {
+        const ssize_t size = wire_recvmsg(descriptor, &messages[done].msg_hdr, flags);
+        if (size < 0) {
+            break;
+        }
+        messages[done].msg_len = (unsigned)size;
+    }
+    return done > 0 ? (int)done : -1;
+}
+
+int wire_socketpair(int domain, int type, int protocol, int ends[2]) {
+    if (syscall(SYS_socketpair, domain, type, protocol, ends) != 0 || ends[1] >= MOST_SOCKETS) {
+        return -1;
+    }
+    is_real[ends[0]] = is_real[ends[1]] = true;
+    return 0;
 }

@@ -159,7 +159,8 @@ static void assert_wait_ends_early(instep_transport *all) {
 }
 
 TEST(a_wait_sleeps_and_wakes_for_any_of_the_transports) {
-    ENetAddress addresses[2] = {{.host = ADDRESS_LOOPBACK}, {.host = ADDRESS_LOOPBACK}};
+    socket_address addresses[2] = {address_loopback(SOCKET_IPV4, 0),
+                                   address_loopback(SOCKET_IPV4, 0)};
     instep_network *network = instep_network_create();
     instep_transport *first = instep_enet_listen("127.0.0.1", &addresses[0].port, 1, NULL);
     instep_transport *second = instep_enet_listen("127.0.0.1", &addresses[1].port, 1, NULL);

@@ -1,7 +1,7 @@
 // The proxy, on real sockets but by our own clock, and `instep proxy` as a program.
 #include <instep/system.h>
 
-#include "net/enet/link_proxy.h"
+#include "net/udp/link_proxy.h"
 #include "platform/os/child.h"
 #include "tests/net/udp.h"
 #include "tests/unit.h"
@@ -21,7 +21,7 @@ static void note(void *user, link_proxy_event event, const link_proxy_client *cl
 
 static void bench_open(bench *b, link_proxy_config config) {
     *b = (bench){.server = udp_open(), .clients = {udp_open(), udp_open()}};
-    config.listen.host = ADDRESS_LOOPBACK;
+    config.listen = (address_list){1, {address_loopback(SOCKET_IPV4, 0)}};
     config.server = b->server.address;
     config.user = b;
     config.report = note;
@@ -37,7 +37,7 @@ static void bench_close(const bench *b) {
 }
 
 // Sends a datagram to one of the proxy's sockets, and has the proxy read it at `now_us`.
-static uint64_t pass(const bench *b, const udp *from, ENetAddress to, size_t size,
+static uint64_t pass(const bench *b, const udp *from, socket_address to, size_t size,
                      uint64_t now_us) {
     udp_send(from, to, size, (uint8_t)size);
     link_proxy_wait(b->proxy, PATIENCE_US);
@@ -45,7 +45,7 @@ static uint64_t pass(const bench *b, const udp *from, ENetAddress to, size_t siz
 }
 
 // Returns the address at which the server sees the client.
-static ENetAddress pass_up(const bench *b, int client, size_t size, uint64_t now_us) {
+static socket_address pass_up(const bench *b, int client, size_t size, uint64_t now_us) {
     pass(b, &b->clients[client], link_proxy_address(b->proxy), size, now_us);
     return udp_expect(&b->server, size, (uint8_t)size);
 }
@@ -55,7 +55,8 @@ TEST(each_client_has_its_own_port_and_seed_for_datagrams_of_any_size) {
     bench b;
     bench_open(&b, (link_proxy_config){.most_clients = 2});
     for (size_t i = 0; i < 4; i++) {
-        const ENetAddress first = pass_up(&b, 0, sizes[i], 0), second = pass_up(&b, 1, sizes[i], 0);
+        const socket_address first = pass_up(&b, 0, sizes[i], 0),
+                             second = pass_up(&b, 1, sizes[i], 0);
         assert_int_not_equal(first.port, second.port);
         pass(&b, &b.server, second, sizes[i], 0);
         udp_expect(&b.clients[1], sizes[i], (uint8_t)sizes[i]);
@@ -97,11 +98,11 @@ TEST(a_full_proxy_turns_clients_away_until_one_expires) {
 TEST(a_rebind_changes_the_source_port) {
     bench b;
     bench_open(&b, (link_proxy_config){.most_clients = 1, .rebind_us = 1000000});
-    const ENetAddress old = pass_up(&b, 0, 1, 0);
+    const socket_address old = pass_up(&b, 0, 1, 0);
     assert_int_equal(pass_up(&b, 0, 2, 500000).port, old.port);
     link_proxy_pump(b.proxy, 1000000);
     assert_int_equal(b.events[LINK_PROXY_REBOUND], 1);
-    const ENetAddress fresh = pass_up(&b, 0, 3, 1000000);
+    const socket_address fresh = pass_up(&b, 0, 3, 1000000);
     assert_int_not_equal(fresh.port, old.port);
     pass(&b, &b.server, fresh, 4, 1000000);
     udp_expect(&b.clients[0], 4, 4);
@@ -122,11 +123,32 @@ TEST(one_clients_flood_leaves_room_for_another) {
     bench_close(&b);
 }
 
+TEST(each_client_is_passed_on_in_its_own_family_and_answered_from_the_address_it_asked) {
+    const udp servers[] = {udp_open(), udp_open_at(address_loopback(SOCKET_IPV6, 0))};
+    link_proxy_config config = {
+        .server = servers[0].address, .other_server = servers[1].address, .most_clients = 2};
+    assert_int_equal(address_to_bind("any", 0, &config.listen, NULL), INSTEP_OK);
+    const bench b = {.proxy = link_proxy_create(&config, NULL)};
+    const uint16_t port = link_proxy_address(b.proxy).port;
+    const socket_address asked[] = {{.host = {127, 0, 0, 9}, .port = port},
+                                    address_loopback(SOCKET_IPV6, port)};
+    for (uint16_t family = 0; family < 2; family++) {
+        const udp client = udp_open_at(address_loopback(family, 0));
+        pass(&b, &client, asked[family], 3, 0);
+        pass(&b, &servers[family], udp_expect(&servers[family], 3, 3), 4, 0);
+        const socket_address from = udp_expect(&client, 4, 4);
+        assert_true(socket_address_equal(&from, &asked[family]));
+        udp_close(&client);
+        udp_close(&servers[family]);
+    }
+    link_proxy_destroy(b.proxy);
+}
+
 TEST(a_proxy_to_itself_is_refused) {
     const udp vacated = udp_open();
     udp_close(&vacated);
     const link_proxy_config config = {
-        .listen = vacated.address, .server = vacated.address, .most_clients = 1};
+        .listen = {1, {vacated.address}}, .server = vacated.address, .most_clients = 1};
     instep_error error;
     assert_null(link_proxy_create(&config, &error));
     assert_int_equal(error.status, INSTEP_ERROR_ARGUMENT);
@@ -157,10 +179,10 @@ TEST(the_proxy_impairs_any_udp_program_and_prints_what_it_did) {
     const char *arguments[] = {INSTEP_PROGRAM, "proxy", "--listen",    "0",    "--to", to.text,
                                "--rtt",        "20ms",  "--duplicate", "100%", NULL};
     child *proxy = child_start(&(child_config){.arguments = arguments}, NULL);
-    ENetAddress address;
-    assert_int_equal(address_to_dial(await_line(proxy, "listening on "), &address, NULL),
+    address_list listening;
+    assert_int_equal(address_to_dial(await_line(proxy, "listening on "), &listening, NULL),
                      INSTEP_OK);
-    udp_send(&client, address, 972, 1);
+    udp_send(&client, listening.items[0], 972, 1);
     udp_expect(&server, 972, 1);
     udp_send(&server, udp_expect(&server, 972, 1), 10, 2);
     udp_expect(&client, 10, 2);
@@ -187,6 +209,8 @@ int main(void) {
         cmocka_unit_test(a_full_proxy_turns_clients_away_until_one_expires),
         cmocka_unit_test(a_rebind_changes_the_source_port),
         cmocka_unit_test(one_clients_flood_leaves_room_for_another),
+        cmocka_unit_test(
+            each_client_is_passed_on_in_its_own_family_and_answered_from_the_address_it_asked),
         cmocka_unit_test(a_proxy_to_itself_is_refused),
         cmocka_unit_test(the_proxy_impairs_any_udp_program_and_prints_what_it_did),
         cmocka_unit_test(the_proxy_needs_a_server),

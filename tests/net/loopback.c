@@ -10,7 +10,7 @@
 
 typedef struct pair {
     instep_transport *server, *client;
-    ENetAddress address;
+    socket_address address;
     uint64_t peer;
 } pair;
 
@@ -44,7 +44,7 @@ static uint64_t echo(pair *p, const char *text) {
 }
 
 static pair pair_create(const instep_link *link) {
-    pair p = {.address.host = ADDRESS_LOOPBACK};
+    pair p = {.address = address_loopback(SOCKET_IPV4, 0)};
     p.server = instep_enet_listen("127.0.0.1", &p.address.port, 8, NULL);
     assert_non_null(p.server);
     p.client = instep_enet_connect(address_format(p.address).text, link, NULL);
@@ -193,7 +193,7 @@ TEST(a_goodbye_gets_through_a_slow_link_that_is_destroyed) {
 }
 
 TEST(a_wait_is_not_rounded_down_to_milliseconds_and_ends_with_a_datagram) {
-    ENetAddress address = {.host = ADDRESS_LOOPBACK};
+    socket_address address = address_loopback(SOCKET_IPV4, 0);
     instep_transport *server = instep_enet_listen("localhost", &address.port, 8, NULL);
     const uint64_t start_us = instep_now_us();
     instep_transport_wait(server, 900);
@@ -223,12 +223,20 @@ TEST(addresses_are_read_as_people_type_them) {
     static const char *const cases[][2] = {{"127.0.0.1", "127.0.0.1:7420"},
                                            {" 127.0.0.2:9\n", "127.0.0.2:9"},
                                            {"localhost:65535", "127.0.0.1:65535"},
+                                           {"[::1]:9", "[::1]:9"},
+                                           {"[::1]", "[::1]:7420"},
+                                           {" ::1 ", "[::1]:7420"},
+                                           {"[::]:9", "[::1]:9"},
+                                           {"2001:DB8:0::7420", "[2001:db8::7420]:7420"},
+                                           {"[::ffff:127.0.0.2]:9", "127.0.0.2:9"},
+                                           {"[fe80::1%lo]:9", "[fe80::1%lo]:9"},
+                                           {"LocalHost", "127.0.0.1:7420"},
                                            {":8000", "127.0.0.1:8000"},
                                            {"0.0.0.0:7421", "127.0.0.1:7421"}};
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
-        ENetAddress address;
+        address_list address;
         assert_int_equal(address_to_dial(cases[i][0], &address, NULL), INSTEP_OK);
-        assert_string_equal(address_format(address).text, cases[i][1]);
+        assert_string_equal(address_format(address.items[0]).text, cases[i][1]);
     }
 }
 
@@ -238,14 +246,22 @@ TEST(what_is_no_address_is_refused_with_the_reason) {
                                            {"7420", "127.0.0.1:7420"},
                                            {"127.1", "four numbers"},
                                            {"127.0.0.010", "leading zeros"},
-                                           {"[::1]:7420", "IPv6"},
+                                           {"::1:7420", "[::1]:7420"},
+                                           {"[::1", "[::1]:7420"},
+                                           {"[::1]7420", "[::1]:7420"},
+                                           {"[]:1", "[::1]:7420"},
+                                           {"[::1]:", "port"},
+                                           {"1:2:3", "no IPv6"},
+                                           {"[fe80::1]", "interface"},
+                                           {"[fe80::1%nowhere]", "no such interface"},
+                                           {"localhost#abc", "fingerprint"},
                                            {"udp://localhost:1", "slashes"},
                                            {"localhost:", "port"},
                                            {"localhost:0", "port"},
                                            {"localhost:65536", "port"},
                                            {"localhost:80x", "port"}};
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
-        ENetAddress address;
+        address_list address;
         instep_error error;
         assert_int_equal(address_to_dial(cases[i][0], &address, &error), INSTEP_ERROR_ARGUMENT);
         assert_says(error.message, cases[i][1]);

@@ -15,7 +15,7 @@ typedef struct instep_link_direction {
     double loss;        // 0 to 1
     double burst;       // mean length of a run of losses; 0 for independent losses
     double duplicate;   // 0 to 1
-    uint32_t rate_kbit; // 0 for no limit; counts 28 bytes of IP and UDP header a datagram
+    uint32_t rate_kbit; // 0 for no limit; counts each datagram's IP and UDP headers
     uint32_t rate_extra_bit; // bits a second added to a limit that is no whole number of kbit/s
     uint32_t reserved[2];    // leave zero
 } instep_link_direction;

@@ -16,7 +16,7 @@ INSTEP_BEGIN_C
 
 typedef struct instep_packet {
     uint64_t peer;       // who sent it: any number that stands for one connection; 0 on a client
-    uint64_t host;       // the sender's machine, for limits per address; an IPv4 address for ENet
+    uint64_t host;       // the sender's machine, for limits per address: its IPv4 address or /64
     const uint8_t *data; // lasts until the next call to the transport
     size_t size;         // 0 announces a new connection, so that a mute one can be timed out
 } instep_packet;
@@ -62,7 +62,7 @@ typedef struct instep_transport {
 } instep_transport;
 
 // Sleeps until a packet arrives or the timeout passes. Returns at once if the transport cannot. A
-// server with many ENet peers lets packets gather for up to 2 ms, within the timeout.
+// server with many UDP peers lets packets gather for up to 2 ms, within the timeout.
 INSTEP_API void instep_transport_wait(instep_transport *transport, uint64_t timeout_us);
 
 // Changes a client's link while it plays. What is on its way still arrives, the first seed stays,
@@ -82,21 +82,24 @@ INSTEP_API void instep_transport_destroy(instep_transport *transport);
 INSTEP_API instep_transport *instep_transport_combine(instep_transport *const *parts,
                                                       uint32_t count, instep_error *error);
 
-// ENet, over UDP and IPv4 ---------------------------------------------------------------------
+// Over UDP ------------------------------------------------------------------------------------
 //
-// In a library built with INSTEP_ENET=OFF, both return NULL with INSTEP_ERROR_NETWORK.
+// IPv4 goes through ENet. ENet has no IPv6, so that goes as plain datagrams. A library built with
+// INSTEP_ENET=OFF has only IPv6, and fails with INSTEP_ERROR_NETWORK for an IPv4 address.
 
-// Listens on `address` ("127.0.0.1" for this machine, "0.0.0.0" for everyone) with room for
-// `clients`, the sum of its server's seats and `max_spectators`. If *port is 0 a free port is
-// chosen and stored there. Returns NULL with INSTEP_ERROR_NETWORK if the address is unknown or the
-// port is taken, INSTEP_ERROR_ARGUMENT if it can be no address, or INSTEP_ERROR_LIMIT.
+// Listens on `address`: "127.0.0.1" for this machine and "0.0.0.0" for everyone, or "localhost" and
+// "any" for the same over IPv6 too, if the machine has it. There is room for `clients`, the sum of
+// its server's seats and `max_spectators`. If *port is 0 a free port is chosen and stored there.
+// Returns NULL with INSTEP_ERROR_NETWORK if the address is unknown or the port is taken,
+// INSTEP_ERROR_ARGUMENT if it can be no address, or INSTEP_ERROR_LIMIT.
 INSTEP_API instep_transport *instep_enet_listen(const char *address, uint16_t *port,
                                                 uint32_t clients, instep_error *error);
 
-// A client's transport to `address`, "HOST" or "HOST:PORT". It blocks only to look the name up, and
-// dials again by itself whenever the server is silent. With a `link`, which may be NULL, datagrams
-// are impaired below ENet, on a thread that starts when the link is first less than perfect.
-// Returns NULL with INSTEP_ERROR_ARGUMENT or INSTEP_ERROR_NETWORK.
+// A client's transport to `address`: "HOST", "HOST:PORT" or "[IPV6]:PORT". It blocks only to look
+// the name up, tries each of its addresses until one answers, and dials again by itself whenever
+// the server is silent. With a `link`, which may be NULL, datagrams are impaired below ENet, on a
+// thread that starts when the link is first less than perfect. Returns NULL with
+// INSTEP_ERROR_ARGUMENT or INSTEP_ERROR_NETWORK.
 INSTEP_API instep_transport *instep_enet_connect(const char *address, const instep_link *link,
                                                  instep_error *error);
 

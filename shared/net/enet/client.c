@@ -5,18 +5,19 @@
 // ones, and send on all that might work. The first to bring an answer becomes the active
 // connection.
 
-#include <instep/system.h>
-
+#include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "net/enet/datagram.h"
 #include "net/enet/endpoint.h"
-#include "net/enet/link_proxy_thread.h"
-#include "platform/socket.h"
+#include "net/transport.h"
+#include "net/udp/client_link.h"
+#include "net/udp/transports.h"
 
 enum {
     MOST_ATTEMPTS = 12, // enough for a round trip of several seconds
     MOST_TRIED_AT_ONCE = 3,
-    BUFFER_BYTES = 1 << 20,
+    ROUND_CALLS = 2048, // so that a flood cannot keep an update from ending
     SILENCE_US = 1500000,
     EAGER_DIALS = 4,
     EAGER_DIAL_US = 400000,
@@ -30,17 +31,23 @@ enum {
 typedef struct attempt {
     uint64_t number;  // counts dials, from 1
     uint64_t used_us; // its last packet either way; 0 if it has carried none
+    enet_sender sender;
 } attempt;
 
 typedef struct enet_client {
     instep_transport transport;
-    enet_endpoint endpoint;
-    ENetAddress server; // the proxy's address if there is one
+    ENetHost *host;
+    client_link route;
+    instep_traffic traffic;
 
-    bool has_link;
-    instep_link link;
-    link_proxy_thread *proxy;   // NULL until the link is first impaired
-    link_proxy_takeover direct; // the socket that the server sees, with or without the proxy
+    // A round of reading lasts until the socket is empty.
+    uint32_t calls_in_round;
+    ENetPeer *reading; // the connection of the datagram being read
+    span unread;       // its commands
+    uint8_t control[ENET_PROTOCOL_MAXIMUM_MTU];
+
+    size_t outgoing_size;
+    uint8_t outgoing[BUNDLE_MOST_BYTES];
 
     ENetPeer *active;
     ENetPeer *alternate; // another connection that the server used while the active one was quiet
@@ -63,6 +70,9 @@ static attempt *attempt_of(enet_client *client, const ENetPeer *peer) {
 
 static void forget(enet_client *client, ENetPeer *peer) {
     enet_peer_reset(peer);
+    if (peer == client->reading) {
+        client->unread.size = 0;
+    }
     if (peer == client->active) {
         client->active = NULL;
     }
@@ -79,7 +89,7 @@ static void disconnect(enet_client *client, ENetPeer *peer) {
 }
 
 static void make_room(enet_client *client) {
-    ENetPeer *peers = client->endpoint.host->peers, *oldest = NULL;
+    ENetPeer *peers = client->host->peers, *oldest = NULL;
     for (ENetPeer *peer = peers; peer < peers + MOST_ATTEMPTS; peer++) {
         if (peer->state == ENET_PEER_STATE_DISCONNECTED) {
             return;
@@ -95,16 +105,14 @@ static void make_room(enet_client *client) {
 }
 
 static void dial(enet_client *client) {
-    if (client->has_link && !client->direct.has_sent) {
-        client->direct.has_sent = true;
-        client->direct.first_sent_us = instep_now_us();
-    }
+    client_link_start_clock(&client->route);
     make_room(client);
-    const ENetPeer *peer = enet_host_connect(client->endpoint.host, &client->server, 1, 0);
+    const ENetAddress server = address_to_enet(client->route.server);
+    const ENetPeer *peer = enet_host_connect(client->host, &server, 1, 0);
     if (peer) {
         *attempt_of(client, peer) = (attempt){.number = ++client->dials};
-        client->spare_attempts = client->endpoint.unflushed = true;
-        enet_endpoint_flush(&client->endpoint);
+        client->spare_attempts = true;
+        enet_host_flush(client->host);
     }
     client->next_dial_us =
         client->awake_us + (++client->search_dials < EAGER_DIALS ? EAGER_DIAL_US : DIAL_US);
@@ -112,7 +120,7 @@ static void dial(enet_client *client) {
 
 // A connection that has carried packets stays open for a while, as the server may have chosen it.
 static void close_spare_attempts(enet_client *client) {
-    ENetPeer *peers = client->endpoint.host->peers;
+    ENetPeer *peers = client->host->peers;
     client->spare_attempts = false;
     for (ENetPeer *peer = peers; peer < peers + MOST_ATTEMPTS; peer++) {
         const uint64_t used_us = attempt_of(client, peer)->used_us;
@@ -144,7 +152,7 @@ static void dial_if_silent(enet_client *client) {
 // If the server has given a new connection the slot of an older one, the older one is dead, and
 // its packets could be mistaken for the new one's.
 static void forget_same_slot(enet_client *client, const ENetPeer *fresh) {
-    ENetPeer *peers = client->endpoint.host->peers;
+    ENetPeer *peers = client->host->peers;
     for (ENetPeer *peer = peers; peer < peers + MOST_ATTEMPTS; peer++) {
         if (peer != fresh && peer->outgoingPeerID == fresh->outgoingPeerID) {
             forget(client, peer);
@@ -167,30 +175,94 @@ static void note_answer(enet_client *client, ENetPeer *peer) {
     }
 }
 
+// An ENet host accepts connections from anyone, so this discards all but the answers to our own. It
+// keeps the packets from ENet, and ends ENet's call with an event so that they are read in place.
+static int filter_datagram(ENetHost *host, ENetEvent *event) {
+    enet_client *client = enet_endpoint_owner(host);
+    const socket_address from = address_from_enet(host->receivedAddress);
+    enet_datagram datagram;
+    if (!address_answers(&client->route.server, &from) ||
+        !enet_datagram_open((span){host->receivedData, host->receivedDataLength}, &datagram) ||
+        datagram.peer_id >= MOST_ATTEMPTS) {
+        return 1;
+    }
+    ENetPeer *peer = &host->peers[datagram.peer_id];
+    if (peer->state == ENET_PEER_STATE_CONNECTED &&
+        datagram.session_id == peer->incomingSessionID) {
+        client->reading = peer;
+        client->unread = datagram.commands;
+        *event = (ENetEvent){.type = ENET_EVENT_TYPE_RECEIVE, .peer = peer};
+    }
+    if (!datagram.has_control) {
+        return 1;
+    }
+    host->receivedDataLength =
+        enet_datagram_copy_control(&datagram, datagram.peer_id, client->control);
+    host->receivedData = client->control;
+    host->receivedAddress = address_to_enet(client->route.server);
+    return 0;
+}
+
+// Returns whether the socket may hold more. ENet's result does not say so: 0 may leave datagrams
+// unread, and -1 may mean only that one datagram was oversized. The socket's own error does.
+static bool service(enet_client *client) {
+    ENetEvent event;
+    socket_clear_error();
+    if (!enet_endpoint_service(client->host, &event)) {
+        return socket_last_error() != SOCKET_WOULD_BLOCK;
+    }
+    if (event.type == ENET_EVENT_TYPE_CONNECT && enet_endpoint_configure_peer(event.peer)) {
+        attempt_of(client, event.peer)->sender = enet_sender_of(event.peer);
+        forget_same_slot(client, event.peer);
+    } else if (event.type == ENET_EVENT_TYPE_DISCONNECT) {
+        forget(client, event.peer);
+    }
+    return true;
+}
+
 static bool client_receive(void *user, uint64_t now_us, instep_packet *packet) {
     enet_client *client = user;
-    const uint64_t gap_us = now_us - client->caller_us;
-    client->awake_us += gap_us < LONGEST_GAP_US ? gap_us : LONGEST_GAP_US;
+    client->awake_us += min_u64(now_us - client->caller_us, LONGEST_GAP_US);
     client->caller_us = now_us;
-    for (ENetEvent event; enet_endpoint_next_event(&client->endpoint, now_us, &event);) {
-        if (event.type == ENET_EVENT_TYPE_RECEIVE && event.packet->dataLength > 0) {
-            note_answer(client, event.peer);
-            *packet = (instep_packet){.data = event.packet->data, .size = event.packet->dataLength};
-            return true;
-        }
-        if (event.type == ENET_EVENT_TYPE_CONNECT && enet_endpoint_configure_peer(event.peer)) {
-            forget_same_slot(client, event.peer);
-        } else if (event.type == ENET_EVENT_TYPE_DISCONNECT) {
-            forget(client, event.peer);
+    span bytes;
+    while (!enet_datagram_next_packet(&client->unread, &bytes)) {
+        if (client->calls_in_round++ == ROUND_CALLS || !service(client)) {
+            client->calls_in_round = 0;
+            dial_if_silent(client);
+            return false;
         }
     }
-    dial_if_silent(client);
-    return false;
+    note_answer(client, client->reading);
+    *packet = (instep_packet){.data = bytes.data, .size = bytes.size};
+    return true;
+}
+
+static void client_flush(void *user) {
+    enet_client *client = user;
+    if (client->outgoing_size > 0) {
+        const socket_datagram datagram = {.path.remote = client->route.server,
+                                          .data = client->outgoing,
+                                          .size = client->outgoing_size};
+        socket_send(client->route.socket, &datagram, 1);
+        client->traffic.datagrams_sent++;
+        client->traffic.bytes_sent += datagram.size + UDP_IP_HEADER_BYTES;
+        client->outgoing_size = 0;
+    }
+}
+
+static void send_on(enet_client *client, const ENetPeer *peer, span packet) {
+    enet_sender *sender = &attempt_of(client, peer)->sender;
+    if (client->outgoing_size > 0 &&
+        !enet_datagram_can_add(client->outgoing, client->outgoing_size, sender, packet)) {
+        client_flush(client);
+    }
+    client->outgoing_size =
+        enet_datagram_add(client->outgoing, client->outgoing_size, sender, packet);
 }
 
 // The newest open connection, besides the active one, that was dialled before `number`.
 static ENetPeer *newest_before(enet_client *client, uint64_t number) {
-    ENetPeer *peers = client->endpoint.host->peers, *newest = NULL;
+    ENetPeer *peers = client->host->peers, *newest = NULL;
     for (ENetPeer *peer = peers; peer < peers + MOST_ATTEMPTS; peer++) {
         if (peer != client->active && peer->state == ENET_PEER_STATE_CONNECTED &&
             attempt_of(client, peer)->number < number &&
@@ -201,150 +273,111 @@ static ENetPeer *newest_before(enet_client *client, uint64_t number) {
     return newest;
 }
 
+// The very newest goes last, since the server answers on the one that it heard last.
+static void send_on_newest(enet_client *client, span packet) {
+    const ENetPeer *newest[MOST_TRIED_AT_ONCE];
+    size_t count = 0;
+    for (uint64_t number = UINT64_MAX;
+         count < MOST_TRIED_AT_ONCE && (newest[count] = newest_before(client, number)); count++) {
+        number = attempt_of(client, newest[count])->number;
+    }
+    while (count-- > 0) {
+        send_on(client, newest[count], packet);
+        attempt_of(client, newest[count])->used_us = client->awake_us;
+    }
+}
+
 static void client_send(void *user, uint64_t server, const uint8_t *data, size_t size) {
     (void)server;
     enet_client *client = user;
+    if (size == 0 || size > INSTEP_MAX_PACKET_BYTES) {
+        return;
+    }
     if (client->active) {
-        enet_endpoint_send(&client->endpoint, client->active, (span){data, size});
+        send_on(client, client->active, (span){data, size});
     }
     if (client->alternate && !client->searching) {
-        enet_endpoint_send(&client->endpoint, client->alternate, (span){data, size});
+        send_on(client, client->alternate, (span){data, size});
     }
-    uint64_t number = UINT64_MAX;
-    for (uint32_t tried = 0; client->searching && tried < MOST_TRIED_AT_ONCE; tried++) {
-        ENetPeer *peer = newest_before(client, number);
-        if (!peer) {
-            break;
-        }
-        enet_endpoint_send(&client->endpoint, peer, (span){data, size});
-        attempt_of(client, peer)->used_us = client->awake_us;
-        number = attempt_of(client, peer)->number;
+    if (client->searching) {
+        send_on_newest(client, (span){data, size});
     }
 }
 
-static void client_flush(void *user) {
-    enet_endpoint_flush(&((enet_client *)user)->endpoint);
-}
-
+// ENet's own totals wrap at 32 bits, and leave out the IP and UDP headers.
 static void client_traffic(void *user, instep_traffic *traffic) {
-    *traffic = enet_endpoint_traffic(&((enet_client *)user)->endpoint);
+    enet_client *client = user;
+    ENetHost *host = client->host;
+    const uint64_t sent = host->totalSentPackets, received = host->totalReceivedPackets;
+    client->traffic.datagrams_sent += sent;
+    client->traffic.datagrams_received += received;
+    client->traffic.bytes_sent += host->totalSentData + sent * UDP_IP_HEADER_BYTES;
+    client->traffic.bytes_received += host->totalReceivedData + received * UDP_IP_HEADER_BYTES;
+    host->totalSentPackets = host->totalReceivedPackets = 0;
+    host->totalSentData = host->totalReceivedData = 0;
+    *traffic = client->traffic;
+}
+
+static size_t client_prepare_wait(void *user, intptr_t *sockets, size_t capacity,
+                                  uint64_t *timeout_us) {
+    (void)capacity;
+    const enet_client *client = user;
+    if (client->calls_in_round > 0) {
+        *timeout_us = 0;
+    }
+    sockets[0] = client->route.socket;
+    return 1;
 }
 
 static void client_wait(void *user, uint64_t timeout_us) {
-    const enet_endpoint *endpoint = &((const enet_client *)user)->endpoint;
-    if (!endpoint->in_round) {
-        socket_watch watch = {.socket = endpoint->host->socket};
-        sockets_wait(&watch, 1, timeout_us);
-    }
+    transport_wait_on_sockets(&((const enet_client *)user)->transport, timeout_us);
 }
 
-// Puts the link proxy between ENet and the server. The proxy takes over ENet's socket, and ENet
-// gets a new one on loopback, so the server sees no change of address and no datagram is lost.
-static instep_status start_proxy(enet_client *client, const instep_link *link,
-                                 instep_error *error) {
-    ENetHost *host = client->endpoint.host;
-    link_proxy_config config = {.listen.host = ADDRESS_LOOPBACK,
-                                .server = client->server,
-                                .only_client.host = ADDRESS_LOOPBACK,
-                                .link = link,
-                                .takeover = &client->direct,
-                                .most_clients = 1};
-    const ENetSocket inner = link_proxy_open_socket(&config.only_client, error);
-    if (inner == ENET_SOCKET_NULL) {
-        return INSTEP_ERROR_NETWORK;
-    }
-    instep_error cause = {0};
-    client->proxy = link_proxy_thread_start(&config, &cause);
-    if (!client->proxy) {
-        enet_socket_destroy(inner);
-        return error_set(error, cause.status, "%s", cause.message);
-    }
-    host->socket = inner;
-    host->address = config.only_client;
-    client->server = link_proxy_thread_address(client->proxy);
-    for (ENetPeer *peer = host->peers; peer < host->peers + MOST_ATTEMPTS; peer++) {
-        peer->address = client->server;
-    }
-    return INSTEP_OK;
-}
-
-// A link that has always been perfect costs no thread. Once started, the proxy stays, since it may
-// hold datagrams that are still on their way.
 static instep_status client_set_link(void *user, const instep_link *link, instep_error *error) {
     enet_client *client = user;
-    instep_link checked;
-    instep_status status = link_adopt(&checked, link, error);
-    if (status != INSTEP_OK) {
-        return status;
-    }
-    if (client->has_link) {
-        checked.seed = client->link.seed;
-    }
-    if (client->proxy) {
-        status = link_proxy_thread_set_link(client->proxy, &checked, error);
-    } else if (!link_is_perfect(&checked)) {
-        status = start_proxy(client, &checked, error);
-    }
-    if (status == INSTEP_OK) {
-        client->link = checked;
-        client->has_link = true;
+    const instep_status status = client_link_set(&client->route, link, error);
+    client->host->socket = (ENetSocket)client->route.socket;
+    for (size_t i = 0; i < MOST_ATTEMPTS; i++) {
+        client->host->peers[i].address = address_to_enet(client->route.server);
     }
     return status;
 }
 
 static bool client_get_link(void *user, instep_link *link) {
-    const enet_client *client = user;
-    if (client->has_link) {
-        config_offer(link, link->size, &client->link, sizeof client->link);
-    }
-    return client->has_link;
+    return client_link_get(&((const enet_client *)user)->route, link);
 }
 
 static void client_destroy(void *user) {
     enet_client *client = user;
-    enet_endpoint_close(&client->endpoint);
-    if (client->proxy) {
-        link_proxy_thread_stop(client->proxy);
-        enet_socket_destroy(client->direct.socket);
-    }
+    client_flush(client);
+    enet_endpoint_close(client->host);
+    client_link_close(&client->route);
     memory_free(client);
 }
 
-// An ENet host accepts connections from anyone, so discard all but the answers to our own.
-static int filter_datagram(ENetHost *host, ENetEvent *event) {
-    (void)event;
-    const enet_client *client = enet_endpoint_owner(host);
-    uint32_t index = 0;
-    if (!address_answers(client->server, host->receivedAddress) ||
-        enet_endpoint_inspect(host, &index) == ENET_PROTOCOL_COMMAND_NONE ||
-        index >= MOST_ATTEMPTS) {
-        return 1;
-    }
-    host->receivedAddress = client->server;
-    return 0;
-}
-
-static bool client_open(enet_client *client, const instep_link *link, instep_error *error) {
-    if (enet_endpoint_open(&client->endpoint, address_facing(client->server), MOST_ATTEMPTS,
-                           BUFFER_BYTES, filter_datagram, client, error) != INSTEP_OK) {
+static bool client_open(enet_client *client, socket_address server, const instep_link *link,
+                        instep_error *error) {
+    const ENetAddress local = address_to_enet(address_facing(server));
+    client->host = enet_endpoint_open(&local, MOST_ATTEMPTS, filter_datagram, client);
+    if (!client->host) {
+        address_bind_failed(address_facing(server), error);
         return false;
     }
-    client->direct.socket = client->endpoint.host->socket;
+    // ENet's default buffers overflow at a few hundred datagrams.
+    enet_socket_set_option(client->host->socket, ENET_SOCKOPT_RCVBUF, CLIENT_BUFFER_BYTES);
+    enet_socket_set_option(client->host->socket, ENET_SOCKOPT_SNDBUF, CLIENT_BUFFER_BYTES);
+    socket_close_on_exec(client->host->socket);
+    client->route = (client_link){.socket = client->host->socket, .server = server};
     return !link || client_set_link(client, link, error) == INSTEP_OK;
 }
 
-instep_transport *instep_enet_connect(const char *address, const instep_link *link,
-                                      instep_error *error) {
-    ENetAddress server;
-    if (address_to_dial(address, &server, error) != INSTEP_OK) {
-        return NULL;
-    }
+instep_transport *enet_transport_connect(socket_address server, const instep_link *link,
+                                         instep_error *error) {
     enet_client *client = memory_allocate(1, sizeof *client);
     if (!client) {
         error_no_memory(error);
         return NULL;
     }
-    client->server = server;
     client->awake_us = 1;
     client->transport = (instep_transport){.size = sizeof(instep_transport),
                                            .user = client,
@@ -355,8 +388,9 @@ instep_transport *instep_enet_connect(const char *address, const instep_link *li
                                            .wait = client_wait,
                                            .set_link = link ? client_set_link : NULL,
                                            .destroy = client_destroy,
-                                           .get_link = client_get_link};
-    if (!client_open(client, link, error)) {
+                                           .get_link = client_get_link,
+                                           .prepare_wait = client_prepare_wait};
+    if (!client_open(client, server, link, error)) {
         client_destroy(client);
         return NULL;
     }

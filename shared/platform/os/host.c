@@ -1,6 +1,5 @@
 #include "platform/posix.h"
 
-#include <arpa/inet.h>
 #include <ifaddrs.h>
 #include <malloc.h>
 #include <net/if.h>
@@ -10,21 +9,25 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "platform/native_address.h"
 #include "platform/os/host.h"
 
-size_t host_addresses(host_address *addresses, size_t capacity) {
+size_t host_addresses(uint16_t family, socket_address *addresses, size_t capacity) {
     struct ifaddrs *all = NULL;
     if (getifaddrs(&all) != 0) {
         return 0;
     }
     size_t count = 0;
     for (const struct ifaddrs *one = all; one && count < capacity; one = one->ifa_next) {
-        if (one->ifa_addr && one->ifa_addr->sa_family == AF_INET && (one->ifa_flags & IFF_UP) &&
-            !(one->ifa_flags & IFF_LOOPBACK)) {
-            struct sockaddr_in address;
-            memcpy(&address, one->ifa_addr, sizeof address);
-            inet_ntop(AF_INET, &address.sin_addr, addresses[count++].text, sizeof addresses->text);
+        const bool ipv6 = family == SOCKET_IPV6;
+        if (!one->ifa_addr || one->ifa_addr->sa_family != (ipv6 ? AF_INET6 : AF_INET) ||
+            !(one->ifa_flags & IFF_UP) || (one->ifa_flags & IFF_LOOPBACK)) {
+            continue;
         }
+        native_address native = {0};
+        memcpy(&native, one->ifa_addr, ipv6 ? sizeof native.ipv6 : sizeof native.ipv4);
+        addresses[count] = address_from_native(&native);
+        count += addresses[count].scope == 0;
     }
     freeifaddrs(all);
     return count;

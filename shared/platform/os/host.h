@@ -5,12 +5,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef struct host_address {
-    char text[16];
-} host_address;
+#include "platform/socket_address.h"
 
-// The IPv4 addresses at which other machines may reach this one. Returns how many were stored.
-size_t host_addresses(host_address *addresses, size_t capacity);
+// The addresses of a family at which other machines may reach this one, but for IPv6's link-local
+// ones, which each machine writes differently. Returns how many were stored.
+size_t host_addresses(uint16_t family, socket_address *addresses, size_t capacity);
 
 // How many processors this process may run on; at least 1.
 uint32_t host_processors(void);

@@ -97,7 +97,7 @@ static void declare(launch_plan *p) {
 
     parser->heading = "The server:";
     options_text(parser, "bind", "ADDRESS", &p->server.bind,
-                 "where to listen (default 127.0.0.1; with --remote, 0.0.0.0)");
+                 "where to listen (default 127.0.0.1; with --remote, 0.0.0.0; any adds IPv6)");
     options_u32(parser, "port", "N", &p->server.port, 0, UINT16_MAX,
                 "UDP port (default: a free one; with --remote, 7420)");
     p->server_from = parser->count;

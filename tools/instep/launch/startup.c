@@ -76,16 +76,18 @@ static const char *start_hint(const launch_plan *p) {
 
 void startup_handle_address(process_group *g, process *who, const char *line) {
     static const char lead[] = "listening on ";
-    char host[256], address[MAX_ADDRESS_BYTES];
-    const char *rest = strncmp(line, lead, strlen(lead)) == 0
-                           ? value_split(line + strlen(lead), ':', host, sizeof host)
-                           : NULL;
-    if (!rest) {
+    static const char everywhere[] = "0.0.0.0:";
+    if (strncmp(line, lead, strlen(lead)) != 0) {
         return;
     }
     who->listening = true;
-    const uint16_t port = (uint16_t)strtoul(rest, NULL, 10);
-    snprintf(address, sizeof address, "%s:%u", strcmp(host, "0.0.0.0") ? host : "127.0.0.1", port);
+    const char *rest = line + strlen(lead);
+    char address[MAX_ADDRESS_BYTES];
+    if (strncmp(rest, everywhere, strlen(everywhere)) == 0) {
+        snprintf(address, sizeof address, "127.0.0.1:%s", rest + strlen(everywhere));
+    } else {
+        snprintf(address, sizeof address, "%s", rest);
+    }
     if (who->role == ROLE_PROXY) {
         start_client(g, address, who->seat, 1);
         return;

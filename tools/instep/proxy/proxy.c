@@ -5,7 +5,7 @@
 
 #include "base/units.h"
 #include "cli/link_options.h"
-#include "net/enet/link_proxy.h"
+#include "net/udp/link_proxy.h"
 #include "platform/os/console.h"
 #include "platform/os/host.h"
 #include "tools/instep/command.h"
@@ -30,8 +30,7 @@ static void print_counts(const char *way, const link_counts *counts) {
     report_line("  %-4s %" PRIu64 " datagrams, %.1f kB, mean delay %.1f ms; %" PRIu64
                 " lost (%.1f%%), %" PRIu64 " in the outage, %" PRIu64 " over the queue, %" PRIu64
                 " duplicated",
-                way, counts->datagrams,
-                (double)(counts->bytes + counts->datagrams * UDP_IP_HEADER_BYTES) / 1e3,
+                way, counts->datagrams, (double)counts->bytes / 1e3,
                 passed ? (double)counts->delay_us / (double)passed / 1e3 : 0, counts->lost,
                 subject_to_loss ? 100 * (double)counts->lost / (double)subject_to_loss : 0,
                 counts->cut, counts->overflowed, counts->duplicated);
@@ -52,7 +51,7 @@ static void print_event(void *user, link_proxy_event event, const link_proxy_cli
     if (event == LINK_PROXY_ARRIVED) {
         total->clients++;
         report_line("client %" PRIu64 " arrived from %s: source port %u, seed %" PRIu64,
-                    client->number, address_format(client->address).text,
+                    client->number, address_format(client->path.remote).text,
                     (unsigned)client->source_port, client->link.link.seed);
     } else if (event == LINK_PROXY_REBOUND) {
         report_line("client %" PRIu64 " has a new source port, %u", client->number,
@@ -61,8 +60,10 @@ static void print_event(void *user, link_proxy_event event, const link_proxy_cli
         report_line("client %" PRIu64 "%s:", client->number,
                     event == LINK_PROXY_EXPIRED ? " fell silent and is forgotten" : "");
         for (int way = LINK_UP; way <= LINK_DOWN; way++) {
-            print_counts(way == LINK_UP ? "up" : "down", &client->link.lanes[way].counts);
-            add_counts(&total->ways[way], &client->link.lanes[way].counts);
+            link_counts counts = client->link.lanes[way].counts;
+            counts.bytes += counts.datagrams * client->link.header_bytes;
+            print_counts(way == LINK_UP ? "up" : "down", &counts);
+            add_counts(&total->ways[way], &counts);
         }
     }
 }
@@ -109,7 +110,7 @@ static bool read_options(proxy_options *chosen, int argc, char **argv) {
                 "where clients connect; 0 picks a free port");
     options_text(&parser, "to", "HOST:PORT", &chosen->to, "the server");
     options_text(&parser, "bind", "ADDRESS", &chosen->bind,
-                 "127.0.0.1 (the default) for this machine, 0.0.0.0 for everyone");
+                 "default 127.0.0.1, or ::1 for an IPv6 server; also localhost, 0.0.0.0 or any");
     options_duration(&parser, "rebind", IN_SECONDS, &chosen->proxy.rebind_us, SECOND / 10, DAY_US,
                      "give each client a new source port this often, as a router may");
     options_duration(&parser, "idle", IN_SECONDS, &chosen->proxy.idle_us, SECOND / 10, DAY_US,
@@ -125,10 +126,27 @@ static bool read_options(proxy_options *chosen, int argc, char **argv) {
 static link_proxy *open_proxy(proxy_options *chosen, instep_error *error) {
     link_proxy_config *config = &chosen->proxy;
     config->link = &chosen->link;
-    if (address_to_dial(chosen->to, &config->server, error) != INSTEP_OK ||
-        address_to_bind(chosen->bind, (uint16_t)chosen->port, &config->listen, error) !=
-            INSTEP_OK) {
+    address_list servers;
+    if (address_to_dial(chosen->to, &servers, error) != INSTEP_OK) {
         return NULL;
+    }
+    // A dead server looks like one that never answers, so only the first of each family is used.
+    config->server = servers.items[0];
+    if (servers.count > 1 && servers.items[1].family != config->server.family) {
+        config->other_server = servers.items[1];
+    }
+    const char *loopback = config->server.family == SOCKET_IPV6 ? "::1" : "127.0.0.1";
+    if (address_to_bind(chosen->bind ? chosen->bind : loopback, (uint16_t)chosen->port,
+                        &config->listen, error) != INSTEP_OK) {
+        return NULL;
+    }
+    for (size_t i = 0; i < config->listen.count; i++) {
+        const uint16_t family = config->listen.items[i].family;
+        if (family != config->server.family && config->other_server.port == 0) {
+            report_warning(
+                "Instep's clients cannot join over IPv%d, since --to has no such address",
+                family == SOCKET_IPV6 ? 6 : 4);
+        }
     }
     process_allow_many_files();
     return link_proxy_create(config, error);
@@ -137,7 +155,6 @@ static link_proxy *open_proxy(proxy_options *chosen, instep_error *error) {
 static int run(int argc, char **argv) {
     proxy_totals total = {0};
     proxy_options chosen = {
-        .bind = "127.0.0.1",
         .link = instep_link_default(),
         .proxy = {
             .most_clients = 1024, .idle_us = 60 * SECOND, .user = &total, .report = print_event}};

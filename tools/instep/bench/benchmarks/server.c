@@ -224,7 +224,7 @@ static bool time_bare(cost *mean, packet_sizes sizes) {
         .timing.sockets.clients = PLAYERS, .sizes = sizes, .server = bare_host(PLAYERS)};
     enet_socket_set_option(b.server->socket, ENET_SOCKOPT_RCVBUF, 4 << 20);
     loopback_open(&b.timing.sockets, b.server->address.port);
-    const ENetAddress proxied = link_proxy_address(b.timing.sockets.proxy);
+    const ENetAddress proxied = address_to_enet(link_proxy_address(b.timing.sockets.proxy));
     for (uint32_t i = 0; i < PLAYERS; i++) {
         b.clients[i] = bare_host(1);
         enet_host_connect(b.clients[i], &proxied, 1, 0);

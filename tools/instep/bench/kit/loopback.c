@@ -5,8 +5,8 @@
 void loopback_open(loopback *l, uint16_t server_port) {
     process_allow_many_files();
     const instep_link link = rig_link("broadband");
-    const link_proxy_config config = {.listen = {.host = ADDRESS_LOOPBACK},
-                                      .server = {ADDRESS_LOOPBACK, server_port},
+    const link_proxy_config config = {.listen = {1, {address_loopback(SOCKET_IPV4, 0)}},
+                                      .server = address_loopback(SOCKET_IPV4, server_port),
                                       .link = &link,
                                       .most_clients = l->clients};
     instep_error error;

@@ -3,7 +3,7 @@
 #ifndef TOOLS_INSTEP_BENCH_KIT_LOOPBACK_H
 #define TOOLS_INSTEP_BENCH_KIT_LOOPBACK_H
 
-#include "net/enet/link_proxy.h"
+#include "net/udp/link_proxy.h"
 #include "tools/instep/bench/kit/match.h"
 
 // Starts from zero, with `clients` set.

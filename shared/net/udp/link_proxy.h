@@ -1,10 +1,11 @@
 // Passes UDP datagrams between clients and one server, through a link model for each client. The
 // server sees each client at a port of its own.
-#ifndef NET_ENET_LINK_PROXY_H
-#define NET_ENET_LINK_PROXY_H
+#ifndef NET_UDP_LINK_PROXY_H
+#define NET_UDP_LINK_PROXY_H
 
-#include "net/enet/address.h"
 #include "net/link_model.h"
+#include "net/udp/address.h"
+#include "platform/socket.h"
 
 #define LINK_PROXY_MOST_CLIENTS 2000u
 
@@ -12,7 +13,7 @@ typedef struct link_proxy link_proxy;
 
 typedef struct link_proxy_client {
     uint64_t number; // from 1, in order of arrival; 0 for a vacant place
-    ENetAddress address;
+    socket_path path;
     uint16_t source_port; // as the server sees it
     link_model link;
 } link_proxy_client;
@@ -26,14 +27,17 @@ typedef enum link_proxy_event {
 
 // A client that has been talking to the server directly, and is to go on through the proxy.
 typedef struct link_proxy_takeover {
-    ENetSocket socket; // which the server knows it by; the proxy uses it and never closes it
+    intptr_t socket; // which the server knows it by; the proxy uses it and never closes it
     bool has_sent;
     uint64_t first_sent_us; // the link's outage and trace are timed from this
 } link_proxy_takeover;
 
 typedef struct link_proxy_config {
-    ENetAddress listen, server;
-    ENetAddress only_client;             // serve nobody else; all zero for anybody
+    address_list listen; // one address, or one of each family
+    socket_address server;
+    // The same server in the other family, for the clients of that family; port 0 for none.
+    socket_address other_server;
+    socket_address only_client;          // serve nobody else; all zero for anybody
     const instep_link *link;             // client N has its seed plus N - 1
     const link_proxy_takeover *takeover; // of `only_client`, with no idle or rebind time; or NULL
     uint32_t most_clients;
@@ -50,10 +54,8 @@ link_proxy *link_proxy_create(const link_proxy_config *config, instep_error *err
 // ignored.
 void link_proxy_destroy(link_proxy *proxy);
 
-// A UDP socket that never blocks. Stores the port that it got. ENET_SOCKET_NULL on failure.
-ENetSocket link_proxy_open_socket(ENetAddress *address, instep_error *error);
-
-ENetAddress link_proxy_address(const link_proxy *proxy);
+// The first of the addresses that it listens on.
+socket_address link_proxy_address(const link_proxy *proxy);
 
 // Datagrams that were dropped because there was no room for their sender.
 uint64_t link_proxy_turned_away(const link_proxy *proxy);

@@ -1,4 +1,4 @@
-#include "net/enet/link_proxy_thread.h"
+#include "net/udp/link_proxy_thread.h"
 
 #include <instep/system.h>
 
@@ -71,7 +71,7 @@ void link_proxy_thread_stop(link_proxy_thread *t) {
     memory_free(t);
 }
 
-ENetAddress link_proxy_thread_address(const link_proxy_thread *t) {
+socket_address link_proxy_thread_address(const link_proxy_thread *t) {
     return link_proxy_address(t->proxy);
 }
 

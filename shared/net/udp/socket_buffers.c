@@ -1,4 +1,4 @@
-#include "net/enet/socket_buffers.h"
+#include "net/udp/socket_buffers.h"
 
 #include "base/arithmetic.h"
 #include "base/error.h"
@@ -15,14 +15,14 @@ static size_t smaller_buffer_bytes(const socket_buffers *buffers) {
     return (size_t)min_u64(buffers->capacity.send_bytes, buffers->capacity.receive_bytes);
 }
 
-socket_buffers socket_buffers_of(const enet_endpoint *endpoint, uint32_t clients) {
-    socket_buffers buffers = {.capacity = socket_get_capacity(endpoint->host->socket)};
+socket_buffers socket_buffers_of(intptr_t socket, uint32_t clients) {
+    socket_buffers buffers = {.socket = socket, .capacity = socket_get_capacity(socket)};
     buffers.outgrown = (size_t)clients * BYTES_PER_CLIENT > smaller_buffer_bytes(&buffers);
     return buffers;
 }
 
-static void measure(socket_buffers *buffers, const enet_endpoint *endpoint, uint64_t now_us) {
-    buffers->queued_bytes = socket_queued_bytes(endpoint->host->socket);
+static void measure(socket_buffers *buffers, uint64_t now_us) {
+    buffers->queued_bytes = socket_queued_bytes(buffers->socket);
     buffers->pending_bytes = 0;
     buffers->measured = true;
     buffers->measured_us = now_us;
@@ -30,37 +30,39 @@ static void measure(socket_buffers *buffers, const enet_endpoint *endpoint, uint
 
 // Peers that have just fallen quiet may fill half of the buffer. Those that stay silent may fill
 // only a quarter, so that they never shut out a live peer that merely sends seldom.
-bool socket_buffers_admit(socket_buffers *buffers, enet_endpoint *endpoint, size_t size,
-                          uint64_t silent_us, uint64_t now_us) {
+buffer_verdict socket_buffers_admit(socket_buffers *buffers, size_t size, uint64_t silent_us,
+                                    uint64_t now_us) {
     if (silent_us < QUIET_US) {
-        return true;
+        return BUFFER_HAS_ROOM;
     }
     const size_t limit = buffers->capacity.send_bytes / (silent_us < SILENT_US ? 2 : 4);
     if (!buffers->measured || buffers->measured_us != now_us) {
-        measure(buffers, endpoint, now_us);
+        measure(buffers, now_us);
     } else if (buffers->pending_bytes > 0 &&
                buffers->queued_bytes + buffers->pending_bytes > limit) {
-        enet_endpoint_flush(endpoint); // on a healthy network, all of it leaves the buffer at once
-        measure(buffers, endpoint, now_us);
+        buffers->measured = false;
+        return BUFFER_NEEDS_FLUSH; // on a healthy network, all of it leaves the buffer at once
     }
     if (buffers->queued_bytes > limit) {
         buffers->outgrown = true;
-        return false;
+        return BUFFER_IS_FULL;
     }
     buffers->pending_bytes += size + DATAGRAM_OVERHEAD_BYTES;
-    return true;
+    return BUFFER_HAS_ROOM;
 }
 
-bool socket_buffers_next_warning(socket_buffers *buffers, instep_error *warning) {
+bool socket_buffers_next_warning(socket_buffers *buffers, const char *family,
+                                 instep_error *warning) {
     if (buffers->warned || !buffers->outgrown ||
         smaller_buffer_bytes(buffers) >= SERVER_BUFFER_BYTES) {
         return false;
     }
     buffers->warned = true;
-    error_set(warning, INSTEP_ERROR_LIMIT,
-              "the system gave the server's socket smaller buffers than the %d MiB asked for, so "
-              "packets may be lost; on Linux, run `sudo sysctl -w net.core.wmem_max=%d "
-              "net.core.rmem_max=%d` before starting the server",
-              SERVER_BUFFER_BYTES >> 20, SERVER_BUFFER_BYTES, SERVER_BUFFER_BYTES);
+    error_set(
+        warning, INSTEP_ERROR_LIMIT,
+        "the system gave the server's %s socket smaller buffers than the %d MiB asked for, so "
+        "packets may be lost; on Linux, run `sudo sysctl -w net.core.wmem_max=%d "
+        "net.core.rmem_max=%d` before starting the server",
+        family, SERVER_BUFFER_BYTES >> 20, SERVER_BUFFER_BYTES, SERVER_BUFFER_BYTES);
     return true;
 }

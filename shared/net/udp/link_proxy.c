@@ -1,12 +1,12 @@
-#include "net/enet/link_proxy.h"
+#include "net/udp/link_proxy.h"
 
 #include <assert.h>
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "platform/socket.h"
 
 enum {
+    FAMILIES = 2,
     LARGEST_DATAGRAM = 65536,
     SOCKET_BUFFER_BYTES = 4 << 20,
     DIRECTION_BYTES = 16 << 20, // on their way, for one client
@@ -18,6 +18,7 @@ enum {
 // One client, and its datagrams on their way to and from the server.
 typedef struct route {
     link_proxy_client client;
+    socket_address server;
     bool borrowed_socket;
     uint64_t active_us, bound_us;
     size_t waiting_bytes[2]; // by link_way
@@ -30,41 +31,27 @@ struct link_proxy {
     uint64_t arrivals, turned_away, next_sweep_us;
     uint32_t route_count; // none beyond this is in use
     route *routes;
-    socket_watch *sockets; // the one that listens, then each route's towards the server
+    socket_watch *sockets; // one to listen on for each family, then each route's to the server
     uint8_t datagram[LARGEST_DATAGRAM];
 };
 
-ENetSocket link_proxy_open_socket(ENetAddress *address, instep_error *error) {
-    const ENetSocket made = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
-    if (made == ENET_SOCKET_NULL || enet_socket_bind(made, address) != 0 ||
-        enet_socket_get_address(made, address) != 0) {
-        address_bind_failed(*address, error);
-        enet_socket_destroy(made);
-        return ENET_SOCKET_NULL;
-    }
-    enet_socket_set_option(made, ENET_SOCKOPT_NONBLOCK, 1);
-    enet_socket_set_option(made, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
-    socket_close_on_exec(made);
-    return made;
+static void send_datagram(const socket_watch *from, socket_path path, span bytes) {
+    const socket_datagram datagram = {path, (uint8_t *)bytes.data, bytes.size};
+    socket_send(from->socket, &datagram, 1);
 }
 
-static void send_datagram(const socket_watch *from, ENetAddress to, span datagram) {
-    const ENetBuffer bytes = {.data = (void *)datagram.data, .dataLength = datagram.size};
-    enet_socket_send((ENetSocket)from->socket, &to, &bytes, 1);
-}
-
-// False once the socket is empty. ENet returns 0 both for that and for a datagram of no bytes.
-static bool read_datagram(link_proxy *proxy, const socket_watch *watch, ENetAddress *from,
-                          span *datagram) {
-    ENetBuffer room = {.data = proxy->datagram, .dataLength = sizeof proxy->datagram};
-    socket_clear_error();
-    const int size = enet_socket_receive((ENetSocket)watch->socket, from, &room, 1);
-    *datagram = (span){proxy->datagram, size > 0 ? (size_t)size : 0};
-    return size > 0 || (size == 0 && socket_last_error() == SOCKET_NO_ERROR);
+// False once the socket is empty.
+static bool read_datagram(link_proxy *proxy, const socket_watch *watch, socket_path *from,
+                          span *bytes) {
+    socket_datagram datagram = {.data = proxy->datagram};
+    const size_t count = socket_receive(watch->socket, &datagram, 1, sizeof proxy->datagram);
+    *from = datagram.path;
+    *bytes = (span){datagram.data, datagram.size};
+    return count > 0;
 }
 
 static socket_watch *socket_of(const link_proxy *proxy, const route *path) {
-    return &proxy->sockets[1 + (path - proxy->routes)];
+    return &proxy->sockets[FAMILIES + (path - proxy->routes)];
 }
 
 static void report(const link_proxy *proxy, link_proxy_event event, const route *path) {
@@ -74,15 +61,15 @@ static void report(const link_proxy *proxy, link_proxy_event event, const route 
 }
 
 static void close_socket(socket_watch *watch) {
-    enet_socket_destroy((ENetSocket)watch->socket);
-    *watch = (socket_watch){.socket = ENET_SOCKET_NULL};
+    socket_close(watch->socket);
+    *watch = (socket_watch){.socket = SOCKET_NONE};
 }
 
 // The old socket closes only afterwards, so that the port is sure to change.
 static bool bind_route(link_proxy *proxy, route *path, uint64_t now_us) {
-    ENetAddress source = address_facing(proxy->config.server);
-    const ENetSocket made = link_proxy_open_socket(&source, NULL);
-    if (made == ENET_SOCKET_NULL) {
+    socket_address source = address_facing(path->server);
+    const intptr_t made = socket_open(&source, SOCKET_BUFFER_BYTES);
+    if (made == SOCKET_NONE) {
         return false;
     }
     close_socket(socket_of(proxy, path));
@@ -100,13 +87,14 @@ static void close_route(link_proxy *proxy, route *path, link_proxy_event event) 
     *path = (route){0};
 }
 
-static void start_route(link_proxy *proxy, route *vacant, ENetAddress client) {
+static void start_route(link_proxy *proxy, route *vacant, socket_path client) {
     proxy->route_count += vacant == &proxy->routes[proxy->route_count];
     instep_link link = proxy->link;
     link.seed += proxy->arrivals++;
     vacant->client.number = proxy->arrivals;
-    vacant->client.address = client;
+    vacant->client.path = client;
     vacant->client.link = link_model_of(&link);
+    vacant->client.link.header_bytes = address_header_bytes(vacant->server);
     report(proxy, LINK_PROXY_ARRIVED, vacant);
 }
 
@@ -115,23 +103,29 @@ static void take_over(link_proxy *proxy, const link_proxy_takeover *takeover) {
     route *path = &proxy->routes[0];
     socket_of(proxy, path)->socket = takeover->socket;
     path->borrowed_socket = true;
-    start_route(proxy, path, proxy->config.only_client);
+    path->server = proxy->config.server;
+    start_route(proxy, path, (socket_path){.remote = proxy->config.only_client});
     path->client.link.started = takeover->has_sent;
     path->client.link.start_us = takeover->first_sent_us;
 }
 
-static route *route_for(link_proxy *proxy, ENetAddress client, uint64_t now_us) {
+static route *route_for(link_proxy *proxy, socket_path client, uint64_t now_us) {
     route *vacant = &proxy->routes[proxy->route_count];
     for (uint32_t i = proxy->route_count; i-- > 0;) {
         route *path = &proxy->routes[i];
         if (path->client.number == 0) {
             vacant = path;
-        } else if (address_equal(path->client.address, client)) {
+        } else if (memcmp(&path->client.path, &client, sizeof client) == 0) {
             return path;
         }
     }
-    if (vacant == &proxy->routes[proxy->config.most_clients] ||
-        !bind_route(proxy, vacant, now_us)) {
+    const bool full = vacant == &proxy->routes[proxy->config.most_clients];
+    if (!full) {
+        const socket_address other = proxy->config.other_server;
+        const bool fits = other.port != 0 && other.family == client.remote.family;
+        vacant->server = fits ? other : proxy->config.server;
+    }
+    if (full || !bind_route(proxy, vacant, now_us)) {
         proxy->turned_away++;
         return NULL;
     }
@@ -155,15 +149,15 @@ static void impair(link_proxy *proxy, route *path, link_way way, span datagram, 
     delay_line_free(&no_room);
 }
 
-static void read_clients(link_proxy *proxy, uint64_t now_us) {
-    const ENetAddress only = proxy->config.only_client;
-    ENetAddress from;
+static void read_clients(link_proxy *proxy, const socket_watch *listening, uint64_t now_us) {
+    const socket_address only = proxy->config.only_client;
+    socket_path from;
     span datagram;
-    for (int i = 0;
-         i < MOST_READS_AT_ONCE && read_datagram(proxy, &proxy->sockets[0], &from, &datagram);
+    for (int i = 0; i < MOST_READS_AT_ONCE && read_datagram(proxy, listening, &from, &datagram);
          i++) {
-        route *path =
-            only.port == 0 || address_equal(from, only) ? route_for(proxy, from, now_us) : NULL;
+        route *path = only.port == 0 || socket_address_equal(&from.remote, &only)
+                          ? route_for(proxy, from, now_us)
+                          : NULL;
         if (path) {
             impair(proxy, path, LINK_UP, datagram, now_us);
         }
@@ -171,12 +165,12 @@ static void read_clients(link_proxy *proxy, uint64_t now_us) {
 }
 
 static void read_server(link_proxy *proxy, route *path, uint64_t now_us) {
-    ENetAddress from;
+    socket_path from;
     span datagram;
     for (int i = 0;
          i < MOST_READS_AT_ONCE && read_datagram(proxy, socket_of(proxy, path), &from, &datagram);
          i++) {
-        if (address_answers(proxy->config.server, from)) {
+        if (address_answers(&path->server, &from.remote)) {
             impair(proxy, path, LINK_DOWN, datagram, now_us);
         }
     }
@@ -189,9 +183,11 @@ static void deliver(link_proxy *proxy, uint64_t now_us, bool downward_too) {
         path->waiting_bytes[way] -= queued_cost_bytes(due->size);
         path->active_us = now_us;
         if (way == LINK_UP) {
-            send_datagram(socket_of(proxy, path), proxy->config.server, delayed_span(due));
+            send_datagram(socket_of(proxy, path), (socket_path){.remote = path->server},
+                          delayed_span(due));
         } else if (downward_too) {
-            send_datagram(&proxy->sockets[0], path->client.address, delayed_span(due));
+            send_datagram(&proxy->sockets[path->client.path.remote.family], path->client.path,
+                          delayed_span(due));
         }
     }
 }
@@ -214,8 +210,10 @@ static void expire_and_rebind(link_proxy *proxy, uint64_t now_us) {
 }
 
 uint64_t link_proxy_pump(link_proxy *proxy, uint64_t now_us) {
-    if (proxy->sockets[0].readable) {
-        read_clients(proxy, now_us);
+    for (size_t family = 0; family < FAMILIES; family++) {
+        if (proxy->sockets[family].readable) {
+            read_clients(proxy, &proxy->sockets[family], now_us);
+        }
     }
     for (route *path = proxy->routes; path < proxy->routes + proxy->route_count; path++) {
         if (socket_of(proxy, path)->readable) {
@@ -231,12 +229,13 @@ uint64_t link_proxy_pump(link_proxy *proxy, uint64_t now_us) {
 }
 
 void link_proxy_wait(link_proxy *proxy, uint64_t timeout_us) {
-    sockets_wait(proxy->sockets, 1 + proxy->route_count, timeout_us);
+    sockets_wait(proxy->sockets, FAMILIES + proxy->route_count, timeout_us);
 }
 
 void link_proxy_wake(const link_proxy *proxy) {
-    const socket_watch listening = {.socket = proxy->sockets[0].socket};
-    send_datagram(&listening, proxy->config.listen, (span){(const uint8_t *)"", 1});
+    const socket_address itself = link_proxy_address(proxy);
+    const socket_watch listening = {.socket = proxy->sockets[itself.family].socket};
+    send_datagram(&listening, (socket_path){.remote = itself}, (span){(const uint8_t *)"", 1});
 }
 
 instep_status link_proxy_set_link(link_proxy *proxy, const instep_link *link, instep_error *error) {
@@ -252,46 +251,56 @@ instep_status link_proxy_set_link(link_proxy *proxy, const instep_link *link, in
     return status;
 }
 
-ENetAddress link_proxy_address(const link_proxy *proxy) {
-    return proxy->config.listen;
+socket_address link_proxy_address(const link_proxy *proxy) {
+    return proxy->config.listen.items[0];
 }
 
 uint64_t link_proxy_turned_away(const link_proxy *proxy) {
     return proxy->turned_away;
 }
 
+static bool would_hear_itself(socket_address listen, socket_address server) {
+    return socket_address_equal(&listen, &server) ||
+           (socket_address_is_any(&listen) && listen.family == server.family &&
+            listen.port == server.port && address_is_loopback(server));
+}
+
 static instep_status link_proxy_open(link_proxy *proxy, instep_error *error) {
     const uint32_t most = proxy->config.most_clients;
     proxy->routes = memory_allocate(most, sizeof *proxy->routes);
-    proxy->sockets = memory_allocate(1 + most, sizeof *proxy->sockets);
-    if (!proxy->routes || !proxy->sockets) {
+    proxy->sockets =
+        proxy->routes ? memory_allocate(FAMILIES + most, sizeof *proxy->sockets) : NULL;
+    if (!proxy->sockets) {
         return error_no_memory(error);
     }
-    for (uint32_t i = 1; i <= most; i++) {
-        proxy->sockets[i].socket = ENET_SOCKET_NULL;
+    for (uint32_t i = 0; i < FAMILIES + most; i++) {
+        proxy->sockets[i].socket = SOCKET_NONE;
     }
-    proxy->sockets[0].socket = link_proxy_open_socket(&proxy->config.listen, error);
-    if (proxy->sockets[0].socket == ENET_SOCKET_NULL) {
-        return INSTEP_ERROR_NETWORK;
+    address_list *listen = &proxy->config.listen;
+    intptr_t opened[FAMILIES];
+    instep_status status = address_open_sockets(listen, SOCKET_BUFFER_BYTES, opened, error);
+    const size_t count = status == INSTEP_OK ? listen->count : 0;
+    for (size_t i = 0; i < count; i++) {
+        proxy->sockets[listen->items[i].family].socket = opened[i];
+        if (would_hear_itself(listen->items[i], proxy->config.server) ||
+            would_hear_itself(listen->items[i], proxy->config.other_server)) {
+            status =
+                error_set(error, INSTEP_ERROR_ARGUMENT,
+                          "%s is where the proxy itself would listen; give the server's address",
+                          address_format(proxy->config.server).text);
+        }
     }
-    const ENetAddress listen = proxy->config.listen, server = proxy->config.server;
-    if (address_equal(listen, server) ||
-        (listen.host == ENET_HOST_ANY && listen.port == server.port &&
-         address_is_loopback(server))) {
-        close_socket(&proxy->sockets[0]);
-        return error_set(error, INSTEP_ERROR_ARGUMENT,
-                         "%s is where the proxy itself would listen; give the server's address",
-                         address_format(server).text);
-    }
-    return INSTEP_OK;
+    return status;
 }
 
 static void link_proxy_free(link_proxy *proxy) {
+    for (size_t family = 0; proxy->sockets && family < FAMILIES; family++) {
+        close_socket(&proxy->sockets[family]);
+    }
     delay_line_free(&proxy->waiting);
     memory_free(proxy->sockets);
     memory_free(proxy->routes);
     memory_free(proxy);
-    enet_deinitialize();
 }
 
 link_proxy *link_proxy_create(const link_proxy_config *config, instep_error *error) {
@@ -301,7 +310,7 @@ link_proxy *link_proxy_create(const link_proxy_config *config, instep_error *err
         error_no_memory(error);
         return NULL;
     }
-    enet_initialize();
+    assert(config->listen.count >= 1 && config->listen.count <= FAMILIES);
     proxy->config = *config;
     proxy->waiting.most_bytes = ALL_CLIENTS_BYTES;
     if (link_adopt(&proxy->link, config->link, error) != INSTEP_OK ||
@@ -325,6 +334,5 @@ void link_proxy_destroy(link_proxy *proxy) {
             close_route(proxy, path, LINK_PROXY_ENDED);
         }
     }
-    close_socket(&proxy->sockets[0]);
     link_proxy_free(proxy);
 }
