@@ -1,5 +1,7 @@
 // The public functions of a client. A client is a session, which has a match, which has a
 // simulation.
+#include "client/core/client.h"
+
 #include "base/memory.h"
 #include "client/core/config.h"
 
@@ -95,6 +97,11 @@ static void refresh_info(instep_client *client) {
 
 const instep_client_info *instep_client_get_info(const instep_client *client) {
     return &client->info;
+}
+
+uint64_t client_predicted_steps(const instep_client *client) {
+    const client_match *m = client->session.match;
+    return m ? m->sim.prediction.steps : 0;
 }
 
 // Its life ------------------------------------------------------------------------------------

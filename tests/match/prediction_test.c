@@ -159,6 +159,47 @@ TEST(the_confirmed_world_comes_before_prediction) {
     }
 }
 
+static uint32_t count_cost_warnings(rig_client *c) {
+    uint32_t count = 0;
+    for (const instep_event *event; (event = instep_client_next_event(c->client));) {
+        count += event->kind == INSTEP_EVENT_WARNING && strstr(event->text, "prediction is off");
+    }
+    return count;
+}
+
+static uint64_t predicted_in_five_seconds(rig_client *c) {
+    const uint64_t before = status_of(c)->predicted_ticks;
+    rig_run(c->rig, SECONDS(5));
+    return status_of(c)->predicted_ticks - before;
+}
+
+static void observe_slowly(void *user, const instep_tick *tick, const void *state, uint64_t hash) {
+    (void)user, (void)tick, (void)state, (void)hash;
+    costly_client->busy_us += 7500;
+}
+
+TEST(it_pays_for_its_own_steps_only_and_says_once_that_they_cost_too_much) {
+    rig *r = stage_open(stage_config(1, 1));
+    instep_client_config config = instep_client_config_default();
+    config.predict = true;
+    config.observer.tick = observe_slowly;
+    rig_client *c = costly_client = stage_join(r, "mobile", config);
+    rig_run(r, SECONDS(10));
+    for (uint32_t round = 0; round < 2; round++) {
+        assert_in_range(predicted_in_five_seconds(c), 295, 330);
+        assert_int_equal(count_cost_warnings(c), 0);
+
+        c->step_cost_us = 5 * MS;
+        rig_run(r, SECOND);
+        assert_int_equal(predicted_in_five_seconds(c), 0);
+        assert_int_equal(count_cost_warnings(c), round == 0);
+
+        c->step_cost_us = 0;
+        rig_run(r, SECONDS(4));
+    }
+    stage_close(r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(own_input_shows_in_full_within_two_ticks_up_to_mobile),
@@ -169,6 +210,7 @@ int main(void) {
         cmocka_unit_test(each_effect_fires_once_and_our_own_at_once),
         cmocka_unit_test(a_pause_shows_the_agreed_tick),
         cmocka_unit_test(the_confirmed_world_comes_before_prediction),
+        cmocka_unit_test(it_pays_for_its_own_steps_only_and_says_once_that_they_cost_too_much),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

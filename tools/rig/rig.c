@@ -6,6 +6,7 @@
 #include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/units.h"
+#include "client/core/client.h"
 
 static void fill_with_random(instep_rng *rng, void *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) {
@@ -21,16 +22,14 @@ static void client_entropy(void *user, void *bytes, size_t size) {
     fill_with_random(&((rig_client *)user)->rig->rng, bytes, size);
 }
 
-// Observers do not see predicted steps, so they are charged after each update, from the client's
-// count of them.
-static void charge_predicted_steps(rig_client *c) {
-    const uint64_t steps = instep_client_get_info(c->client)->predicted_ticks;
+// Observers do not see predicted steps, so they are charged from the client's count of them. It
+// reads its stopwatch after each run of them.
+static uint64_t client_stopwatch_us(void *user) {
+    rig_client *c = user;
+    const uint64_t steps = c->client ? client_predicted_steps(c->client) : c->charged_predictions;
     c->busy_us += (steps - c->charged_predictions) * c->step_cost_us;
     c->charged_predictions = steps;
-}
-
-static uint64_t client_stopwatch_us(void *user) {
-    return ((rig_client *)user)->busy_us;
+    return c->busy_us;
 }
 
 static void charge_confirmed_step(void *user, const instep_tick *tick, const void *state,
@@ -240,7 +239,6 @@ static void update_client(rig_client *c) {
     }
     if (c->client) {
         instep_client_update(c->client, read_clock(c));
-        charge_predicted_steps(c);
         c->render_frames++;
     }
     if (c->client && c->after_update) {

@@ -93,8 +93,14 @@ static void skip_long_backlog(client_match *m) {
     }
 }
 
+// Having a world is not enough. Until an arrival from the server has been timed, there is no saying
+// when a frame is due.
+static bool knows_when_to_step(const client_match *m) {
+    return m->pacing.running;
+}
+
 instep_status playout_step(client_match *m, uint64_t began_us, instep_error *error) {
-    if (!m->pacing.running || m->state == CLIENT_LOADING) {
+    if (!knows_when_to_step(m) || m->state == CLIENT_LOADING) {
         return INSTEP_OK;
     }
     const confirmed *c = &m->sim.confirmed;

@@ -2,6 +2,8 @@
 // our own input is known and everyone else holds what they held. It is only ever drawn.
 //
 // A guess is always a frame that the server could have sealed, so a game needs no care for it.
+#include <inttypes.h>
+
 #include "client/core/simulation/parts.h"
 #include "protocol/limits.h"
 #include "sim/bounds.h"
@@ -28,23 +30,50 @@ static void shrink_depth(simulation *sim, uint64_t depth) {
     sim->prediction.deepened_us = sim->config.clock->awake_us;
 }
 
-void prediction_note_work(simulation *sim, uint32_t steps, uint64_t took_us) {
-    prediction *p = &sim->prediction;
-    const int64_t tick_us = SECOND / sim->config.header.setup.tick_rate;
+static int64_t tick_length_us(const simulation *sim) {
+    return SECOND / sim->config.header.setup.tick_rate;
+}
+
+// Brings a mean cost up to date with some more steps, and takes their time from what is spare.
+static void charge_steps(simulation *sim, int64_t *mean_us, uint64_t steps, uint64_t took_us) {
     if (steps > 0) {
         // One step that the system interrupted should not pass for a costly game.
-        const int64_t cost_us = (int64_t)min_u64(took_us / steps, (uint64_t)tick_us);
-        p->step_cost_us += (cost_us - p->step_cost_us) / 8;
+        const int64_t cost_us = (int64_t)min_u64(took_us / steps, (uint64_t)tick_length_us(sim));
+        *mean_us += (cost_us - *mean_us) / 8;
+        sim->prediction.spare_us -= (int64_t)steps * *mean_us;
     }
-    const int64_t earned_us = sim->config.clock->passed_us * STEPPING_PERCENT / 100;
-    p->spare_us = clamp_i64(p->spare_us + earned_us - steps * p->step_cost_us, -SECOND,
-                            sim->config.max_work_us);
+}
+
+static void warn_of_cost(simulation *sim) {
+    prediction *p = &sim->prediction;
+    if (!p->warned_of_cost && sim->config.header.seat != INSTEP_NO_SEAT) {
+        p->warned_of_cost = true;
+        events_add(sim->config.events, simulation_event(sim, INSTEP_EVENT_WARNING),
+                   "prediction is off while steps are this slow, so input delay will be felt: "
+                   "with it, a tick of %" PRId64 " ms would take %" PRId64 " ms to step",
+                   tick_length_us(sim) / MS, (p->confirmed_cost_us + p->predicted_cost_us) / MS);
+    }
+}
+
+void prediction_note_work(simulation *sim, uint32_t steps, uint64_t took_us) {
+    prediction *p = &sim->prediction;
+    const int64_t earlier_cost_us = p->confirmed_cost_us;
+    p->spare_us += sim->config.clock->passed_us * STEPPING_PERCENT / 100;
+    charge_steps(sim, &p->confirmed_cost_us, steps, took_us);
+    p->spare_us = clamp_i64(p->spare_us, -SECOND, sim->config.max_work_us);
+    if (p->too_costly) {
+        // With no predicted steps to time, take any change in a confirmed one to be the game's.
+        p->predicted_cost_us = clamp_i64(
+            p->predicted_cost_us + p->confirmed_cost_us - earlier_cost_us, 0, p->confirmed_cost_us);
+    }
 
     // The two bounds differ, so that the picture does not keep jumping between the two worlds.
-    const int64_t percent = 2 * p->step_cost_us * 100 / tick_us;
+    const int64_t percent =
+        (p->confirmed_cost_us + p->predicted_cost_us) * 100 / tick_length_us(sim);
     if (!p->too_costly && percent > STEPPING_PERCENT) {
         p->too_costly = true;
         shrink_depth(sim, 0);
+        warn_of_cost(sim);
     } else if (percent < STEPPING_PERCENT * 3 / 4) {
         p->too_costly = false;
     }
@@ -176,7 +205,6 @@ static instep_status step(simulation *sim, const pending_inputs *own, bool is_la
     const step_attempt attempt = predicted_steps(sim);
     recorder_step(&sim->recorder, p->now, &attempt);
     p->steps++;
-    p->spare_us -= p->step_cost_us;
     // A list that is past its capacity must be neither stepped again nor drawn.
     const rules *r = sim->config.rules;
     size_t size = 0;
@@ -212,7 +240,8 @@ static instep_status run_to(simulation *sim, const pending_inputs *own, uint64_t
     prediction *p = &sim->prediction;
     const uint64_t began_us = stopwatch_read(&sim->config.machine);
     instep_status status = INSTEP_OK;
-    for (uint64_t steps = 0; status == INSTEP_OK && world_tick(p->now) < target; steps++) {
+    uint64_t steps = 0;
+    for (; status == INSTEP_OK && world_tick(p->now) < target; steps++) {
         if (steps > 0 && stopwatch_read(&sim->config.machine) - began_us >=
                              sim->config.max_work_us / SHARE_OF_WORK) {
             target = world_tick(p->now) + 1;
@@ -220,6 +249,8 @@ static instep_status run_to(simulation *sim, const pending_inputs *own, uint64_t
         }
         status = step(sim, own, world_tick(p->now) + 1 == target);
     }
+    charge_steps(sim, &p->predicted_cost_us, steps,
+                 stopwatch_read(&sim->config.machine) - began_us);
     return status;
 }
 

@@ -66,9 +66,11 @@ typedef struct prediction {
     buffer guess;
     uint64_t depth; // what the work budget allows, up to the config's most
     int64_t deepened_us;
-    int64_t step_cost_us; // the mean
-    int64_t spare_us;     // time that all stepping has left unused; negative if it has run over
-    bool too_costly;      // a second step for each tick would not fit
+    // The mean time of each kind of step. A confirmed one is also hashed, logged and observed.
+    int64_t confirmed_cost_us, predicted_cost_us;
+    int64_t spare_us; // time that all stepping has left unused; negative if it has run over
+    bool too_costly;  // a second step for each tick would not fit
+    bool warned_of_cost;
     uint64_t rollbacks, steps;
 } prediction;
 
