@@ -204,6 +204,24 @@ void channel_send_bulk(channel *c, shared_bytes *message) {
     c->bulk_waiting += message->bytes.size;
 }
 
+bool channel_withdraw_bulk(channel *c) {
+    enum {
+        HEADER_BYTES = 32 // enough for the framing, and the tick of a state
+    };
+    if (fifo_size(&c->bulk_messages) == 0) {
+        return false;
+    }
+    const buffer *message = &channel_first_bulk_message(c)->bytes;
+    if (c->bulk_taken == 0) {
+        c->bulk_taken = min_u64(message->size, HEADER_BYTES);
+        c->bulk_waiting -= c->bulk_taken;
+        put_bytes(channel_stream(c, LANE_BULK), message->data, c->bulk_taken);
+    }
+    c->bulk_padding = message->size - c->bulk_taken;
+    channel_drop_bulk_message(c);
+    return true;
+}
+
 stream_offsets channel_offsets(const channel *c, lane on) {
     const outbox *out = &c->out[on];
     const size_t waiting = on == LANE_BULK ? c->bulk_waiting : 0;

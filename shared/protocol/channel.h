@@ -74,6 +74,9 @@ buffer *channel_stream(channel *c, lane on);
 // Queues a whole message on the bulk lane, as one more of its owners. NULL stands for a message
 // that could not be made, and fails the channel.
 void channel_send_bulk(channel *c, shared_bytes *message);
+// Lets go of the bulk message that is being sent, if it is still held. The peer gets its beginning,
+// and then zeros up to its length. There must be no other that is unacknowledged.
+bool channel_withdraw_bulk(channel *c);
 
 // Offsets in an outgoing stream, which never exceed one another in this order.
 typedef struct stream_offsets {

@@ -41,7 +41,8 @@ struct channel {
 
     fifo bulk_messages;  // of shared_bytes pointers, which join the bulk outbox a piece at a time
     size_t bulk_taken;   // of the first of them
-    size_t bulk_waiting; // bytes, in all of them
+    size_t bulk_padding; // zeros that stand for the rest of a withdrawn one, and go first
+    size_t bulk_waiting; // bytes, in all of them and the padding
 };
 
 static inline shared_bytes *channel_first_bulk_message(const channel *c) {

@@ -166,13 +166,21 @@ static bool refill_bulk(channel *c) {
         outbox_backlog(out) + INSTEP_MAX_PACKET_BYTES > STREAM_WINDOW_BYTES) {
         return false;
     }
-    const buffer *message = &channel_first_bulk_message(c)->bytes;
-    const size_t size = min_u64(message->size - c->bulk_taken, 3 * STREAM_PIECE_BYTES);
-    put_bytes(&out->data.bytes, message->data + c->bulk_taken, size);
-    c->bulk_taken += size;
-    c->bulk_waiting -= size;
-    if (c->bulk_taken == message->size) {
-        channel_drop_bulk_message(c);
+    static const uint8_t zeros[3 * STREAM_PIECE_BYTES];
+    if (c->bulk_padding > 0) {
+        const size_t size = min_u64(c->bulk_padding, sizeof zeros);
+        put_bytes(&out->data.bytes, zeros, size);
+        c->bulk_padding -= size;
+        c->bulk_waiting -= size;
+    } else {
+        const buffer *message = &channel_first_bulk_message(c)->bytes;
+        const size_t size = min_u64(message->size - c->bulk_taken, sizeof zeros);
+        put_bytes(&out->data.bytes, message->data + c->bulk_taken, size);
+        c->bulk_taken += size;
+        c->bulk_waiting -= size;
+        if (c->bulk_taken == message->size) {
+            channel_drop_bulk_message(c);
+        }
     }
     outbox_split(out, channel_copies(c, LANE_BULK));
     return true;

@@ -120,11 +120,13 @@ static void get_late(reader *in, down_message *m) {
 static void put_state(buffer *out, const down_message *m) {
     put_varint(out, m->state.tick);
     put_bytes(out, m->state.packed.data, m->state.packed.size);
+    put_uint(out, !m->state.withdrawn, 1);
 }
 
 static void get_state(reader *in, down_message *m) {
     m->state.tick = get_varint(in);
-    m->state.packed = get_bytes(in, in->left);
+    m->state.packed = get_bytes(in, in->left > 0 ? in->left - 1 : 0);
+    m->state.withdrawn = get_uint(in, 1) == 0;
 }
 
 // A kind that is not listed has no body.

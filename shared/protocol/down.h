@@ -78,9 +78,11 @@ typedef struct down_late {
     uint32_t inputs; // how many more of the client's came after their frame was sealed
 } down_late;
 
+// It ends in a byte that is not zero, unless the server withdrew it on its way.
 typedef struct down_state {
     uint64_t tick;
     span packed; // the roster and then the state, each as pack_put writes it
+    bool withdrawn;
 } down_state;
 
 // `kind` says which member is in use.

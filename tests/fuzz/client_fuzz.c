@@ -268,6 +268,7 @@ static void send_state(trial *t, reader *script) {
     put_varint(&t->body, flags & STATE_AS_EVIDENCE ? t->desync_tick : world_tick(t->world));
     pack_put(&t->body, buffer_span(&t->roster));
     pack_put(&t->body, flags & STATE_MISSING ? (span){0} : buffer_span(&t->state));
+    put_uint(&t->body, 1, 1); // not withdrawn
     if (flags & STATE_SPOIL_MESSAGE) {
         spoil(&t->body, script);
     }

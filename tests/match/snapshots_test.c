@@ -1,4 +1,5 @@
 // What server and client must still agree on when a snapshot replaces a run of frames.
+#include "server/core/room/session.h"
 #include "server/core/server.h"
 #include "tests/match/puppet.h"
 
@@ -154,6 +155,72 @@ TEST(a_joiner_never_finds_the_last_owner_in_its_seat) {
     rig_destroy(r);
 }
 
+enum {
+    LEAST_BUDGET_BYTES = 4 << 20,
+    HOLDERS = 9 // of the heavy state, to pass that
+};
+
+// Leaves the budget used up by joiners, each with a state of its own, on the given link.
+static rig *with_budget_pinned(instep_link link, instep_client_config player) {
+    rig_config config = stage_heavy_config(1, 1);
+    config.keep_logs = false;
+    config.server.tick_rate = 10;
+    config.server.history_bytes = 4 * (size_t)LEAST_BUDGET_BYTES;
+    rig *r = stage_open(config);
+    stage_join(r, "lan", player);
+    rig_run(r, SECOND);
+    for (int i = 0; i < HOLDERS; i++) {
+        instep_client_config joiner = instep_client_config_default();
+        joiner.give_up_s = 900;
+        joiner.spectate = i % 2;
+        set_link(fetch_slowly(r, joiner, 200), link);
+        rig_run(r, SECONDS(4.5));
+    }
+    assert_true(r->server->room.packed_bytes > LEAST_BUDGET_BYTES);
+    return r;
+}
+
+TEST(silent_or_hopeless_joiners_give_way_and_still_join_when_their_links_heal) {
+    instep_link crawl = rig_link("broadband");
+    crawl.down.rate_kbit = 32;
+    const instep_link links[] = {dead_link(), crawl};
+    for (size_t i = 0; i < 2; i++) {
+        rig *r = with_budget_pinned(links[i], instep_client_config_default());
+        rig_client *newcomer = stage_join(r, "lan", instep_client_config_default());
+        rig_run(r, SECONDS(4));
+        assert_int_equal(status_of(newcomer)->phase, INSTEP_PHASE_PLAYING);
+        rig_kill(newcomer);
+
+        uint32_t withdrawn = 0;
+        EACH_SESSION(&r->server->room, s) {
+            withdrawn += s->transfer.was_withdrawn;
+        }
+        assert_int_equal(withdrawn, 1);
+        for (int k = 1; k <= HOLDERS; k++) {
+            set_link(r->clients[k], rig_link("lan"));
+        }
+        for (int k = 1; k <= HOLDERS; k++) {
+            while (status_of(r->clients[k])->phase != INSTEP_PHASE_PLAYING) {
+                assert_in_range(r->now_us, 0, SECONDS(100));
+                rig_run(r, SECOND);
+            }
+        }
+        stage_close(r);
+    }
+}
+
+TEST(evidence_does_not_wait_for_room_behind_snapshots) {
+    instep_client_config player = instep_client_config_default();
+    player.corrupt_field = "sum";
+    player.corrupt_tick = 510;
+    rig *r = with_budget_pinned(dead_link(), player);
+    assert_int_equal(status_of(r->clients[0])->desyncs, 0);
+    rig_run(r, SECONDS(5));
+    assert_string_equal(client_event(r->clients[0], INSTEP_EVENT_RESYNCED)->text,
+                        "took the server's state of tick 510");
+    rig_destroy(r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -162,6 +229,8 @@ int main(void) {
         cmocka_unit_test(a_request_that_crossed_a_snapshot_on_its_way_gets_no_second_one),
         cmocka_unit_test(a_crowd_of_joiners_shares_one_state_and_catches_up_from_it),
         cmocka_unit_test(a_joiner_never_finds_the_last_owner_in_its_seat),
+        cmocka_unit_test(silent_or_hopeless_joiners_give_way_and_still_join_when_their_links_heal),
+        cmocka_unit_test(evidence_does_not_wait_for_room_behind_snapshots),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,6 +33,7 @@ static instep_status take_from(client_match *m, const down_from *from, instep_er
     client_match_set_state(m, CLIENT_LOADING);
     expect_frames_after(m, from->tick);
     m->schedule.snapshot_asked = false;
+    m->schedule.snapshot_announced = true;
     m->schedule.snapshots++;
     m->schedule.old_frames = from->old_frames;
     input_note_snapshot(m, from);
@@ -40,8 +41,12 @@ static instep_status take_from(client_match *m, const down_from *from, instep_er
 }
 
 static instep_status take_snapshot(client_match *m, const down_state *state, instep_error *error) {
-    if (m->state != CLIENT_LOADING) {
+    if (!m->schedule.snapshot_announced) {
         return INSTEP_ERROR_BUSY; // the live lane has yet to announce it
+    }
+    m->schedule.snapshot_announced = false;
+    if (state->withdrawn) {
+        return INSTEP_OK; // the server will announce another
     }
     const instep_status status = simulation_load_packed(&m->sim, state->tick, state->packed, error);
     if (status == INSTEP_OK) {
@@ -114,7 +119,9 @@ instep_status client_match_take(client_match *m, const down_message *message, in
     case DOWN_SNAPSHOT:
         return take_snapshot(m, &message->state, error);
     case DOWN_EVIDENCE:
-        return recovery_take_evidence(&m->sim, message->state.tick, message->state.packed, error);
+        return recovery_take_evidence(&m->sim, message->state.tick,
+                                      message->state.withdrawn ? (span){0} : message->state.packed,
+                                      error);
     case DOWN_WAITING:
         m->schedule.waiting_for = message->waiting.seat;
         return INSTEP_OK;

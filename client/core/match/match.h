@@ -54,6 +54,7 @@ typedef struct schedule {
     bool ended;
     int64_t ended_us;
     bool snapshot_asked;
+    bool snapshot_announced; // and has yet to come, whole or withdrawn
     uint32_t old_frames; // still to come after a snapshot; their lateness says nothing of the link
     uint64_t snapshots;  // announced so far
     uint64_t load_backlog; // frames that piled up while the last one came, and are still waiting

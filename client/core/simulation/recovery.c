@@ -138,6 +138,10 @@ instep_status recovery_take_evidence(simulation *sim, uint64_t tick, span packed
     if (sim->state != SIMULATION_AWAITING_EVIDENCE || tick != r->record.tick) {
         return INSTEP_OK; // we have stopped waiting for it
     }
+    if (!packed.data) {
+        recovery_stop_waiting(sim);
+        return INSTEP_OK;
+    }
     snapshot theirs = {.tick = tick};
     const instep_status status =
         unpack_snapshot(sim, packed, &r->server_roster, &r->server_state, &theirs, error);

@@ -156,7 +156,7 @@ uint32_t prediction_run(simulation *sim, const pending_inputs *own, uint64_t tar
 // recovery.c
 // The record of a desync that the server has yet to be told of, once, or NULL.
 const desync_record *recovery_take_report(simulation *sim);
-// Takes the server's packed roster and state of `tick`.
+// Takes the server's packed roster and state of `tick`, which are missing if it withdrew them.
 instep_status recovery_take_evidence(simulation *sim, uint64_t tick, span packed,
                                      instep_error *error);
 

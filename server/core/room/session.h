@@ -45,6 +45,13 @@ typedef struct desync_report {
     desync_case *evidence; // NULL past the limits on logs: the client still gets its answer
 } desync_report;
 
+// The latest state that the client was sent. It gets one at a time.
+typedef struct state_transfer {
+    int64_t began_us;
+    int64_t start; // its offset in the bulk stream
+    bool was_withdrawn;
+} state_transfer;
+
 typedef struct session {
     struct session *next;
     session_state state;
@@ -66,8 +73,8 @@ typedef struct session {
     bool duplicate_due;       // in the round that is being sent
     uint32_t late_inputs;     // that it has yet to be told of
     uint64_t snapshots;       // sent so far
-    int64_t snapshot_end;     // the offset in the bulk stream at which the last one ends
     uint64_t last_frame_tick; // that it was sent before it was last owed a state
+    state_transfer transfer;
     desync_report report;
     uint64_t counted_bytes_in, counted_bytes_out; // by the channel, as of `counted_us`
 } session;

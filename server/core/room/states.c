@@ -12,6 +12,9 @@ enum {
     SHARED_FROM_BYTES = 64 * 1024,
     SHARED_FOR_S = 5,
     LEAST_BUDGET_BYTES = 4 * 1024 * 1024,
+    // A transfer is hopeless if, going by at least its first seconds, it would take this long.
+    TRIAL_US = 5 * SECOND,
+    HOPELESS_US = 60 * SECOND,
     LOGS_PER_CLIENT = 4,
     EVIDENCE_WAIT_US = 60 * SECOND
 };
@@ -29,19 +32,72 @@ static void forget_if_unused(packed_state *kept) {
     }
 }
 
-// Makes `kept` hold the state of `tick`, or nothing if memory runs out. False if that has to wait:
-// for the referee, or until others have been sent theirs and there is room.
-static bool pack_state(room *r, packed_state *kept, down_kind kind, uint64_t tick) {
+// Snapshots may pass their budget by one state. Beyond that there is room which only evidence may
+// use, since it cannot wait: the state of its tick soon ages out.
+static bool has_room(const room *r, down_kind kind) {
+    const size_t budget = max_u64(r->config.snapshot_budget_bytes, LEAST_BUDGET_BYTES);
+    const size_t reserve = kind == DOWN_EVIDENCE ? match_bulk_limit(r->match) : 0;
+    return r->packed_bytes <= budget + reserve;
+}
+
+static bool is_hopelessly_slow(const room *r, const session *s) {
+    const stream_offsets bulk = channel_offsets(s->channel, LANE_BULK);
+    const int64_t taken_us = r->config.clock->awake_us - s->transfer.began_us;
+    const int64_t size = bulk.written - s->transfer.start;
+    return taken_us > TRIAL_US &&
+           bulk.acked - s->transfer.start < size * (taken_us / MS) / (HOPELESS_US / MS);
+}
+
+// Its client is told by the way that the state ends, and gets a snapshot when it has caught up.
+static void withdraw_state(room *r, session *s) {
+    if (channel_withdraw_bulk(s->channel)) {
+        s->transfer.was_withdrawn = true;
+        if (s->state == SESSION_FETCHING) {
+            session_set_state(r, s, SESSION_OWED_STATE);
+        }
+        forget_if_unused(&r->snapshot);
+        forget_if_unused(&r->evidence);
+    }
+}
+
+// Takes states back from the silent, and then from the hopelessly slow, until there is room for one
+// for `asker`. One who has just lost a state displaces no slow client, or they might take turns for
+// ever.
+static bool make_room(room *r, const session *asker, down_kind kind) {
+    EACH_SESSION(r, s) {
+        if (!has_room(r, kind) && session_silence_us(r, s) > AWAY_US) {
+            withdraw_state(r, s);
+        }
+    }
+    EACH_SESSION(r, s) {
+        if (!has_room(r, kind) && !asker->transfer.was_withdrawn && is_hopelessly_slow(r, s)) {
+            withdraw_state(r, s);
+        }
+    }
+    return has_room(r, kind);
+}
+
+static void begin_transfer(const room *r, session *s, shared_bytes *message) {
+    s->transfer = (state_transfer){.began_us = r->config.clock->awake_us,
+                                   .start = channel_offsets(s->channel, LANE_BULK).written};
+    channel_send_bulk(s->channel, message);
+}
+
+// Makes the room hold the state of `tick` for `s`, or nothing if memory runs out. False if that has
+// to wait: for the referee, or until others have been sent theirs and there is room.
+static bool pack_state(room *r, const session *s, down_kind kind, uint64_t tick) {
+    packed_state *kept = kind == DOWN_SNAPSHOT ? &r->snapshot : &r->evidence;
     if (kept->message && kept->tick == tick) {
         return true;
     }
     buffer packed = {0}, message = {0};
-    if (r->packed_bytes > max_u64(r->config.snapshot_budget_bytes, LEAST_BUDGET_BYTES) ||
+    if (!make_room(r, s, kind) ||
         archive_pack_state(&r->match->archive, tick, &packed) == STATE_PENDING) {
         return false;
     }
     message.failed = packed.failed;
-    down_put(&message, &(down_message){kind, .state = {tick, buffer_span(&packed)}});
+    down_put(&message,
+             &(down_message){kind, .state = {.tick = tick, .packed = buffer_span(&packed)}});
     buffer_free(&packed);
     shared_bytes_release(kept->message);
     *kept = (packed_state){shared_bytes_take(&message, &r->packed_bytes), tick};
@@ -69,21 +125,19 @@ static bool send_snapshot(room *r, session *s) {
     }
     const token_bucket before = s->limits.states;
     const uint64_t tick = may_share_snapshot(r, s) ? r->snapshot.tick : r->match->tick;
-    if (!may_have_state(r, s) || !pack_state(r, &r->snapshot, DOWN_SNAPSHOT, tick)) {
+    if (!may_have_state(r, s) || !pack_state(r, s, DOWN_SNAPSHOT, tick)) {
         s->limits.states = before;
         return false;
     }
     session_set_state(r, s, SESSION_FETCHING);
     match_describe(r->match, tick, s->seat, channel_stream(s->channel, LANE_LIVE));
-    channel_send_bulk(s->channel, r->snapshot.message);
-    s->snapshot_end = channel_offsets(s->channel, LANE_BULK).written;
+    begin_transfer(r, s, r->snapshot.message);
     s->snapshots++;
     return true;
 }
 
 void states_take_acknowledgement(room *r, session *s) {
-    if (s->state == SESSION_FETCHING &&
-        channel_offsets(s->channel, LANE_BULK).acked >= s->snapshot_end) {
+    if (s->state == SESSION_FETCHING && channel_backlog(s->channel, LANE_BULK) == 0) {
         session_set_state(r, s, SESSION_LIVE);
     }
 }
@@ -108,8 +162,7 @@ bool states_take_report(room *r, session *s, const up_desync *report) {
         report->agreed_tick > sub_or_zero(report->tick, 1)) {
         return false;
     }
-    const size_t unsent = (size_t)channel_backlog(s->channel, LANE_BULK);
-    if (unsent > match_bulk_limit(r->match) || !may_have_state(r, s)) {
+    if (!may_have_state(r, s)) {
         session_drop(r, s, INSTEP_ERROR_DESYNC,
                      "it reported desyncs faster than they can be repaired");
         return true;
@@ -157,9 +210,10 @@ static bool work_on_report(room *r, session *s) {
     const bool has_ours =
         report->evidence && desync_case_gather(report->evidence, &r->match->archive);
     if (report->state == REPORT_UNANSWERED && s->state != SESSION_ENDED &&
-        pack_state(r, &r->evidence, DOWN_EVIDENCE, report->next_tick - 1)) {
+        channel_backlog(s->channel, LANE_BULK) == 0 &&
+        pack_state(r, s, DOWN_EVIDENCE, report->next_tick - 1)) {
         set_report_state(report, REPORT_ANSWERED);
-        channel_send_bulk(s->channel, r->evidence.message);
+        begin_transfer(r, s, r->evidence.message);
         return true;
     }
     const bool is_complete = report->state == REPORT_ANSWERED && has_ours && report->has_evidence;
