@@ -23,13 +23,13 @@ struct instep_client {
 static instep_phase phase_of(const client_session *s) {
     static const instep_phase of_match[] = {[CLIENT_LOBBY] = INSTEP_PHASE_LOBBY,
                                             [CLIENT_OWED_STATE] = INSTEP_PHASE_LOADING,
-                                            [CLIENT_LOADING] = INSTEP_PHASE_LOADING,
+                                            [CLIENT_FETCHING] = INSTEP_PHASE_LOADING,
                                             [CLIENT_LIVE] = INSTEP_PHASE_PLAYING,
                                             [CLIENT_PAUSED] = INSTEP_PHASE_PAUSED};
     if (client_session_is_active(s)) {
         return s->match ? of_match[s->match->state] : INSTEP_PHASE_CONNECTING;
     }
-    if (s->state != SESSION_CLOSED) {
+    if (s->state != STANDING_CLOSED) {
         return INSTEP_PHASE_ENDING;
     }
     return s->failure.status == INSTEP_OK ? INSTEP_PHASE_ENDED : INSTEP_PHASE_FAILED;
@@ -79,7 +79,7 @@ static void refresh_info(instep_client *client) {
         info->error = s->failure;
     }
     info->progress = s->progress;
-    info->reconnecting = s->state == SESSION_RECONNECTING;
+    info->reconnecting = s->state == STANDING_RECONNECTING;
     info->reconnects = s->reconnects;
     if (s->channel) {
         const channel_status *link = channel_get_status(s->channel);
@@ -148,7 +148,7 @@ void instep_client_update(instep_client *client, uint64_t now_us) {
     if (s->match) {
         effects_begin(&s->match->sim.effects);
     }
-    if (s->state == SESSION_CLOSED) {
+    if (s->state == STANDING_CLOSED) {
         return;
     }
     clock_advance(&client->clock, now_us, SUSPENDED_US);
@@ -213,7 +213,7 @@ instep_status instep_client_command(instep_client *client, const void *command,
     instep_status status = check_under_way(s, error);
     if (status == INSTEP_OK) {
         status = client_match_command(s->match, command, error);
-        client->info.inputs = s->match->input.count;
+        client->info.inputs = client_match_input_count(s->match);
     }
     return status;
 }

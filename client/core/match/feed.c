@@ -30,7 +30,7 @@ static instep_status take_from(client_match *m, const down_from *from, instep_er
     if (m->state == CLIENT_LOBBY || (frames_are_flowing(m) && from->tick < received_tick(m))) {
         return out_of_turn(error);
     }
-    client_match_set_state(m, CLIENT_LOADING);
+    client_match_set_state(m, CLIENT_FETCHING);
     expect_frames_after(m, from->tick);
     m->schedule.snapshot_asked = false;
     m->schedule.snapshot_announced = true;

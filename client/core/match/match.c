@@ -156,7 +156,7 @@ static instep_status check_ending(const client_match *m, int64_t silence_us, ins
     const bool exact = m->config.controls->loop.exact;
     const bool overdue = clock_of(m)->awake_us - m->schedule.ended_us > LONGEST_ENDING_US;
     const bool hopeless = overdue || silence_us > ENDING_SILENCE_US;
-    if (m->state == CLIENT_LOADING) {
+    if (m->state == CLIENT_FETCHING) {
         return hopeless ? error_set(error, INSTEP_ERROR_SERVER_LOST,
                                     "the match ended before its state had reached us")
                         : INSTEP_OK;

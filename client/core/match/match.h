@@ -10,12 +10,12 @@
 #include "sim/bot.h"
 #include "timestep/pace.h"
 
-// A late joiner goes from CLIENT_OWED_STATE through CLIENT_LOADING to CLIENT_LIVE. One who is there
-// at the start goes from the lobby to live. A resync goes back to loading.
+// A late joiner goes from CLIENT_OWED_STATE through CLIENT_FETCHING to CLIENT_LIVE. One who is
+// there at the start goes from the lobby to live. A resync goes back to fetching.
 typedef enum client_match_state {
     CLIENT_LOBBY,
     CLIENT_OWED_STATE, // the match is under way, and the server has yet to announce our snapshot
-    CLIENT_LOADING,    // the snapshot is on its way, and the frames after it are gathering
+    CLIENT_FETCHING,   // the snapshot is on its way, and the frames after it are gathering
     CLIENT_LIVE,
     CLIENT_PAUSED // we have stepped every frame up to a pause
 } client_match_state;
@@ -95,6 +95,24 @@ typedef struct client_match {
     uint32_t buffered_ticks;
     bool is_far_behind; // and the program has been warned
 } client_match;
+
+// The tick of the confirmed world.
+static inline uint64_t client_match_tick(const client_match *m) {
+    return m->sim.confirmed.tick;
+}
+
+// NULL if there is none.
+static inline log_writer *client_match_log(const client_match *m) {
+    return m->sim.recorder.log;
+}
+
+static inline size_t client_match_max_snapshot_bytes(const client_match *m) {
+    return m->sim.max_snapshot_bytes;
+}
+
+static inline uint64_t client_match_input_count(const client_match *m) {
+    return m->input.count;
+}
 
 // match.c
 client_match *client_match_create(const client_match_config *config,

@@ -8,10 +8,10 @@
 
 static inline void client_match_set_state(client_match *m, client_match_state next) {
     ASSERT_MOVE(m->state, next, [CLIENT_LOBBY] = TO(CLIENT_LIVE) | TO(CLIENT_OWED_STATE),
-                [CLIENT_OWED_STATE] = TO(CLIENT_LOADING),
-                [CLIENT_LOADING] = TO(CLIENT_LIVE) | TO(CLIENT_LOADING),
-                [CLIENT_LIVE] = TO(CLIENT_PAUSED) | TO(CLIENT_LOADING),
-                [CLIENT_PAUSED] = TO(CLIENT_LIVE) | TO(CLIENT_LOADING));
+                [CLIENT_OWED_STATE] = TO(CLIENT_FETCHING),
+                [CLIENT_FETCHING] = TO(CLIENT_LIVE) | TO(CLIENT_FETCHING),
+                [CLIENT_LIVE] = TO(CLIENT_PAUSED) | TO(CLIENT_FETCHING),
+                [CLIENT_PAUSED] = TO(CLIENT_LIVE) | TO(CLIENT_FETCHING));
     assert(next < CLIENT_LIVE || simulation_has_world(&m->sim));
     m->state = next;
 }

@@ -100,7 +100,7 @@ static bool knows_when_to_step(const client_match *m) {
 }
 
 instep_status playout_step(client_match *m, uint64_t began_us, instep_error *error) {
-    if (!knows_when_to_step(m) || m->state == CLIENT_LOADING) {
+    if (!knows_when_to_step(m) || m->state == CLIENT_FETCHING) {
         return INSTEP_OK;
     }
     const confirmed *c = &m->sim.confirmed;
@@ -166,7 +166,7 @@ void playout_predict(client_match *m) {
     prediction *p = &m->sim.prediction;
     const client_controls *controls = m->config.controls;
     if (!controls->predict || !controls->loop.exact ||
-        m->sim.config.header.seat == INSTEP_NO_SEAT || m->state == CLIENT_LOADING) {
+        m->sim.config.header.seat == INSTEP_NO_SEAT || m->state == CLIENT_FETCHING) {
         p->valid = false;
         return;
     }

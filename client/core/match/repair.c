@@ -6,7 +6,7 @@
 #include "protocol/limits.h"
 
 void repair_ask_for_snapshot(client_match *m) {
-    if (!m->schedule.snapshot_asked && m->state != CLIENT_LOADING) {
+    if (!m->schedule.snapshot_asked && m->state != CLIENT_FETCHING) {
         m->schedule.snapshot_asked = true;
         send_live(m, &(up_message){UP_SNAPSHOT, .snapshot = {m->schedule.snapshots}});
     }

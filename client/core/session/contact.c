@@ -30,11 +30,11 @@ instep_status contact_open(client_session *s, instep_error *error) {
 
 static bool is_lost(const client_session *s) {
     switch (s->state) {
-    case SESSION_JOINING:
+    case STANDING_JOINING:
         return !channel_get_status(s->channel)->heard;
-    case SESSION_JOINED:
+    case STANDING_JOINED:
         return false;
-    case SESSION_LEAVING:
+    case STANDING_LEAVING:
         return silence_us(s) > QUIET_US;
     default:
         return true;
@@ -56,13 +56,13 @@ void contact_greet(client_session *s) {
         awake_us - s->greeted_us < (s->greeting_asked ? REPLY_GREETING_US : GREETING_US)) {
         return;
     }
-    if (s->state == SESSION_CALLING) {
+    if (s->state == STANDING_CALLING) {
         handshake_put(&s->io.packet, &(handshake){.kind = HANDSHAKE_HELLO,
                                                   .version = PROTOCOL_VERSION,
                                                   .ephemeral = s->exchange.ephemeral.public_key,
                                                   .cookie = s->exchange.cookie});
         packet_io_send(&s->io, SERVER_PEER);
-    } else if (s->state == SESSION_JOINING) {
+    } else if (s->state == STANDING_JOINING) {
         say(s, &(control){.kind = CONTROL_JOIN, .join = s->join});
     } else {
         ping(s, 0);
@@ -100,7 +100,7 @@ static instep_status take_offer(client_session *s, const offer *made, const nois
     s->envelope = (envelope){.seal = seal_of(keys), .sends_id = true, .id = made->tunnel.id};
     s->join.proof = password_proof(&exchange->password, &keys->hash);
     s->greeting_asked = true;
-    client_session_set_state(s, SESSION_JOINING);
+    client_session_set_state(s, STANDING_JOINING);
     return INSTEP_OK;
 }
 
@@ -160,7 +160,7 @@ static void take_farewell(client_session *s, const instep_error *reason) {
         error_set(&why, reason->status, "the server refused us: %s", reason->message);
     }
     // Once the match has ended we may still have frames to step, and need the server no longer.
-    if (!match_has_ended(s) || s->state == SESSION_LEAVING) {
+    if (!match_has_ended(s) || s->state == STANDING_LEAVING) {
         client_session_finish(s, &why);
     }
 }
@@ -169,10 +169,10 @@ static void take_reset(client_session *s, const mac *token) {
     if (!secret_equal(token, &s->exchange.reset_token, sizeof *token)) {
         // A server that was restarted with a new key cannot be told from a forger.
         s->exchange.disowned = true;
-    } else if (s->state == SESSION_JOINING && is_lost(s)) {
+    } else if (s->state == STANDING_JOINING && is_lost(s)) {
         // Its offer ran out before our answer got through.
         begin_handshake(s);
-        client_session_set_state(s, SESSION_CALLING);
+        client_session_set_state(s, STANDING_CALLING);
     } else {
         instep_error why;
         error_set(&why, INSTEP_ERROR_SERVER_LOST,
@@ -200,7 +200,7 @@ void contact_receive(client_session *s, span bytes) {
     if (!handshake_read(bytes, &packet)) {
         return;
     }
-    if (s->state == SESSION_CALLING) {
+    if (s->state == STANDING_CALLING) {
         take_answer_to_hello(s, &packet);
     } else if (packet.kind == HANDSHAKE_CONTROL_DOWN) {
         take_control(s, &packet);

@@ -6,12 +6,12 @@ enum {
 };
 
 static network_moment moment_now(const client_session *s) {
-    return (network_moment){s->match->sim.confirmed.tick,
+    return (network_moment){client_match_tick(s->match),
                             (uint64_t)(s->config.clock->now_us - s->accounts.began_us)};
 }
 
 static void warn_of_loss(const client_session *s) {
-    events_warn_of_memory(s->config.events, s->match->sim.confirmed.tick, NETWORK_LOG_LOSS);
+    events_warn_of_memory(s->config.events, client_match_tick(s->match), NETWORK_LOG_LOSS);
 }
 
 static void count(client_session *s) {
@@ -55,7 +55,7 @@ static void note_injected_link(client_session *s) {
         const uint64_t age_us = (uint64_t)s->config.clock->now_us;
         up_put(channel_stream(s->channel, LANE_LIVE),
                &(up_message){UP_LINK, .link = {buffer_span(&a->injected), age_us}});
-        if (!network_log_link(&a->log, s->match->sim.recorder.log, moment_now(s), s->welcome.seat,
+        if (!network_log_link(&a->log, client_match_log(s->match), moment_now(s), s->welcome.seat,
                               &injected, age_us)) {
             warn_of_loss(s);
         }
@@ -71,7 +71,7 @@ static void report(client_session *s) {
     a->reported_stalls = link->stalls;
     a->reported_inputs = link->inputs;
     up_put(channel_stream(s->channel, LANE_LIVE), &(up_message){UP_FIGURES, .figures = figures});
-    if (!network_log_sample(&a->log, s->match->sim.recorder.log, moment_now(s), s->welcome.seat,
+    if (!network_log_sample(&a->log, client_match_log(s->match), moment_now(s), s->welcome.seat,
                             link, 1)) {
         warn_of_loss(s);
     }
@@ -86,7 +86,7 @@ void link_figures_update(client_session *s, bool at_end) {
     }
     a->counted_us = now_us;
     count(s);
-    const uint64_t tick = s->match->sim.confirmed.tick;
+    const uint64_t tick = client_match_tick(s->match);
     if (tick == 0 || s->welcome.seat == INSTEP_NO_SEAT) {
         return;
     }

@@ -84,7 +84,7 @@ instep_status joining_take_welcome(client_session *s, const down_welcome *welcom
     if (!s->match) {
         return error->status;
     }
-    client_session_set_state(s, SESSION_JOINED);
+    client_session_set_state(s, STANDING_JOINED);
     up_put(channel_stream(s->channel, LANE_LIVE), &(up_message){.kind = UP_LOADED});
     const instep_event event = client_session_event(s, INSTEP_EVENT_ADMITTED);
     if (welcome->seat == INSTEP_NO_SEAT) {

@@ -13,14 +13,14 @@ enum {
     LONGEST_SAVING_US = 40 * SECOND
 };
 
-void client_session_set_state(client_session *s, client_session_state next) {
+void client_session_set_state(client_session *s, standing next) {
     ASSERT_MOVE(
-        s->state, next, [SESSION_CALLING] = TO(SESSION_JOINING) | TO(SESSION_SAVING),
-        [SESSION_JOINING] =
-            TO(SESSION_CALLING) | TO(SESSION_JOINED) | TO(SESSION_LEAVING) | TO(SESSION_SAVING),
-        [SESSION_JOINED] = TO(SESSION_RECONNECTING) | TO(SESSION_LEAVING) | TO(SESSION_SAVING),
-        [SESSION_RECONNECTING] = TO(SESSION_JOINED) | TO(SESSION_LEAVING) | TO(SESSION_SAVING),
-        [SESSION_LEAVING] = TO(SESSION_SAVING), [SESSION_SAVING] = TO(SESSION_CLOSED));
+        s->state, next, [STANDING_CALLING] = TO(STANDING_JOINING) | TO(STANDING_SAVING),
+        [STANDING_JOINING] =
+            TO(STANDING_CALLING) | TO(STANDING_JOINED) | TO(STANDING_LEAVING) | TO(STANDING_SAVING),
+        [STANDING_JOINED] = TO(STANDING_RECONNECTING) | TO(STANDING_LEAVING) | TO(STANDING_SAVING),
+        [STANDING_RECONNECTING] = TO(STANDING_JOINED) | TO(STANDING_LEAVING) | TO(STANDING_SAVING),
+        [STANDING_LEAVING] = TO(STANDING_SAVING), [STANDING_SAVING] = TO(STANDING_CLOSED));
     s->state = next;
 }
 
@@ -30,11 +30,11 @@ instep_event client_session_event(const client_session *s, instep_event_kind kin
 }
 
 void client_session_finish(client_session *s, const instep_error *why) {
-    if (why && s->state != SESSION_LEAVING) {
+    if (why && s->state != STANDING_LEAVING) {
         s->failure = *why;
     }
     link_figures_update(s, true);
-    client_session_set_state(s, SESSION_SAVING);
+    client_session_set_state(s, STANDING_SAVING);
     s->saving_since_us = s->config.clock->now_us;
     if (s->match) {
         simulation_end_logs(&s->match->sim);
@@ -47,7 +47,7 @@ void client_session_close_if_saved(client_session *s) {
     if (s->match && simulation_awaits_disk(&s->match->sim, overdue)) {
         return;
     }
-    client_session_set_state(s, SESSION_CLOSED);
+    client_session_set_state(s, STANDING_CLOSED);
     if (s->failure.status != INSTEP_OK) {
         events_add(s->config.events, client_session_event(s, INSTEP_EVENT_FAILED), "%s",
                    s->failure.message);
@@ -70,7 +70,7 @@ void client_session_leave(client_session *s, const instep_error *why) {
         s->failure = *why;
     }
     link_figures_update(s, true);
-    client_session_set_state(s, SESSION_LEAVING);
+    client_session_set_state(s, STANDING_LEAVING);
     s->leaving_since_us = s->config.clock->awake_us;
     up_put(channel_stream(s->channel, LANE_LIVE), &(up_message){.kind = UP_LEAVE});
     s->goodbye_due = true;
@@ -101,8 +101,8 @@ static instep_status check_handshake(const client_session *s, instep_error *why)
 
 static instep_status check_silence(client_session *s, instep_error *why) {
     const uint32_t give_up_s = s->config.given.give_up_s;
-    if (silence_us(s) > QUIET_US && s->state == SESSION_JOINED) {
-        client_session_set_state(s, SESSION_RECONNECTING);
+    if (silence_us(s) > QUIET_US && s->state == STANDING_JOINED) {
+        client_session_set_state(s, STANDING_RECONNECTING);
         events_add(s->config.events, client_session_event(s, INSTEP_EVENT_RECONNECTING),
                    "the server has gone quiet; trying to reach it for %" PRIu32 " s", give_up_s);
     }
@@ -110,7 +110,7 @@ static instep_status check_silence(client_session *s, instep_error *why) {
         return error_set(why, INSTEP_ERROR_SERVER_LOST,
                          "lost the server on tick %" PRIu64 ": no answer from it for %" PRIu32
                          " s, %s",
-                         s->match->sim.confirmed.tick, give_up_s,
+                         client_match_tick(s->match), give_up_s,
                          s->exchange.disowned ? "and the server that is there now no longer knows "
                                                 "this client, so it seems to have been restarted"
                                               : "so it has stopped or the link is down");
@@ -123,7 +123,7 @@ void client_session_check_time_limits(client_session *s) {
     if (s->channel && channel_failed(s->channel)) {
         error_no_memory(&why);
         client_session_finish(s, &why);
-    } else if (s->state == SESSION_LEAVING) {
+    } else if (s->state == STANDING_LEAVING) {
         const int64_t wait_us = 2 * channel_get_status(s->channel)->rtt_us + GOODBYE_US;
         if (s->config.clock->awake_us - s->leaving_since_us >
             min_i64(wait_us, LONGEST_GOODBYE_US)) {

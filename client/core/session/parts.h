@@ -27,7 +27,7 @@ static inline int64_t silence_us(const client_session *s) {
 void link_figures_update(client_session *s, bool at_end);
 
 // life.c
-void client_session_set_state(client_session *s, client_session_state next);
+void client_session_set_state(client_session *s, standing next);
 // An event about us, on the tick that we are at.
 instep_event client_session_event(const client_session *s, instep_event_kind kind);
 // Closes without a goodbye. `why` counts only if we were not leaving already.

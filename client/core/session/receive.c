@@ -72,7 +72,7 @@ static instep_status read_lane(client_session *s, lane on, size_t most_bytes, in
 static instep_status read_messages(client_session *s, instep_error *error) {
     const instep_status status = read_lane(s, LANE_LIVE, FRAME_MAX_BYTES + sizeof(uint32_t), error);
     const size_t snapshot_bytes =
-        s->match ? s->match->sim.max_snapshot_bytes : INSTEP_MAX_STATE_BYTES;
+        s->match ? client_match_max_snapshot_bytes(s->match) : INSTEP_MAX_STATE_BYTES;
     return status == INSTEP_OK ? read_lane(s, LANE_BULK, bulk_limit(snapshot_bytes), error)
                                : status;
 }
@@ -98,7 +98,7 @@ static void take_data(client_session *s, span bytes) {
         return;
     }
     instep_error why;
-    if (s->state == SESSION_LEAVING) {
+    if (s->state == STANDING_LEAVING) {
         channel_discard(s->channel);
     } else if (read_messages(s, &why) != INSTEP_OK) {
         client_session_leave(s, &why);
@@ -114,8 +114,8 @@ static void take_data(client_session *s, span bytes) {
     }
     s->heard_us = s->config.clock->awake_us;
     s->exchange.disowned = false;
-    if (s->state == SESSION_RECONNECTING) {
-        client_session_set_state(s, SESSION_JOINED);
+    if (s->state == STANDING_RECONNECTING) {
+        client_session_set_state(s, STANDING_JOINED);
         s->reconnects++;
         events_add(s->config.events, client_session_event(s, INSTEP_EVENT_RECONNECTED),
                    "back in touch with the server");
@@ -132,13 +132,13 @@ static bool loaded_slowly(client_session *s, uint64_t began_us) {
 
 bool client_session_receive(client_session *s, uint64_t reading_us, uint64_t began_us) {
     instep_packet packet;
-    for (int i = 0; i < PACKETS_PER_UPDATE && s->state < SESSION_SAVING &&
+    for (int i = 0; i < PACKETS_PER_UPDATE && s->state < STANDING_SAVING &&
                     packet_io_receive(&s->io, reading_us, &packet);
          i++) {
         const span bytes = {packet.data, packet.size};
         if (!packet_is_data(bytes)) {
             contact_receive(s, bytes);
-        } else if (s->state != SESSION_CALLING) {
+        } else if (s->state != STANDING_CALLING) {
             take_data(s, bytes);
         }
         if (loaded_slowly(s, began_us)) {

@@ -81,7 +81,7 @@ static void send_round(client_session *s) {
 }
 
 void client_session_update(client_session *s, uint64_t reading_us) {
-    if (s->state == SESSION_SAVING) {
+    if (s->state == STANDING_SAVING) {
         client_session_close_if_saved(s);
         return;
     }
@@ -95,7 +95,7 @@ void client_session_update(client_session *s, uint64_t reading_us) {
     if (s->match) {
         update_match(s, began_us);
     }
-    if (s->state >= SESSION_SAVING) {
+    if (s->state >= STANDING_SAVING) {
         return;
     }
     link_figures_update(s, false);

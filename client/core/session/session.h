@@ -8,15 +8,15 @@
 #include "log/network_log.h"
 #include "protocol/control.h"
 
-typedef enum client_session_state {
-    SESSION_CALLING, // saying hello, with no keys yet
-    SESSION_JOINING, // asking for a seat
-    SESSION_JOINED,
-    SESSION_RECONNECTING, // the server has gone quiet
-    SESSION_LEAVING,      // saying goodbye
-    SESSION_SAVING,       // done with the server, but the disk has yet to take all of the logs
-    SESSION_CLOSED
-} client_session_state;
+typedef enum standing {
+    STANDING_CALLING, // saying hello, with no keys yet
+    STANDING_JOINING, // asking for a seat
+    STANDING_JOINED,
+    STANDING_RECONNECTING, // the server has gone quiet
+    STANDING_LEAVING,      // saying goodbye
+    STANDING_SAVING,       // done with the server, but the disk has yet to take all of the logs
+    STANDING_CLOSED
+} standing;
 
 typedef struct client_session_config {
     instep_client_config given; // checked; its strings are read only while the session is opened
@@ -57,11 +57,11 @@ typedef struct key_exchange {
 
 typedef struct client_session {
     client_session_config config;
-    client_session_state state;
+    standing state;
     instep_error failure; // why it is leaving or closed, unless that is by choice
     packet_io io;
     envelope envelope;
-    channel *channel; // from SESSION_JOINING on
+    channel *channel; // from STANDING_JOINING on
 
     const instep_game *game; // NULL until it has been picked from a list
     rules *rules;
@@ -97,7 +97,7 @@ void client_session_update(client_session *s, uint64_t reading_us);
 void client_session_leave(client_session *s, const instep_error *why);
 
 static inline bool client_session_is_active(const client_session *s) {
-    return s->state < SESSION_LEAVING;
+    return s->state < STANDING_LEAVING;
 }
 
 #endif
