@@ -65,7 +65,8 @@ TEST(a_last_frame_dated_tomorrow_is_not_waited_for) {
     message_put(stream(&c), DOWN_FRAME, (span){(const uint8_t[4]){0}, 4});
     message_put_head(stream(&c), DOWN_END, 0);
     run(&c, SECONDS(45));
-    assert_failed(c.client, INSTEP_ERROR_SERVER_LOST, "the match ended on tick 2");
+    assert_int_equal(status_of(c.client)->phase, INSTEP_PHASE_ENDED);
+    assert_int_equal(status_of(c.client)->tick, 2);
     end(&c);
 }
 

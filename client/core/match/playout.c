@@ -2,6 +2,7 @@
 #include "client/core/match/parts.h"
 
 enum {
+    LAST_FRAMES_US = 2 * SECOND,
     CATCH_UP_S = 2,   // of ticks in one update, which keeps real time at one update a second
     FAR_BEHIND_S = 15 // a snapshot is quicker than stepping more than this
 };
@@ -26,7 +27,11 @@ static float tick_fraction(const client_match *m, int64_t elapsed_us) {
 
 static uint32_t frames_due(const client_match *m, uint32_t most) {
     const frame_queue *frames = &m->sim.frames;
-    const int64_t sealed_by_us = playout_time_us(m);
+    // Once frames have stopped coming, nothing would shorten a playout that an outage has
+    // stretched.
+    const bool all_are_due =
+        m->schedule.ended && clock_of(m)->awake_us - m->schedule.ended_us > LAST_FRAMES_US;
+    const int64_t sealed_by_us = all_are_due ? INT64_MAX : playout_time_us(m);
     uint32_t due = 0;
     for (uint64_t tick = m->sim.confirmed.tick + 1;
          due < most && tick < frames->end &&
