@@ -221,6 +221,23 @@ TEST(evidence_does_not_wait_for_room_behind_snapshots) {
     rig_destroy(r);
 }
 
+TEST(a_client_whose_evidence_is_withdrawn_is_repaired_by_a_snapshot) {
+    rig *r = stage_open(stage_heavy_config(1, 1));
+    instep_client_config config = instep_client_config_default();
+    config.corrupt_field = "sum";
+    config.corrupt_tick = 20;
+    rig_client *c = stage_join(r, "lan", config);
+    assert_true(rig_run_to_tick(r, 1, SECONDS(5)));
+    while (!channel_withdraw_bulk(r->server->room.sessions->channel)) {
+        assert_in_range(r->now_us, 0, SECONDS(5));
+        rig_run(r, MS);
+    }
+    rig_run(r, SECONDS(8));
+    assert_int_equal(status_of(c)->resyncs, 1);
+    assert_true(client_event(c, INSTEP_EVENT_RESYNCED)->tick > config.corrupt_tick);
+    stage_close(r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -231,6 +248,7 @@ int main(void) {
         cmocka_unit_test(a_joiner_never_finds_the_last_owner_in_its_seat),
         cmocka_unit_test(silent_or_hopeless_joiners_give_way_and_still_join_when_their_links_heal),
         cmocka_unit_test(evidence_does_not_wait_for_room_behind_snapshots),
+        cmocka_unit_test(a_client_whose_evidence_is_withdrawn_is_repaired_by_a_snapshot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
