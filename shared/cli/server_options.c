@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/arithmetic.h"
 #include "cli/shell.h"
 #include "games/games.h"
 #include "net/udp/address.h"
@@ -17,6 +18,7 @@ void server_options_add(options *parser, server_options *server) {
                                .port = INSTEP_DEFAULT_PORT,
                                .game_name = builtin_games[0]->name,
                                .config = instep_server_config_default()};
+    server->history_mib = (uint32_t)(config->history_bytes >> 20);
     server->seat_hold_us = config->seat_hold_s * (uint64_t)IN_SECONDS;
     server->load_timeout_us = config->load_timeout_s * IN_SECONDS;
 
@@ -40,6 +42,8 @@ void server_options_add(options *parser, server_options *server) {
                      YEAR_US, "how long a player may take to load (default 2min)");
     options_text(parser, "key", "FILE", &server->key_path,
                  "the server's secret key, made if missing, so that its fingerprint lasts");
+    options_u32(parser, "history", "MIB", &server->history_mib, 1, 65536,
+                "memory for past states, kept as evidence (default 128)");
     options_flag(parser, "no-pause", &server->no_pause, "do not let players pause the match");
 }
 
@@ -75,6 +79,7 @@ instep_status server_options_resolve(server_options *server, instep_error *error
     config->late = (instep_late)server->late;
     config->seat_hold_s = (uint32_t)((server->seat_hold_us + IN_SECONDS - 1) / IN_SECONDS);
     config->load_timeout_s = (server->load_timeout_us + IN_SECONDS - 1) / IN_SECONDS;
+    config->history_bytes = (size_t)min_u64((uint64_t)server->history_mib << 20, SIZE_MAX);
     config->players_may_pause = !server->no_pause;
     config->password = getenv(PASSWORD_VARIABLE);
     return INSTEP_OK;

@@ -16,6 +16,7 @@ typedef struct server_options {
     uint64_t duration_us; // 0 for no end
     uint64_t seat_hold_us, load_timeout_us;
     uint32_t late;
+    uint32_t history_mib;
     bool no_pause;
 
     // Complete, but for its transport, logs and key, after server_options_resolve.

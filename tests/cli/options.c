@@ -102,6 +102,14 @@ TEST(the_last_tick_is_seconds_times_tick_rate) {
     assert_refused(read_server(WORDS("--seconds", "0")), "out of range");
 }
 
+TEST(the_history_is_given_in_mebibytes) {
+    assert_int_equal(read_server(WORDS("--seed", "1")), INSTEP_OK);
+    assert_int_equal(server.config.history_bytes, instep_server_config_default().history_bytes);
+    assert_int_equal(read_server(WORDS("--history", "16")), INSTEP_OK);
+    assert_int_equal(server.config.history_bytes, 16 << 20);
+    assert_refused(read_server(WORDS("--history", "0")), "out of range");
+}
+
 TEST(settings_are_checked_against_the_game) {
     assert_int_equal(
         read_server(WORDS("--set", "units=20", "--set", "Units = 500", "--game", "Archers")),
@@ -140,6 +148,7 @@ int main(void) {
         cmocka_unit_test(link_options_override_the_profile_in_any_order),
         cmocka_unit_test(a_profile_is_known_by_its_figures),
         cmocka_unit_test(the_last_tick_is_seconds_times_tick_rate),
+        cmocka_unit_test(the_history_is_given_in_mebibytes),
         cmocka_unit_test(settings_are_checked_against_the_game)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
