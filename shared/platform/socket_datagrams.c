@@ -37,6 +37,7 @@ size_t socket_receive(intptr_t socket, socket_datagram *datagrams, size_t count,
     struct mmsghdr messages[SOCKET_MOST_AT_ONCE];
     message_parts parts[SOCKET_MOST_AT_ONCE];
     for (size_t i = 0; i < count; i++) {
+        parts[i].remote = (native_address){0};
         parts[i].bytes = (struct iovec){datagrams[i].data, capacity};
         messages[i].msg_hdr = (struct msghdr){.msg_name = &parts[i].remote,
                                               .msg_namelen = sizeof parts[i].remote,
@@ -46,10 +47,9 @@ size_t socket_receive(intptr_t socket, socket_datagram *datagrams, size_t count,
                                               .msg_controllen = sizeof parts[i].control};
     }
     const int received = recvmmsg((int)socket, messages, (unsigned)count, 0, NULL);
-    for (int i = 0; i < received; i++) {
+    for (int i = 0; i < received && (size_t)i < count; i++) {
         const struct msghdr *message = &messages[i].msg_hdr;
-        datagrams[i].path.remote =
-            message->msg_namelen > 0 ? address_from_native(&parts[i].remote) : (socket_address){0};
+        datagrams[i].path.remote = address_from_native(&parts[i].remote);
         datagrams[i].path.local = local_address_of(message);
         datagrams[i].size = message->msg_flags & MSG_TRUNC ? 0 : messages[i].msg_len;
     }

@@ -196,6 +196,7 @@ without_enet() {
     counts offline
     expect 1 offline/build/listener
     printed 'built without ENet'
+    expect 0 offline/build/listener localhost
 }
 
 deb() {

@@ -1,12 +1,14 @@
-// A user's program that needs ENet: it listens on loopback, or says why it cannot.
+// A user's program that listens on the address given, or over ENet on loopback, or says why it
+// cannot.
 #include <stdio.h>
 
 #include <instep/instep.h>
 
-int main(void) {
+int main(int argc, char **argv) {
     instep_error error;
     uint16_t port = 0;
-    instep_transport *transport = instep_enet_listen("127.0.0.1", &port, 1, &error);
+    instep_transport *transport =
+        instep_enet_listen(argc > 1 ? argv[1] : "127.0.0.1", &port, 1, &error);
     if (!transport) {
         puts(error.message);
         return 1;
