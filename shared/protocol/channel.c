@@ -4,7 +4,8 @@
 #include "base/memory.h"
 
 enum {
-    ECHO_BITS = 24
+    ECHO_BITS = 24,
+    REPAIR_PASSES_PER_ROUND = 8
 };
 
 // Over a century. A peer that wound its clock on without limit would overflow our sums.
@@ -66,6 +67,10 @@ static void take_selective_ack(channel *c, lane on, const data_packet *packet, i
             }
             outbox_acknowledge(out, ack.ack_offset);
         }
+    }
+    // Each pass walks all that is unacknowledged, and a peer could ask for thousands.
+    if (c->repair_passes++ >= REPAIR_PASSES_PER_ROUND) {
+        return;
     }
     // What was sent just before the echoed packet may merely have been overtaken by it.
     const int64_t settled_us = echo_us - min_i64(3 * c->trip.deviation_us, 250 * MS) - MS;

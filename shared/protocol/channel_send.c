@@ -15,7 +15,6 @@ enum {
     // Live data may run this far into debt, so that a frame does not wait for the credit of a
     // moment.
     OVERDRAFT_US = 100 * MS,
-    BURST_US = 100 * MS,           // of repairs that an open link takes at once
     SMALL_PACKET_RATE = 16 * 1024, // below this, a large packet would hold a frame up for too long
     BULK_MOST_RATE = 2 * 1024 * 1024,
     HEAVY_RATE = 2 * 1024,
@@ -276,13 +275,17 @@ static bool send_live_round(sending *s, int64_t fresh_bytes) {
         trickle(s);
         return false;
     }
-    if (is_open && out->needed_bytes <= fresh_bytes + control->rate * BURST_US / SECOND) {
+    const int64_t credit = congestion_credit(control, s->now_us);
+    const int64_t lost_bytes = max_i64(0, out->needed_bytes - fresh_bytes);
+    if (is_open && lost_bytes <= max_i64(0, credit + INSTEP_MAX_PACKET_BYTES)) {
         c->status.is_behind = false;
         send_live(s, INT64_MAX);
+        if (lost_bytes > 0) {
+            congestion_spend(control, lost_bytes * c->plan.copies, s->now_us);
+        }
         return true;
     }
     const int64_t free_bytes = is_open ? fresh_bytes : 0;
-    const int64_t credit = congestion_credit(control, s->now_us);
     const int64_t overdraft = control->rate * OVERDRAFT_US / SECOND + (int64_t)s->packet_bytes;
     const bool has_room = !is_open && out->needed_bytes <= credit + overdraft;
     if (!has_room) {
@@ -299,6 +302,7 @@ static bool send_live_round(sending *s, int64_t fresh_bytes) {
 bool channel_send(channel *c, route to, int64_t now_us) {
     const int64_t passed_us = now_us - c->status.sent_us;
     c->status.sent_us = now_us;
+    c->repair_passes = 0;
     c->longest_gap_us = max_i64(c->longest_gap_us, min_i64(passed_us, SILENT_US));
     take_stock(c, now_us);
     if (now_us - c->measured_us >= DATA_RATE_US) {

@@ -8,6 +8,9 @@ enum {
     FIRST_RATE = 32 * 1024,
     LEAST_RATE = 800,
     MOST_RATE = 64 * 1024 * 1024,
+    // Beyond what the live stream could use. It bounds what a peer can draw by lying about its
+    // losses.
+    SPARE_RATE = 2 * 1024 * 1024,
     BURST_US = 60 * MS, // of unused rate that may be saved up
     LONGEST_DEBT_US = 400 * MS,
     PACKET_BYTES = 1300,
@@ -63,7 +66,7 @@ void congestion_spend(congestion *c, int64_t bytes, int64_t now_us) {
 
 static void set_rate(congestion *c, int64_t rate, int64_t now_us) {
     congestion_spend(c, 0, now_us);
-    c->rate = clamp_i64(rate, LEAST_RATE, MOST_RATE);
+    c->rate = clamp_i64(rate, LEAST_RATE, max_i64(c->most_rate, SPARE_RATE));
 }
 
 // The rate ------------------------------------------------------------------------------------
@@ -91,8 +94,9 @@ static void measure_delivery(congestion *c, const delivery_report *report, float
     const int64_t bytes = clamp_i64(report->received_bytes - c->span_began_bytes, 0, MOST_RATE);
     c->delivered[0] = bytes * SECOND / span_us * 100 / (100 - (int64_t)(c->usual_loss * 100));
     c->has_measured = true;
-    if (c->state != LINK_DRAINING && loss < 0.75f) {
-        c->usual_loss += (loss - c->usual_loss) / 16;
+    // Loss that outlasts a cut in the rate is no overflow, so it is learnt even while draining.
+    if (loss < 0.75f) {
+        c->usual_loss += (loss - c->usual_loss) / (c->state == LINK_DRAINING ? 32.0f : 16.0f);
     }
     const bool is_full =
         c->queue.ours_us - c->span_queue_us > c->queue.noise_us / 3 || overflows(c, loss);
@@ -220,6 +224,7 @@ bool congestion_is_overdue(const congestion *c, int64_t echo_age_us) {
 // Copies are given up first, down to a few. Then rounds are, and only then the last copies.
 link_plan congestion_plan(congestion *c, const link_demand *demand) {
     const int64_t data_rate = max_i64(demand->data_rate, 1);
+    c->most_rate = SPARE_RATE + 2 * MAX_COPIES * data_rate;
     int64_t wanted = demand->wanted.copies;
     c->large_plans = data_rate > LARGE_ROUND_BYTES * demand->rounds ? c->large_plans + 1 : 0;
     if (c->large_plans > SUSTAINED_PLANS) {

@@ -40,7 +40,7 @@ typedef struct link_plan {
 // Rates are in bytes a second, with every header.
 typedef struct congestion {
     congestion_state state;
-    int64_t rate, capacity;
+    int64_t rate, most_rate, capacity;
     int64_t credit, credit_us; // bytes that may be sent, as of this time
     queue_meter queue;
     bool starved; // something that must be sent has waited for credit in this period
@@ -50,7 +50,7 @@ typedef struct congestion {
     int64_t span_began_us, span_began_bytes, span_queue_us;
 
     uint64_t large_plans; // in a row, for large frames
-    float usual_loss;     // while nothing queues
+    float usual_loss;     // that is random
     bool has_measured;    // the capacity, since the queue appeared
 
     int64_t growth_percent; // of the rate in a round trip, while starved

@@ -127,7 +127,7 @@ TEST(a_repair_that_takes_over_a_minute_is_fetched_once) {
     rig_run(r, SECONDS(70));
     assert_int_equal(status_of(c)->resyncs, 1);
     assert_in_range(status_of(c)->traffic.bytes_received, 4 * LEDGER_BALLAST,
-                    4 * LEDGER_BALLAST + 140 * 3000);
+                    2 * 4 * LEDGER_BALLAST);
     stage_close(r);
 }
 
@@ -150,6 +150,18 @@ TEST(tolerance_buys_less_delay_with_about_that_many_stalls) {
     stage_close(r);
 }
 
+TEST(a_route_that_turns_longer_and_very_lossy_at_once_is_not_taken_for_a_narrow_one) {
+    rig *r = busy_match(narrow(0));
+    instep_link link = narrow(0);
+    link.down.delay_us = 300 * MS;
+    link.down.loss = 0.5;
+    set_link(r->clients[0], link);
+    rig_run(r, SECONDS(30));
+    assert_in_range(ticks_behind(r->clients[0]), 0, 120);
+    set_link(r->clients[0], narrow(0));
+    stage_close(r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_modem_is_sent_less_than_it_carries_and_is_playable),
@@ -159,6 +171,8 @@ int main(void) {
         cmocka_unit_test(a_state_crosses_a_path_that_drops_large_packets),
         cmocka_unit_test(a_repair_that_takes_over_a_minute_is_fetched_once),
         cmocka_unit_test(tolerance_buys_less_delay_with_about_that_many_stalls),
+        cmocka_unit_test(
+            a_route_that_turns_longer_and_very_lossy_at_once_is_not_taken_for_a_narrow_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

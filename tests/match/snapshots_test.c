@@ -16,18 +16,21 @@ static uint32_t fill_queue(rig_client *c, uint32_t *serial) {
     return *serial - first;
 }
 
-// A full queue of commands reaches the server after a long outage. Some of them land in frames that
-// the snapshot replaces, so the client can learn of those only from the server's count.
+// A full queue of commands reaches the server while the downlink is dead. Some of them land in
+// frames that the snapshot replaces, so the client can learn of those only from the server's count.
 static void check_pending_commands_across_a_snapshot(rig_client *c, uint32_t serial) {
     rig *r = c->rig;
     const ledger_seat *own = &book_of(r)->seats[0];
     const uint32_t first = serial;
-    set_link(c, dead_link());
+    instep_link one_way = rig_link("lan");
+    one_way.down.loss = 1;
+    set_link(c, one_way);
+    rig_run(r, SECONDS(21));
     assert_int_equal(fill_queue(c, &serial), MOST_PENDING);
-    rig_run(r, SECONDS(25));
-    instep_link healed = rig_link("broadband");
-    healed.down.rate_kbit = 100; // the snapshot follows the old frames, while commands are landing
-    set_link(c, healed);
+    for (int i = 0; i < 500 && own->commands == first; i++) {
+        rig_run(r, TICK_US);
+    }
+    set_link(c, rig_link("lan"));
     for (int i = 0; i < 1000 && status_of(c)->resyncs == 0; i++) {
         rig_run(r, TICK_US);
     }

@@ -261,6 +261,41 @@ TEST(a_peer_cannot_wind_its_clock_on_until_it_overflows) {
     channel_destroy(c);
 }
 
+TEST(a_peer_that_reports_everything_lost_draws_a_bounded_rate) {
+    pair p;
+    open_pair(&p, instep_link_default(), 0);
+    run(&p, SECOND);
+    write_to(&p.far, LANE_LIVE, STREAM_WINDOW_BYTES);
+    uint64_t sent_before = 0;
+    for (int i = 0; i < 60 * 12; i++) {
+        if (i == 60 * 10) {
+            sent_before = p.far.io.own_traffic.bytes_sent;
+        }
+        // Whatever arrives now lies outside its window, so it acknowledges nothing.
+        inbox *in = &p.near.channel->in[LANE_LIVE];
+        in->read_offset = in->ack_offset = -OFFSET_WRAP / 2;
+        p.now_us += BEAT_US;
+        instep_network_advance(p.network, (uint64_t)p.now_us);
+        for (instep_packet packet; packet_io_receive(&p.near.io, (uint64_t)p.now_us, &packet);) {
+            opened_packet opened;
+            if (envelope_open(&p.near.envelope, (span){packet.data, packet.size}, &opened)) {
+                channel_receive(p.near.channel, &opened, p.now_us);
+            }
+        }
+        in->read_offset = in->ack_offset = 0;
+        buffer_clear(&in->ranges);
+        fifo_clear(&in->data);
+        p.near.channel->status.has_gap = false;
+        channel_send(p.near.channel,
+                     (route){.io = &p.near.io, .peer = p.near.peer, .envelope = &p.near.envelope},
+                     p.now_us);
+        packet_io_flush(&p.near.io);
+        beat(&p.far, p.now_us);
+    }
+    assert_in_range((p.far.io.own_traffic.bytes_sent - sent_before) / 2, 100000, 4 * 1024 * 1024);
+    close_pair(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -271,6 +306,7 @@ int main(void) {
         cmocka_unit_test(the_round_trip_is_the_links_and_not_the_wait_for_a_reply),
         cmocka_unit_test(strays_are_told_from_old_packets_and_new_ones),
         cmocka_unit_test(a_peer_cannot_wind_its_clock_on_until_it_overflows),
+        cmocka_unit_test(a_peer_that_reports_everything_lost_draws_a_bounded_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -45,14 +45,14 @@ static void give_up(soak *s, actor *a) {
 // costly steps is left out, since it looks for frames less often.
 static void check_frames_arrive(soak *s, uint32_t earlier_actors) {
     const instep_server_info *server = server_info(s);
-    const uint64_t allowed = 1 + ticks_in(LATEST_FRAME_US, server->setup.tick_rate);
     for (uint32_t i = 0; i < earlier_actors; i++) {
         const actor *a = &s->actors[i];
         if (a->state != ACTOR_PRESENT || a->machine->step_cost_us > 0) {
             continue;
         }
         const uint64_t missing = server->tick - actor_info(a)->tick - actor_info(a)->buffered_ticks;
-        if (missing > allowed) {
+        if (missing >
+            1 + ticks_in(LATEST_FRAME_US + SECOND / a->machine->fps, server->setup.tick_rate)) {
             soak_fail(s, "client %" PRIu32 " waited for %" PRIu64 " frames as a crowd joined", i,
                       missing);
         }

@@ -27,7 +27,8 @@ static rig_config random_config(soak *s, uint64_t seed) {
     server->max_players = (uint32_t)seats;
     server->max_spectators = MAX_ACTORS;
     server->logs = disk_use(&s->server_disk, s);
-    server->password = soak_chance(s, 2) ? "the password" : NULL;
+    // Seldom, since each client then spends longer hashing it than playing the whole match.
+    server->password = soak_chance(s, 40) ? "the password" : NULL;
     server->tick_rate = rates[soak_between(s, 0, sizeof rates / sizeof rates[0] - 1)];
     server->late = soak_chance(s, 3) ? INSTEP_LATE_WAIT : INSTEP_LATE_PROCEED;
     server->seat_hold_s = SEAT_TIMEOUT_S;
