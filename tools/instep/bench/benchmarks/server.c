@@ -36,7 +36,8 @@ typedef struct timed_run {
     loopback sockets;
     atomic_bool done;
     uint64_t give_up_us;
-    sample first, last; // a sample's tick is 0 until it is taken
+    uint64_t turns_taken, turns_skipped; // by the clients, once they have warmed up
+    sample first, last;                  // a sample's tick is 0 until it is taken
 } timed_run;
 
 // The server's thread calls this after each update. Returns whether the run should go on.
@@ -62,7 +63,7 @@ static bool add_cost(cost *mean, const timed_run *t) {
     mean->datagrams_up += up / ROUNDS;
     mean->datagrams_down +=
         (double)(now->datagrams_sent - then->datagrams_sent) / client_ticks / ROUNDS;
-    return up > 0.9;
+    return t->turns_skipped < t->turns_taken / 9;
 }
 
 // Gives each client one turn a tick, evenly spread, for as long as the server runs.
@@ -73,7 +74,12 @@ static void play(timed_run *t, void (*serve)(void *user), void (*turn)(void *use
     thread *server = or_out_of_memory(thread_start(serve, user));
     for (uint64_t turns = 0; !atomic_load(&t->done); instep_sleep_us(MS / 2)) {
         const uint64_t due = ticks_in(instep_now_us() - began_us, WORKLOAD_RATE * PLAYERS);
-        for (turns = max_u64(turns, sub_or_zero(due, PLAYERS)); turns < due; turns++) {
+        const uint64_t first = max_u64(turns, sub_or_zero(due, PLAYERS));
+        if (due > WARM_UP_TICKS * PLAYERS) {
+            t->turns_skipped += first - turns;
+            t->turns_taken += due - first;
+        }
+        for (turns = first; turns < due; turns++) {
             turn(user, (uint32_t)(turns % PLAYERS));
             loopback_pump(&t->sockets, instep_now_us() - began_us);
         }
