@@ -4,6 +4,7 @@
 
 static void assert_outcome(const char *summary, outcome_kind kind, const char *words) {
     static launch_results heard;
+    heard.started = true;
     heard.server.summary =
         cJSON_Parse("{\"final_tick\": 600, \"final_hash\": \"aa\", \"tick_rate\": 60}");
     heard.seats[0].summary = cJSON_Parse(summary);
@@ -50,9 +51,9 @@ TEST(a_report_that_makes_no_sense_is_no_report) {
 TEST(a_lost_player_is_cut_off_in_its_row_and_in_the_verdict) {
     assert_outcome("{\"final_tick\": 70, \"final_hash\": \"bb\", \"error\": \"lost\"}",
                    OUTCOME_CUT_OFF, "cut off at tick 70");
-    assert_outcome("{\"final_hash\": null, \"error\": \"lost\"}", OUTCOME_CUT_OFF,
-                   "cut off before it could play");
-    static launch_results results;
+    assert_outcome("{\"final_hash\": null, \"error\": \"lost\"}", OUTCOME_ABSENT,
+                   "never played: lost");
+    static launch_results results = {.started = true};
     results.server.summary = cJSON_CreateObject();
     const uint32_t counts[OUTCOME_KINDS] = {[OUTCOME_IN_SYNC] = 3, [OUTCOME_CUT_OFF] = 1};
     const match_verdict verdict = match_verdict_of(&results, counts);

@@ -88,7 +88,7 @@ basket_has_moved() {
     dump_latest_state && [[ ! $(json state.json baskets 0) =~ ^200(\.0)?$ ]]
 }
 
-test_a_list_past_its_capacity_is_named_and_not_logged() {
+test_a_list_past_its_capacity_is_named_live_and_in_the_replay() {
     cp "$finished"/*.[ch] .
     sed -i 's/MOST_APPLES = 32/MOST_APPLES = 1/' rules.c
     module small cc orchard.c rules.c
@@ -96,8 +96,9 @@ test_a_list_past_its_capacity_is_named_and_not_logged() {
     join bot --game ./small.so
     finish server 2
     has server.err 'list apples holds 2, past its capacity of 1'
-    run 0 instep replay server/match.instep --game ./small.so --verify --json
-    same "$(json run.out final_tick)" 30
+    run 2 instep replay server/match.instep --game ./small.so --verify --json
+    has run.err 'tick 31: .*list apples holds 2, past its capacity of 1'
+    same "$(json run.out final_tick) $(json run.out failed_step cause)" '30 overflow'
 }
 
 run_test
