@@ -11,7 +11,8 @@ enum {
     RECENT_PACKETS = 128,
     STEADY_PACKETS = 4096,
     FIRST_VERDICT_PACKETS = 48,
-    WINDOW_US = 550 * MS,
+    WINDOW_US = 525 * MS,
+    REORDERING_US = 40 * MS,
     SILENT_US = 750 * MS
 };
 
@@ -121,24 +122,45 @@ static bool is_silent(const recent_loss *meter, int64_t now_us) {
            SILENT_US + min_i64(min_i64(meter->gaps_us[0], meter->gaps_us[1]), SECOND);
 }
 
-void recent_loss_count(recent_loss *meter, uint16_t sequence, int64_t now_us) {
-    // A silence has been shown as a loss of 1 already, and is not charged again.
-    if (meter->windows[0].received == 0 || is_silent(meter, now_us)) {
-        memset(meter->windows, 0, sizeof meter->windows);
-        meter->window_began_us = now_us;
-        meter->newest = (uint16_t)(sequence - 1);
-    } else if (now_us - meter->window_began_us > WINDOW_US) {
+static void age_tallies(recent_loss *meter, int64_t now_us) {
+    if (now_us - meter->window_began_us > WINDOW_US) {
         memmove(meter->windows + 1, meter->windows,
                 sizeof meter->windows - sizeof meter->windows[0]);
-        meter->windows[0].sent = meter->windows[0].received = 0;
+        meter->windows[0] = (packet_tally){0};
         meter->window_began_us = now_us;
     }
+    if (now_us - meter->wait_began_us > REORDERING_US) {
+        meter->windows[0].sent += meter->waiting[1].sent;
+        meter->windows[0].received += meter->waiting[1].received;
+        meter->waiting[1] = meter->waiting[0];
+        meter->waiting[0] = (packet_tally){0};
+        meter->wait_began_us = now_us;
+    }
+}
+
+void recent_loss_count(recent_loss *meter, uint16_t sequence, int64_t now_us) {
+    // A silence has been shown as a loss of 1 already, and is not charged again.
+    if (!meter->started || is_silent(meter, now_us)) {
+        memset(meter->waiting, 0, sizeof meter->waiting);
+        memset(meter->windows, 0, sizeof meter->windows);
+        meter->started = true;
+        meter->wait_began_us = meter->window_began_us = now_us;
+        meter->newest = (uint16_t)(sequence - 1);
+    }
+    age_tallies(meter, now_us);
     const int16_t ahead = (int16_t)(sequence - meter->newest);
     if (ahead > 0) {
-        meter->windows[0].sent += (uint16_t)ahead;
+        meter->waiting[0].sent += (uint16_t)ahead;
         meter->newest = sequence;
     }
-    meter->windows[0].received++;
+    const uint32_t behind = (uint16_t)(meter->newest - sequence);
+    if (behind < meter->waiting[0].sent) {
+        meter->waiting[0].received++;
+    } else if (behind < meter->waiting[0].sent + meter->waiting[1].sent) {
+        meter->waiting[1].received++;
+    } else {
+        meter->windows[0].received++;
+    }
     if (now_us - meter->counted_us > 5 * MS) {
         meter->gaps_us[1] = meter->gaps_us[0];
         meter->gaps_us[0] = now_us - meter->counted_us;
@@ -155,5 +177,12 @@ float recent_loss_share(const recent_loss *meter, int64_t now_us) {
         sent += meter->windows[i].sent;
         received += meter->windows[i].received;
     }
+    if (received >= sent) {
+        return 0;
+    }
+    // Once the link is known to lose packets the latest count too, so that an overflow shows at
+    // once.
+    sent += meter->waiting[0].sent + meter->waiting[1].sent;
+    received += meter->waiting[0].received + meter->waiting[1].received;
     return received < sent ? (float)(sent - received) / (float)sent : 0;
 }

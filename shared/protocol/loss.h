@@ -40,12 +40,17 @@ enum {
     RECENT_LOSS_WINDOWS = 3
 };
 
-// The loss of the last second or so, for people to read. Starts from zero.
+typedef struct packet_tally {
+    uint32_t sent, received;
+} packet_tally;
+
+// The loss of the last second or so, for people and for congestion control. Starts from zero.
 typedef struct recent_loss {
-    struct {
-        uint32_t sent, received;
-    } windows[RECENT_LOSS_WINDOWS]; // newest first
-    int64_t window_began_us, counted_us;
+    // The latest packets wait here, since one that is missing may only have been overtaken.
+    packet_tally waiting[2];                   // newest first
+    packet_tally windows[RECENT_LOSS_WINDOWS]; // likewise
+    bool started;
+    int64_t wait_began_us, window_began_us, counted_us;
     int64_t gaps_us[2]; // the last two between bursts of packets; a slow sender's are not silences
     uint16_t newest;
 } recent_loss;

@@ -45,6 +45,19 @@ TEST(the_loss_shown_follows_the_link_within_two_seconds) {
     stage_close(r);
 }
 
+TEST(packets_that_overtake_each_other_are_not_shown_as_lost) {
+    rig *r = stage_open(stage_config(1, 1));
+    instep_link link = rig_link("mobile");
+    link.up.loss = link.down.loss = 0;
+    const rig_client *c = rig_add(r, instep_client_config_default(), &link, NULL);
+    rig_run(r, SECONDS(1));
+    for (int i = 0; i < 600; i++) {
+        rig_run(r, TICK_US);
+        assert_near(status_of(c)->loss_up + status_of(c)->loss_down, 0, 0);
+    }
+    stage_close(r);
+}
+
 static bool warn_once(void *user, instep_error *warning) {
     static bool warned;
     (void)user;
@@ -87,6 +100,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_server_and_a_client_agree_about_its_link_and_count_only_play),
         cmocka_unit_test(the_loss_shown_follows_the_link_within_two_seconds),
+        cmocka_unit_test(packets_that_overtake_each_other_are_not_shown_as_lost),
         cmocka_unit_test(a_transports_warning_reaches_the_servers_program),
         cmocka_unit_test(probes_to_a_vanished_host_thin_out),
     };
