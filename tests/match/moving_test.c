@@ -1,6 +1,6 @@
 // A session follows its client to a new connection, and nobody else. And a client learns when its
 // server has forgotten it.
-#include "server/core/room/session.h"
+#include "server/core/room/parts.h"
 #include "server/core/server.h"
 #include "tests/match/puppet.h"
 #include "tests/match/wiretap.h"
@@ -109,6 +109,65 @@ TEST(a_faster_copier_that_takes_a_session_during_an_outage_cannot_keep_it) {
     wiretap_close(r);
 }
 
+// It passes on the first challenge that it gets, and keeps the client's answer for later.
+static struct {
+    bool has_challenge, has_answer;
+    overheard answer;
+} hoard;
+
+static void hoard_an_answer(rig *r, overheard packet) {
+    const handshake_kind kind = overheard_kind(&packet);
+    if (hoard.has_answer) {
+        return;
+    }
+    if (packet.way == LINK_DOWN) {
+        if (packet.peer == network_peer(copier.transport) && !hoard.has_challenge) {
+            network_inject(r->clients[0]->transport, LINK_DOWN, packet.bytes, packet.size);
+            hoard.has_challenge = true;
+        }
+    } else if (!hoard.has_challenge) {
+        network_inject(copier.transport, LINK_UP, packet.bytes, packet.size);
+    } else if (kind == HANDSHAKE_CONTROL_UP) {
+        hoard.answer = packet;
+        hoard.has_answer = true;
+    }
+}
+
+TEST(an_answer_that_is_held_back_takes_no_session) {
+    // The client either says in it that it is lost, or is silent for a moment when it is sent.
+    for (int was_lost = 0; was_lost < 2; was_lost++) {
+        rig *r = wiretap_open(stage_config(1, 2));
+        rig_client *c = stage_join(r, "lan", instep_client_config_default());
+        rig_run(r, SECONDS(3));
+        if (was_lost) {
+            set_link(c, dead_link());
+            while (!status_of(c)->reconnecting) {
+                rig_run(r, MS);
+            }
+        }
+        copier.transport = instep_network_connect(r->network, NULL, NULL);
+        hoard.has_challenge = hoard.has_answer = false;
+        while (!hoard.has_answer) {
+            assert_in_range(r->now_us, 0, SECONDS(10));
+            wiretap_run(r, MS, hoard_an_answer);
+        }
+        set_link(c, rig_link("lan"));
+        rig_run(r, was_lost ? SECONDS(4) : SECONDS(1));
+        if (!was_lost) {
+            set_link(c, dead_link());
+            rig_run(r, SECONDS(0.3));
+        }
+        network_inject(copier.transport, LINK_UP, hoard.answer.bytes, hoard.answer.size);
+        rig_run(r, TICK_US);
+        assert_int_equal(r->server->room.sessions->tunnel->connection->peer,
+                         network_peer(c->transport));
+        set_link(c, rig_link("lan"));
+        instep_transport_destroy(copier.transport);
+        stage_end(r);
+        wiretap_close(r);
+    }
+}
+
 // It has the keys, and gives a victim's address as its own, so it never sees the challenge.
 TEST(a_client_cannot_turn_its_session_on_an_address_where_it_does_not_listen) {
     rig *r = stage_fill(stage_open(stage_heavy_config(1, 3)), "lan");
@@ -177,6 +236,20 @@ TEST(a_restart_is_noticed_at_once_if_the_server_kept_its_key_and_named_in_the_en
     }
 }
 
+TEST(a_reset_token_from_a_server_with_the_same_key_ends_no_session_that_is_in_touch) {
+    rig *r = stage_fill(stage_open(stage_config(1, 5)), "lan");
+    const room *server = &r->server->room;
+    uint8_t bytes[64];
+    buffer reset = {.data = bytes, .capacity = sizeof bytes};
+    handshake_put(&reset, &(handshake){.kind = HANDSHAKE_RESET,
+                                       .reset_token = hellos_reset_token(
+                                           server, server->sessions->tunnel->name)});
+    network_inject(r->clients[0]->transport, LINK_DOWN, reset.data, reset.size);
+    rig_run(r, SECOND);
+    assert_int_equal(status_of(r->clients[0])->phase, INSTEP_PHASE_PLAYING);
+    stage_close(r);
+}
+
 TEST(a_client_whose_offer_ran_out_starts_again) {
     rig *r = stage_open(stage_config(1, 6));
     instep_link link = instep_link_default();
@@ -200,10 +273,13 @@ int main(void) {
             copies_that_win_the_race_from_another_address_get_no_data_and_cut_nobody_off),
         cmocka_unit_test(a_join_that_is_raced_from_another_address_seats_the_real_client),
         cmocka_unit_test(a_faster_copier_that_takes_a_session_during_an_outage_cannot_keep_it),
+        cmocka_unit_test(an_answer_that_is_held_back_takes_no_session),
         cmocka_unit_test(a_client_cannot_turn_its_session_on_an_address_where_it_does_not_listen),
         cmocka_unit_test(the_counters_are_found_again_after_an_outage_of_any_length_either_way),
         cmocka_unit_test(
             a_restart_is_noticed_at_once_if_the_server_kept_its_key_and_named_in_the_end_if_not),
+        cmocka_unit_test(
+            a_reset_token_from_a_server_with_the_same_key_ends_no_session_that_is_in_touch),
         cmocka_unit_test(a_client_whose_offer_ran_out_starts_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -166,10 +166,15 @@ static void take_farewell(client_session *s, const instep_error *reason) {
 }
 
 static void take_reset(client_session *s, const mac *token) {
+    // Another server with the same key gives our token to anyone who asks. So it counts only once
+    // our own server has gone quiet.
+    if (!is_lost(s)) {
+        return;
+    }
     if (!secret_equal(token, &s->exchange.reset_token, sizeof *token)) {
         // A server that was restarted with a new key cannot be told from a forger.
         s->exchange.disowned = true;
-    } else if (s->state == STANDING_JOINING && is_lost(s)) {
+    } else if (s->state == STANDING_JOINING) {
         // Its offer ran out before our answer got through.
         begin_handshake(s);
         client_session_set_state(s, STANDING_CALLING);

@@ -24,6 +24,7 @@ typedef struct path_challenge {
     uint64_t value;  // 0 if there is none
     uint64_t serial; // the tunnel's
     uint32_t moves;  // that the tunnel had made by then
+    int64_t made_us; // in time awake
     int64_t next_us; // it is not sent again before this
 } path_challenge;
 

@@ -18,6 +18,7 @@ enum {
     NEW_CONNECTIONS_PER_S = 2,
     NEW_CONNECTION_BURST = 6,
     CHALLENGE_PERIOD_US = 60 * MS,
+    CHALLENGE_LIFE_US = 4 * SECOND,
     ABANDONED_US = 2 * CHALLENGE_PERIOD_US - 10 * MS, // more than a client leaves between packets
     SETTLING_US = 2 * SECOND,
     RECONNECTED_US = 1 * SECOND
@@ -25,9 +26,10 @@ enum {
 
 // Following a client --------------------------------------------------------------------------
 
-static bool challenge_stands(const path_challenge *challenge, const tunnel *t) {
+static bool challenge_stands(const room *r, const path_challenge *challenge, const tunnel *t) {
     return challenge->value != 0 && challenge->serial == t->name.serial &&
-           challenge->moves == t->moves;
+           challenge->moves == t->moves &&
+           r->config.clock->awake_us - challenge->made_us < CHALLENGE_LIFE_US;
 }
 
 static void send_challenge(room *r, tunnel *t, connection *c) {
@@ -36,8 +38,9 @@ static void send_challenge(room *r, tunnel *t, connection *c) {
     if (now_us < challenge->next_us) {
         return;
     }
-    if (!challenge_stands(challenge, t)) {
-        *challenge = (path_challenge){.serial = t->name.serial, .moves = t->moves};
+    if (!challenge_stands(r, challenge, t)) {
+        *challenge = (path_challenge){
+            .serial = t->name.serial, .moves = t->moves, .made_us = r->config.clock->awake_us};
         r->config.machine.entropy(r->config.machine.user, &challenge->value,
                                   sizeof challenge->value);
     }
@@ -54,15 +57,18 @@ static void move_to(room *r, tunnel *t, connection *c) {
 }
 
 static void take_answer(room *r, tunnel *t, connection *c, const control *ping) {
-    if (!challenge_stands(&c->challenge, t) || ping->challenge != c->challenge.value) {
+    if (!challenge_stands(r, &c->challenge, t) || ping->challenge != c->challenge.value) {
         return;
     }
     c->challenge.value = 0;
+    // The answer may have been held back, so it speaks only for the time of its challenge.
+    const int64_t made_us = c->challenge.made_us;
     // Just after a move the client is lost only because our data has yet to reach it. Someone with
     // a faster route could use that to take the session away again each time.
-    const int64_t awake_us = r->config.clock->awake_us;
-    const bool is_unreachable = ping->lost && awake_us - t->moved_us > SETTLING_US;
-    if (!t->connection || is_unreachable || awake_us - t->heard_us > ABANDONED_US) {
+    const bool is_unreachable = ping->lost && made_us - t->moved_us > SETTLING_US;
+    const bool is_abandoned =
+        t->heard_us <= made_us && r->config.clock->awake_us - t->heard_us > ABANDONED_US;
+    if (!t->connection || is_unreachable || is_abandoned) {
         move_to(r, t, c);
     }
 }
