@@ -23,8 +23,8 @@ TEST(the_server_and_a_client_agree_about_its_link_and_count_only_play) {
     assert_near(seen->inputs, own->inputs, 15);
     assert_int_equal(seen->late_inputs, own->late_inputs);
     // The link loses 5%, and the two count the headers of merged packets differently.
-    assert_near(seen->bytes_up, own->bytes_up, own->bytes_up / 10);
-    assert_near(seen->bytes_down, own->bytes_down, own->bytes_down / 10);
+    assert_near(seen->bytes_up, own->bytes_up, (double)own->bytes_up / 10);
+    assert_near(seen->bytes_down, own->bytes_down, (double)own->bytes_down / 10);
     assert_true(own->bytes_up < status_of(c)->traffic.bytes_sent * 3 / 5);
     rig_destroy(r);
 }
