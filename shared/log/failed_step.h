@@ -17,8 +17,9 @@ typedef struct step_attempt {
     // It is given the frames after `from`, up to and including `tick`. A delta-time loop may merge
     // several into one step, or have none.
     uint64_t from, tick;
-    uint32_t dt_us; // as for world_step
-    bool predicted; // each frame is a step of its own, and may be a guess; the last is running
+    uint32_t dt_us;   // as for world_step
+    bool predicted;   // each frame is a step of its own, and may be a guess; the last is running
+    uint32_t lead_in; // otherwise, the first so many frames were steps of their own before this one
 
     // These two are called only if the step fails. That may be from a signal handler or another
     // thread, so they must not allocate, or call the game.

@@ -21,7 +21,8 @@ typedef struct log_header {
     uint32_t seat; // the author's, or INSTEP_NO_SEAT
     instep_late late;
     instep_setup setup;
-    build_info build; // the author's
+    build_info build; // the author's; a relay, which has no game, gives its first player's
+    bool relayed;     // the checks are those that the players agreed on
 } log_header;
 
 typedef struct log_writer log_writer;
@@ -63,6 +64,9 @@ typedef struct desync_record {
     uint32_t seat; // INSTEP_NO_SEAT for a spectator
     char name[INSTEP_MAX_NAME_BYTES + 1];
     instep_loop loop; // the client's
+    // Under a relay, "the server's" state and build are those of a player on the side that its
+    // checks follow. After a tie that side is no more likely to be right.
+    bool tied;
     build_info server_build, client_build;
 
     snapshot agreed;    // the last state both agreed on: tick - 1, or earlier after a merged step

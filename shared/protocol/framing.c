@@ -4,6 +4,7 @@
 
 enum {
     KIND_BITS = 4,
+    LONG_KIND = (1 << KIND_BITS) - 1,
     MAX_VARINT_BYTES = 10
 };
 
@@ -18,14 +19,25 @@ message_state message_peek(span unread, size_t most_bytes, raw_message *next) {
     if (size > most_bytes) {
         return MESSAGE_TOO_LARGE;
     }
-    next->kind = (uint8_t)(head % (1u << KIND_BITS));
+    next->kind = (uint32_t)(head % (1u << KIND_BITS));
     next->size = unread.size - rest.left + (size_t)size;
     next->body = get_bytes(&rest, size);
-    return rest.failed ? MESSAGE_PARTIAL : MESSAGE_WHOLE;
+    if (rest.failed) {
+        return MESSAGE_PARTIAL;
+    }
+    if (next->kind == LONG_KIND) {
+        next->kind =
+            size == 0 ? UINT32_MAX : (uint32_t)LONG_KIND + next->body.data[--next->body.size];
+    }
+    return MESSAGE_WHOLE;
 }
 
 void message_end(buffer *out, size_t start, unsigned kind) {
-    assert(kind < 1u << KIND_BITS);
+    assert(kind <= LONG_KIND + UINT8_MAX);
+    if (kind >= LONG_KIND) {
+        put_uint(out, kind - LONG_KIND, 1);
+        kind = LONG_KIND;
+    }
     if (out->failed) {
         out->size = start; // the peer must never see half a message
         return;

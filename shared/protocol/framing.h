@@ -1,12 +1,12 @@
 // How messages are delimited in a stream: each is the varint size * 16 + kind, then that many
-// bytes.
+// bytes. A kind from 15 up is written as 15, and adds a last byte that is the kind less 15.
 #ifndef PROTOCOL_FRAMING_H
 #define PROTOCOL_FRAMING_H
 
 #include "base/bytes.h"
 
 typedef struct raw_message {
-    uint8_t kind;
+    uint32_t kind;
     span body;
     size_t size; // with its head
 } raw_message;

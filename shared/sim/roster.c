@@ -25,6 +25,10 @@ void roster_close(roster *r) {
     memory_free(r->seats);
 }
 
+void roster_clear(roster *r) {
+    memset(r->seats, 0, block_size(r));
+}
+
 void roster_copy(roster *to, const roster *from) {
     memcpy(to->seats, from->seats, block_size(to));
 }

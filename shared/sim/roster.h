@@ -19,6 +19,7 @@ typedef struct roster {
 // Every seat starts empty. False if out of memory.
 bool roster_open(roster *r, uint32_t seat_count, size_t held_size);
 void roster_close(roster *r);
+void roster_clear(roster *r);
 void roster_copy(roster *to, const roster *from);
 
 static inline span roster_held(const roster *r, uint32_t seat) {

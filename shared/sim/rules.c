@@ -15,8 +15,8 @@ enum {
 
 // How much of an instep_game each version of the game API has. A module built for an older version
 // has nothing after that, so nothing after that may be read.
-static const size_t GAME_BYTES_BY_API[] = {[1] = offsetof(instep_game, load) +
-                                                 sizeof(((instep_game *)NULL)->load)};
+static const size_t GAME_BYTES_BY_API[] = {
+    [1] = offsetof(instep_game, single_world), [2] = sizeof(instep_game)};
 
 _Static_assert(sizeof GAME_BYTES_BY_API / sizeof *GAME_BYTES_BY_API == INSTEP_GAME_API + 1,
                "each version of the game API needs its size in GAME_BYTES_BY_API");
@@ -33,16 +33,24 @@ static instep_status refuse_name(const char *what, const char *name, instep_erro
 }
 
 static instep_status check_functions(const instep_game *game, instep_error *error) {
-    const int given = !!game->create + !!game->destroy + !!game->save + !!game->load;
     const char *fault = NULL;
     if (!game->step) {
         fault = "has no `step` function";
-    } else if (given != 0 && given != 4) {
-        fault = "must give all of `create`, `destroy`, `save` and `load`, or none";
-    } else if (given == 4 && game->init) {
+    } else if (!game->create != !game->destroy) {
+        fault = "must give both `create` and `destroy`, or neither";
+    } else if (!game->save != !game->load) {
+        fault = "must give both `save` and `load`, or neither";
+    } else if (game->save && !game->create) {
+        fault = "gives `save` and `load`, so it must give `create` and `destroy` too";
+    } else if (game->create && game->init) {
         fault = "gives both `create` and `init`; `create` makes tick 0, so leave `init` out";
-    } else if (given == 0 && !game->state) {
-        fault = "has no `state`: describe it, or give `create`, `destroy`, `save` and `load`";
+    } else if (!game->create && !game->state) {
+        fault = "has no `state`: describe it, or give `create`, `destroy` and `hash`";
+    } else if (game->create && !game->save && game->state) {
+        fault =
+            "gives `create` and a `state`, but no `save` and `load` to fill and read that struct";
+    } else if (game->create && !game->save && !game->hash) {
+        fault = "must give `hash`, or `save` and `load`, so that its states can be compared";
     }
     return fault ? error_set(error, INSTEP_ERROR_GAME, "the game %s %s", game->name, fault)
                  : INSTEP_OK;
@@ -180,6 +188,8 @@ rules *rules_create(const instep_game *given, instep_error *error) {
         return NULL;
     }
     r->game = game;
+    r->can_save = game.save || game.state;
+    r->hashes_itself = game.hash != NULL;
     if (game.max_players == 0) {
         r->game.max_players = INSTEP_MAX_SEATS;
     }
@@ -204,6 +214,20 @@ void rules_destroy(rules *r) {
         schema_destroy(r->command);
         memory_free(r);
     }
+}
+
+instep_status rules_require_saving(const rules *r, const char *feature, instep_error *error) {
+    return r->can_save ? INSTEP_OK
+                       : error_set(error, INSTEP_ERROR_GAME,
+                                   "%s needs the game's state, and %s cannot save it; giving the "
+                                   "game `save` and `load` would bring that",
+                                   feature, r->identity.name);
+}
+
+size_t rules_max_snapshot_size(const rules *r, uint32_t seat_count) {
+    const size_t most = r->state ? schema_max_encoded_size(r->state) : SIZE_MAX;
+    const size_t seat_size = 2 + INSTEP_MAX_NAME_BYTES + r->held_size;
+    return (most < INSTEP_MAX_STATE_BYTES ? most : INSTEP_MAX_STATE_BYTES) + seat_count * seat_size;
 }
 
 instep_status instep_game_check(const instep_game *game, instep_error *error) {

@@ -21,10 +21,19 @@ typedef struct rules {
     schema *held;     // NULL if the game has none
     schema *command;  // NULL if the game has none
     size_t held_size; // encoded; 0 if the game has none
+    // Ask these two, since a relay's rules have a game with no functions.
+    bool can_save;      // its state is described, or it gives `save` and `load`
+    bool hashes_itself; // checks come from its `hash`; cleared for a log whose checks did not
 } rules;
 
 rules *rules_create(const instep_game *given, instep_error *error);
 void rules_destroy(rules *r);
+
+// Fails with INSTEP_ERROR_GAME unless the game can save, saying what would let it have `feature`,
+// such as "prediction".
+instep_status rules_require_saving(const rules *r, const char *feature, instep_error *error);
+// The most that a roster and a state together can take, encoded.
+size_t rules_max_snapshot_size(const rules *r, uint32_t seat_count);
 
 void identity_put(buffer *out, const game_identity *identity);
 game_identity identity_get(reader *in);

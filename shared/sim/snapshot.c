@@ -6,6 +6,8 @@
 #include "sim/path.h"
 #include "sim/world_parts.h"
 
+static const char CORRUPTING[] = "corrupting a field";
+
 static instep_status save_undescribed(const world *w, buffer *out, instep_error *error) {
     buffer_clear(out);
     size_t size = 1;
@@ -72,6 +74,9 @@ static instep_status load(world *w, span bytes, instep_status failure, instep_er
 }
 
 instep_status world_encode(world *w, buffer *out, instep_error *error) {
+    if (rules_require_saving(w->rules, "this", error) != INSTEP_OK) {
+        return INSTEP_ERROR_GAME;
+    }
     if (!w->rules->state) {
         return save_undescribed(w, out, error);
     }
@@ -85,11 +90,25 @@ void world_encode_roster(const world *w, buffer *out) {
     roster_encode(&w->roster, out);
 }
 
-size_t world_max_snapshot_size(const world *w) {
-    const size_t most = w->rules->state ? schema_max_encoded_size(w->rules->state) : SIZE_MAX;
-    const size_t seat_size = 2 + INSTEP_MAX_NAME_BYTES + w->rules->held_size;
-    return (most < INSTEP_MAX_STATE_BYTES ? most : INSTEP_MAX_STATE_BYTES) +
-           w->setup.seat_count * seat_size;
+instep_status world_encode_and_hash(world *w, buffer *encoded, uint64_t *hash,
+                                    instep_error *error) {
+    buffer_clear(encoded);
+    const instep_status status = w->rules->can_save ? world_encode(w, encoded, error) : INSTEP_OK;
+    if (status == INSTEP_OK) {
+        *hash = w->rules->hashes_itself ? w->rules->game.hash(w->state)
+                                        : hash_bytes(buffer_span(encoded));
+    }
+    return status;
+}
+
+instep_status world_hash(world *w, buffer *encoded, uint64_t *hash, instep_error *error) {
+    // A state that Instep holds is always encoded, since that is what checks its lists.
+    if (!w->rules->hashes_itself || !w->rules->game.create) {
+        return world_encode_and_hash(w, encoded, hash, error);
+    }
+    buffer_clear(encoded);
+    *hash = w->rules->game.hash(w->state);
+    return INSTEP_OK;
 }
 
 static instep_status load_roster(world *w, span encoded, instep_error *error) {
@@ -120,6 +139,9 @@ static instep_status load_state(world *w, span encoded, instep_error *error) {
 
 instep_status world_load(world *w, const snapshot *from, instep_error *error) {
     const instep_game *game = &w->rules->game;
+    if (rules_require_saving(w->rules, "starting from a saved tick", error) != INSTEP_OK) {
+        return INSTEP_ERROR_GAME;
+    }
     world_drop_fed(w);
     w->tick = from->tick;
     instep_status status = load_roster(w, from->roster, error);
@@ -147,6 +169,9 @@ static instep_status copy_saved(world *to, world *from, instep_error *error) {
 instep_status world_copy(world *to, world *from, instep_error *error) {
     if (to == from) {
         return INSTEP_OK;
+    }
+    if (rules_require_saving(to->rules, "copying a world", error) != INSTEP_OK) {
+        return INSTEP_ERROR_GAME;
     }
     world_drop_fed(to);
     to->tick = from->tick;
@@ -176,7 +201,10 @@ static instep_status find_low_byte(world *w, const char *path, size_t *offset,
 
 instep_status world_corrupt(world *w, const char *path, instep_error *error) {
     size_t offset = 0;
-    instep_status status = save(w, error);
+    instep_status status = rules_require_saving(w->rules, CORRUPTING, error);
+    if (status == INSTEP_OK) {
+        status = save(w, error);
+    }
     if (status == INSTEP_OK) {
         status = find_low_byte(w, path, &offset, error);
     }
@@ -189,6 +217,9 @@ instep_status world_corrupt(world *w, const char *path, instep_error *error) {
 }
 
 instep_status rules_check_path(const rules *r, const char *path, instep_error *error) {
+    if (rules_require_saving(r, CORRUPTING, error) != INSTEP_OK) {
+        return INSTEP_ERROR_GAME;
+    }
     field_place place;
     return r->state ? schema_locate_scalar(r->state, path, NULL, &place, error)
                     : path_read_byte(path, &place.offset, error);

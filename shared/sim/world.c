@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "sim/single_world.h"
 #include "sim/world_parts.h"
 
 enum {
@@ -54,27 +55,47 @@ world *world_create(const rules *r, const instep_setup *setup, instep_error *err
         return NULL;
     }
     world *w = memory_allocate(1, sizeof *w);
-    if (w) {
-        w->rules = r;
-        w->setup = *setup;
-        if (make_parts(w)) {
-            return w;
-        }
+    if (!w) {
+        error_no_memory(error);
+        return NULL;
     }
-    world_destroy(w);
-    error_no_memory(error);
-    return NULL;
+    w->rules = r;
+    w->setup = *setup;
+    instep_status status = single_world_claim(&w->claim, r, error);
+    if (status == INSTEP_OK && !make_parts(w)) {
+        status = error_no_memory(error);
+    }
+    if (status != INSTEP_OK) {
+        world_destroy(w);
+        return NULL;
+    }
+    return w;
+}
+
+static void destroy_state(world *w) {
+    if (!w->rules->game.destroy) {
+        memory_free(w->state);
+    } else if (w->state) {
+        w->rules->game.destroy(w->state);
+    }
+    w->state = NULL;
+}
+
+instep_status world_restart(world *w, instep_error *error) {
+    destroy_state(w);
+    world_drop_fed(w);
+    w->tick = 0;
+    roster_clear(&w->roster);
+    memset(w->held, 0, w->setup.seat_count * w->held_stride);
+    return make_state(w) ? INSTEP_OK : error_no_memory(error);
 }
 
 void world_destroy(world *w) {
     if (!w) {
         return;
     }
-    if (!w->rules->game.destroy) {
-        memory_free(w->state);
-    } else if (w->state) {
-        w->rules->game.destroy(w->state);
-    }
+    destroy_state(w);
+    single_world_release(&w->claim);
     buffer_free(&w->saved);
     buffer_free(&w->events);
     buffer_free(&w->commands);
@@ -191,6 +212,10 @@ void *world_state(const world *w) {
 
 const instep_seat *world_seats(const world *w) {
     return w->roster.seats;
+}
+
+const roster *world_roster(const world *w) {
+    return &w->roster;
 }
 
 span world_held(const world *w, uint32_t seat) {

@@ -17,9 +17,12 @@ typedef struct snapshot {
     span state;  // from world_encode
 } snapshot;
 
-// Tick 0. The rules must outlive the world; the set-up is checked and copied.
+// Tick 0. The rules must outlive the world; the set-up is checked and copied. A second world of a
+// `single_world` game is refused with INSTEP_ERROR_GAME.
 world *world_create(const rules *r, const instep_setup *setup, instep_error *error);
 void world_destroy(world *w);
+// Goes back to tick 0, which needs no `load`. After a failure the world can only be destroyed.
+instep_status world_restart(world *w, instep_error *error);
 
 // Takes in the next frame, which may be untrusted, and counts one tick. Several frames fed before a
 // step are merged: the newest held input, every command and seat event. A leave zeroes that seat's
@@ -33,17 +36,22 @@ void world_step(world *w, uint32_t dt_us);
 const instep_tick *world_last_step(const world *w);
 
 uint64_t world_tick(const world *w);
-void *world_state(const world *w);              // the same address for the world's whole life
-const instep_seat *world_seats(const world *w); // likewise
+void *world_state(const world *w);              // the same address until world_restart
+const instep_seat *world_seats(const world *w); // the same address for the world's whole life
+const struct roster *world_roster(const world *w);
 // A seat's held input, encoded.
 span world_held(const world *w, uint32_t seat);
 
 // These two replace the contents of `out`; its `data` is then never NULL. Encoding fails, naming
-// the cause, if a list is past its capacity or the state is past INSTEP_MAX_STATE_BYTES.
+// the cause, if a list is past its capacity, the state is past INSTEP_MAX_STATE_BYTES, or the game
+// cannot save. So do loading, copying and corrupting, for the last.
 instep_status world_encode(world *w, buffer *out, instep_error *error);
 void world_encode_roster(const world *w, buffer *out);
-// The most that world_encode and world_encode_roster together can give.
-size_t world_max_snapshot_size(const world *w);
+// Hashes the state as the match's checks do. It is encoded into `encoded` on the way, unless that
+// would take a call of `save` which the game's `hash` makes needless; `encoded->size` is then 0.
+instep_status world_hash(world *w, buffer *encoded, uint64_t *hash, instep_error *error);
+// The same for a caller that wants the state anyway: it is encoded whenever the game can save.
+instep_status world_encode_and_hash(world *w, buffer *encoded, uint64_t *hash, instep_error *error);
 
 // Loads untrusted bytes, through the schema's bounds and the game's `validate`.
 instep_status world_load(world *w, const snapshot *from, instep_error *error);

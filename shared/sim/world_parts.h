@@ -3,10 +3,12 @@
 #define SIM_WORLD_PARTS_H
 
 #include "sim/roster.h"
+#include "sim/single_world.h"
 #include "sim/world.h"
 
 struct world {
     const rules *rules;
+    world_claim claim;
     instep_setup setup;
     uint64_t tick;
     void *state;

@@ -140,7 +140,8 @@ static void add_failed_step(span log, void (*add)(span input)) {
     REQUIRE(log_read_keyframe(file, log_keyframe_before(file, UINT64_MAX), &stored, NULL) ==
             INSTEP_OK);
     const uint64_t from = stored.snapshot.tick;
-    const step_attempt attempt = {from, from + 3, 0, true, &stored, stored_snapshot, empty_frame};
+    const step_attempt attempt = {from,    from + 3,        0,          true, 0,
+                                  &stored, stored_snapshot, empty_frame};
     buffer crashed = {0};
     put_bytes(&crashed, log.data, log.size - (CHUNK_HEAD_BYTES + 16));
     REQUIRE(failed_step_put(&attempt, STEP_CRASHED, 11, append, &crashed));

@@ -268,7 +268,7 @@ static step_attempt attempt_of(uint32_t frames, uint32_t dt_us, bool predicted) 
         recording_step(f.match);
         put_bytes(&f.bodies[i], f.match->body.data, f.match->body.size);
     }
-    return (step_attempt){f.from, f.from + frames, dt_us,     predicted,
+    return (step_attempt){f.from, f.from + frames, dt_us,     predicted, 0,
                           NULL,   state_before,    frame_body};
 }
 

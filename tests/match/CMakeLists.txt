@@ -1,4 +1,4 @@
-add_library(match_stage STATIC ledger.c stage.c puppet.c wiretap.c)
+add_library(match_stage STATIC ledger.c tally.c stage.c puppet.c wiretap.c)
 instep_settings(match_stage)
 target_link_libraries(match_stage PUBLIC instep_rig instep_inspect instep_os PkgConfig::CMOCKA)
 

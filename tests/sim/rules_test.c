@@ -13,18 +13,38 @@
 #define WIDE(FIELD, ARRAY, LIST) ARRAY(instep_u8, keys, INSTEP_MAX_COMMAND_BYTES + 1)
 INSTEP_STRUCT(wide, WIDE)
 
+static uint64_t hash_nothing(const void *state) {
+    (void)state;
+    return 0;
+}
+
 TEST(faulty_game_is_refused_with_the_reason) {
     assert_ok(instep_game_check(&fleet_game, NULL));
     assert_refused(instep_game_check(NULL, &error), INSTEP_ERROR_GAME, "no game");
     assert_game_refused(api, 0, INSTEP_ERROR_GAME, "INSTEP_GAME_API");
-    assert_game_refused(api, INSTEP_GAME_API + 1, INSTEP_ERROR_VERSION, "game API 2");
+    assert_game_refused(api, INSTEP_GAME_API + 1, INSTEP_ERROR_VERSION, "game API 3");
     assert_game_refused(name, NULL, INSTEP_ERROR_GAME, "letters, digits");
     assert_game_refused(name, "my game", INSTEP_ERROR_GAME, "\"my game\"");
     assert_game_refused(step, NULL, INSTEP_ERROR_GAME, "no `step`");
     assert_game_refused(state, NULL, INSTEP_ERROR_GAME, "no `state`");
-    assert_game_refused(save, described_chain.save, INSTEP_ERROR_GAME, "all of `create`");
+    assert_game_refused(save, described_chain.save, INSTEP_ERROR_GAME, "both `save` and `load`");
     assert_game_refused(held, INSTEP_TYPE(ship), INSTEP_ERROR_GAME,
                         "held input has the list cargo");
+}
+
+TEST(a_game_that_makes_its_own_state_must_give_a_way_to_compare_it) {
+    instep_game game = described_chain;
+    game.save = NULL;
+    game.load = NULL;
+    assert_refused(instep_game_check(&game, &error), INSTEP_ERROR_GAME, "no `save` and `load`");
+    game.state = NULL;
+    assert_refused(instep_game_check(&game, &error), INSTEP_ERROR_GAME, "must give `hash`, or");
+    game.hash = hash_nothing;
+    assert_ok(instep_game_check(&game, NULL));
+    game.api = 1; // whose struct ends before `hash`
+    assert_refused(instep_game_check(&game, &error), INSTEP_ERROR_GAME, "must give `hash`, or");
+    game.destroy = NULL;
+    assert_refused(instep_game_check(&game, &error), INSTEP_ERROR_GAME, "`create` and `destroy`");
 }
 
 TEST(game_past_a_limit_is_told_the_limit) {
@@ -170,6 +190,7 @@ TEST(games_bot_keeps_its_memory_and_held_input_and_gets_a_fresh_command) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faulty_game_is_refused_with_the_reason),
+        cmocka_unit_test(a_game_that_makes_its_own_state_must_give_a_way_to_compare_it),
         cmocka_unit_test(game_past_a_limit_is_told_the_limit),
         cmocka_unit_test(faulty_setting_is_refused_by_name),
         cmocka_unit_test(identity_names_what_differs),

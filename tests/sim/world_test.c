@@ -157,7 +157,8 @@ static instep_status load_from_w(instep_error *error) {
     buffer state = {0};
     world_encode_roster(w, &roster);
     assert_ok(world_encode(w, &state, NULL));
-    assert_true(roster.size + state.size <= world_max_snapshot_size(w));
+    assert_true(roster.size + state.size <=
+                rules_max_snapshot_size(fleet_rules, world_last_step(w)->setup->seat_count));
     const instep_status status = world_load(
         other, &(snapshot){world_tick(w), buffer_span(&roster), buffer_span(&state)}, error);
     buffer_free(&roster);

@@ -23,7 +23,8 @@ instep_status simulation_open(simulation *sim, const simulation_config *config,
     if (!c->before) {
         return error->status;
     }
-    sim->max_snapshot_bytes = world_max_snapshot_size(c->now);
+    sim->max_snapshot_bytes =
+        rules_max_snapshot_size(config->rules, config->header.setup.seat_count);
     const size_t seat_bytes = 2 + INSTEP_MAX_NAME_BYTES + config->rules->held_size;
     const bool made = buffer_grow(&c->roster, config->header.setup.seat_count * seat_bytes) &&
                       (!config->predicts_from_start || prediction_make_worlds(sim));

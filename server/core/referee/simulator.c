@@ -94,6 +94,6 @@ referee *simulator_create(const rules *r, const instep_setup *setup, size_t hist
     }
     s->referee.kind = &kind;
     s->referee.state = world_state(s->world);
-    s->referee.max_snapshot_bytes = world_max_snapshot_size(s->world);
+    s->referee.max_snapshot_bytes = rules_max_snapshot_size(r, setup->seat_count);
     return &s->referee;
 }

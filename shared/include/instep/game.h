@@ -8,7 +8,7 @@
 INSTEP_BEGIN_C
 
 // The version of this header's structs. Games that name an older one keep working.
-#define INSTEP_GAME_API 1u
+#define INSTEP_GAME_API 2u
 
 // A whole number that the host may choose, as in `--set units=20000`.
 typedef struct instep_setting {
@@ -127,17 +127,30 @@ typedef struct instep_game {
     bool (*bot)(const void *state, const instep_bot *bot);
     size_t bot_memory_size;
 
-    // For a state that lives behind pointers, give all four of these and no `init`. Every `state`
-    // argument, and each state in a view, is then what `create` returned.
+    // For a state that lives behind pointers or in globals, give `create` and `destroy` and no
+    // `init`. Every `state` argument, and each state in a view, is then what `create` returned.
+    // Such a game also gives `hash`, or `save` and `load`, or all three. Without `save` and `load`
+    // there is no prediction and no repair, and a late joiner plays every tick from the first.
     //
     // `save` returns the size of the saved bytes, and writes them if `capacity` allows; it is
     // called again with more room if not. `load` replaces the state, or returns false if the bytes
     // make no sense. If `.state` is given, the saved bytes are that struct, and diffs name its
-    // fields; otherwise they must be the same on every machine, and diffs name byte offsets.
+    // fields; otherwise diffs name byte offsets. Unless there is a `hash`, equal states must give
+    // equal bytes on every machine.
     void *(*create)(const instep_setup *setup); // tick 0, or NULL if out of memory
     void (*destroy)(void *state);
     size_t (*save)(const void *state, void *bytes, size_t capacity);
     bool (*load)(void *state, const void *bytes, size_t size);
+
+    // From game API 2 on.
+
+    // The game keeps its world in globals, so Instep never has two at once in a process. `create`
+    // must set all of them afresh, and returns any pointer but NULL. Every state in a view is then
+    // that one world, at the view's `tick`.
+    bool single_world;
+    // Optional. A digest of all that must be the same for everyone, in place of Instep's own hash
+    // of the state's bytes. A desync in anything that it leaves out is found late, or never.
+    uint64_t (*hash)(const void *state);
 } instep_game;
 
 // Write INSTEP_MODULE(my_game) once, at file scope, to make a shared object loadable with
