@@ -98,6 +98,10 @@ typedef struct instep_bot {
     void *command;   // a zeroed command struct, sent if the turn returns true
 } instep_bot;
 
+// Defined in <instep/window.h>.
+typedef struct instep_canvas instep_canvas;
+typedef struct instep_controls instep_controls;
+
 // Start from zero and fill in what applies. A game's identity is its name, its rules version and a
 // fingerprint of its three descriptions and setting names; joins and replays check all three.
 typedef struct instep_game {
@@ -151,6 +155,14 @@ typedef struct instep_game {
     // Optional. A digest of all that must be the same for everyone, in place of Instep's own hash
     // of the state's bytes. A desync in anything that it leaves out is found late, or never.
     uint64_t (*hash)(const void *state);
+
+    // Optional: with these the stock window plays the game; see <instep/window.h>. They are outside
+    // the simulation, so they need not be deterministic, and must not change the state. `draw` may
+    // be called several times a render frame, on different states.
+    void (*draw)(const void *state, const instep_canvas *c);
+    // Turns keys into input, and returns whether to send c->command.
+    bool (*controls)(const void *state, const instep_controls *c);
+    uint32_t canvas_width, canvas_height; // in the game's own units; 0 for 640 and 360
 } instep_game;
 
 // Write INSTEP_MODULE(my_game) once, at file scope, to make a shared object loadable with

@@ -6,5 +6,6 @@
 #include "client.h"
 #include "replay.h"
 #include "server.h"
+#include "window.h"
 
 #endif
