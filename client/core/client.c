@@ -186,8 +186,10 @@ const instep_effect *instep_client_next_effect(instep_client *client) {
 // What the program gives it -------------------------------------------------------------------
 
 void instep_client_hold(instep_client *client, const void *held) {
-    if (client->session.rules) {
-        encode_held(client->session.rules, held, client->controls.held);
+    // A game that was picked from a list may be exchanged for another until we are welcomed.
+    const client_session *s = &client->session;
+    if (s->config.given.game || s->match) {
+        encode_held(s->rules, held, client->controls.held);
     }
 }
 

@@ -44,6 +44,7 @@ instep_status client_config_adopt(client_session_config *ours, const instep_clie
                                   instep_error *error) {
     ours->given = instep_client_config_default();
     ours->describe_build = build_of_game;
+    ours->open_file = instep_source_file;
     const instep_status status =
         config_adopt(&ours->given, sizeof ours->given, theirs, "client's config", error);
     return status == INSTEP_OK ? check_config(&ours->given, error) : status;

@@ -81,3 +81,11 @@ instep_status server_config_make_header(const instep_server_config *config, cons
     config->machine.entropy(config->machine.user, &header->match_id, sizeof header->match_id);
     return rules_apply_settings(r, config->settings, config->setting_count, &header->setup, error);
 }
+
+instep_status server_config_read_content(const instep_server_config *config, content_list *own,
+                                         rules *r, instep_error *error) {
+    const instep_status status =
+        content_add(own, config->content, config->content_count, instep_source_file, error);
+    return status == INSTEP_OK && r ? rules_read_content(r, own, instep_source_file, error)
+                                    : status;
+}

@@ -8,4 +8,9 @@
 instep_status server_config_make_header(const instep_server_config *config, const rules *r,
                                         log_header *header, instep_error *error);
 
+// Hashes the config's content into `own`. The rules, unless they are NULL, get that and their
+// game's.
+instep_status server_config_read_content(const instep_server_config *config, content_list *own,
+                                         rules *r, instep_error *error);
+
 #endif

@@ -58,7 +58,8 @@ static bool open_parts(instep_server *server, const instep_server_config *config
         return false;
     }
     server->rules = rules_create(config->game, error);
-    if (!server->rules) {
+    if (!server->rules ||
+        server_config_read_content(config, &server->content, server->rules, error) != INSTEP_OK) {
         return false;
     }
     match_config for_match = {.last_tick = config->last_tick,
@@ -74,7 +75,8 @@ static bool open_parts(instep_server *server, const instep_server_config *config
     }
     server->info.setup = for_match.header.setup;
     room_config for_room = {.transport = config->transport,
-                            .game = server->rules->identity,
+                            .game = &server->rules,
+                            .content = &server->content,
                             .seat_count = server->info.setup.seat_count,
                             .max_spectators = config->max_spectators,
                             .players_may_pause = config->players_may_pause,
@@ -127,6 +129,7 @@ void instep_server_destroy(instep_server *server) {
         match_close(&server->match);
         events_free(&server->events);
         rules_destroy(server->rules);
+        content_free(&server->content);
         memory_free(server);
     }
 }

@@ -11,6 +11,7 @@ struct instep_server {
     steady_clock clock;
     event_queue events;
     fingerprint fingerprint;
+    content_list content; // what the config names
     rules *rules;
     room room;
     match match;

@@ -1,6 +1,7 @@
 // Finding the game that a log was played with.
 #include "base/error.h"
 #include "log/replay.h"
+#include "sim/mismatch.h"
 
 // The closest: the same name and rules version, or else the same name.
 static const instep_game *closest(const instep_game *const *games, const game_identity *wanted) {
@@ -35,8 +36,9 @@ const instep_game *log_pick_game(const log_file *file, const instep_replay_confi
 
 rules *log_rules(const log_file *file, const instep_game *game, instep_error *error) {
     rules *r = rules_create(game, error);
-    if (r && identity_compare(&r->identity, "this program", &file->identity, "the log", error) !=
-                 INSTEP_OK) {
+    const game_outline logged = {&file->identity, file->state,         file->held,
+                                 file->command,   file->setting_names, file->setting_count};
+    if (r && outline_compare(r, "this program", &logged, "the log", error) != INSTEP_OK) {
         rules_destroy(r);
         return NULL;
     }

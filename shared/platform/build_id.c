@@ -121,7 +121,8 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *user) {
             read_id(reader_of((span){notes, segment->p_memsz}), wanted->build);
         }
     }
-    const char *path = object->dlpi_name[0] ? object->dlpi_name : "/proc/self/exe";
+    wanted->build->is_module = object->dlpi_name[0] != '\0';
+    const char *path = wanted->build->is_module ? object->dlpi_name : "/proc/self/exe";
     const int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file >= 0) {
         read_compiler(file, wanted->build);

@@ -1,23 +1,29 @@
 #include "protocol/control.h"
 
 static void put_join(buffer *out, const join_request *join) {
-    identity_put(out, &join->game);
+    summary_put(out, &join->game);
+    put_varint(out, join->description_size);
+    put_uint(out, join->requests_met, 1);
     put_bytes(out, &join->token, sizeof join->token);
     put_text(out, join->name);
     put_seat(out, join->seat);
     put_varint(out, join->spectate);
     put_bytes(out, &join->proof, sizeof join->proof);
     build_put(out, &join->build);
+    put_varint(out, join->build.is_module);
 }
 
 static void get_join(reader *in, join_request *join) {
-    join->game = identity_get(in);
+    join->game = summary_get(in);
+    join->description_size = get_bounded(in, UINT32_MAX);
+    join->requests_met = (uint8_t)get_uint(in, 1);
     get_into(in, &join->token, sizeof join->token);
     get_text(in, join->name, sizeof join->name);
     join->seat = get_seat(in, INSTEP_MAX_SEATS);
     join->spectate = get_bounded(in, 1) != 0;
     get_into(in, &join->proof, sizeof join->proof);
     build_get(in, &join->build);
+    join->build.is_module = get_bounded(in, 1) != 0;
 }
 
 void control_put(buffer *out, const control *message) {
@@ -36,6 +42,15 @@ void control_put(buffer *out, const control *message) {
     case CONTROL_FAREWELL:
         reason_put(out, &message->reason);
         break;
+    case CONTROL_DESCRIBE:
+        put_uint(out, message->request.requests_met, 1);
+        put_varint(out, message->request.first);
+        put_uint(out, message->request.pieces, PIECES_PER_REQUEST / 8);
+        break;
+    case CONTROL_PIECE:
+        put_varint(out, message->piece.index);
+        put_span(out, (span){message->piece.bytes, message->piece.size});
+        break;
     default:
         break;
     }
@@ -43,7 +58,7 @@ void control_put(buffer *out, const control *message) {
 
 void control_read(span text, control *message) {
     reader in = reader_of(text);
-    *message = (control){.kind = (control_kind)get_bounded(&in, CONTROL_FAREWELL)};
+    *message = (control){.kind = (control_kind)get_bounded(&in, CONTROL_PIECE)};
     switch (message->kind) {
     case CONTROL_JOIN:
         get_join(&in, &message->join);
@@ -57,6 +72,16 @@ void control_read(span text, control *message) {
         break;
     case CONTROL_FAREWELL:
         reason_get(&in, &message->reason);
+        break;
+    case CONTROL_DESCRIBE:
+        message->request.requests_met = (uint8_t)get_uint(&in, 1);
+        message->request.first = get_bounded(&in, DESCRIPTION_MAX_PIECES);
+        message->request.pieces = (uint32_t)get_uint(&in, PIECES_PER_REQUEST / 8);
+        break;
+    case CONTROL_PIECE:
+        message->piece.index = get_bounded(&in, DESCRIPTION_MAX_PIECES);
+        message->piece.size = get_bounded(&in, DESCRIPTION_PIECE_BYTES);
+        get_into(&in, message->piece.bytes, message->piece.size);
         break;
     default:
         break;

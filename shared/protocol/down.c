@@ -37,6 +37,7 @@ static void put_welcome(buffer *out, const down_message *m) {
     put_seat(out, w->seat);
     put_bytes(out, &w->token, sizeof w->token);
     build_put(out, &w->build);
+    put_varint(out, w->build.is_module);
 }
 
 static void get_welcome(reader *in, down_message *m) {
@@ -50,6 +51,7 @@ static void get_welcome(reader *in, down_message *m) {
     w->seat = get_seat(in, w->setup.seat_count);
     get_into(in, &w->token, sizeof w->token);
     build_get(in, &w->build);
+    w->build.is_module = get_bounded(in, 1) != 0;
 }
 
 static void put_lobby(buffer *out, const down_message *m) {

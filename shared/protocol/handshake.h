@@ -57,7 +57,7 @@ typedef struct offer {
     // The server says this in the clear only when it has no such tunnel. It can work the token out
     // again after a restart, if it has kept its key.
     mac reset_token;
-    game_identity game;
+    game_identity game; // all zero if the server has none yet
 } offer;
 
 // Makes the RESPONSE to a hello with this key, in at most HELLO_BYTES. False if the key is unsound.

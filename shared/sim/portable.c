@@ -2,7 +2,10 @@
 // varint count and that many fields. A field is its name as text, a byte each for kind and shape,
 // its length as a varint and, if it is a struct, that struct and a varint for its key: 0 for none,
 // or else one more than the key's place among the fields.
+#include <stdlib.h>
+
 #include "base/error.h"
+#include "base/memory.h"
 #include "sim/layout.h"
 
 static void put_struct(buffer *out, const schema_node *node) {
@@ -25,9 +28,14 @@ void schema_save(const schema *s, buffer *out) {
     put_struct(out, s->nodes);
 }
 
+enum {
+    FIELD_MIN_BYTES = 5
+};
+
 typedef struct loader {
     reader in;
     schema *schema;
+    const char **names; // room to sort those of one struct
     uint32_t fields_left;
     bool too_deep;
 } loader;
@@ -51,8 +59,7 @@ static bool get_field(loader *l, schema_node *parent, uint32_t depth) {
     const uint64_t shape = get_uint(&l->in, 1);
     field->length = get_bounded(&l->in, shape == INSTEP_SHAPE_ONE ? 1 : UINT32_MAX);
     if (kind > INSTEP_KIND_F64 || shape > INSTEP_SHAPE_LIST || field->length == 0 ||
-        !field_name_is_valid(field->name) ||
-        field_named(parent, field->name, strlen(field->name))) {
+        !field_name_is_valid(field->name)) {
         return false;
     }
     parent->field_count++;
@@ -62,6 +69,24 @@ static bool get_field(loader *l, schema_node *parent, uint32_t depth) {
         return get_struct(l, field, depth) && get_key(l, field);
     }
     node_measure(field);
+    return true;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+// By sorting, since a server reads strangers' schemas between ticks, and cannot try every pair.
+static bool names_differ(const loader *l, const schema_node *node) {
+    for (uint32_t i = 0; i < node->field_count; i++) {
+        l->names[i] = node->fields[i].name;
+    }
+    qsort((void *)l->names, node->field_count, sizeof *l->names, compare_names);
+    for (uint32_t i = 1; i < node->field_count; i++) {
+        if (strcmp(l->names[i - 1], l->names[i]) == 0) {
+            return false;
+        }
+    }
     return true;
 }
 
@@ -80,7 +105,7 @@ static bool get_struct(loader *l, schema_node *node, uint32_t depth) {
         }
     }
     node_measure(node);
-    return true;
+    return names_differ(l, node);
 }
 
 schema *schema_load(span saved, instep_error *error) {
@@ -91,17 +116,21 @@ schema *schema_load(span saved, instep_error *error) {
                   INSTEP_MAX_SCHEMA_FIELDS);
         return NULL;
     }
-    l.fields_left = (uint32_t)field_count;
+    // The count is believed only as far as the bytes could bear it out.
+    const uint64_t most_fields = l.in.left / FIELD_MIN_BYTES;
+    l.fields_left = field_count <= most_fields ? (uint32_t)field_count : 0;
     l.schema = schema_allocate("stored data", l.fields_left + 1);
-    if (!l.schema) {
-        error_no_memory(error);
-        return NULL;
-    }
-    if (get_struct(&l, l.schema->nodes, 0) && l.fields_left == 0 && reader_done(&l.in) &&
-        l.schema->nodes->min_size <= INSTEP_MAX_STATE_BYTES) {
+    l.names = (const char **)memory_allocate(l.fields_left + 1, sizeof *l.names);
+    const bool has_memory = l.schema && l.names;
+    const bool is_sound = has_memory && get_struct(&l, l.schema->nodes, 0) && l.fields_left == 0 &&
+                          reader_done(&l.in) && l.schema->nodes->min_size <= INSTEP_MAX_STATE_BYTES;
+    memory_free((void *)l.names);
+    if (is_sound) {
         return l.schema;
     }
-    if (l.too_deep) {
+    if (!has_memory) {
+        error_no_memory(error);
+    } else if (l.too_deep) {
         error_set(error, INSTEP_ERROR_LIMIT, "a stored schema nests structs past the limit of %u",
                   INSTEP_MAX_SCHEMA_DEPTH);
     } else {

@@ -93,6 +93,9 @@ static instep_status check_numbers(const instep_game *game, instep_error *error)
     if (game->setting_count > 0 && !game->settings) {
         return error_set(error, INSTEP_ERROR_GAME, "the game has a setting_count but no settings");
     }
+    if (game->content && game->content_count == 0) {
+        return error_set(error, INSTEP_ERROR_GAME, "the game has content but no content_count");
+    }
     if (game->settings && game->setting_count == 0) {
         return error_set(error, INSTEP_ERROR_GAME, "the game has settings but no setting_count");
     }
@@ -121,12 +124,11 @@ static instep_status copy_game(const instep_game *game, instep_game *copy, inste
     return INSTEP_OK;
 }
 
-static instep_status check_game(const instep_game *game, instep_error *error) {
+instep_status rules_check_game(const instep_game *game, instep_error *error) {
     if (!name_is_valid(game->name)) {
         return refuse_name("the game", game->name, error);
     }
-    const instep_status status = check_functions(game, error);
-    return status != INSTEP_OK ? status : check_numbers(game, error);
+    return check_numbers(game, error);
 }
 
 static bool compile(instep_describe type, const char *what, schema **s, instep_error *error) {
@@ -177,9 +179,16 @@ static bool compute_fingerprint(rules *r, instep_error *error) {
     return ok;
 }
 
+bool rules_finish(rules *r, instep_error *error) {
+    r->held_size = r->held ? schema_max_encoded_size(r->held) : 0;
+    return (!r->held || held_fits(r->held, error)) &&
+           (!r->command || command_fits(r->command, error)) && compute_fingerprint(r, error);
+}
+
 rules *rules_create(const instep_game *given, instep_error *error) {
     instep_game game = {0};
-    if (copy_game(given, &game, error) != INSTEP_OK || check_game(&game, error) != INSTEP_OK) {
+    if (copy_game(given, &game, error) != INSTEP_OK ||
+        rules_check_game(&game, error) != INSTEP_OK || check_functions(&game, error) != INSTEP_OK) {
         return NULL;
     }
     rules *r = memory_allocate(1, sizeof *r);
@@ -197,13 +206,10 @@ rules *rules_create(const instep_game *given, instep_error *error) {
     r->identity.rules_version = game.rules_version;
     if (!compile(game.state, "state", &r->state, error) ||
         !compile(game.held, "held input", &r->held, error) ||
-        !compile(game.command, "command", &r->command, error) ||
-        (r->held && !held_fits(r->held, error)) ||
-        (r->command && !command_fits(r->command, error)) || !compute_fingerprint(r, error)) {
+        !compile(game.command, "command", &r->command, error) || !rules_finish(r, error)) {
         rules_destroy(r);
         return NULL;
     }
-    r->held_size = r->held ? schema_max_encoded_size(r->held) : 0;
     return r;
 }
 
@@ -212,8 +218,18 @@ void rules_destroy(rules *r) {
         schema_destroy(r->state);
         schema_destroy(r->held);
         schema_destroy(r->command);
+        content_free(&r->content);
+        memory_free(r->described);
         memory_free(r);
     }
+}
+
+instep_status rules_read_content(rules *r, const content_list *own, file_opener open,
+                                 instep_error *error) {
+    const instep_status status = content_merge(&r->content, own, error);
+    return status == INSTEP_OK
+               ? content_add(&r->content, r->game.content, r->game.content_count, open, error)
+               : status;
 }
 
 instep_status rules_require_saving(const rules *r, const char *feature, instep_error *error) {

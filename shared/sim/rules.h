@@ -4,6 +4,7 @@
 
 #include <instep/server.h>
 
+#include "sim/content.h"
 #include "sim/schema.h"
 
 typedef struct game_identity {
@@ -11,6 +12,8 @@ typedef struct game_identity {
     uint32_t rules_version;
     uint64_t fingerprint;
 } game_identity;
+
+typedef char setting_name[INSTEP_MAX_NAME_BYTES + 1];
 
 typedef struct rules {
     // A full-sized copy, with `max_players` resolved. Read the game through this, since the
@@ -24,10 +27,21 @@ typedef struct rules {
     // Ask these two, since a relay's rules have a game with no functions.
     bool can_save;      // its state is described, or it gives `save` and `load`
     bool hashes_itself; // checks come from its `hash`; cleared for a log whose checks did not
+    // Empty until rules_read_content, except in rules that came from a description.
+    content_list content;
+    struct described_settings *described; // what `game.settings` points into, for such rules
 } rules;
 
 rules *rules_create(const instep_game *given, instep_error *error);
 void rules_destroy(rules *r);
+// Makes `content` from a program's own and what the game names.
+instep_status rules_read_content(rules *r, const content_list *own, file_opener open,
+                                 instep_error *error);
+
+// For rules_from_description. The first checks all but the functions and schemas. The second checks
+// the schemas, and works out what follows from them.
+instep_status rules_check_game(const instep_game *game, instep_error *error);
+bool rules_finish(rules *r, instep_error *error);
 
 // Fails with INSTEP_ERROR_GAME unless the game can save, saying what would let it have `feature`,
 // such as "prediction".
@@ -37,6 +51,8 @@ size_t rules_max_snapshot_size(const rules *r, uint32_t seat_count);
 
 void identity_put(buffer *out, const game_identity *identity);
 game_identity identity_get(reader *in);
+// Whether the names and rules versions are the same.
+bool identity_is_same_version(const game_identity *a, const game_identity *b);
 // Fails with INSTEP_ERROR_OTHER_GAME, naming what differs and both values. `us` and `them` are the
 // two sides as the message should call them: "this client", "the server", "the log".
 instep_status identity_compare(const game_identity *ours, const char *us,

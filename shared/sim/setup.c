@@ -19,6 +19,10 @@ game_identity identity_get(reader *in) {
     return identity;
 }
 
+bool identity_is_same_version(const game_identity *a, const game_identity *b) {
+    return strcmp(a->name, b->name) == 0 && a->rules_version == b->rules_version;
+}
+
 instep_status identity_compare(const game_identity *ours, const char *us,
                                const game_identity *theirs, const char *them, instep_error *error) {
     if (strcmp(ours->name, theirs->name) != 0) {

@@ -194,10 +194,10 @@ static void say_join(trial *t, peer *p, reader *script) {
         say_hello(p, 0);
         run(t, 2);
     }
-    join_request join = {.game = p->actor.hand.offer.game};
+    join_request join = {.game.identity = p->actor.hand.offer.game};
     join.spectate = (flags & JOIN_WATCHING) != 0;
     join.token = flags & JOIN_WITH_TOKEN ? p->token : (instep_token){0};
-    join.game.rules_version += (flags & JOIN_OTHER_RULES) != 0;
+    join.game.identity.rules_version += (flags & JOIN_OTHER_RULES) != 0;
     join.seat = (uint32_t)get_byte(script) - 1;
     const span name = get_span(script);
     memcpy(join.name, name.data, (size_t)min_u64(name.size, INSTEP_MAX_NAME_BYTES));

@@ -50,7 +50,7 @@ static void hear(puppet *p, span bytes) {
             channel_receive(p->channel, &opened, (int64_t)p->rig->now_us);
         }
     } else if (hand_take_answer(&p->hand, &packet)) {
-        p->join.game = p->hand.offer.game;
+        p->join.game.identity = p->hand.offer.game;
         p->join.proof = password_proof(&p->password, &p->hand.hash);
         if (!p->hand.has_keys) {
             puppet_say_hello(p);

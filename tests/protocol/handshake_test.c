@@ -4,12 +4,16 @@
 
 static control full_control(control_kind kind) {
     return (control){.kind = kind,
-                     .join = {.game = {"game", 2, UINT64_MAX},
+                     .join = {.game = {{"game", 2, UINT64_MAX}, true, true, UINT64_MAX - 2},
+                              .description_size = 70000,
+                              .requests_met = 255,
                               .token = {{5, 6}},
                               .name = "Zo\xc3\xab",
                               .seat = INSTEP_MAX_SEATS - 1,
                               .proof = {{7, 8}},
-                              .build = {"1.0", "cc", "cpu", "0a"}},
+                              .build = {"1.0", "cc", "cpu", "0a", true}},
+                     .request = {9, 300, 0x8001},
+                     .piece = {500, 3, "abc"},
                      .lost = true,
                      .challenge = UINT64_MAX - 1,
                      .reason = {INSTEP_ERROR_FULL, "no room"}};
@@ -44,7 +48,7 @@ TEST(every_handshake_packet_reads_back_whole_and_not_at_all_when_cut) {
 }
 
 TEST(every_control_message_reads_back_whole_and_not_at_all_when_cut) {
-    for (control_kind kind = CONTROL_JOIN; kind <= CONTROL_FAREWELL; kind++) {
+    for (control_kind kind = CONTROL_JOIN; kind <= CONTROL_PIECE; kind++) {
         control message = full_control(kind);
         buffer out = {0};
         buffer again = {0};
@@ -100,7 +104,8 @@ TEST(the_largest_response_is_no_larger_than_a_hello_and_every_control_is_under_6
     assert_true(handshake_read(buffer_span(&out), &packet) && hand_take_answer(&client, &packet));
     assert_string_equal(client.offer.game.name, server.offer.game.name);
 
-    control largest = {.join = {.game = server.offer.game, .seat = INSTEP_MAX_SEATS - 1}};
+    control largest = {.join = {.game.identity = server.offer.game, .seat = INSTEP_MAX_SEATS - 1},
+                       .piece = {DESCRIPTION_MAX_PIECES, DESCRIPTION_PIECE_BYTES, {0}}};
     build_info *build = &largest.join.build;
     fill(largest.join.name, sizeof largest.join.name);
     fill(build->version, sizeof build->version);
@@ -108,7 +113,7 @@ TEST(the_largest_response_is_no_larger_than_a_hello_and_every_control_is_under_6
     fill(build->processor, sizeof build->processor);
     fill(build->id, sizeof build->id);
     fill(largest.reason.message, sizeof largest.reason.message);
-    for (largest.kind = CONTROL_JOIN; largest.kind <= CONTROL_FAREWELL; largest.kind++) {
+    for (largest.kind = CONTROL_JOIN; largest.kind <= CONTROL_PIECE; largest.kind++) {
         control opened;
         buffer_clear(&out);
         hand_seal(&client, &largest, &out);

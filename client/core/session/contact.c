@@ -50,6 +50,23 @@ static void ping(client_session *s, uint64_t challenge) {
     say(s, &(control){.kind = CONTROL_PING, .lost = is_lost(s), .challenge = challenge});
 }
 
+// The JOIN goes last, so that the server's answer to it takes the pieces into account.
+static void ask_to_join(client_session *s) {
+    for (uint32_t i = 0; i < PIECES_PER_REQUEST; i++) {
+        control message = {.kind = CONTROL_PIECE, .piece.index = s->request.first + i};
+        description_piece *piece = &message.piece;
+        piece->size = piece_size(s->description.size, piece->index);
+        if (s->request.pieces >> i & 1 && piece->size > 0) {
+            memcpy(piece->bytes,
+                   s->description.data + (size_t)piece->index * DESCRIPTION_PIECE_BYTES,
+                   piece->size);
+            say(s, &message);
+        }
+    }
+    s->request.pieces = 0;
+    say(s, &(control){.kind = CONTROL_JOIN, .join = s->join});
+}
+
 void contact_greet(client_session *s) {
     const int64_t awake_us = s->config.clock->awake_us;
     if (!is_lost(s) ||
@@ -63,7 +80,7 @@ void contact_greet(client_session *s) {
                                                   .cookie = s->exchange.cookie});
         packet_io_send(&s->io, SERVER_PEER);
     } else if (s->state == STANDING_JOINING) {
-        say(s, &(control){.kind = CONTROL_JOIN, .join = s->join});
+        ask_to_join(s);
     } else {
         ping(s, 0);
     }
@@ -82,7 +99,7 @@ static void note_refusal(client_session *s, const instep_error *why) {
 
 static instep_status take_offer(client_session *s, const offer *made, const noise_result *keys,
                                 instep_error *error) {
-    if (!s->rules && joining_pick_game(s, &made->game, error) != INSTEP_OK) {
+    if (!s->config.given.game && joining_pick_game(s, &made->game, error) != INSTEP_OK) {
         return error->status;
     }
     if (!s->channel) {
@@ -98,6 +115,7 @@ static instep_status take_offer(client_session *s, const offer *made, const nois
     exchange->tunnel = made->tunnel;
     exchange->reset_token = made->reset_token;
     s->envelope = (envelope){.seal = seal_of(keys), .sends_id = true, .id = made->tunnel.id};
+    s->request.pieces = 0;
     s->join.proof = password_proof(&exchange->password, &keys->hash);
     s->greeting_asked = true;
     client_session_set_state(s, STANDING_JOINING);
@@ -175,7 +193,7 @@ static void take_reset(client_session *s, const mac *token) {
         // A server that was restarted with a new key cannot be told from a forger.
         s->exchange.disowned = true;
     } else if (s->state == STANDING_JOINING) {
-        // Its offer ran out before our answer got through.
+        // Its offer ran out before our answer got through, or named a game that has since changed.
         begin_handshake(s);
         client_session_set_state(s, STANDING_CALLING);
     } else {
@@ -184,6 +202,16 @@ static void take_reset(client_session *s, const mac *token) {
                   "the server no longer knows this client: its seat's hold ran out, or the server "
                   "was restarted");
         take_farewell(s, &why);
+    }
+}
+
+// On a slow link several JOINs are answered alike. Only the first answer counts, so that there is
+// never more than one batch of pieces on the way.
+static void take_request(client_session *s, const piece_request *request) {
+    if (s->state == STANDING_JOINING && request->requests_met == s->join.requests_met) {
+        s->request = *request;
+        s->join.requests_met++;
+        s->greeting_asked = true;
     }
 }
 
@@ -197,6 +225,8 @@ static void take_control(client_session *s, const handshake *packet) {
         take_farewell(s, &message.reason);
     } else if (message.kind == CONTROL_CHALLENGE && message.challenge != 0) {
         ping(s, message.challenge);
+    } else if (message.kind == CONTROL_DESCRIBE) {
+        take_request(s, &message.request);
     }
 }
 

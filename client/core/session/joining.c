@@ -5,31 +5,43 @@
 #include "client/core/session/parts.h"
 
 instep_status joining_take_game(client_session *s, const instep_game *game, instep_error *error) {
+    rules_destroy(s->rules);
     s->rules = rules_create(game, error);
-    if (!s->rules) {
+    if (!s->rules ||
+        rules_read_content(s->rules, &s->content, s->config.open_file, error) != INSTEP_OK) {
         return error->status;
     }
+    buffer_clear(&s->description);
+    description_put(&s->description, s->rules);
+    if (s->description.failed) {
+        return error_no_memory(error);
+    }
     s->game = game;
-    s->join.game = s->rules->identity;
+    s->join.game = summary_of(s->rules);
+    s->join.description_size = (uint32_t)s->description.size;
     s->join.build = s->config.describe_build(&s->rules->game);
     return s->corrupt_field ? rules_check_path(s->rules, s->corrupt_field, error) : INSTEP_OK;
 }
 
 // A game of the right name but another version is offered all the same, for the server to explain.
+// A relay that has no game yet names none, and is brought our first.
 instep_status joining_pick_game(client_session *s, const game_identity *wanted,
                                 instep_error *error) {
-    const instep_game *picked = NULL;
-    for (const instep_game *const *game = s->config.given.games; *game; game++) {
+    const instep_game *const *games = s->config.given.games;
+    const instep_game *picked = wanted->name[0] ? NULL : games[0];
+    for (const instep_game *const *game = games; wanted->name[0] && *game; game++) {
         if ((*game)->name && strcmp((*game)->name, wanted->name) == 0 &&
             (!picked || (*game)->rules_version == wanted->rules_version)) {
             picked = *game;
         }
     }
-    return picked ? joining_take_game(s, picked, error)
-                  : error_set(error, INSTEP_ERROR_OTHER_GAME,
-                              "the server plays \"%s\", which this client does not have; load that "
-                              "game's module (--game PATH) or use its own client",
-                              wanted->name);
+    if (!picked) {
+        return error_set(error, INSTEP_ERROR_OTHER_GAME,
+                         "the server plays \"%s\", which this client does not have; load that "
+                         "game's module (--game PATH) or use its own client",
+                         wanted->name);
+    }
+    return picked == s->game ? INSTEP_OK : joining_take_game(s, picked, error);
 }
 
 static client_match *make_match(const client_session *s, instep_error *error) {
@@ -69,6 +81,7 @@ static client_match *make_match(const client_session *s, instep_error *error) {
 instep_status joining_take_welcome(client_session *s, const down_welcome *welcome,
                                    instep_error *error) {
     s->welcome = *welcome;
+    buffer_free(&s->description);
     const uint32_t longest_delay = INSTEP_MAX_DELAY_S * welcome->setup.tick_rate;
     if (s->config.given.delay_ticks > longest_delay) {
         return error_set(error, INSTEP_ERROR_ARGUMENT,
@@ -92,6 +105,12 @@ instep_status joining_take_welcome(client_session *s, const down_welcome *welcom
     } else {
         events_add(s->config.events, event, "in seat %" PRIu32 " for %s", welcome->seat,
                    s->rules->identity.name);
+    }
+    if (builds_are_different_modules(&s->join.build, &welcome->build)) {
+        events_add(s->config.events, client_session_event(s, INSTEP_EVENT_WARNING),
+                   "this client has build %.12s of the game's module, and the match has "
+                   "%.12s: " DIFFERENT_MODULES_ADVICE,
+                   s->join.build.id, welcome->build.id);
     }
     return INSTEP_OK;
 }

@@ -15,7 +15,9 @@ instep_status client_session_open(client_session *s, const client_session_config
         .greeted_us = -SECOND};
     if (crypto_start(error) != INSTEP_OK ||
         packet_io_open(&s->io, given->transport, error) != INSTEP_OK ||
-        contact_open(s, error) != INSTEP_OK) {
+        contact_open(s, error) != INSTEP_OK ||
+        content_add(&s->content, given->content, given->content_count, config->open_file, error) !=
+            INSTEP_OK) {
         return error->status;
     }
     if (given->name) {
@@ -36,6 +38,8 @@ void client_session_close(client_session *s) {
     channel_destroy(s->channel);
     packet_io_close(&s->io);
     rules_destroy(s->rules);
+    content_free(&s->content);
+    buffer_free(&s->description);
     network_log_free(&s->accounts.log);
     buffer_free(&s->accounts.injected);
     buffer_free(&s->accounts.scratch);

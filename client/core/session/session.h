@@ -21,6 +21,7 @@ typedef enum standing {
 typedef struct client_session_config {
     instep_client_config given; // checked; its strings are read only while the session is opened
     build_info (*describe_build)(const instep_game *game);
+    file_opener open_file;
     const client_controls *controls;
     const steady_clock *clock;
     event_queue *events;
@@ -65,6 +66,9 @@ typedef struct client_session {
 
     const instep_game *game; // NULL until it has been picked from a list
     rules *rules;
+    content_list content;  // what the config names
+    buffer description;    // of the game, for a server that asks; freed at the welcome
+    piece_request request; // what of it goes before the next JOIN
     char *corrupt_field;
     join_request join;
     key_exchange exchange;

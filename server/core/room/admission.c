@@ -21,8 +21,8 @@ static session *session_of_token(const room *r, const instep_token *token) {
     return NULL;
 }
 
-static instep_status check_credentials(const room *r, const tunnel *t, const join_request *join,
-                                       instep_error *why) {
+static instep_status check_password(const room *r, const tunnel *t, const join_request *join,
+                                    instep_error *why) {
     const mac proof = password_proof(&r->config.password, &t->handshake_hash);
     if (r->config.password.set && !secret_equal(&join->proof, &proof, sizeof proof)) {
         return error_set(why, INSTEP_ERROR_PASSWORD, "%s",
@@ -30,7 +30,7 @@ static instep_status check_credentials(const room *r, const tunnel *t, const joi
                              ? "the password is wrong"
                              : "the server needs a password");
     }
-    return identity_compare(&join->game, "the client", &r->config.game, "the server", why);
+    return INSTEP_OK;
 }
 
 static instep_status choose_seat(const room *r, const join_request *join, uint32_t *chosen,
@@ -66,44 +66,71 @@ static instep_status choose_seat(const room *r, const join_request *join, uint32
     return INSTEP_OK;
 }
 
-static session *admit(room *r, const join_request *join, instep_error *why) {
+// Finds the session whose place the client claims with a token, if it does.
+static instep_status check_claim(const room *r, const join_request *join, session **earlier,
+                                 instep_error *why) {
     if (r->state != ROOM_OPEN) {
-        error_set(why, INSTEP_ERROR_REFUSED, "the match is over");
-        return NULL;
+        return error_set(why, INSTEP_ERROR_REFUSED, "the match is over");
     }
-    const bool reclaims = secret_is_set(&join->token, sizeof join->token);
-    session *earlier = reclaims ? session_of_token(r, &join->token) : NULL;
-    if (reclaims && !earlier) {
-        error_set(why, INSTEP_ERROR_REFUSED,
-                  "no seat is held for that token any more; join without it for a new seat");
-        return NULL;
+    if (!secret_is_set(&join->token, sizeof join->token)) {
+        return INSTEP_OK;
     }
-    if (earlier && join->spectate != (earlier->seat == INSTEP_NO_SEAT)) {
-        error_set(why, INSTEP_ERROR_REFUSED, "that token is a %s's; join without it to %s",
-                  join->spectate ? "player" : "spectator", join->spectate ? "watch" : "play");
-        return NULL;
+    *earlier = session_of_token(r, &join->token);
+    if (!*earlier) {
+        return error_set(why, INSTEP_ERROR_REFUSED,
+                         "no seat is held for that token any more; join without it for a new seat");
     }
+    if (join->spectate != ((*earlier)->seat == INSTEP_NO_SEAT)) {
+        return error_set(why, INSTEP_ERROR_REFUSED, "that token is a %s's; join without it to %s",
+                         join->spectate ? "player" : "spectator",
+                         join->spectate ? "watch" : "play");
+    }
+    return INSTEP_OK;
+}
+
+static void warn_of_other_module(const room *r, const session *s) {
+    const build_info *ours = &r->match->config.header.build;
+    if (builds_are_different_modules(&s->build, ours)) {
+        session_event(r, s, INSTEP_EVENT_WARNING, r->match->tick,
+                      "has build %.12s of the game's module, and the match has "
+                      "%.12s: " DIFFERENT_MODULES_ADVICE,
+                      s->build.id, ours->id);
+    }
+}
+
+static instep_status admit(room *r, tunnel *t, const join_request *join, session *earlier,
+                           instep_error *why) {
     if (!earlier && !join->spectate) {
         lobby_make_room(r, join);
     }
     uint32_t seat_index = earlier ? earlier->seat : INSTEP_NO_SEAT;
     if (!earlier && choose_seat(r, join, &seat_index, why) != INSTEP_OK) {
-        return NULL;
+        return why->status;
     }
     session *s = session_begin(r, join, seat_index, earlier);
     if (!s) {
-        error_no_memory(why);
+        return error_no_memory(why);
     }
-    return s;
+    s->tunnel = t;
+    tunnel_join(&r->tunnels, t, s);
+    warn_of_other_module(r, s);
+    return INSTEP_OK;
 }
 
 void admission_take_join(room *r, tunnel *t, const join_request *join) {
     instep_error why;
-    session *s = check_credentials(r, t, join, &why) == INSTEP_OK ? admit(r, join, &why) : NULL;
-    if (s) {
-        s->tunnel = t;
-        tunnel_join(&r->tunnels, t, s);
-    } else {
+    session *earlier = NULL;
+    instep_status status = check_password(r, t, join, &why);
+    if (status == INSTEP_OK) {
+        status = check_claim(r, join, &earlier, &why);
+    }
+    if (status == INSTEP_OK) {
+        status = game_check(r, t, join, &why);
+    }
+    if (status == INSTEP_OK) {
+        status = admit(r, t, join, earlier, &why);
+    }
+    if (status != INSTEP_OK && status != INSTEP_ERROR_BUSY) {
         tunnel_dismiss(&r->tunnels, t, &why);
         admission_report_refusal(r, join->name, &why);
     }

@@ -128,7 +128,10 @@ static bool make_offer(const room *r, tunnel *t, const noise_key *client) {
     machine->entropy(machine->user, &ephemeral.secret, sizeof ephemeral.secret);
     ephemeral = noise_key_pair_of(&ephemeral.secret);
 
-    const offer made = {t->name, hellos_reset_token(r, t->name), r->config.game};
+    if (*r->config.game) {
+        t->offered_game = (*r->config.game)->identity;
+    }
+    const offer made = {t->name, hellos_reset_token(r, t->name), t->offered_game};
     buffer response = {.data = t->response, .capacity = sizeof t->response};
     noise_result keys = {0};
     const bool sound =

@@ -15,8 +15,17 @@ void hellos_answer(room *r, int64_t spare_us, bool after_round);
 // What tells a client that we no longer have its tunnel.
 mac hellos_reset_token(const room *r, tunnel_name name);
 
+// game_check.c
+// Whether the room's game has changed since this tunnel was offered, to one that is not the
+// client's. The client may have that one too, and should start again.
+bool game_check_offer_is_stale(const room *r, const tunnel *t, const join_request *join);
+// Whether the client has the room's game and content; a room that has none takes the client's.
+// INSTEP_ERROR_BUSY while that needs a description which has yet to come.
+instep_status game_check(room *r, tunnel *t, const join_request *join, instep_error *why);
+
 // admission.c
-// Leaves an offered tunnel joined to a new session, or dismissed.
+// Leaves an offered tunnel joined to a new session, or dismissed, or still offered while the
+// client's description of its game is awaited.
 void admission_take_join(room *r, tunnel *t, const join_request *join);
 // `name` may be "".
 void admission_report_refusal(const room *r, const char *name, const instep_error *why);

@@ -133,8 +133,27 @@ static bool take_data(room *r, connection *c, span bytes) {
     return true;
 }
 
+static void send_reset(room *r, connection *c, tunnel_name name) {
+    const handshake reset = {.kind = HANDSHAKE_RESET, .reset_token = hellos_reset_token(r, name)};
+    handshake_put(&r->io.packet, &reset);
+    connection_reply(&r->connections, c);
+}
+
 static void take_first_join(room *r, tunnel *t, connection *c, const join_request *join) {
+    if (game_check_offer_is_stale(r, t, join)) {
+        send_reset(r, c, t->name);
+        tunnel_free(&r->tunnels, t);
+        return;
+    }
     admission_take_join(r, t, join);
+    if (t->state == TUNNEL_OFFERED) {
+        if (t->description) {
+            control ask = {.kind = CONTROL_DESCRIBE, .request = upload_missing(t->description)};
+            ask.request.requests_met = join->requests_met;
+            tunnel_reply(&r->tunnels, t, c, &ask);
+        }
+        return;
+    }
     if (t->state == TUNNEL_DISMISSED) {
         tunnel_say_farewell(&r->tunnels, t, c);
         return;
@@ -165,10 +184,7 @@ static void take_ping(room *r, tunnel *t, connection *c, const control *ping, bo
 static void take_control(room *r, connection *c, const handshake *packet) {
     tunnel *t = tunnels_find(&r->tunnels, packet->tunnel);
     if (!t) {
-        const handshake reset = {.kind = HANDSHAKE_RESET,
-                                 .reset_token = hellos_reset_token(r, packet->tunnel)};
-        handshake_put(&r->io.packet, &reset);
-        connection_reply(&r->connections, c);
+        send_reset(r, c, packet->tunnel);
         return;
     }
     control message;
@@ -182,6 +198,8 @@ static void take_control(room *r, connection *c, const handshake *packet) {
     } else if (t->state == TUNNEL_OFFERED) {
         if (message.kind == CONTROL_JOIN) {
             take_first_join(r, t, c, &message.join);
+        } else if (message.kind == CONTROL_PIECE) {
+            tunnel_take_piece(&r->tunnels, t, c, &message.piece);
         }
     } else if (!is_new || is_within_limit(r, t->session)) {
         if (message.kind == CONTROL_PING) {

@@ -17,7 +17,15 @@ typedef enum room_state {
 
 typedef struct room_config {
     const instep_transport *transport;
-    game_identity game;
+    // Where the rules are kept. They are NULL while a relay has no game, and may change between
+    // updates.
+    rules *const *game;
+    const content_list *content; // unless it is empty, what the first player of a relay must have
+    // Gives a relay the game of its first player. It takes over `game` even if it fails, and
+    // otherwise leaves it where the pointer above finds it.
+    instep_status (*adopt_game)(void *user, rules *game, const build_info *build,
+                                instep_error *why);
+    void *user;
     server_keys keys;
     password_key password;
     uint32_t seat_count, max_spectators;

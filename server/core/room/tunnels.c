@@ -4,7 +4,8 @@
 #include "base/memory.h"
 
 enum {
-    UNJOINED_US = 10 * SECOND
+    UNJOINED_US = 10 * SECOND,
+    LONGEST_UPLOAD_US = 45 * SECOND // with the time above, less than a client waits
 };
 
 bool tunnels_open(tunnels *table, uint32_t most_clients, connections *peers) {
@@ -37,6 +38,7 @@ void tunnel_free(tunnels *table, tunnel *t) {
     if (t->state != TUNNEL_JOINED) {
         age_list_remove(&table->unjoined, &t->age);
     }
+    upload_free(&table->uploads, t->description);
     table->by_id[t->name.id] = NULL;
     secret_wipe(t, sizeof *t);
     memory_free(t);
@@ -72,8 +74,24 @@ static void set_state(tunnels *table, tunnel *t, tunnel_state next) {
         age_list_remove(&table->unjoined, &t->age);
     }
     t->state = next;
+    upload_free(&table->uploads, t->description);
+    t->description = NULL;
     if (t->state != TUNNEL_JOINED) {
         age_list_add(&table->unjoined, &t->age, table->connections->clock->awake_us);
+    }
+}
+
+void tunnel_take_piece(tunnels *table, tunnel *t, connection *c, const description_piece *piece) {
+    assert(t->state == TUNNEL_OFFERED);
+    const steady_clock *clock = table->connections->clock;
+    if (!t->description || !upload_take(t->description, piece) ||
+        clock->now_us - t->description->began_us > LONGEST_UPLOAD_US) {
+        return;
+    }
+    age_list_remove(&table->unjoined, &t->age);
+    age_list_add(&table->unjoined, &t->age, clock->awake_us);
+    if (c->state == CONNECTION_KNOWN) {
+        connection_set_state(table->connections, c, CONNECTION_KNOWN);
     }
 }
 

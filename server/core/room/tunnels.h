@@ -5,6 +5,7 @@
 
 #include "protocol/control.h"
 #include "server/core/room/connections.h"
+#include "server/core/room/uploads.h"
 
 typedef enum tunnel_state {
     TUNNEL_OFFERED,  // we have sent `response`
@@ -26,6 +27,8 @@ typedef struct tunnel {
 
     noise_key handshake_hash;
     uint64_t offered_peer, offered_serial; // of the connection that `response` went to
+    game_identity offered_game;
+    upload *description; // NULL unless the client has proved the password and been asked for one
     size_t response_size;
     uint8_t response[HELLO_BYTES];
     instep_error farewell;
@@ -35,6 +38,7 @@ typedef struct tunnels {
     tunnel **by_id;
     uint32_t id_count, next_id;
     age_list unjoined;
+    upload_budget uploads;
     connections *connections;
 } tunnels;
 
@@ -57,6 +61,10 @@ static inline tunnel *tunnels_find(const tunnels *table, tunnel_name name) {
     tunnel *t = tunnels_find_id(table, name.id);
     return t && t->name.serial == name.serial ? t : NULL;
 }
+
+// Takes a piece that an offered tunnel was asked for. A new one keeps the tunnel and `c` for
+// longer.
+void tunnel_take_piece(tunnels *table, tunnel *t, connection *c, const description_piece *piece);
 
 void tunnel_join(tunnels *table, tunnel *t, struct session *owner);
 // Sends the session's data on `c` from now on. The client must have shown that it hears there.

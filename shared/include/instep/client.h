@@ -66,6 +66,11 @@ typedef struct instep_client_config {
 
     // The share of ticks stalled, and of inputs late, to accept for less delay. From 0 to 25; 0.
     double tolerance_percent;
+
+    // Data that the server must have the same copy of, besides what the game names. What a game in
+    // `games` names is read only when that game is picked, during an update.
+    const instep_content *content;
+    size_t content_count;
 } instep_client_config;
 
 typedef struct instep_client_info {
@@ -131,7 +136,8 @@ static inline instep_client_config instep_client_config_default(void) {
 }
 
 // Makes a client, which joins as it is updated. Returns NULL with INSTEP_ERROR_ARGUMENT,
-// INSTEP_ERROR_LIMIT (the name is too long), INSTEP_ERROR_MEMORY, or an error of instep_game_check.
+// INSTEP_ERROR_LIMIT (the name is too long), INSTEP_ERROR_FILE (content cannot be read),
+// INSTEP_ERROR_MEMORY, or an error of instep_game_check.
 // Later failures come as INSTEP_PHASE_FAILED: INSTEP_ERROR_NO_SERVER after 10 s without a reply or
 // 60 s of handshake, the server's reason for refusing us, INSTEP_ERROR_SERVER_LOST, or
 // INSTEP_ERROR_DESYNC if a desync keeps returning.

@@ -17,6 +17,16 @@ typedef struct instep_setting {
     int64_t min, max, preset;
 } instep_setting;
 
+#define INSTEP_MAX_CONTENT 256u // of a game and its config together
+
+// Data that must be the same for everyone, such as a level. It is known by the last part of `path`,
+// so folders may differ. It is hashed once, as a server or client takes it, and is never sent.
+typedef struct instep_content {
+    const char *path; // of a file, which is opened as fopen would; with `data`, only a name
+    const void *data; // NULL for a file
+    size_t size;      // of `data`
+} instep_content;
+
 // What everyone in a match agrees on before tick 1.
 typedef struct instep_setup {
     uint64_t seed;
@@ -163,6 +173,10 @@ typedef struct instep_game {
     // Turns keys into input, and returns whether to send c->command.
     bool (*controls)(const void *state, const instep_controls *c);
     uint32_t canvas_width, canvas_height; // in the game's own units; 0 for 640 and 360
+
+    // Optional. A player with another copy of any of this is refused, by its name.
+    const instep_content *content;
+    size_t content_count;
 } instep_game;
 
 // Write INSTEP_MODULE(my_game) once, at file scope, to make a shared object loadable with

@@ -52,6 +52,10 @@ typedef struct instep_server_config {
     // INSTEP_KEY_BYTES that nobody can guess, such as the machine's `entropy` gives. Keep them, in
     // secret, for the same fingerprint next time. NULL makes a key for this server alone.
     const uint8_t *key;
+
+    // Data that every client must have the same copy of, besides what the game names.
+    const instep_content *content;
+    size_t content_count;
 } instep_server_config;
 
 typedef struct instep_server_info {
@@ -87,7 +91,8 @@ static inline instep_server_config instep_server_config_default(void) {
 
 // Hashing a password takes it some tens of milliseconds, and 19 MiB for that time.
 // Returns NULL with INSTEP_ERROR_ARGUMENT (a value or setting is unknown or out of range),
-// INSTEP_ERROR_MEMORY, or an error of instep_game_check.
+// INSTEP_ERROR_FILE (content cannot be read), INSTEP_ERROR_MEMORY, or an error of
+// instep_game_check.
 INSTEP_API instep_server *instep_server_create(const instep_server_config *config,
                                                instep_error *error);
 
