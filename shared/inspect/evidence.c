@@ -74,7 +74,7 @@ instep_status evidence_read(log_file *file, evidence *out, instep_error *error) 
         }
     }
     const log_entry *agreed = record->tick > 0 ? log_keyframe_before(file, record->tick - 1) : NULL;
-    if (status == INSTEP_OK && agreed) {
+    if (status == INSTEP_OK && agreed && agreed->has_state) {
         status = log_read_keyframe(file, agreed, &out->agreed, error);
         record->agreed = out->agreed.snapshot;
     }

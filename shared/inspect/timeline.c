@@ -30,15 +30,30 @@ static int by_tick_and_seat(const void *left, const void *right) {
     if (a->tick != b->tick) {
         return a->tick < b->tick ? -1 : 1;
     }
+    if (a->tied != b->tied) {
+        return a->tied ? -1 : 1;
+    }
     return (a->seat > b->seat) - (a->seat < b->seat);
 }
 
-// Adds the noted desyncs up to `tick`, and returns whether there was one.
+// Adds the noted desyncs up to `tick`, and returns whether there was one. A tie sorts first, and
+// stands for all the notes of its tick.
 static bool add_notes(walk *w, uint64_t tick) {
     const log_desync_note *notes = (const void *)w->file->notes.data;
     const size_t count = w->file->notes.size / sizeof *notes, before = w->notes_done;
-    for (; w->notes_done < count && notes[w->notes_done].tick <= tick; w->notes_done++) {
-        add_mark(w, INSTEP_EVENT_DESYNC, notes[w->notes_done].tick, notes[w->notes_done].seat);
+    for (const log_desync_note *tie = NULL;
+         w->notes_done < count && notes[w->notes_done].tick <= tick; w->notes_done++) {
+        const log_desync_note *note = &notes[w->notes_done];
+        if (tie && tie->tick == note->tick) {
+            continue;
+        }
+        if (note->tied) {
+            const log_mark mark = {INSTEP_EVENT_DESYNC, note->tick, INSTEP_NO_SEAT, "", true};
+            put_bytes(w->marks, &mark, sizeof mark);
+            tie = note;
+        } else {
+            add_mark(w, INSTEP_EVENT_DESYNC, note->tick, note->seat);
+        }
     }
     return w->notes_done > before;
 }
@@ -71,7 +86,8 @@ static instep_status walk_keyframe(walk *w, const log_entry *keyframe, instep_er
     const instep_status status = log_read_chunk(w->file, keyframe->offset, &body, error);
     reader in = reader_of(body);
     get_uint(&in, 8);
-    if (status == INSTEP_OK && !seating_load(&w->seating, w->file, get_span(&in))) {
+    if (status == INSTEP_OK && keyframe->has_state &&
+        !seating_load(&w->seating, w->file, get_span(&in))) {
         return log_damaged(keyframe->offset, w->tick, "a keyframe's seats make no sense", error);
     }
     const bool skipped = keyframe->tick > w->tick;

@@ -11,6 +11,7 @@ typedef struct log_mark {
     uint64_t tick;
     uint32_t seat;                        // or INSTEP_NO_SEAT
     char name[INSTEP_MAX_NAME_BYTES + 1]; // "" if the log does not say
+    bool tied; // a desync in which a relay found no majority: it has no seat, and blames nobody
 } log_mark;
 
 typedef struct log_timeline {

@@ -70,3 +70,13 @@ instep_status log_cursor_skip_through(log_cursor *cursor, uint64_t tick, instep_
     }
     return status;
 }
+
+bool log_check_of(log_file *file, uint64_t tick, uint32_t *check) {
+    log_cursor cursor = {.file = file};
+    const bool found = tick > 0 && log_cursor_skip_through(&cursor, tick - 1, NULL) == INSTEP_OK &&
+                       log_cursor_next(&cursor, NULL) == INSTEP_OK && cursor.tick == tick &&
+                       !log_cursor_at_keyframe(&cursor);
+    *check = cursor.frame.sealed.check;
+    log_cursor_free(&cursor);
+    return found;
+}

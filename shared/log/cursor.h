@@ -36,4 +36,7 @@ static inline bool log_cursor_at_keyframe(const log_cursor *cursor) {
 // Arranges that the next item is the first whose tick is later than `tick`.
 instep_status log_cursor_skip_through(log_cursor *cursor, uint64_t tick, instep_error *error);
 
+// Gives the check that the log holds for `tick`, or returns false if it lacks that frame.
+bool log_check_of(log_file *file, uint64_t tick, uint32_t *check);
+
 #endif

@@ -20,11 +20,15 @@ static void add_to_digest(void *user, span piece) {
     digest->size += piece.size;
 }
 
-static void put_sized(span bytes, void (*put)(void *user, span piece), void *user) {
+static void put_number(uint64_t number, void (*put)(void *user, span piece), void *user) {
     uint8_t room[FIELD_BYTES];
-    buffer size = {.data = room, .capacity = sizeof room};
-    put_varint(&size, bytes.size);
-    put(user, buffer_span(&size));
+    buffer varint = {.data = room, .capacity = sizeof room};
+    put_varint(&varint, number);
+    put(user, buffer_span(&varint));
+}
+
+static void put_sized(span bytes, void (*put)(void *user, span piece), void *user) {
+    put_number(bytes.size, put, user);
     put(user, bytes);
 }
 
@@ -36,6 +40,9 @@ static void put_body(span fields, const snapshot *before, const step_attempt *at
     put_sized(before->state, put, user);
     for (uint64_t tick = attempt->from + 1; tick <= attempt->tick; tick++) {
         put_sized(attempt->frame_body(attempt->user, tick), put, user);
+    }
+    if (attempt->lead_in > 0) {
+        put_number(attempt->lead_in, put, user);
     }
 }
 
@@ -49,7 +56,10 @@ bool failed_step_put(const step_attempt *attempt, step_failure cause, uint32_t s
     put_varint(&fields, attempt->tick - attempt->from);
     put_varint(&fields, attempt->dt_us);
     put_varint(&fields, attempt->predicted);
-    const snapshot before = attempt->state_before(attempt->user);
+    snapshot before = attempt->state_before(attempt->user);
+    if (!before.state.data) {
+        before.roster = (span){0};
+    }
 
     // The head holds the body's size and check, so the body is gone through twice.
     body_digest digest = {.size = 0};
@@ -80,6 +90,20 @@ failed_step failed_step_get(reader *in, snapshot *before) {
     if (step.from > LOG_MAX_TICK || step.tick > LOG_MAX_TICK || step.tick - step.from > in->left ||
         before->state.size > INSTEP_MAX_STATE_BYTES) {
         reader_fail(in);
+        return step;
+    }
+    if (before->roster.size == 0) {
+        *before = (snapshot){.tick = step.from};
+    }
+    reader rest = *in;
+    for (uint64_t tick = step.from; tick < step.tick; tick++) {
+        get_span(&rest);
+    }
+    if (rest.left > 0) {
+        step.lead_in = get_bounded(&rest, (uint32_t)(step.tick - step.from));
+        if (rest.failed) {
+            reader_fail(in);
+        }
     }
     return step;
 }

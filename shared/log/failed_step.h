@@ -24,7 +24,8 @@ typedef struct step_attempt {
     // These two are called only if the step fails. That may be from a signal handler or another
     // thread, so they must not allocate, or call the game.
     void *user;
-    snapshot (*state_before)(void *user); // of tick `from`; its spans are missing if it is gone
+    // Of tick `from`. Its spans may be missing if the log's frames reach that tick.
+    snapshot (*state_before)(void *user);
     span (*frame_body)(void *user, uint64_t tick);
 } step_attempt;
 
@@ -35,6 +36,7 @@ typedef struct failed_step {
     uint64_t from, tick;
     uint32_t dt_us;
     bool predicted;
+    uint32_t lead_in;
 } failed_step;
 
 // Gives a whole CHUNK_FAILED_STEP to `put`, piece by piece, without allocating. Returns false,
@@ -42,7 +44,8 @@ typedef struct failed_step {
 bool failed_step_put(const step_attempt *attempt, step_failure cause, uint32_t signal,
                      void (*put)(void *user, span piece), void *user);
 
-// Reads that chunk's body up to its frames, each of which get_span then gives.
+// Reads that chunk's body up to its frames, each of which get_span then gives. The spans of
+// `before` are missing if the log's frames must supply that state.
 failed_step failed_step_get(reader *in, snapshot *before);
 
 #endif

@@ -8,7 +8,7 @@
 #define LOG_MAGIC "\211INSTEP\n"
 
 enum {
-    LOG_VERSION = 1,
+    LOG_VERSION = 2, // the newest; a log that version 1 can express is written in that
     LOG_MAGIC_BYTES = 8,
     LOG_PREAMBLE_BYTES = LOG_MAGIC_BYTES + 4, // the magic and the version
     CHUNK_HEAD_BYTES = 13,

@@ -28,6 +28,7 @@ static instep_status read_preamble(log_file *file, instep_error *error) {
                          "the log is damaged at byte offset %d (there is no format version 0)",
                          LOG_MAGIC_BYTES);
     }
+    file->version = (uint32_t)version;
     return INSTEP_OK;
 }
 
@@ -73,6 +74,12 @@ static bool parse_header(log_file *file, span body, instep_error *why) {
     file->state = get_schema(&in, why);
     file->held = get_schema(&in, why);
     file->command = get_schema(&in, why);
+    file->can_save = true;
+    if (file->version >= 2) {
+        file->hashes_itself = get_bounded(&in, 1) == 1;
+        file->can_save = get_bounded(&in, 1) == 1;
+        header->relayed = get_bounded(&in, 1) == 1;
+    }
     file->held_size = file->held ? schema_max_encoded_size(file->held) : 0;
     return !in.failed && file->held_size <= INSTEP_MAX_HELD_BYTES &&
            (header->seat == INSTEP_NO_SEAT || header->seat < header->setup.seat_count);
@@ -112,6 +119,10 @@ static void add_entry(log_file *file, log_entry entry) {
 
 static void index_keyframe(log_file *file, reader *in, uint64_t offset) {
     const uint64_t tick = get_tick(in);
+    reader rest = *in;
+    get_span(&rest);
+    // Anywhere else a missing state is damage, which is found when it is read.
+    const bool has_state = file->version < 2 || tick > 0 || get_varint(&rest) > 0 || rest.failed;
     const log_entry *last = last_entry(file);
     if (in->failed || (last && tick < last->tick)) {
         reader_fail(in);
@@ -120,7 +131,9 @@ static void index_keyframe(log_file *file, reader *in, uint64_t offset) {
     if (file->keyframe_count++ == 0) {
         file->first_tick = tick;
     }
-    add_entry(file, (log_entry){.offset = offset, .tick = tick, .playable = true});
+    file->state_count += has_state;
+    add_entry(file, (log_entry){
+                        .offset = offset, .tick = tick, .playable = true, .has_state = has_state});
 }
 
 // The frames of a cut chunk that made it to the file whole.
@@ -153,9 +166,14 @@ static void index_frames(log_file *file, reader *in, const chunk *found) {
                                 .playable = last && last->playable && first == last->tick + 1});
 }
 
+static bool get_tied(reader *in, const log_file *file) {
+    return file->header.relayed && in->left > 0 && get_bounded(in, 1) == 1;
+}
+
 static void index_mark(log_file *file, reader *in) {
     log_desync_note note = {.tick = get_tick(in)};
     note.seat = get_seat(in, file);
+    note.tied = get_tied(in, file);
     if (!in->failed) {
         put_bytes(&file->notes, &note, sizeof note);
     }
@@ -168,8 +186,9 @@ static void index_desync(log_file *file, reader *in) {
     record.loop = (instep_loop)get_bounded(in, INSTEP_LOOP_DELTA);
     build_get(in, &record.server_build);
     build_get(in, &record.client_build);
+    record.tied = get_tied(in, file);
     if (!in->failed) {
-        const log_desync_note note = {record.tick, record.seat};
+        const log_desync_note note = {record.tick, record.seat, record.tied};
         put_bytes(&file->notes, &note, sizeof note);
         file->is_desync = true;
         file->desync = record;

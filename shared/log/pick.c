@@ -34,11 +34,30 @@ const instep_game *log_pick_game(const log_file *file, const instep_replay_confi
     return game;
 }
 
+// A game may gain or lose `hash`, `save` and `load` under one rules version.
+static instep_status check_as_logged(rules *r, const log_file *file, instep_error *error) {
+    if (file->hashes_itself && !r->hashes_itself) {
+        return error_set(error, INSTEP_ERROR_OTHER_GAME,
+                         "the log's checks came from the game's `hash`, and this build of %s has "
+                         "none; use a build that has",
+                         r->identity.name);
+    }
+    if (!file->hashes_itself && !r->can_save) {
+        return error_set(error, INSTEP_ERROR_OTHER_GAME,
+                         "the log's checks are hashes of the saved state, and this build of %s has "
+                         "no `save` and `load`; use a build that has",
+                         r->identity.name);
+    }
+    r->hashes_itself = file->hashes_itself;
+    return INSTEP_OK;
+}
+
 rules *log_rules(const log_file *file, const instep_game *game, instep_error *error) {
     rules *r = rules_create(game, error);
     const game_outline logged = {&file->identity, file->state,         file->held,
                                  file->command,   file->setting_names, file->setting_count};
-    if (r && outline_compare(r, "this program", &logged, "the log", error) != INSTEP_OK) {
+    if (r && (outline_compare(r, "this program", &logged, "the log", error) != INSTEP_OK ||
+              check_as_logged(r, file, error) != INSTEP_OK)) {
         rules_destroy(r);
         return NULL;
     }

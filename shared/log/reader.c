@@ -24,6 +24,35 @@ const log_entry *log_keyframe_before(const log_file *file, uint64_t tick) {
     return NULL;
 }
 
+const log_entry *log_run_start(const log_file *file, uint64_t tick) {
+    const log_entry *start = log_keyframe_before(file, tick);
+    for (const log_entry *entry = start; entry && entry > log_entry_at(file, 0); entry--) {
+        if (!entry[-1].playable || entry[-1].tick != entry->tick - entry->frame_count) {
+            break;
+        }
+        if (entry[-1].frame_count == 0) {
+            start = entry - 1;
+        }
+    }
+    return start;
+}
+
+const char *log_reference_name(const log_header *header, bool tied) {
+    if (!header->relayed) {
+        return "server";
+    }
+    return tied ? "other side" : "majority";
+}
+
+const char *log_host_name(const log_header *header) {
+    return header->relayed ? "relay" : "server";
+}
+
+instep_status log_require_saving(const log_file *file, const char *feature, instep_error *error) {
+    const rules logged = {.identity = file->identity, .can_save = file->can_save};
+    return rules_require_saving(&logged, feature, error);
+}
+
 uint64_t log_nearest_tick(const log_file *file, uint64_t tick) {
     for (size_t i = log_entry_count(file); i-- > 0;) {
         const log_entry *entry = log_entry_at(file, i);
@@ -72,6 +101,10 @@ span log_unpack_state(const log_file *file, reader *in, buffer *storage) {
 
 instep_status log_read_keyframe(log_file *file, const log_entry *keyframe, stored_state *out,
                                 instep_error *error) {
+    if (!keyframe->has_state) {
+        return error_set(error, INSTEP_ERROR_END,
+                         "the log stores no state of tick 0, so only the game can make it");
+    }
     span body;
     const instep_status status = log_read_chunk(file, keyframe->offset, &body, error);
     if (status != INSTEP_OK) {

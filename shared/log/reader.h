@@ -12,22 +12,28 @@ typedef struct log_entry {
     uint64_t tick;        // the keyframe's, or the last frame's
     uint32_t frame_count; // 0 for a keyframe
     bool playable;        // an unbroken run of frames leads here from a keyframe
+    bool has_state;       // a keyframe without one stands for tick 0 as the game makes it
 } log_entry;
 
 typedef struct log_desync_note {
     uint64_t tick;
     uint32_t seat;
+    bool tied; // a relay found no majority, so the seat is not to blame
 } log_desync_note;
 
 typedef struct log_file {
+    uint32_t version; // of the format
     log_header header;
     game_identity identity;
     char setting_names[INSTEP_MAX_SETTINGS][INSTEP_MAX_NAME_BYTES + 1];
     uint32_t setting_count;
     schema *state, *held, *command; // each NULL if the game has none; see schema_load
     size_t held_size;
+    bool can_save;      // the writer's game could
+    bool hashes_itself; // checks and hashes are the game's own, so hash_bytes cannot give them
 
-    uint64_t keyframe_count;
+    uint64_t keyframe_count;        // places to start from...
+    uint64_t state_count;           // ...and those of them that hold a state
     uint64_t first_tick, last_tick; // that can be played, if there is a keyframe
     bool truncated;                 // it lacks its end mark
     instep_error damage;            // the first, if its status is not INSTEP_OK...
@@ -65,8 +71,20 @@ static inline const log_entry *log_entry_at(const log_file *file, size_t index) 
 
 // The last keyframe at or before `tick`, or NULL.
 const log_entry *log_keyframe_before(const log_file *file, uint64_t tick);
+// The first keyframe from which frames lead to `tick` without a gap, or NULL.
+const log_entry *log_run_start(const log_file *file, uint64_t tick);
 // The last tick at or before `tick` that can be played, or else the first.
 uint64_t log_nearest_tick(const log_file *file, uint64_t tick);
+
+// Whose the log's checks are, and a desync's `server_state` and `server_build`, to follow "the":
+// "server", or under a relay "majority", or "other side" if there was none.
+const char *log_reference_name(const log_header *header, bool tied);
+// "server" or "relay".
+const char *log_host_name(const log_header *header);
+
+// Fails with INSTEP_ERROR_GAME if the log's game could not save, saying what would let it have
+// `feature`. It needs no game code.
+instep_status log_require_saving(const log_file *file, const char *feature, instep_error *error);
 
 // A state read from a log. Starts from zero and may be read into again.
 typedef struct stored_state {
@@ -74,6 +92,7 @@ typedef struct stored_state {
     buffer roster, state;
 } stored_state;
 
+// Fails with INSTEP_ERROR_END unless the keyframe `has_state`.
 instep_status log_read_keyframe(log_file *file, const log_entry *keyframe, stored_state *out,
                                 instep_error *error);
 void stored_state_free(stored_state *stored);

@@ -15,6 +15,7 @@ enum {
 
 static const char NOT_RECORDED[] = "play goes on without a log";
 static const char ENDS_EARLY[] = "the log ends early";
+static const char WAITING[] = "the log is waiting in memory";
 static const char DESYNC_NOT_SAVED[] = "the desync could not be saved";
 
 static instep_store store_for(recorder *r, const file_label *label) {
@@ -49,11 +50,20 @@ void recorder_keyframe(recorder *r, const snapshot *state) {
         r->init_differed = false;
         log_desync_mark(r->log, 0, r->header.seat);
     }
+    if (r->init_tied) {
+        r->init_tied = false;
+        log_tie_mark(r->log, 0);
+    }
 }
 
 void recorder_mark_desync(recorder *r, uint64_t tick, uint32_t seat) {
     r->init_differed = !r->opened;
     log_desync_mark(r->log, tick, seat);
+}
+
+void recorder_mark_tie(recorder *r, uint64_t tick) {
+    r->init_tied = !r->opened;
+    log_tie_mark(r->log, tick);
 }
 
 static void announce_desync(recorder *r, const file_label *label, const char *path) {
@@ -120,7 +130,7 @@ static void warn_of_lag(recorder *r, uint64_t tick) {
         r->warned_of_lag = true;
         instep_error cause;
         error_set(&cause, INSTEP_ERROR_BUSY, "its disk has not caught up for %d s", LAG_WARNING_S);
-        events_warn(r->events, tick, "the log is waiting in memory", &cause);
+        events_warn(r->events, tick, WAITING, &cause);
     }
 }
 
@@ -136,7 +146,11 @@ void recorder_update(recorder *r, uint64_t tick, int64_t now_us) {
     warn_of_lag(r, tick);
     instep_error error;
     const instep_status status = log_flush(r->log, &error);
-    if (status == INSTEP_ERROR_BUSY) {
+    if (status == INSTEP_ERROR_LIMIT) {
+        events_warn(r->events, tick, ENDS_EARLY, &error);
+    } else if (status == INSTEP_ERROR_BUSY && !log_takes_keyframes(r->rules, &r->header)) {
+        events_warn(r->events, tick, WAITING, &error);
+    } else if (status == INSTEP_ERROR_BUSY) {
         events_warn(r->events, tick, "the log will have a gap until its disk catches up", &error);
     } else if (status != INSTEP_OK) {
         events_warn(r->events, tick, NOT_RECORDED, &error);

@@ -20,6 +20,7 @@ typedef struct recorder {
     disk_queue *queue; // NULL for a store that must be called on this thread
     bool opened, ended;
     bool init_differed; // a desync on tick 0 comes before the first state that can open the log
+    bool init_tied;     // likewise
     bool has_predicted_overflow;
     int64_t flushed_us;
     uint64_t behind_since_us; // by the system's clock; 0 while the disk keeps up
@@ -34,6 +35,9 @@ typedef struct recorder {
 // Records a state of the server's, opening the match's log if this is the first.
 void recorder_keyframe(recorder *r, const snapshot *state);
 void recorder_mark_desync(recorder *r, uint64_t tick, uint32_t seat);
+// Notes that a relay found no majority on `tick`. Readers then blame no seat for that tick,
+// whatever other marks it has.
+void recorder_mark_tie(recorder *r, uint64_t tick);
 // Writes a desync log. An event tells the program where it is, once it is whole on disk.
 void recorder_desync(recorder *r, const desync_record *record);
 

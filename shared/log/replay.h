@@ -9,7 +9,8 @@
 // The config's `game`, or the closest of its `games` to the log's.
 const instep_game *log_pick_game(const log_file *file, const instep_replay_config *config,
                                  instep_error *error);
-// The game's rules if it is the log's game, or INSTEP_ERROR_OTHER_GAME naming what differs.
+// The game's rules if it is the log's game, or INSTEP_ERROR_OTHER_GAME naming what differs. They
+// hash a state as the log's writer did.
 rules *log_rules(const log_file *file, const instep_game *game, instep_error *error);
 
 // As instep_replay_open, on a file that stays the caller's and must outlive the replay.
@@ -24,8 +25,15 @@ instep_status replay_go_to(instep_replay *replay, uint64_t tick, instep_error *e
 // Either way the replay has no view until a seek.
 instep_status replay_repeat_failed_step(instep_replay *replay, instep_error *error);
 
-// The state where the replay stands, encoded. It lasts until the replay moves.
-span replay_encoded(const instep_replay *replay);
+// What is or may be wrong with the game's `save` and `load`, if the replay has met it, or NULL. The
+// replay avoids them from then on, wherever the log runs unbroken from tick 0.
+const instep_error *replay_load_fault(const instep_replay *replay);
+// Looks for such a fault, by loading a keyframe near the end and playing on from there.
+void replay_try_load(instep_replay *replay);
+
+// The state where the replay stands, encoded, or missing if the game cannot save it. It lasts until
+// the replay moves.
+span replay_encoded(instep_replay *replay);
 // The world that holds that state.
 world *replay_world(const instep_replay *replay);
 

@@ -38,13 +38,21 @@ struct log_writer {
     bool has_keyframe;    // one has been offered, so there is play to lose
     bool needs_keyframe;  // frames were dropped, so those that follow could not be played
     uint32_t retry_s;     // 0 unless the sink has refused the last frames or keyframe
-    instep_error refusal; // INSTEP_ERROR_BUSY from the start of a gap until that is returned
+    bool is_version_2;
+    bool takes_keyframes; // or else nothing could follow a gap, so what is refused is held...
+    size_t held;          // ...at the start of `out`...
+    bool has_given_up;    // ...until that is too much, and no more play is added
+    instep_error refusal; // from the start of such trouble until that is returned
     instep_error failure;
     bool failure_returned;
 };
 
 static bool is_live(const log_writer *log) {
     return log && log->failure.status == INSTEP_OK;
+}
+
+static bool takes_play(const log_writer *log) {
+    return is_live(log) && !log->has_given_up;
 }
 
 static void end_frames(log_writer *log) {
@@ -92,27 +100,70 @@ static void start_gap(log_writer *log, const instep_error *refusal) {
     log->next_keyframe_tick = log->tick + (uint64_t)log->retry_s * log->tick_rate;
 }
 
+static void hold_refused(log_writer *log, const instep_error *refusal) {
+    if (log->retry_s == 0 && log->has_keyframe) {
+        log->refusal = *refusal;
+        log->retry_s = 1;
+    }
+    log->held = log->out.size;
+    if (log->held > LOG_HELD_BYTES && !log->has_given_up) {
+        log->has_given_up = true;
+        error_set(&log->refusal, INSTEP_ERROR_LIMIT,
+                  "%d MiB of it are waiting for its disk, and without keyframes it cannot skip "
+                  "any; it stops after tick %" PRIu64,
+                  LOG_HELD_BYTES >> 20, log->tick);
+    }
+}
+
+// A sink that is short of room might never take a backlog whole, so that goes chunk by chunk.
+static size_t next_write_size(const log_writer *log, size_t at) {
+    if (log->held == 0) {
+        return log->out.size - at;
+    }
+    const size_t preamble = log->has_preamble ? 0 : LOG_PREAMBLE_BYTES;
+    chunk_head head;
+    chunk_head_get(log->out.data + at + preamble, &head);
+    return preamble + CHUNK_HEAD_BYTES + head.size;
+}
+
+// Removes from `out` what the sink takes.
+static instep_error offer_to_sink(log_writer *log) {
+    instep_error error = {.message = "the store refused a write"};
+    size_t at = 0;
+    while (at < log->out.size && error.status == INSTEP_OK) {
+        const size_t size = next_write_size(log, at);
+        error.status = log->sink.write(log->sink.user, log->out.data + at, size, &error);
+        if (error.status == INSTEP_OK) {
+            at += size;
+            log->has_preamble = true;
+        }
+    }
+    buffer_drop(&log->out, at);
+    return error;
+}
+
 static void write_gathered(log_writer *log) {
     end_frames(log);
     if (is_live(log) && log->out.failed) {
         error_no_memory(&log->failure);
     }
     if (is_live(log) && log->out.size > 0) {
-        instep_error error = {.message = "the store refused a write"};
-        error.status = log->sink.write(log->sink.user, log->out.data, log->out.size, &error);
+        const instep_error error = offer_to_sink(log);
         if (error.status == INSTEP_ERROR_BUSY && !log->is_last_write) {
-            if (log->has_keyframe) {
+            if (!log->takes_keyframes) {
+                hold_refused(log, &error);
+            } else if (log->has_keyframe) {
                 start_gap(log, &error);
             }
             return;
         }
         log->failure = error;
-        log->has_preamble = true;
         if (!log->needs_keyframe) {
             log->retry_s = 0;
         }
     }
     buffer_clear(&log->out);
+    log->held = 0;
 }
 
 static void put_schema(buffer *out, const schema *s) {
@@ -125,9 +176,14 @@ static void put_schema(buffer *out, const schema *s) {
     buffer_free(&saved);
 }
 
+// Release 1.0 takes every check for a hash of the state's bytes, and for the word of a server.
+static bool needs_version_2(const rules *r, const log_header *header) {
+    return r->hashes_itself || !r->can_save || header->relayed;
+}
+
 static void put_header(buffer *out, const rules *r, const log_header *header) {
     put_bytes(out, LOG_MAGIC, LOG_MAGIC_BYTES);
-    put_uint(out, LOG_VERSION, 4);
+    put_uint(out, needs_version_2(r, header) ? 2 : 1, 4);
     const size_t start = chunk_begin(out, CHUNK_HEADER);
     put_uint(out, header->match_id, 8);
     put_varint(out, header->author);
@@ -143,6 +199,11 @@ static void put_header(buffer *out, const rules *r, const log_header *header) {
     put_schema(out, r->state);
     put_schema(out, r->held);
     put_schema(out, r->command);
+    if (needs_version_2(r, header)) {
+        put_varint(out, r->hashes_itself);
+        put_varint(out, r->can_save);
+        put_varint(out, header->relayed);
+    }
     chunk_end(out, start);
 }
 
@@ -165,6 +226,8 @@ static log_writer *create(const instep_store *store, const char *name, const rul
         return NULL;
     }
     log->tick_rate = header->setup.tick_rate;
+    log->is_version_2 = needs_version_2(r, header);
+    log->takes_keyframes = log_takes_keyframes(r, header);
     buffer_grow(&log->out, RESERVED_BYTES);
     put_header(&log->out, r, header);
     return log;
@@ -200,10 +263,11 @@ static uint64_t keyframe_spacing_s(size_t packed_size) {
 }
 
 void log_keyframe(log_writer *log, const snapshot *state) {
-    if (!is_live(log)) {
+    if (!takes_play(log)) {
         return;
     }
-    assert(state->tick >= log->tick && state->state.data);
+    assert(state->tick >= log->tick);
+    assert(state->state.data || (state->tick == 0 && log->is_version_2));
     const size_t start = begin_chunk(log, CHUNK_KEYFRAME);
     put_uint(&log->out, state->tick, 8);
     put_span(&log->out, state->roster);
@@ -217,11 +281,11 @@ void log_keyframe(log_writer *log, const snapshot *state) {
 }
 
 bool log_wants_keyframe(const log_writer *log) {
-    return is_live(log) && log->tick >= log->next_keyframe_tick;
+    return is_live(log) && log->takes_keyframes && log->tick >= log->next_keyframe_tick;
 }
 
 void log_frame(log_writer *log, sealed_frame frame, uint32_t own_check) {
-    if (!is_live(log)) {
+    if (!takes_play(log)) {
         return;
     }
     log->tick++;
@@ -234,23 +298,34 @@ void log_frame(log_writer *log, sealed_frame frame, uint32_t own_check) {
         put_uint(&log->out, 0, 4); // the count, once it is known
     }
     logged_frame_put(&log->out, frame, own_check);
-    if (log->out.size >= SPILL_BYTES && !log->is_last_write) {
+    if (log->out.size >= log->held + SPILL_BYTES && !log->is_last_write) {
         write_gathered(log);
     }
 }
 
-void log_desync_mark(log_writer *log, uint64_t tick, uint32_t seat) {
-    if (is_live(log)) {
+static void put_mark(log_writer *log, uint64_t tick, uint32_t seat, bool tied) {
+    if (takes_play(log)) {
         const size_t start = begin_chunk(log, CHUNK_MARK);
         put_uint(&log->out, tick, 8);
         put_varint(&log->out, seat);
+        if (tied) {
+            put_varint(&log->out, 1);
+        }
         chunk_end(&log->out, start);
     }
 }
 
+void log_desync_mark(log_writer *log, uint64_t tick, uint32_t seat) {
+    put_mark(log, tick, seat, false);
+}
+
+void log_tie_mark(log_writer *log, uint64_t tick) {
+    put_mark(log, tick, INSTEP_NO_SEAT, true);
+}
+
 void log_chunk(log_writer *log, chunk_kind kind, span body) {
     assert(body.size <= CHUNK_MAX_BYTES);
-    if (is_live(log)) {
+    if (takes_play(log)) {
         const size_t start = begin_chunk(log, kind);
         put_bytes(&log->out, body.data, body.size);
         chunk_end(&log->out, start);
@@ -262,7 +337,7 @@ static void append_piece(void *user, span piece) {
 }
 
 bool log_failed_step(log_writer *log, const step_attempt *attempt, step_failure cause) {
-    if (!is_live(log)) {
+    if (!takes_play(log)) {
         return false;
     }
     end_frames(log);
@@ -299,8 +374,9 @@ bool log_rescue(log_writer *log, const step_attempt *attempt, step_failure cause
     const bool fits = failed_step_put(attempt, cause, signal, stream_piece, log);
     write_through(log, buffer_span(&log->out));
     buffer_clear(&log->out);
+    log->held = 0;
     log->has_preamble = true;
-    return fits && is_live(log);
+    return fits && takes_play(log);
 }
 
 instep_status log_flush(log_writer *log, instep_error *error) {
@@ -313,8 +389,9 @@ instep_status log_flush(log_writer *log, instep_error *error) {
         return error_set(error, log->failure.status, "%s", log->failure.message);
     }
     if (is_live(log) && log->refusal.status != INSTEP_OK) {
+        const instep_status status = log->refusal.status;
         log->refusal.status = INSTEP_OK;
-        return error_set(error, INSTEP_ERROR_BUSY, "%s", log->refusal.message);
+        return error_set(error, status, "%s", log->refusal.message);
     }
     return INSTEP_OK;
 }
@@ -323,10 +400,15 @@ instep_status log_close(log_writer *log, uint64_t tick, uint64_t hash, instep_er
     if (!log) {
         return INSTEP_OK;
     }
-    const size_t start = begin_chunk(log, CHUNK_END);
-    put_uint(&log->out, tick, 8);
-    put_uint(&log->out, hash, 8);
-    chunk_end(&log->out, start);
+    if (!log->has_given_up) {
+        const size_t start = begin_chunk(log, CHUNK_END);
+        put_uint(&log->out, tick, 8);
+        put_uint(&log->out, hash, 8);
+        chunk_end(&log->out, start);
+    }
+    if (!log->takes_keyframes && log->refusal.status == INSTEP_ERROR_BUSY) {
+        log->refusal.status = INSTEP_OK; // nothing has been lost, unless this write fails
+    }
     log->is_last_write = true;
     return finish(log, error);
 }
@@ -339,6 +421,9 @@ static void put_desync(log_writer *log, const desync_record *record) {
     put_varint(&log->out, record->loop);
     build_put(&log->out, &record->server_build);
     build_put(&log->out, &record->client_build);
+    if (record->tied) {
+        put_varint(&log->out, 1);
+    }
     chunk_end(&log->out, start);
 }
 

@@ -25,6 +25,16 @@ typedef struct log_header {
     bool relayed;     // the checks are those that the players agreed on
 } log_header;
 
+// Whether such a log can be given keyframes after its first, and so carry on after a gap.
+static inline bool log_takes_keyframes(const rules *r, const log_header *header) {
+    return r->can_save && !(header->relayed && header->author == LOG_BY_SERVER);
+}
+
+enum {
+    // What a log that takes no keyframes holds for a sink that is busy, before it gives up.
+    LOG_HELD_BYTES = 16 * 1024 * 1024
+};
+
 typedef struct log_writer log_writer;
 
 // Opens "match.instep" and writes its header and schemas. The rules must outlive the writer.
@@ -34,6 +44,8 @@ log_writer *log_open(const instep_store *store, const rules *r, const log_header
 
 // A state of the server's from which the frames that follow carry on. A log starts with one. Its
 // tick may be past the last frame's (a gap) or the same (after a resync), but never before it.
+// Under a relay or for a game that cannot save, tick 0 may come with its spans missing, which
+// stands for the state that the game makes.
 void log_keyframe(log_writer *log, const snapshot *state);
 // Whether the next state should be offered as a keyframe, to keep seeking fast or to end a gap.
 bool log_wants_keyframe(const log_writer *log);
@@ -42,6 +54,8 @@ bool log_wants_keyframe(const log_writer *log);
 void log_frame(log_writer *log, sealed_frame frame, uint32_t own_check);
 // Notes that `seat` disagreed about `tick`, which may be long past.
 void log_desync_mark(log_writer *log, uint64_t tick, uint32_t seat);
+// Notes that a relay's players disagreed about `tick`, with no majority.
+void log_tie_mark(log_writer *log, uint64_t tick);
 // Appends a chunk that playing the log does not need, such as CHUNK_NETWORK. Read it back with
 // log_next_chunk.
 void log_chunk(log_writer *log, chunk_kind kind, span body);
@@ -50,9 +64,10 @@ bool log_failed_step(log_writer *log, const step_attempt *attempt, step_failure 
 // The same for a process that may be dying: it allocates nothing, and hands everything to the sink.
 bool log_rescue(log_writer *log, const step_attempt *attempt, step_failure cause, uint32_t signal);
 
-// Hands what has gathered to the sink; call it once a second. INSTEP_ERROR_BUSY, returned once for
-// each gap, means that the sink refused some frames and the log will carry on from a keyframe.
-// After any other failure, which is also returned once, the writer keeps nothing more.
+// Hands what has gathered to the sink; call it once a second. INSTEP_ERROR_BUSY is returned once
+// each time that the sink starts to refuse. The log then has a gap and carries on from a keyframe
+// or, if it takes none, holds what was refused. Past LOG_HELD_BYTES it ends early, and returns
+// INSTEP_ERROR_LIMIT. After any other failure, also returned once, the writer keeps nothing more.
 instep_status log_flush(log_writer *log, instep_error *error);
 // Marks the log as whole, with the author's last tick and full hash, then flushes, closes and
 // frees.

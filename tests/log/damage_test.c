@@ -116,7 +116,7 @@ TEST(an_empty_file_another_kind_of_file_and_a_newer_format_are_named) {
         refusal_of((span){(const uint8_t *)LOG_MAGIC "\x07\0\0\0", 12}, &tally_game);
     assert_int_equal(newer.status, INSTEP_ERROR_VERSION);
     assert_says(newer.message, "version 7");
-    assert_says(newer.message, "version 1");
+    assert_says(newer.message, "version 2");
 }
 
 // A match of 30 ticks whose writer has not finished, then one more chunk with sound checksums.

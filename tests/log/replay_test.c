@@ -196,10 +196,10 @@ TEST(the_timeline_has_seat_changes_desyncs_and_resyncs_in_order) {
     recording_close(r);
 
     const log_mark wanted[] = {
-        {INSTEP_EVENT_JOINED, 1, 0, "ada"},  {INSTEP_EVENT_JOINED, 1, 1, "bo"},
-        {INSTEP_EVENT_JOINED, 20, 2, "cy"},  {INSTEP_EVENT_DESYNC, 25, 2, "cy"},
-        {INSTEP_EVENT_LEFT, 40, 2, "cy"},    {INSTEP_EVENT_DESYNC, 50, 1, "bo"},
-        {INSTEP_EVENT_RESYNCED, 52, 1, "bo"}};
+        {INSTEP_EVENT_JOINED, 1, 0, "ada", false},  {INSTEP_EVENT_JOINED, 1, 1, "bo", false},
+        {INSTEP_EVENT_JOINED, 20, 2, "cy", false},  {INSTEP_EVENT_DESYNC, 25, 2, "cy", false},
+        {INSTEP_EVENT_LEFT, 40, 2, "cy", false},    {INSTEP_EVENT_DESYNC, 50, 1, "bo", false},
+        {INSTEP_EVENT_RESYNCED, 52, 1, "bo", false}};
     log_file *file = must_open_file(recording_bytes(r));
     log_timeline timeline;
     assert_int_equal(log_timeline_read(file, &timeline, NULL), INSTEP_OK);

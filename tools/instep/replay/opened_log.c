@@ -89,7 +89,8 @@ static void try_name(void *user, const char *name) {
     instep_error ignored;
     log_file *file = open_file(s->found->text, &ignored);
     s->done = file && file->is_desync && file->header.match_id == s->match_id &&
-              file->desync.tick == s->tick && file->desync.seat == s->seat;
+              file->desync.tick == s->tick &&
+              (file->desync.seat == s->seat || (file->desync.tied && s->seat == INSTEP_NO_SEAT));
     log_file_close(file);
 }
 

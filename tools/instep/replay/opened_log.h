@@ -30,7 +30,8 @@ void opened_log_close(opened_log *log);
 // A replay at the first tick, or NULL with the reason.
 instep_replay *opened_log_replay(const opened_log *log, instep_error *error);
 
-// Looks in the log's folder for the desync log of this match, tick and seat.
+// Looks in the log's folder for the desync log of this match, tick and seat. A tie's mark has
+// no seat, and finds any log of that tie.
 bool opened_log_find_desync(const opened_log *log, uint64_t tick, uint32_t seat, file_path *found);
 
 // "instep SUBCOMMAND PATH", with this log's --game. The caller frees it.
