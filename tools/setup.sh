@@ -8,7 +8,7 @@ processors=$(getconf _NPROCESSORS_ONLN)
 # Debian's and Ubuntu's names.
 build_packages=(gcc libc6-dev make cmake pkg-config libenet-dev libsdl2-dev libsdl2-ttf-dev
     libxxhash-dev libzstd-dev libsodium-dev libpopt-dev libcjson-dev libpng-dev libcmocka-dev
-    fonts-dejavu-core)
+    libdw-dev fonts-dejavu-core)
 test_packages=(g++ clang gdb xvfb xauth xdotool patch python3-dissononce)
 
 say() {

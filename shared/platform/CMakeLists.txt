@@ -6,4 +6,5 @@ target_link_libraries(instep_platform PUBLIC instep_base Threads::Threads ${CMAK
 
 if(INSTEP_PROGRAMS)
     add_subdirectory(os)
+    add_subdirectory(elf)
 endif()

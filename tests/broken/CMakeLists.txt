@@ -82,9 +82,54 @@ foreach(kind described undescribed)
     synctest_case(catches_${kind}_state_in_globals 1 "${game} --set fault=2" "\"second-copy\"")
 endforeach()
 synctest_case(names_the_field_that_load_forgets 1 "--game ./described_chain.so --set fault=1"
-              "^  sum +server" "unsaved member")
+              "^  sum +server" "lossy `save` or `load`")
 synctest_case(names_the_byte_that_load_forgets 1 "--game ./undescribed_chain.so --set fault=1"
-              "^  byte 0 +server" "unsaved member")
+              "^  byte 0 +server" "lossy `save` or `load`")
+synctest_case(names_a_static_by_its_line 1 "--game ./broken.so --set fault=1"
+              "^  spawn::spawned  .*broken.c:[0-9]+")
+
+# The game made of globals, in each shape.
+test_module(port_hash port.c -DGIVES_HASH)
+test_module(port_save port.c -DGIVES_SAVE -DDESCRIBED)
+test_module(port_both port.c -DGIVES_HASH -DGIVES_SAVE)
+test_module(port_unflagged port.c -DGIVES_HASH -DHIDES_ITS_GLOBALS)
+test_module(port_without_lines port.c -DGIVES_SAVE -g0)
+
+function(port_case name status shape fault)
+    synctest_case(port_${name} ${status} "--game ./port_${shape}.so --set fault=${fault}" ${ARGN})
+endfunction()
+
+port_case(passes_with_hash_alone 0 hash 0 ${passes} "^Left out: restore, .*`save`")
+port_case(passes_with_save 0 save 0 ${passes} "restore, reload, rewind, second-match")
+port_case(passes_with_hash_and_unequal_saves 0 both 0 ${passes} "late-join, second-look")
+port_case(needs_single_world 1 unflagged 0 "\"second-copy\"" "Set `single_world`")
+port_case(create_counts_matches 1 save 1 "^Desync at tick 0:" "\"second-match\"" "^  create::matches ")
+port_case(create_forgets_a_global 1 hash 2 "^Desync at tick 1:" "\"second-match\"" "^  streak "
+          "^  hash  server [0-9a-f]{16}" "`save` and `load` would show")
+port_case(sorts_ties 1 hash 3 "^Desync at tick 1:" "\"sort-ties\"")
+port_case(reads_a_decimal_point 1 save 4 "^  score +server 6 +client 5" "\"locale\"")
+port_case(collates 1 hash 5 "\"locale\"")
+port_case(reads_the_time_zone 1 hash 6 "\"time-zone\"")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|aarch64")
+    port_case(has_subnormal_floats 1 save 7 "^Desync at tick 32:" "\"float-mode\"")
+endif()
+port_case(reads_the_environment 1 hash 8 "^Desync at tick 100:" "\"environment\"")
+port_case(needs_a_player 1 hash 9 "^Failed at tick 1: .*crashed" "\"empty-seats\"" "having a player")
+port_case(load_forgets_a_member 1 save 10 "`load` does not give back" "^  current.score  .*port.c:")
+port_case(save_forgets_two_among_harmless_globals 1 save 11 "lossy `save` or `load`: `step` reads"
+          "once these globals" "^  current.wave_clock " "^  streak " "no effect here: .* and [12] more")
+port_case(names_symbols_without_lines 1 without_lines 11 "^  current$" "^  streak$")
+port_case(load_refuses_its_own_state 1 both 12 "`load` refused the state of tick 40" "lossy `save`")
+port_case(save_leaves_bytes_unset 1 without_lines 13 "^  byte 8 " "\"unset-bytes\"")
+port_case(saves_an_unset_block 1 save 14 "^  spare " "\"unset-memory\"")
+port_case(saves_an_unset_local 1 save 15 "^  spare " "\"unset-memory\"")
+port_case(hashes_an_address 1 both 16 "only `hash` differs" "`hash` reads an address")
+port_case(hashes_what_is_not_saved 1 both 17 "lossy `save` or `load`" "^  current.wave_clock ")
+port_case(save_changes_the_state 1 both 18 "\"second-look\"")
+port_case(may_need_its_variables 0 hash 19 ${passes} "^Left out: environment")
+port_case(may_use_floats 0 hash 20 ${passes} "depend on the rounding mode")
+synctest_case(port_globals_as_json 1 "--game ./port_save.so --set fault=10 --json"
+              "\"name\":.\"current.score\"" "\"matters\":.true" "\"matters\":.false")
 
 synctest_case(refuses_a_missing_module 2 "--game ./missing.so" "missing.so")
 synctest_case(refuses_a_module_without_entry_point 2 "--game ./no_entry_point.so" "INSTEP_MODULE")

@@ -20,6 +20,6 @@ diff --unified=0 --label declared --label exported <(declared "$2") - <<<"$expor
 
 dynamic=$(readelf --dynamic "$library")
 grep -F 'soname: [libinstep.so.1]' <<<"$dynamic"
-if grep -Ei 'NEEDED.*(sdl|popt|cjson|png)' <<<"$dynamic"; then
+if grep -Ei 'NEEDED.*(sdl|popt|cjson|png|libdw|libelf)' <<<"$dynamic"; then
     exit 1
 fi

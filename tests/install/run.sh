@@ -203,7 +203,7 @@ deb() {
     expect 0 cpack --config "$build_dir/CPackConfig.cmake" -B package
     local package=(package/instep_*.deb) name
     expect 0 dpkg-deb --field "${package[0]}" Depends
-    for name in libc6 libenet libsodium libzstd libsdl2-2 libsdl2-ttf libpng libpopt libcjson; do
+    for name in libc6 libenet libsodium libzstd libsdl2-2 libsdl2-ttf libpng libpopt libcjson libdw; do
         printed "(^| )$name"
     done
     never_printed '-dev|cmocka'

@@ -13,6 +13,7 @@ pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
 if(INSTEP_PROGRAMS)
     pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+    pkg_check_modules(DW REQUIRED IMPORTED_TARGET libdw libelf)
     pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
     pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
     pkg_check_modules(SDL REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf)

@@ -1,1 +1,1 @@
-instep_part(os USES instep_platform)
+instep_part(os USES instep_platform m)

@@ -2,8 +2,7 @@
 #ifndef TOOLS_INSTEP_SYNCTEST_CHECKS_H
 #define TOOLS_INSTEP_SYNCTEST_CHECKS_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "sim/rules.h"
 
 // The first group each change one thing that a sound game does not depend on, and are tried in this
 // order when looking for the cause of a difference.
@@ -16,17 +15,30 @@ typedef enum check {
     CHECK_PADDING,
     CHECK_SCRATCH,
     CHECK_UNSET_MEMORY,
+    CHECK_UNSET_BYTES,
+    CHECK_SORT_TIES,
+    CHECK_LOCALE,
+    CHECK_TIME_ZONE,
+    CHECK_FLOAT_MODE,
+    CHECK_ENVIRONMENT,
     CHECK_RESTORE,
     CHECK_SECOND_COPY,
     CHECK_RELOAD,
     CHECK_REWIND,
+    STRETCH_CHECK_COUNT,
+
+    // These two play a match of their own.
+    CHECK_SECOND_MATCH = STRETCH_CHECK_COUNT,
+    CHECK_EMPTY_SEATS,
     OPTIONAL_CHECK_COUNT,
 
     CHECK_LATE_JOIN = OPTIONAL_CHECK_COUNT,
     CHECK_PLAY,
+    CHECK_SECOND_LOOK,
     CHECK_BOT,
     CHECK_AGAINST,
     CHECK_TOGETHER,
+    CHECK_ROUNDING, // gives only a note, since nearly all arithmetic on floats depends on it
     CHECK_COUNT
 } check;
 
@@ -48,5 +60,10 @@ typedef struct check_words {
 } check_words;
 
 const check_words *words_of_check(check c);
+
+// The checks that load a state, which only a game that can save gets.
+check_set checks_that_load(void);
+// The optional checks that can be made of this game.
+check_set checks_that_apply(const rules *r, bool is_module);
 
 #endif

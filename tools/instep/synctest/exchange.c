@@ -22,25 +22,39 @@ static file_path numbered_path(const char *folder, const char *kind, uint32_t nu
 void finding_free(finding *f) {
     buffer_free(&f->expected);
     buffer_free(&f->actual);
+    buffer_free(&f->globals);
     buffer_free(&f->output);
     *f = (finding){0};
 }
 
-void stretch_put_start(buffer *out, const snapshot *start) {
-    put_varint(out, start->tick);
-    put_span(out, start->roster);
-    put_span(out, start->state);
+void stretch_put_start(buffer *out, uint64_t tick, span roster, tick_state state) {
+    put_varint(out, tick);
+    stretch_put_tick(out, roster, state);
 }
 
-snapshot stretch_get_start(reader *in) {
-    snapshot start = {.tick = get_varint(in)};
-    start.roster = get_span(in);
-    start.state = get_span(in);
-    return start;
+void stretch_put_tick(buffer *out, span frame, tick_state state) {
+    put_span(out, frame);
+    put_uint(out, state.hash, sizeof state.hash);
+    put_span(out, state.bytes);
 }
 
-file_path stretch_path(const char *folder, uint32_t stretch) {
-    return numbered_path(folder, "stretch", stretch);
+stretch stretch_open(span recorded) {
+    stretch s = {.ticks = reader_of(recorded)};
+    s.start.tick = get_varint(&s.ticks);
+    s.start.roster = stretch_next(&s);
+    s.start.state = s.state.bytes;
+    return s;
+}
+
+span stretch_next(stretch *s) {
+    const span frame = get_span(&s->ticks);
+    s->state.hash = get_uint(&s->ticks, sizeof s->state.hash);
+    s->state.bytes = get_span(&s->ticks);
+    return frame;
+}
+
+file_path stretch_path(const char *folder, uint32_t number) {
+    return numbered_path(folder, "stretch", number);
 }
 
 FILE *progress_open(const char *folder, role r) {
@@ -100,6 +114,9 @@ instep_status finding_write(const char *folder, role r, const finding *f, instep
     put_varint(&bytes, f->outcome);
     put_varint(&bytes, f->tick);
     put_text(&bytes, f->error.message);
+    put_varint(&bytes, f->expected_hash);
+    put_varint(&bytes, f->actual_hash);
+    put_span(&bytes, buffer_span(&f->globals));
     put_span(&bytes, buffer_span(&f->expected));
     put_span(&bytes, buffer_span(&f->actual));
     const instep_status status = bytes.failed
@@ -122,6 +139,9 @@ instep_status finding_read(const char *folder, role r, finding *f, instep_error 
     f->outcome = (outcome)get_bounded(&in, OUTCOME_CANNOT_RUN);
     f->tick = get_varint(&in);
     get_text(&in, f->error.message, sizeof f->error.message);
+    f->expected_hash = get_varint(&in);
+    f->actual_hash = get_varint(&in);
+    get_copy(&in, &f->globals);
     get_copy(&in, &f->expected);
     get_copy(&in, &f->actual);
     buffer_free(&bytes);

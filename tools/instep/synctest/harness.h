@@ -12,8 +12,10 @@ typedef struct harness {
     rules *rules;
     world *world;
     world *second;      // another copy of the game, or NULL
-    poisoner *poisoner; // NULL if the game saves and loads its own state
-    buffer state;       // the world's, as of the last harness_encode
+    poisoner *poisoner; // NULL if the game holds its own state
+    uint64_t hash;      // the world's, as of the last harness_look
+    buffer state;       // the same; empty if the game cannot save
+    uint64_t last_load; // if not 0, work stops with no finding after so many
     buffer roster;
     FILE *progress_file;
     progress progress;
@@ -28,14 +30,23 @@ bool harness_succeeded(harness *h, instep_status status);
 // Replaces the world with a new one, at tick 0.
 bool harness_new_world(harness *h);
 bool harness_load(harness *h, const snapshot *from);
-// Loads into the second copy, leaving the world alone.
-bool harness_load_second(harness *h, const snapshot *from);
 bool harness_step(harness *h, span frame);
-bool harness_encode(harness *h);
-// Encodes the state and compares it.
-bool harness_expect_state(harness *h, span expected);
+// Hashes the state, and encodes it if the game can save.
+bool harness_look(harness *h);
+// Looks at the state and compares it.
+bool harness_expect_state(harness *h, tick_state expected);
 
-// Tells the parent process where we are, so that it can name the tick of a crash or a hang.
-void harness_note_progress(harness *h, uint64_t tick, bool in_bot);
+static inline tick_state harness_seen(const harness *h) {
+    return (tick_state){h->hash, buffer_span(&h->state)};
+}
+
+// Makes the second copy the world, and the world the second copy.
+void harness_swap_copies(harness *h);
+
+// These tell the parent process where we are, so that it can place a crash or a hang.
+void harness_begin(harness *h, activity doing, uint64_t tick);
+void harness_set_stage(harness *h, check stage);
+// Only shows that the work goes on.
+void harness_note_progress(harness *h);
 
 #endif

@@ -20,6 +20,8 @@ struct players {
     instep_setup setup;
     instep_rng rng;
     uint32_t joins;
+    turnout turnout;
+    bool started; // the first players have joined
     buffer frame, input;
     player seats[INSTEP_MAX_SEATS];
 };
@@ -75,6 +77,29 @@ static void change_some_seat(players *all) {
     }
 }
 
+static void change_seats(players *all) {
+    if (all->turnout != TURNOUT_USUAL) {
+        const bool leave = all->turnout == TURNOUT_NOBODY;
+        for (uint32_t seat = 0; seat < all->setup.seat_count; seat++) {
+            if (all->seats[seat].bot && (leave || !all->seats[seat].away)) {
+                change_seat(all, seat, leave ? INSTEP_SEAT_LEFT : INSTEP_SEAT_WENT_AWAY);
+            }
+        }
+        all->started &= !leave;
+    } else if (!all->started) {
+        for (uint32_t seat = 0; seat < all->setup.players; seat++) {
+            change_seat(all, seat, INSTEP_SEAT_JOINED);
+        }
+        all->started = true;
+    } else if (instep_rng_below(&all->rng, TICKS_PER_SEAT_CHANGE) == 0) {
+        change_some_seat(all);
+    }
+}
+
+void players_set_turnout(players *all, turnout who) {
+    all->turnout = who;
+}
+
 static instep_status add_input(players *all, const world *w, uint32_t seat, record_kind kind,
                                const void *input, instep_error *error) {
     const schema *s = kind == RECORD_HELD ? all->rules->held : all->rules->command;
@@ -111,13 +136,7 @@ static instep_status take_turn(players *all, const world *w, uint32_t seat, inst
 
 instep_status players_make_frame(players *all, const world *w, span *frame, instep_error *error) {
     buffer_clear(&all->frame);
-    if (world_tick(w) == 0) {
-        for (uint32_t seat = 0; seat < all->setup.players; seat++) {
-            change_seat(all, seat, INSTEP_SEAT_JOINED);
-        }
-    } else if (instep_rng_below(&all->rng, TICKS_PER_SEAT_CHANGE) == 0) {
-        change_some_seat(all);
-    }
+    change_seats(all);
     instep_status status = INSTEP_OK;
     for (uint32_t seat = 0; status == INSTEP_OK && seat < all->setup.seat_count; seat++) {
         status = take_turn(all, w, seat, error);

@@ -6,10 +6,6 @@
 #include "cli/report.h"
 #include "sim/layout.h"
 
-enum {
-    STACK_BYTES = 32 * 1024
-};
-
 // Where one node of the schema has padding.
 typedef struct node_padding {
     size_t alignment;
@@ -124,11 +120,4 @@ static void fill_elements(const poisoner *p, const schema_node *node, uint8_t *f
 
 void poison_state(const poisoner *p, void *state, uint8_t padding, uint8_t dead_slots) {
     fill_elements(p, p->nodes, state, 1, false, (fills){padding, dead_slots});
-}
-
-void poison_stack(uint8_t byte) {
-    // Called through a volatile pointer, or the compiler would drop a write that nobody reads.
-    void *(*volatile fill)(void *, int, size_t) = memset;
-    uint8_t area[STACK_BYTES];
-    fill(area, byte, sizeof area);
 }

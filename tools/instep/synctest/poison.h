@@ -19,7 +19,4 @@ void poisoner_destroy(poisoner *p);
 // spared, unless one is so small that it looks like padding.
 void poison_state(const poisoner *p, void *state, uint8_t padding, uint8_t dead_slots);
 
-// Fills the stack that the caller's next call will use.
-void poison_stack(uint8_t byte);
-
 #endif

@@ -11,6 +11,7 @@ typedef struct test_plan {
     instep_setup setup;
     uint64_t ticks;
     check_set checks; // the optional ones
+    bool is_module;
     uint64_t timeout_us;
     bool shows_progress;
 } test_plan;
@@ -20,7 +21,13 @@ typedef struct verdict {
     check check;        // that made the finding
     uint64_t join_tick; // where the process that made it began
     uint32_t stretches; // that passed
+    bool
+        needs_environment; // the game would not run with other variables, so that check was dropped
+    bool rounding_matters;
 } verdict;
+
+// Whether it is a fault that nothing but loading a state brought out.
+bool verdict_follows_load(const verdict *v);
 
 // The caller frees the finding.
 verdict search_for_fault(const test_plan *plan);

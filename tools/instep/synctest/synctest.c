@@ -13,11 +13,6 @@ enum {
     USUAL_SEATS = 8
 };
 
-// The checks that work by standing in for a module's imports.
-#define MODULE_CHECKS (check_bit(CHECK_CLOCK) | check_bit(CHECK_RANDOM) | check_bit(CHECK_MATHS))
-// Those that need the state to be Instep's own struct.
-#define STRUCT_CHECKS (check_bit(CHECK_DEAD_SLOTS) | check_bit(CHECK_PADDING))
-
 typedef struct request {
     test_plan plan;
     game_settings settings;
@@ -49,7 +44,7 @@ static void parse(request *r, int argc, char **argv) {
             "Finds desyncs before players do, with no network. Bots and random players play a\n"
             "match; fresh processes then play it again from snapshots, with everything that\n"
             "a game must not depend on disturbed. Exits with 1 at the first difference, and\n"
-            "names its tick, its fields and its likely cause.",
+            "names its tick, its fields, its likely cause and the globals behind it.",
         .examples = "  instep synctest --game ./pong.so\n"
                     "  instep synctest --game ./pong-gcc.so --against ./pong-clang.so\n"
                     "  instep synctest --game archers --set units=500 --seed 7 --ticks 10000\n"};
@@ -140,9 +135,9 @@ static int run(int argc, char **argv) {
     if (game_choose(r.plan.game, &chosen, &error) != INSTEP_OK) {
         return report_failure(EXIT_USAGE, "%s", error.message);
     }
-    r.plan.checks &=
-        ~((chosen.module ? 0 : MODULE_CHECKS) | (chosen.game->save ? STRUCT_CHECKS : 0));
     rules *game = or_out_of_memory(rules_create(chosen.game, NULL));
+    r.plan.is_module = chosen.module != NULL;
+    r.plan.checks &= checks_that_apply(game, r.plan.is_module);
     const int status = test(&r, game);
     rules_destroy(game);
     game_release(&chosen);

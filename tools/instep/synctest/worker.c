@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "platform/os/console.h"
 #include "platform/os/files.h"
+#include "tools/instep/synctest/fake_libc.h"
 
 enum {
     POLL_US = 2000,
@@ -18,11 +19,13 @@ void worker_start(worker *w, const char *game, const job *j) {
     file_path self;
     const char *const arguments[] = {self.text, "synctest", WORKER_WORD, w->folder,
                                      role_word, game,       NULL};
+    const char *const environment[] = {fake_libc_variable(j->checks), NULL};
     w->role = j->role;
+    w->timeout_us = j->timeout_us;
     if (!program_path(&self)) {
         error_set(&w->finding.error, INSTEP_ERROR_FILE, "cannot find this program's own file");
     } else if (job_write(w->folder, j, &w->finding.error) == INSTEP_OK) {
-        w->child = child_start(&(child_config){.arguments = arguments, .merge_errors = true},
+        w->child = child_start(&(child_config){arguments, environment, .merge_errors = true},
                                &w->finding.error);
     }
     w->finding.outcome = w->child ? OUTCOME_SAME : OUTCOME_CANNOT_RUN;
@@ -52,10 +55,11 @@ static bool gather_output(worker *w) {
 
 static void blame_game(worker *w, outcome result, const char *what) {
     const progress last = progress_read(w->folder, w->role);
+    w->finding.where = last;
     w->finding.outcome = result;
     w->finding.tick = last.tick;
-    error_set(&w->finding.error, INSTEP_ERROR_GAME, "the game%s %s", last.in_bot ? "'s bot" : "",
-              what);
+    error_set(&w->finding.error, INSTEP_ERROR_GAME, "the game%s %s",
+              last.doing == DOING_BOTS ? "'s bot" : "", what);
     worker_stop(w);
 }
 
@@ -67,6 +71,7 @@ static void collect_finding(worker *w, child_exit how) {
     } else {
         snprintf(what, sizeof what, "ended its child process, with status %d", how.status);
     }
+    w->finding.where = progress_read(w->folder, w->role);
     if (finding_read(w->folder, w->role, &w->finding, NULL) != INSTEP_OK ||
         (how.status != 0 && w->finding.outcome == OUTCOME_SAME)) {
         blame_game(w, OUTCOME_CRASH, what);

@@ -13,7 +13,7 @@ typedef struct worker {
     finding finding;
 } worker;
 
-// Set `folder` and `timeout_us` first. If it cannot start, the finding says why.
+// Set `folder` first. If it cannot start, the finding says why.
 void worker_start(worker *w, const char *game, const job *j);
 
 // Waits until the file `awaited` exists, and returns true; or until the worker is done, and has a

@@ -2,18 +2,46 @@
 
 #include "cli/game_options.h"
 #include "tools/instep/synctest/checker.h"
+#include "tools/instep/synctest/empty_seats.h"
 #include "tools/instep/synctest/fake_libc.h"
+#include "tools/instep/synctest/lost_globals.h"
+#include "tools/instep/synctest/poisoned_calls.h"
 #include "tools/instep/synctest/reference_run.h"
 
-static void do_job(harness *h, const instep_game *game) {
-    h->rules = or_out_of_memory(rules_create(game, NULL));
-    h->poisoner = game->save ? NULL : poisoner_create(h->rules->state);
-    fake_libc_install(game, h->job.checks, h->job.salt);
+static void check_recorded_stretch(harness *h) {
+    const file_path path = stretch_path(h->folder, h->job.stretch);
+    buffer recorded = {0};
+    if (harness_succeeded(h, file_read_whole(path.text, &recorded, &h->finding.error))) {
+        check_stretch(h, buffer_span(&recorded));
+    }
+    buffer_free(&recorded);
+}
+
+static void play_role(harness *h, const game_file *file) {
     if (h->job.role == ROLE_REFERENCE) {
         reference_run_record(h);
+    } else if (h->job.role == ROLE_CHECKER) {
+        check_recorded_stretch(h);
+    } else if (h->job.role == ROLE_EMPTY_SEATS) {
+        play_with_empty_seats(h);
     } else {
-        check_stretch(h);
+        name_lost_globals(h, file);
     }
+}
+
+static void do_job(harness *h, const instep_game *game) {
+    instep_error *error = &h->finding.error;
+    h->rules = or_out_of_memory(rules_create(game, NULL));
+    h->poisoner = game->create ? NULL : poisoner_create(h->rules->state);
+    poisoned_calls_install(&h->rules->game, true);
+    game_file *file = game_file_open(game);
+    if (!file) {
+        harness_succeeded(h, error_set(error, INSTEP_ERROR_FILE, "cannot read the game's file"));
+    } else if (harness_succeeded(
+                   h, fake_libc_install(file, h->job.checks, h->job.salt, h->folder, error))) {
+        play_role(h, file);
+    }
+    game_file_close(file);
     world_destroy(h->world);
     world_destroy(h->second);
     poisoner_destroy(h->poisoner);
@@ -23,7 +51,7 @@ static void do_job(harness *h, const instep_game *game) {
 }
 
 int worker_main(char *const *words) {
-    const role r = words[1][0] == '0' + ROLE_REFERENCE ? ROLE_REFERENCE : ROLE_CHECKER;
+    const role r = (role)((unsigned)(words[1][0] - '0') % ROLE_COUNT);
     harness h = {.folder = words[0]};
     instep_error error;
     if (job_read(h.folder, r, &h.job, &error) != INSTEP_OK) {
@@ -35,6 +63,7 @@ int worker_main(char *const *words) {
         harness_succeeded(
             &h, error_set(&h.finding.error, INSTEP_ERROR_FILE, "cannot write in %s", h.folder));
     } else {
+        harness_set_stage(&h, CHECK_PLAY);
         if (harness_succeeded(&h, game_choose(words[2], &chosen, &h.finding.error))) {
             do_job(&h, chosen.game);
         }

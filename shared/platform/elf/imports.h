@@ -1,8 +1,8 @@
 // Swapping the functions that a loaded module calls in other libraries.
-#ifndef PLATFORM_OS_IMPORTS_H
-#define PLATFORM_OS_IMPORTS_H
+#ifndef PLATFORM_ELF_IMPORTS_H
+#define PLATFORM_ELF_IMPORTS_H
 
-#include <instep/game.h>
+#include "platform/elf/game_file.h"
 
 typedef void (*any_function)(void);
 
@@ -11,12 +11,12 @@ typedef struct import_swap {
     any_function replacement;
 } import_swap;
 
-// From now on the module that holds the game's `step` calls each replacement instead of the
+// From now on the game's module calls each replacement instead of the
 // function of that name. Other code is not affected, and a game linked into the program is left
 // alone.
-void imports_swap(const instep_game *game, const import_swap *swaps, size_t count);
+void imports_swap(const game_file *file, const import_swap *swaps, size_t count);
 
 // Swaps every way to read a clock for one that asks `now_ns`, which counts from 1970.
-void imports_swap_clocks(const instep_game *game, uint64_t (*now_ns)(void));
+void imports_swap_clocks(const game_file *file, uint64_t (*now_ns)(void));
 
 #endif

@@ -1,0 +1,1 @@
+instep_part(elf USES instep_platform PkgConfig::DW)

@@ -1,0 +1,66 @@
+#include "platform/posix.h"
+
+#include <malloc.h>
+#include <sys/mman.h>
+
+#include "platform/os/own_memory.h"
+
+enum {
+    MAX_DATA_REGION_BYTES = 1 << 30 // larger ones are only reserved, as a sanitizer's are
+};
+
+// A line is like "7f00a000-7f00c000 rw-p 00000000 00:00 0    [heap]".
+void memory_map_read(memory_map *map) {
+    map->count = 0;
+    FILE *lines = fopen("/proc/self/maps", "re");
+    if (!lines) {
+        return;
+    }
+    char line[8192];
+    while (map->count < MEMORY_MAX_REGIONS && fgets(line, sizeof line, lines)) {
+        char *rest;
+        const uintptr_t first = (uintptr_t)strtoull(line, &rest, 16);
+        const size_t size = (size_t)strtoull(rest + 1, &rest, 16) - first;
+        map->regions[map->count++] =
+            (memory_region){(uint8_t *)first, size, // NOLINT(performance-no-int-to-ptr)
+                            strncmp(rest, " rw-p", 5) == 0 && size <= MAX_DATA_REGION_BYTES &&
+                                !strstr(rest, "[stack]")};
+    }
+    fclose(lines);
+}
+
+static int compare_to_region(const void *address, const void *entry) {
+    const uintptr_t wanted = *(const uintptr_t *)address;
+    const memory_region *region = entry;
+    const uintptr_t first = (uintptr_t)region->first;
+    return wanted < first ? -1 : wanted - first >= region->size;
+}
+
+const memory_region *memory_map_find(const memory_map *map, uintptr_t address) {
+    return bsearch(&address, map->regions, map->count, sizeof *map->regions, compare_to_region);
+}
+
+// Being shared is what sets it apart in the map.
+void *memory_set_aside(size_t size) {
+    void *memory =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+// The source is volatile, or the compiler would call the sanitizer's memcpy after all.
+__attribute__((no_sanitize("address"))) void memory_copy_unchecked(void *to, const void *from,
+                                                                   size_t size) {
+    typedef uint64_t __attribute__((may_alias, aligned(1))) any_word;
+    size_t at = 0;
+    for (; at + sizeof(any_word) <= size; at += sizeof(any_word)) {
+        *(any_word *)((uint8_t *)to + at) =
+            *(const volatile any_word *)((const uint8_t *)from + at);
+    }
+    for (; at < size; at++) {
+        ((uint8_t *)to)[at] = ((const volatile uint8_t *)from)[at];
+    }
+}
+
+size_t heap_block_size(void *block) {
+    return malloc_usable_size(block);
+}
