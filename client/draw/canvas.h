@@ -53,6 +53,8 @@ void draw_ring(canvas *c, point centre, float radius, float width, colour ink);
 // Any simple polygon.
 void draw_polygon(canvas *c, const point *corners, size_t count, colour ink);
 void draw_outline(canvas *c, const point *corners, size_t count, float width, colour ink);
+// Stretches a block of colours, row after row, over `area`, without smoothing.
+void draw_pixels(canvas *c, box area, const uint32_t *pixels, uint32_t columns, uint32_t rows);
 // Adds light, which fades to nothing at `radius`.
 void draw_glow(canvas *c, point centre, float radius, colour ink);
 

@@ -1,4 +1,4 @@
-// How a built-in game is drawn and played. The play window, the replay viewer and the lab all go
+// How a game is drawn and played. The play window, the replay viewer and the lab all go
 // through this. A painter keeps its camera, sparks and selection to itself, never in the state.
 #ifndef CLIENT_DRAW_PAINTER_H
 #define CLIENT_DRAW_PAINTER_H
@@ -32,7 +32,8 @@ typedef struct spot {
     float radius;
 } spot;
 
-// Every function is required. The window keeps Esc, Tab, the F keys, the digits and F G H L N P R
+// A built-in game's has every function but `takes_key`. A module's has no `create`, `locate`,
+// `look_at` or `effect`, and no `draw` if its game has none. The window keeps Esc, Tab, the F keys, the digits and F G H L N P R
 // for itself, and the viewer Space, Home, End and the arrows too. The window's panels go down the
 // right side, so a game's own belong at the top left.
 typedef struct painter {
@@ -65,6 +66,9 @@ typedef struct painter {
     void (*input)(void *self, const SDL_Event *event, const scene *s, const controls *out);
     // Called once a render frame, after the events and before the client's update.
     void (*steer)(void *self, const scene *s, const controls *out);
+    // Whether the game wants a key even if the window has a use for it. A painter with this also
+    // gets input while the scene has no view, so that it misses no release of a key.
+    bool (*takes_key)(const void *self, SDL_Scancode position);
 } painter;
 
 // NULL unless `game` is a built-in one: a module may share its name and not its structs.

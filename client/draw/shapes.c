@@ -51,6 +51,31 @@ void draw_box(canvas *c, box area, colour ink) {
     fill_pixel_box(c, box_times(area, c->scale), ink);
 }
 
+// Which of `count` equal cells, laid from `start` over `length`, holds the middle of a pixel.
+static size_t cell_under(int pixel, float start, float length, uint32_t count) {
+    return (size_t)clamped((middle(pixel) - start) * (float)count / length, 0, (float)(count - 1));
+}
+
+void draw_pixels(canvas *c, box area, const uint32_t *pixels, uint32_t columns, uint32_t rows) {
+    area = box_times(area, c->scale);
+    const extent across = columns_touched(c, area.x + 0.5F, area.x + area.w - 0.5F);
+    const extent down = rows_touched(c, area.y + 0.5F, area.y + area.h - 0.5F);
+    const uint32_t *last = NULL;
+    for (int y = down.first; y < down.end && across.first < across.end; y++) {
+        const uint32_t *from = pixels + cell_under(y, area.y, area.h, rows) * columns;
+        uint32_t *row = pixel_row(c, y);
+        if (from == last) {
+            memcpy(row + across.first, pixel_row(c, y - 1) + across.first,
+                   (size_t)(across.end - across.first) * sizeof *row);
+            continue;
+        }
+        for (int x = across.first; x < across.end; x++) {
+            row[x] = from[cell_under(x, area.x, area.w, columns)];
+        }
+        last = from;
+    }
+}
+
 // The top or bottom rows of a rounded box, whose corners are centred on those of `core`.
 static void draw_round_end(canvas *c, box strip, box core, float radius, colour ink) {
     const extent columns = columns_touched(c, strip.x, strip.x + strip.w - 1);

@@ -11,7 +11,8 @@
 enum {
     LINE_BYTES = 1024,
     REPLACEMENT = 0xfffd,
-    ELLIPSIS = 0x2026
+    ELLIPSIS = 0x2026,
+    MAX_UNSTRETCHED_SIZE = 128 // in pixels; larger scalable text is stretched, to bound the cache
 };
 
 // Moves past one character. Bytes that are not UTF-8 and control characters show as a mark.
@@ -51,23 +52,47 @@ float text_width(int size, const char *text) {
     return (float)count_characters(text) * text_advance(size);
 }
 
-static void draw_character(canvas *c, point at, pen style, uint32_t character) {
-    const int pixel_size = (int)lroundf((float)style.size * c->scale);
-    const SDL_Surface *glyph = character == ' ' ? NULL : font_glyph(c->font, character, pixel_size);
-    if (!glyph) {
+// `at` and `stretch` are in pixels.
+static void draw_glyph(canvas *c, point at, uint32_t character, int size, float stretch,
+                       colour ink) {
+    const SDL_Surface *glyph = character == ' ' ? NULL : font_glyph(c->font, character, size);
+    if (!glyph || glyph->w == 0 || glyph->h == 0) {
         return;
     }
-    at = (point){roundf(at.x * c->scale), roundf((at.y + (float)style.size * 0.1F) * c->scale)};
-    const extent columns = columns_touched(c, at.x, at.x + (float)glyph->w - 1);
-    const extent rows = rows_touched(c, at.y, at.y + (float)glyph->h - 1);
-    const uint32_t weight = weight_of(style.ink);
+    at = (point){roundf(at.x), roundf(at.y)};
+    const extent columns = columns_touched(c, at.x, at.x + (float)glyph->w * stretch - 1);
+    const extent rows = rows_touched(c, at.y, at.y + (float)glyph->h * stretch - 1);
+    const uint32_t weight = weight_of(ink);
+    const float shrink = 1 / stretch;
     for (int y = rows.first; y < rows.end && columns.first < columns.end; y++) {
-        const uint32_t *from =
-            (const uint32_t *)glyph->pixels + (ptrdiff_t)(y - (int)at.y) * (glyph->pitch / 4);
+        const int line = (int)clamped(((float)y - at.y) * shrink, 0, (float)glyph->h - 1);
+        const uint32_t *from = (const uint32_t *)glyph->pixels + (ptrdiff_t)line * (glyph->pitch / 4);
         uint32_t *row = pixel_row(c, y);
         for (int x = columns.first; x < columns.end; x++) {
-            row[x] = pixel_mixed(row[x], style.ink, weight_of(from[x - (int)at.x]) * weight >> 8);
+            const int column = (int)clamped(((float)x - at.x) * shrink, 0, (float)glyph->w - 1);
+            row[x] = pixel_mixed(row[x], ink, weight_of(from[column]) * weight >> 8);
         }
+    }
+}
+
+static void draw_character(canvas *c, point at, pen style, uint32_t character) {
+    at.y += (float)style.size * 0.1F;
+    draw_glyph(c, point_times(at, c->scale), character, (int)lroundf((float)style.size * c->scale),
+               1, style.ink);
+}
+
+float scalable_text_width(float size, const char *text) {
+    return (float)count_characters(text) * size * 0.6F;
+}
+
+void draw_scalable_text(canvas *c, point at, float size, colour ink, const char *text) {
+    at = point_times(at, c->scale);
+    size *= c->scale;
+    const int rendered = (int)lroundf(clamped(size, 1, MAX_UNSTRETCHED_SIZE));
+    const float stretch = greater(size / MAX_UNSTRETCHED_SIZE, 1);
+    while (*text && at.x < (float)c->right) {
+        draw_glyph(c, at, next_character(&text), rendered, stretch, ink);
+        at.x += size * 0.6F;
     }
 }
 

@@ -27,6 +27,11 @@ float draw_text(canvas *c, point at, pen style, const char *text);
 PRINTF_LIKE(4, 5)
 float draw_textf(canvas *c, point at, pen style, const char *format, ...);
 
+// One line of any size, whose width is in exact proportion to that size, for a picture that is
+// scaled as a whole. `at` is its top left.
+float scalable_text_width(float size, const char *text);
+void draw_scalable_text(canvas *c, point at, float size, colour ink, const char *text);
+
 // One line, aligned in `area` and centred in its height. What does not fit ends in an ellipsis.
 PRINTF_LIKE(4, 5)
 void draw_label(canvas *c, box area, pen style, const char *format, ...);

@@ -33,11 +33,11 @@ box draw_side_bar(canvas *c, box *area, float width) {
     return box_inset(bar, PAD);
 }
 
-void draw_key_bar(canvas *c, box *area, const key_help *const *lists) {
-    static const key_help help[] = {{"H", "all keys"}, {NULL, NULL}};
+void draw_key_bar(canvas *c, box *area, const char *help_key, const key_help *const *lists) {
+    const key_help help[] = {{help_key, "all keys"}, {NULL, NULL}};
     const int size = area->w < 900 ? 11 : SMALL;
     const float row_height = draw_keys(NULL, *area, size, help);
-    const float help_width = text_width(size, key_cap(SDLK_h).text) + 10 * text_advance(size);
+    const float help_width = text_width(size, key_caps(help_key).text) + 10 * text_advance(size);
     box bar = draw_bottom_bar(c, area, row_height + 9);
     box_cut_top(&bar, 5);
     draw_keys(c, box_cut_right(&bar, help_width), size, help);

@@ -15,7 +15,7 @@ box draw_bottom_bar(canvas *c, box *area, float height);
 box draw_side_bar(canvas *c, box *area, float width);
 // The keys of a NULL-terminated array of lists, as many as fit in a row, and always the key for
 // help.
-void draw_key_bar(canvas *c, box *area, const key_help *const *lists);
+void draw_key_bar(canvas *c, box *area, const char *help_key, const key_help *const *lists);
 // A message across the top that must not be missed.
 PRINTF_LIKE(4, 5)
 void draw_banner(canvas *c, box *area, colour ink, const char *format, ...);

@@ -31,22 +31,43 @@ static const key_help all_keys[] = {
 
 static const key_help *game_keys(const play_window *p) {
     const painter *game_painter = p->game_view.painter;
-    if (!game_painter) {
-        return p->rules ? field_table_keys : no_keys;
-    }
-    if (play_is_steered(p)) {
+    if (game_painter && play_is_steered(p)) {
         return game_painter->keys;
+    }
+    if (!game_view_paints(&p->game_view)) {
+        return p->rules && p->rules->can_save ? field_table_keys : no_keys;
     }
     return p->status->seat == INSTEP_NO_SEAT ? game_painter->watcher_keys : no_keys;
 }
 
+// Whether the game has taken any key of a name such as "Tab" or "1 2".
+static bool is_taken(const play_window *p, const char *name) {
+    if (strcmp(name, "Tab") == 0) {
+        return game_view_takes_key(&p->game_view, SDL_SCANCODE_TAB);
+    }
+    for (; *name; name++) {
+        if (game_view_takes_key(&p->game_view, SDL_GetScancodeFromName((char[]){*name, '\0'}))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void draw_play_keys(canvas *c, box *area, const play_window *p) {
+    const char *help = is_taken(p, "H") ? "F1" : "H";
+    key_help own[SDL_arraysize(bar_keys)] = {{NULL, NULL}};
+    size_t count = 0;
+    for (const key_help *key = p->window.options.lesson ? lesson_keys : bar_keys; key->key; key++) {
+        if (!is_taken(p, key->key)) {
+            own[count++] = *key;
+        }
+    }
     if (instep_phase_is_over(p->status->phase)) {
-        draw_key_bar(c, area, (const key_help *const[]){window_base_keys, NULL});
+        draw_key_bar(c, area, help, (const key_help *const[]){window_base_keys, NULL});
     } else if (p->window.options.lesson) {
-        draw_key_bar(c, area, (const key_help *const[]){lesson_keys, game_keys(p), NULL});
+        draw_key_bar(c, area, help, (const key_help *const[]){own, game_keys(p), NULL});
     } else {
-        draw_key_bar(c, area, (const key_help *const[]){game_keys(p), bar_keys, NULL});
+        draw_key_bar(c, area, help, (const key_help *const[]){game_keys(p), own, NULL});
     }
 }
 
@@ -82,7 +103,20 @@ static void toggle_pause(play_window *p) {
     }
 }
 
+// Says why not, unless the game can save.
+static bool can_have(play_window *p, const char *topic, const char *feature) {
+    instep_error error;
+    if (p->rules && rules_require_saving(p->rules, feature, &error) != INSTEP_OK) {
+        toasts_add(&p->window.toasts, COLOUR_WARN, "%s: %s", topic, error.message);
+        return false;
+    }
+    return true;
+}
+
 static void toggle_prediction(play_window *p) {
+    if (!can_have(p, "Prediction", "rolling back")) {
+        return;
+    }
     instep_client_set_predict(p->match.client, !p->status->predict);
     toasts_add(
         &p->window.toasts, COLOUR_ACCENT, "Prediction: %s%s", p->status->predict ? "on" : "off",
@@ -90,8 +124,17 @@ static void toggle_prediction(play_window *p) {
 }
 
 static void toggle_ghost(play_window *p) {
-    p->ghost = !p->ghost;
     toasts *notices = &p->window.toasts;
+    if (!can_have(p, "Ghost", "a second world")) {
+        return;
+    }
+    if (p->rules && p->rules->game.single_world) {
+        toasts_add(notices, COLOUR_WARN,
+                   "Ghost: it needs a second world, and %s is a `single_world` game",
+                   p->rules->identity.name);
+        return;
+    }
+    p->ghost = !p->ghost;
     if (!p->ghost) {
         toasts_add(notices, COLOUR_ACCENT, "Ghost: off");
     } else if (play_is_predicting(p)) {
@@ -103,6 +146,10 @@ static void toggle_ghost(play_window *p) {
 }
 
 static void next_loop(play_window *p, bool backwards) {
+    if (p->status->loop == INSTEP_LOOP_FIXED &&
+        !can_have(p, "Loop", "coming back from a faulty loop")) {
+        return;
+    }
     const instep_loop loop = (instep_loop)((p->status->loop + (backwards ? 2U : 1U)) % 3);
     instep_client_set_loop(p->match.client, loop);
     toasts_add(&p->window.toasts, COLOUR_ACCENT, "Loop: %s", instep_loop_name(loop));

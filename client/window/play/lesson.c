@@ -40,6 +40,9 @@ static void draw_outcome(canvas *c, box area, const play_window *p) {
 }
 
 static const char *legend_of(const play_window *p) {
+    if (game_view_paints(&p->game_view) && !play_can_compare(p)) {
+        return "Outlines need a state in one struct";
+    }
     if (!p->server.client) {
         return "";
     }

@@ -31,7 +31,7 @@ typedef struct spectator_link {
 // It joins once we know that the game is one that we can draw. If it cannot, the lesson goes on
 // without the outlines.
 static void update_spectator(play_window *p, spectator_link *link, uint64_t now_us) {
-    if (p->window.options.lesson && p->rules && p->game_view.painter && !link->tried) {
+    if (p->window.options.lesson && play_can_compare(p) && !link->tried) {
         link->tried = true;
         instep_client_config config;
         if (server_ghost_prepare(&p->server, p->rules, p->status->game, &config)) {

@@ -68,7 +68,7 @@ verdict meter_verdict(const client_meter *m, const instep_client_info *status) {
         return (verdict){"no word from the server", "", COLOUR_WARN};
     }
     if (!status->in_sync) {
-        return (verdict){"out of sync", "not the server's world", COLOUR_BAD};
+        return (verdict){"out of sync", "not the others' world", COLOUR_BAD};
     }
     if (!behind && !slow) {
         return (verdict){"in time and in sync", "", COLOUR_GOOD};

@@ -28,12 +28,33 @@ void draw_desync_banner(canvas *c, box *area, const play_window *p) {
         }
         return;
     }
-    const char *outcome = repaired                               ? ", now repaired"
-                          : p->status->loop == INSTEP_LOOP_FIXED ? "; fetching the server's state"
-                                                                 : "; this loop plays on adrift";
-    draw_banner(c, area, repaired ? COLOUR_WARN : COLOUR_BAD, "Desync at tick %" PRIu64 "%s.%s%s",
-                p->desync_tick, outcome,
-                p->desync_path[0] ? " Send this file to the game's author:\n" : "", p->desync_path);
+    const char *outcome = "; fetching the agreed state";
+    if (repaired) {
+        outcome = ", now repaired";
+    } else if (p->rules && !p->rules->can_save) {
+        outcome = "; it is final, since repair needs the game's `save` and `load`";
+    } else if (p->status->loop != INSTEP_LOOP_FIXED) {
+        outcome = "; this loop plays on adrift";
+    }
+    draw_banner(c, area, repaired ? COLOUR_WARN : COLOUR_BAD,
+                "Desync at tick %" PRIu64 "%s.\n%s%s%s", p->desync_tick, outcome, p->desync_text,
+                p->desync_path[0] ? "\nSend this file to the game's author: " : "", p->desync_path);
+}
+
+void draw_missing_functions(canvas *c, box *area, const play_window *p) {
+    const instep_game *game = &p->rules->game;
+    const bool lacks_controls =
+        !game->controls && play_is_steered(p) && (game->held || game->command);
+    if (painter_for(p->status->game) || (game->draw && !lacks_controls)) {
+        return;
+    }
+    const char *advice = "`draw` for a picture here, and `controls` to play it";
+    if (game->draw) {
+        advice = "`controls` to play it here";
+    } else if (game->controls) {
+        advice = "`draw` for a picture here";
+    }
+    draw_banner(c, area, COLOUR_ACCENT, "Give %s %s; see <instep/window.h>.", game->name, advice);
 }
 
 static const char *name_of(const play_window *p, uint32_t seat) {
@@ -107,10 +128,13 @@ static void draw_lobby(canvas *c, box area, const play_window *p) {
 }
 
 static void draw_loading(canvas *c, box area, const play_window *p) {
+    const bool replays = p->rules && !p->rules->can_save;
     char body[64];
-    snprintf(body, sizeof body, "Fetching the state of the match: %.0f%%",
+    snprintf(body, sizeof body, "%s: %.0f%%",
+             replays ? "Playing the match from its start" : "Fetching the state of the match",
              (double)p->status->progress * 100);
-    const box room = draw_card(c, area, (card){COLOUR_TEXT, "Joining", body, 32});
+    const box room =
+        draw_card(c, area, (card){COLOUR_TEXT, replays ? "Catching up" : "Joining", body, 32});
     draw_progress(c, box_inset(room, 13), p->status->progress, COLOUR_ACCENT);
 }
 
@@ -119,7 +143,8 @@ static void draw_pause(canvas *c, box area, const play_window *p) {
     snprintf(title, sizeof title, "Paused by %s", name_of(p, p->status->paused_by));
     char body[96] = "";
     if (p->status->may_pause && p->status->seat != INSTEP_NO_SEAT) {
-        snprintf(body, sizeof body, "Press %s to resume", key_cap(SDLK_p).text);
+        snprintf(body, sizeof body, "Press %s%s to resume",
+                 play_game_has_key(p, SDL_SCANCODE_P) ? "F1 and then " : "", key_cap(SDLK_p).text);
     }
     draw_card(c, area, (card){COLOUR_ACCENT, title, body, 0});
 }
@@ -148,6 +173,14 @@ static void draw_interruption(canvas *c, box area, const play_window *p) {
     }
 }
 
+static void draw_failure(canvas *c, box area, const instep_client_info *s) {
+    const char *title = s->tick ? "Disconnected" : "Cannot join";
+    if (s->error.status == INSTEP_ERROR_DESYNC) {
+        title = "Out of sync";
+    }
+    draw_card(c, area, (card){COLOUR_BAD, title, s->error.message, 0});
+}
+
 void draw_notice(canvas *c, box area, const play_window *p) {
     switch (p->status->phase) {
     case INSTEP_PHASE_CONNECTING:
@@ -170,9 +203,7 @@ void draw_notice(canvas *c, box area, const play_window *p) {
         }
         break;
     case INSTEP_PHASE_FAILED:
-        draw_card(c, area,
-                  (card){COLOUR_BAD, p->status->tick ? "Disconnected" : "Cannot join",
-                         p->status->error.message, 0});
+        draw_failure(c, area, p->status);
         break;
     }
 }

@@ -42,8 +42,10 @@ static void draw_figures(canvas *c, box *area, const play_window *p, float gap) 
     draw_rule(c, area, gap);
     draw_rate(c, area, "up", COLOUR_TEXT, p->meter.bytes_up_per_s);
     draw_rate(c, area, "down", COLOUR_TEXT, p->meter.bytes_down_per_s);
-    draw_rate(c, area, "if state were sent", COLOUR_DIM,
-              (float)p->encoded.size * (float)s->setup.tick_rate);
+    if (p->rules->can_save) {
+        draw_rate(c, area, "if state were sent", COLOUR_DIM,
+                  (float)p->encoded.size * (float)s->setup.tick_rate);
+    }
     draw_rule(c, area, gap);
 }
 

@@ -48,13 +48,13 @@ static scene scene_of(const play_window *p) {
 
 void play_input(play_window *p, const SDL_Event *event, uint64_t now_us) {
     p->now_us = now_us;
-    if (window_base_input(&p->window, event) || play_key(p, event)) {
+    const bool is_games =
+        event->type == SDL_KEYDOWN && play_game_has_key(p, event->key.keysym.scancode);
+    if (!is_games && (window_base_input(&p->window, event) || play_key(p, event))) {
         return;
     }
     const scene s = scene_of(p);
-    if (s.view) {
-        game_view_input(&p->game_view, event, &s, &(controls){p, set_held_input, send_command});
-    }
+    game_view_input(&p->game_view, event, &s, &(controls){p, set_held_input, send_command});
 }
 
 void play_steer(play_window *p, uint64_t now_us) {
@@ -72,7 +72,10 @@ void play_steer(play_window *p, uint64_t now_us) {
 
 static void open_game(play_window *p) {
     p->rules = rules_create(p->status->game, NULL);
-    p->game_view = game_view_open(p->status->game, &p->status->setup);
+    if (!p->rules) {
+        return;
+    }
+    p->game_view = game_view_open(p->status->game, p->rules, &p->status->setup, INSTEP_NO_SEAT);
     if (p->match.auto_predict && p->game_view.painter && p->game_view.painter->predicts &&
         p->status->seat != INSTEP_NO_SEAT && p->status->loop == INSTEP_LOOP_FIXED) {
         instep_client_set_predict(p->match.client, true);
@@ -87,6 +90,7 @@ static void show_event(play_window *p, const instep_event *event) {
         p->desync_is_lesson = p->status->loop == INSTEP_LOOP_DELTA;
         p->desync_news_us = p->now_us;
         p->desync_path[0] = '\0';
+        snprintf(p->desync_text, sizeof p->desync_text, "%s", event->text);
         return;
     case INSTEP_EVENT_DESYNC_SAVED:
         p->desync_news_us = p->now_us;
@@ -149,16 +153,16 @@ void play_after_update(play_window *p) {
     const instep_view *view = scene_of(p).view;
     const bool new_second =
         meter_read(&p->meter, p->status, view ? view->rollback_ticks : 0, p->now_us);
-    if (view && (new_second || !p->game_view.painter || !p->encoded.data)) {
+    if (view && (new_second || !game_view_paints(&p->game_view) || !p->encoded.data)) {
         encode_state(p, view->confirmed);
     }
 }
 
 static void draw_world(play_window *p, canvas *c, const scene *s) {
-    if (!p->game_view.painter) {
+    if (!game_view_paints(&p->game_view)) {
         char title[128];
-        snprintf(title, sizeof title, "%s, live. Only its own client can draw or steer it.",
-                 p->rules->identity.name);
+        snprintf(title, sizeof title, "%s, live%s", p->rules->identity.name,
+                 p->rules->can_save ? "" : ". It has no `save`, so there are no fields to list.");
         draw_field_table(
             c, s->area, &p->game_view.table,
             &(field_table_content){title, p->rules->state, buffer_span(&p->encoded), NULL});
@@ -203,6 +207,9 @@ void play_draw(play_window *p, canvas *c) {
         draw_heading(c, &area, p);
     }
     draw_desync_banner(c, &area, p);
+    if (has_world) {
+        draw_missing_functions(c, &area, p);
+    }
     if (p->overlay && has_world) {
         draw_overlay(c, &area, p);
     }

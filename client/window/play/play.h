@@ -30,6 +30,7 @@ typedef struct play_window {
     uint64_t desync_tick, desync_news_us; // of the latest; the time is 0 if there is no banner
     bool desync_is_lesson;                // the delta loop caused it, so it is no bug to report
     char desync_path[INSTEP_MAX_PATH_BYTES];
+    char desync_text[256]; // the library's words, which say who disagrees with whom
 } play_window;
 
 void play_start(play_window *p, const window_base *window, const window_match *match,
@@ -55,6 +56,18 @@ static inline bool play_is_predicting(const play_window *p) {
     return p->status->predict && p->status->loop == INSTEP_LOOP_FIXED;
 }
 
+// Whether a key goes to the game and not to the window. While the keys are listed, the window has
+// all of its own.
+static inline bool play_game_has_key(const play_window *p, SDL_Scancode position) {
+    return !p->window.help && game_view_takes_key(&p->game_view, position);
+}
+
+// Whether a lesson can outline the server's world, which takes copies of the state.
+static inline bool play_can_compare(const play_window *p) {
+    return game_view_paints(&p->game_view) && !p->rules->game.create &&
+           !p->rules->game.single_world;
+}
+
 // Returns whether the event was a press of one of the window's own keys.
 bool play_key(play_window *p, const SDL_Event *event);
 void draw_play_keys(canvas *c, box *area, const play_window *p);
@@ -64,6 +77,8 @@ void draw_heading(canvas *c, box *area, play_window *p);
 box draw_lesson_heading(canvas *c, box *area, play_window *p);
 void draw_overlay(canvas *c, box *area, const play_window *p);
 void draw_desync_banner(canvas *c, box *area, const play_window *p);
+// Tells of `draw` and `controls`, if the game lacks one that would be of use.
+void draw_missing_functions(canvas *c, box *area, const play_window *p);
 // Whatever keeps us from playing: connecting, the lobby, a pause, the end.
 void draw_notice(canvas *c, box area, const play_window *p);
 

@@ -115,23 +115,24 @@ static void draw_callout(canvas *c, box area, spot ring, const char *path) {
     draw_label(c, label, (pen){13, COLOUR_WARN, ALIGN_CENTRE}, "%s", path);
 }
 
-void draw_both_worlds(canvas *c, const viewer *v) {
-    const log_playback *log = &v->playback;
-    if (!log->server_world || !log->client_world) {
+void draw_both_worlds(canvas *c, viewer *v) {
+    log_playback *log = &v->playback;
+    const world *client = log->lacks[BAD_SERVER] ? NULL : playback_bad_world(log, BAD_CLIENT);
+    if (client && v->ghost) {
+        v->game_view.painter->ghost(v->game_view.picture, c, world_state(client), COLOUR_BAD);
+    }
+    if (!client || !v->game_view.painter->locate) {
         return;
     }
-    if (v->ghost) {
-        v->game_view.painter->ghost(v->game_view.picture, c, world_state(log->client_world),
-                                    COLOUR_BAD);
-    }
+    const world *server = playback_bad_world(log, BAD_SERVER);
     spot chosen = {{0, 0}, 0};
     for (uint32_t i = 0; i < log->diff.count; i++) {
         const diff_entry *entry = &log->diff.entries[i];
         spot ring = {{0, 0}, 0};
         bool found =
-            draw_ring_round(c, v, log->client_world, entry->client_path, COLOUR_BAD, &ring);
+            draw_ring_round(c, v, client, entry->client_path, COLOUR_BAD, &ring);
         if (entry->kind != DIFF_ONLY_CLIENT) {
-            found |= draw_ring_round(c, v, log->server_world, entry->path, COLOUR_WARN, &ring);
+            found |= draw_ring_round(c, v, server, entry->path, COLOUR_WARN, &ring);
         }
         if (found && i == v->chosen) {
             chosen = ring;

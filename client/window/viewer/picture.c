@@ -56,6 +56,11 @@ static void draw_warnings(canvas *c, box *area, const log_playback *log) {
                     "Stored states only: %s. To see every tick, give the game with --game PATH.",
                     log->no_game.message);
     }
+    if (log->game && !painter_for(log->game) && !log->rules->game.draw) {
+        draw_banner(c, area, COLOUR_ACCENT,
+                    "Give %s `draw` for a picture here; see <instep/window.h>.",
+                    log->rules->identity.name);
+    }
     const instep_replay_info *status = log->replay ? instep_replay_get_info(log->replay) : NULL;
     if (status && !status->in_sync && !playback_at_desync(log)) {
         draw_banner(c, area, COLOUR_BAD,
@@ -68,9 +73,12 @@ static void draw_fields(canvas *c, viewer *v) {
     const log_playback *log = &v->playback;
     uint64_t tick = 0;
     const span encoded = playback_encoded(log, &tick);
-    if (!encoded.data) {
+    const bool saves = !log->rules || log->rules->can_save;
+    if (!encoded.data || !saves) {
         draw_box(c, v->game_area, COLOUR_SPACE);
-        draw_card(c, v->game_area, (card){COLOUR_TEXT, "No state for this tick", "", 0});
+        draw_card(c, v->game_area,
+                  (card){COLOUR_TEXT, "No state for this tick",
+                         saves ? "" : "Listing fields needs the game's `save` and `load`.", 0});
         return;
     }
     const bool bad = playback_at_desync(log) && log->diff.count > 0;
@@ -95,6 +103,11 @@ static void draw_game(canvas *c, viewer *v) {
     } else {
         draw_fields(c, v);
     }
+    if (v->seeking) {
+        char body[64];
+        snprintf(body, sizeof body, "Playing every tick up to %" PRIu64, v->sought_tick);
+        draw_card(c, s.area, (card){COLOUR_TEXT, "Catching up", body, 0});
+    }
     draw_toasts(c, s.area, &v->window.toasts, v->now_us);
     canvas_unclip(c, clip);
 }
@@ -104,7 +117,7 @@ void viewer_draw(viewer *v, canvas *c) {
     box area = canvas_box(c);
     draw_heading(c, &area, v);
     const key_help *network_keys = network_panel_keys(&v->network);
-    draw_key_bar(c, &area, (const key_help *const[]){bar_keys, network_keys, game_keys(v), NULL});
+    draw_key_bar(c, &area, "H", (const key_help *const[]){bar_keys, network_keys, game_keys(v), NULL});
     const box network = box_cut_bottom(&area, network_panel_height(&v->network));
     box timeline = box_cut_bottom(&area, TIMELINE_HEIGHT);
     draw_warnings(c, &area, &v->playback);

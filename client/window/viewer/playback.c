@@ -1,5 +1,6 @@
 #include "client/window/viewer/playback.h"
 
+#include <instep/system.h>
 #include <inttypes.h>
 
 #include "base/arithmetic.h"
@@ -17,6 +18,17 @@ static void warn(log_playback *log, const instep_error *problem) {
     }
 }
 
+static void open_replay(log_playback *log) {
+    instep_replay_config config = instep_replay_config_default();
+    config.game = log->game;
+    instep_error error;
+    log->replay = replay_of_file(log->file, &config, &error);
+    log->replays = log->replay != NULL;
+    if (!log->replay) {
+        warn(log, &error);
+    }
+}
+
 static void find_game(log_playback *log, const instep_game *const *games) {
     instep_replay_config config = instep_replay_config_default();
     config.games = games;
@@ -26,26 +38,65 @@ static void find_game(log_playback *log, const instep_game *const *games) {
         rules_check_setup(log->rules, &log->file->header.setup, &log->no_game) == INSTEP_OK) {
         log->game = game;
     }
-    instep_error error;
     if (log->game && log->file->keyframe_count > 0) {
-        log->replay = replay_of_file(log->file, &config, &error);
-        if (!log->replay) {
-            warn(log, &error);
-        }
+        open_replay(log);
     }
 }
 
-static world *desync_world(log_playback *log, span state) {
-    if (!log->game || !state.data) {
+static span bad_state(const log_playback *log, bad_side which) {
+    const desync_record *record = &log->evidence.record;
+    return which == BAD_SERVER ? record->server_state : record->client_state;
+}
+
+static void drop_bad_worlds(log_playback *log) {
+    for (size_t i = 0; i < BAD_SIDES; i++) {
+        world_destroy(log->worlds[i]);
+        log->worlds[i] = NULL;
+    }
+}
+
+// The replay and the two sides take turns with the game's one world. Between the sides it is only
+// loaded, since that happens on every render frame.
+static world *take_single_world(log_playback *log, bad_side which, instep_error *error) {
+    instep_replay_close(log->replay);
+    log->replay = NULL;
+    world *w = log->worlds[!which];
+    if (!w) {
+        return evidence_world(&log->evidence.record, bad_state(log, which), log->rules,
+                              &log->file->header.setup, error);
+    }
+    log->worlds[!which] = NULL;
+    world_encode_roster(w, &log->roster);
+    const snapshot state = {world_tick(w), buffer_span(&log->roster), bad_state(log, which)};
+    if (world_load(w, &state, error) != INSTEP_OK) {
+        world_destroy(w);
         return NULL;
     }
-    instep_error error;
-    world *w =
-        evidence_world(&log->evidence.record, state, log->rules, &log->file->header.setup, &error);
-    if (!w) {
-        warn(log, &error);
-    }
     return w;
+}
+
+const world *playback_bad_world(log_playback *log, bad_side which) {
+    if (log->file->is_desync && !log->worlds[which] && !log->lacks[which]) {
+        instep_error error;
+        log->worlds[which] = log->rules->game.single_world
+                                 ? take_single_world(log, which, &error)
+                                 : evidence_world(&log->evidence.record, bad_state(log, which),
+                                                  log->rules, &log->file->header.setup, &error);
+        if (!log->worlds[which]) {
+            log->lacks[which] = true;
+            warn(log, &error);
+        }
+    }
+    return log->worlds[which];
+}
+
+// NULL if the log cannot be replayed. A replay that had given up its world starts afresh.
+static instep_replay *take_replay(log_playback *log) {
+    if (log->replays && !log->replay) {
+        drop_bad_worlds(log);
+        open_replay(log);
+    }
+    return log->replay;
 }
 
 static void read_evidence(log_playback *log) {
@@ -57,8 +108,10 @@ static void read_evidence(log_playback *log) {
                      &log->diff, &error) != INSTEP_OK)) {
         warn(log, &error);
     }
-    log->server_world = desync_world(log, record->server_state);
-    log->client_world = desync_world(log, record->client_state);
+    for (bad_side which = BAD_SERVER; which < BAD_SIDES; which++) {
+        log->lacks[which] = !log->game || !bad_state(log, which).data;
+        playback_bad_world(log, which); // to warn now of a state that the game refuses
+    }
     const uint64_t tick = log->file->desync.tick;
     if (log->file->keyframe_count == 0) {
         log->first_tick = log->last_tick = tick;
@@ -106,8 +159,8 @@ instep_status playback_open(log_playback *log, instep_source source,
 }
 
 void playback_close(log_playback *log) {
-    world_destroy(log->server_world);
-    world_destroy(log->client_world);
+    drop_bad_worlds(log);
+    buffer_free(&log->roster);
     diff_free(&log->diff);
     evidence_free(&log->evidence);
     stored_state_free(&log->stored);
@@ -138,13 +191,35 @@ static void load_stored(log_playback *log) {
 void playback_seek(log_playback *log, uint64_t tick) {
     log->tick = min_u64(max_u64(tick, log->first_tick), log->last_tick);
     instep_error error;
-    if (!log->replay) {
+    if (!take_replay(log)) {
         load_stored(log);
     } else if (instep_replay_seek(log->replay, log->tick, &error) != INSTEP_OK) {
         warn(log, &error);
     } else if (!playback_at_desync(log)) {
         log->tick = instep_replay_get_info(log->replay)->tick;
     }
+}
+
+bool playback_seek_until(log_playback *log, uint64_t tick, uint64_t deadline_us) {
+    if (!log->replay || log->rules->can_save) {
+        playback_seek(log, tick);
+        return true;
+    }
+    tick = log_nearest_tick(log->file, tick);
+    if (tick < log->tick) {
+        playback_seek(log, log->first_tick);
+    }
+    while (log->tick < tick) {
+        const uint64_t before = log->tick;
+        playback_advance(log);
+        if (log->tick <= before) {
+            break;
+        }
+        if (log->tick < tick && instep_now_us() > deadline_us) {
+            return false;
+        }
+    }
+    return true;
 }
 
 const instep_effects *playback_advance(log_playback *log) {
@@ -175,7 +250,7 @@ static void keep_if_nearer(uint64_t *best, uint64_t here, uint64_t tick) {
 uint64_t playback_adjacent_tick(const log_playback *log, bool backwards) {
     uint64_t best = backwards ? log->first_tick : log->last_tick;
     const uint64_t next = backwards ? log->tick - 1 : log->tick + 1;
-    if (log->replay) {
+    if (log->replays) {
         keep_if_nearer(&best, log->tick, log_nearest_tick(log->file, next));
     }
     if (log->file->is_desync) {
@@ -190,8 +265,11 @@ uint64_t playback_adjacent_tick(const log_playback *log, bool backwards) {
 }
 
 const instep_view *playback_view(log_playback *log, float blend) {
-    const world *bad = log->server_world ? log->server_world : log->client_world;
-    if (!bad || !playback_at_desync(log)) {
+    const world *bad = NULL;
+    for (bad_side which = BAD_SERVER; playback_at_desync(log) && !bad && which < BAD_SIDES; which++) {
+        bad = playback_bad_world(log, which);
+    }
+    if (!bad) {
         return log->replay ? instep_replay_view(log->replay, blend) : NULL;
     }
     log->desync_view = (instep_view){.previous = world_state(bad),

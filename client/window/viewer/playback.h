@@ -9,6 +9,13 @@
 #include "inspect/timeline.h"
 #include "log/replay.h"
 
+// The two states of a desync's bad tick.
+typedef enum bad_side {
+    BAD_SERVER,
+    BAD_CLIENT,
+    BAD_SIDES
+} bad_side;
+
 typedef struct log_playback {
     log_file *file;
     log_timeline timeline;
@@ -19,13 +26,16 @@ typedef struct log_playback {
     const instep_game *game; // NULL if we lack the log's...
     instep_error no_game;    // ...for this reason
     rules *rules;
-    instep_replay *replay; // NULL too if the log has no state to start from
+    bool replays;          // we have the game, and the log has a start to play from
+    instep_replay *replay; // NULL if not, and while a `single_world` game shows its desync
     stored_state stored;   // shown when there is no replay
 
-    // Of a desync log. A world is NULL if its state is missing, or the game is.
+    // Of a desync log.
     evidence evidence;
     state_diff diff;
-    world *server_world, *client_world;
+    bool lacks[BAD_SIDES];    // that side's state is missing or unusable, or the game is
+    world *worlds[BAD_SIDES]; // made when asked for; a `single_world` game has one at a time
+    buffer roster;            // of that one
     instep_view desync_view;
 } log_playback;
 
@@ -39,11 +49,17 @@ bool playback_at_desync(const log_playback *log);
 
 // Goes to the nearest tick that the log has.
 void playback_seek(log_playback *log, uint64_t tick);
+// The same, but stops short after `deadline_us` if the way leads through every tick, as it does for
+// a game that cannot save. Returns whether it is done.
+bool playback_seek_until(log_playback *log, uint64_t tick, uint64_t deadline_us);
 // Moves on one tick, or over a gap. Returns the effects of that tick, or NULL.
 const instep_effects *playback_advance(log_playback *log);
 // The next or the last tick that has a state of its own to show.
 uint64_t playback_adjacent_tick(const log_playback *log, bool backwards);
 
+// The world of one side of the desync, or NULL. For a `single_world` game, call it only at the
+// desync; it then replaces every world and view that was handed out before.
+const world *playback_bad_world(log_playback *log, bad_side which);
 // NULL if there is no world at this place.
 const instep_view *playback_view(log_playback *log, float blend);
 // The state to list, whose data is NULL if there is none, and the tick that it is of.

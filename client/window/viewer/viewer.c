@@ -13,16 +13,18 @@ enum {
 };
 
 static void choose_difference(viewer *v, uint32_t index) {
-    const log_playback *playback = &v->playback;
+    log_playback *playback = &v->playback;
     if (index >= playback->diff.count) {
         return;
     }
     const diff_entry *entry = &playback->diff.entries[index];
-    const world *owner =
-        entry->kind == DIFF_ONLY_CLIENT ? playback->client_world : playback->server_world;
     v->chosen = index;
-    if (v->game_view.painter && owner) {
-        v->game_view.painter->look_at(v->game_view.picture, world_state(owner), entry->path);
+    if (v->game_view.painter && v->game_view.painter->look_at) {
+        const world *owner =
+            playback_bad_world(playback, entry->kind == DIFF_ONLY_CLIENT ? BAD_CLIENT : BAD_SERVER);
+        if (owner) {
+            v->game_view.painter->look_at(v->game_view.picture, world_state(owner), entry->path);
+        }
     }
     field_table_look_at(&v->game_view.table,
                         &(field_table_content){"", playback->file->state,
@@ -46,13 +48,15 @@ instep_status viewer_start(viewer *v, const window_base *window, instep_source s
                          log->start_tick, playback->first_tick, playback->last_tick);
     }
     if (playback->game) {
-        v->game_view = game_view_open(playback->game, &playback->file->header.setup);
+        const log_file *file = playback->file;
+        v->game_view = game_view_open(playback->game, playback->rules, &file->header.setup,
+                                      file->is_desync ? file->desync.seat : file->header.seat);
     }
     if (log->has_start || playback->file->is_desync) {
         playback_seek(playback, log->has_start ? log->start_tick : playback->file->desync.tick);
     } else {
         playback_seek(playback, 1); // nobody has joined on tick 0
-        v->playing = playback->replay && !window->options.screenshot;
+        v->playing = playback->replays && !window->options.screenshot;
     }
     choose_difference(v, 0);
     network_panel_start(&v->network, playback, window->options.height >= LEAST_HEIGHT_FOR_NETWORK);
@@ -79,8 +83,7 @@ static void seek(viewer *v, uint64_t tick) {
 
 static void apply_seek(viewer *v) {
     if (v->seeking) {
-        playback_seek(&v->playback, v->sought_tick);
-        v->seeking = false;
+        v->seeking = !playback_seek_until(&v->playback, v->sought_tick, instep_now_us() + WORK_US);
         v->blend = 1;
     }
 }
@@ -227,7 +230,7 @@ void viewer_advance(viewer *v, uint64_t now_us) {
     const uint64_t passed_us = v->now_us ? SDL_min(now_us - v->now_us, SECOND) : 0;
     v->now_us = now_us;
     apply_seek(v);
-    if (v->playing && !v->dragging) {
+    if (v->playing && !v->dragging && !v->seeking) {
         play_on(v, passed_us);
     }
     const scene s = viewer_scene(v);

@@ -18,7 +18,7 @@ typedef struct viewer {
     int speed_power; // the speed is 2 to this
     double blend;    // how far the picture is from the last tick to this one
     bool dragging;
-    bool seeking; // to `sought_tick`, once this render frame's events are in
+    bool seeking; // to `sought_tick`, once this render frame's events are in; it may take many
     uint64_t sought_tick;
 
     bool ghost;
@@ -53,6 +53,6 @@ uint64_t timeline_tick_at(const viewer *v, float x);
 void draw_timeline(canvas *c, box *area, viewer *v);
 void draw_differences(canvas *c, box *area, viewer *v);
 // The client's world over the server's, with rings round what differs.
-void draw_both_worlds(canvas *c, const viewer *v);
+void draw_both_worlds(canvas *c, viewer *v);
 
 #endif
