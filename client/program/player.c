@@ -3,11 +3,17 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/units.h"
 #include "cli/link_options.h"
 #include "cli/shell.h"
 #include "cli/watchdog.h"
 #include "client/program/token.h"
 #include "platform/os/files.h"
+#include "sim/rules.h"
+
+enum {
+    PROGRESS_GAP_US = SECOND
+};
 
 // Opening -------------------------------------------------------------------------------------
 
@@ -125,6 +131,28 @@ static instep_status rescue_log(void *client, int signal, uint64_t *tick) {
     return instep_client_rescue_log(client, signal, tick);
 }
 
+static void print_json(const player *p, cJSON *line) {
+    if (p->setup->options.bots > 0) {
+        json_add_count(line, "bot", p->index);
+    }
+    json_print_line(line, stdout);
+}
+
+static void print_progress(player *p, float progress, uint64_t now_us) {
+    if (now_us < p->next_progress_us) {
+        return;
+    }
+    p->next_progress_us = now_us + PROGRESS_GAP_US;
+    const unsigned percent = (unsigned)(progress * 100);
+    if (p->setup->options.json) {
+        cJSON *line = notice_json("catching_up");
+        json_add_count(line, "percent", percent);
+        print_json(p, line);
+    } else {
+        report_line("%s%scatching up: %u%%", p->label, p->label[0] ? ": " : "", percent);
+    }
+}
+
 void player_update(player *p, uint64_t now_us) {
     const instep_client_info *info = instep_client_get_info(p->client);
     const watched subject = {p->client, rescue_log, &p->folder, p->label};
@@ -133,6 +161,8 @@ void player_update(player *p, uint64_t now_us) {
     watchdog_leave();
     if (info->phase == INSTEP_PHASE_PLAYING) {
         stats_sample(&p->table, info);
+    } else if (info->phase == INSTEP_PHASE_LOADING && p->catches_up && info->progress > 0) {
+        print_progress(p, info->progress, now_us);
     }
 }
 
@@ -142,11 +172,11 @@ static bool is_common_news(instep_event_kind kind) {
            kind == INSTEP_EVENT_WAITING || kind == INSTEP_EVENT_ENDED;
 }
 
-static void print_json(const player *p, cJSON *line) {
-    if (p->setup->options.bots > 0) {
-        json_add_count(line, "bot", p->index);
-    }
-    json_print_line(line, stdout);
+static bool can_save(const instep_game *game) {
+    rules *r = or_out_of_memory(rules_create(game, NULL));
+    const bool can = r->can_save;
+    rules_destroy(r);
+    return can;
 }
 
 void player_handle_event(player *p, const instep_event *event) {
@@ -164,6 +194,9 @@ void player_handle_event(player *p, const instep_event *event) {
         !p->setup->options.json) {
         report_line("this desync is the lesson, not a bug in the game: the delta loop's steps are "
                     "not the server's");
+    }
+    if (event->kind == INSTEP_EVENT_ADMITTED) {
+        p->catches_up = !can_save(info->game);
     }
     if (event->kind == INSTEP_EVENT_ADMITTED && info->seat != INSTEP_NO_SEAT && p->folder.usable) {
         keep_token(p, info);

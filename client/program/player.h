@@ -23,6 +23,8 @@ typedef struct player {
     instep_client *client;
     output_folder folder;
     stats table;
+    bool catches_up;          // its game cannot save, so it joins late by playing every tick
+    uint64_t next_progress_us; // when to tell of that again
     file_path token_file; // "" until we have a seat; set by the thread that writes files
 } player;
 

@@ -2,7 +2,7 @@ add_library(window_support STATIC support.c)
 instep_settings(window_support)
 target_link_libraries(window_support PUBLIC instep_window instep_rig PkgConfig::CMOCKA)
 
-foreach(name canvas arena play viewer)
+foreach(name canvas arena module play viewer)
     instep_test(window_${name} SOURCES ${name}_test.c USES window_support)
     set_tests_properties(window_${name} PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=dummy)
 endforeach()

@@ -110,4 +110,33 @@ test_enter_in_the_hosts_window_starts_the_match() {
     finish display 0
 }
 
+has_run() {
+    instep replay pilot/match.instep --game ./race.so --json >replay.json 2>/dev/null &&
+        instep replay pilot/match.instep --game ./race.so --dump \
+            --at "$(json replay.json final_tick)" >seen.json 2>/dev/null &&
+        [[ $(json seen.json x 0) =~ [1-9] ]]
+}
+
+test_the_readmes_game_is_played_and_replayed_without_a_library() {
+    # shellcheck disable=SC2016 # the backquotes are Markdown's
+    sed -n '/^```c$/,/^```$/{/^```/!p}' "$here/../../README.md" >race.c
+    cc -Wall -Werror -shared -fPIC -Wl,--no-undefined -I"$here/../../shared/include" race.c -o race.so
+    open_display
+    serve --players 1 --game ./race.so
+    start pilot instep-client "$address" --game ./race.so --name pilot --fps 20 --window 480x360 \
+        --out pilot
+    await_play pilot
+    xdotool search --sync --name 'Instep: pilot' windowfocus --sync key space
+    until_true has_run
+    xdotool key Escape
+    finish pilot 0
+    signal server TERM
+    finish server 0
+    local view=(instep-client --replay pilot/match.instep --game ./race.so --window 480x360)
+    run 0 "${view[@]}" --at "$(json replay.json final_tick)" --screenshot replay.png
+    has replay.png PNG
+    signal display TERM
+    finish display 0
+}
+
 run_test
