@@ -33,9 +33,9 @@ typedef struct spot {
 } spot;
 
 // A built-in game's has every function but `takes_key`. A module's has no `create`, `locate`,
-// `look_at` or `effect`, and no `draw` if its game has none. The window keeps Esc, Tab, the F keys, the digits and F G H L N P R
-// for itself, and the viewer Space, Home, End and the arrows too. The window's panels go down the
-// right side, so a game's own belong at the top left.
+// `look_at` or `effect`, and no `draw` if its game has none. The window keeps Esc, Tab, the F keys,
+// the digits and F G H L N P R for itself, and the viewer Space, Home, End and the arrows too. The
+// window's panels go down the right side, so a game's own belong at the top left.
 typedef struct painter {
     const instep_game *game;
     const key_help *keys;         // for a player

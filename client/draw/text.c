@@ -66,7 +66,8 @@ static void draw_glyph(canvas *c, point at, uint32_t character, int size, float 
     const float shrink = 1 / stretch;
     for (int y = rows.first; y < rows.end && columns.first < columns.end; y++) {
         const int line = (int)clamped(((float)y - at.y) * shrink, 0, (float)glyph->h - 1);
-        const uint32_t *from = (const uint32_t *)glyph->pixels + (ptrdiff_t)line * (glyph->pitch / 4);
+        const uint32_t *from =
+            (const uint32_t *)glyph->pixels + (ptrdiff_t)line * (glyph->pitch / 4);
         uint32_t *row = pixel_row(c, y);
         for (int x = columns.first; x < columns.end; x++) {
             const int column = (int)clamped(((float)x - at.x) * shrink, 0, (float)glyph->w - 1);

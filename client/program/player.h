@@ -23,9 +23,9 @@ typedef struct player {
     instep_client *client;
     output_folder folder;
     stats table;
-    bool catches_up;          // its game cannot save, so it joins late by playing every tick
+    bool catches_up;           // its game cannot save, so it joins late by playing every tick
     uint64_t next_progress_us; // when to tell of that again
-    file_path token_file; // "" until we have a seat; set by the thread that writes files
+    file_path token_file;      // "" until we have a seat; set by the thread that writes files
 } player;
 
 // On failure there is nothing to close. The player must stay where it is.

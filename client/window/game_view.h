@@ -26,7 +26,8 @@ static inline game_view game_view_open(const instep_game *game, const rules *r,
     if (!picture) {
         return (game_view){0};
     }
-    return (game_view){.painter = built_in ? built_in : module_painter(picture), .picture = picture};
+    return (game_view){.painter = built_in ? built_in : module_painter(picture),
+                       .picture = picture};
 }
 
 static inline void game_view_close(game_view *view) {

@@ -110,7 +110,8 @@ TEST(shapes_are_scaled_to_fit_and_stay_on_the_games_canvas) {
     assert_int_equal(count_pixels(f.canvas, (box){320, 50, 40, 40}, 0xffff00), 40 * 40);
     assert_int_equal(count_pixels(f.canvas, (box){360, 50, 40, 40}, 0x00ffff), 40 * 40);
     assert_true(shows_text(f.canvas, 20, "Zo"));
-    assert_int_equal(count_pixels(f.canvas, (box){364, 210, 36, 24}, 0xffffff), count_all(0xffffff));
+    assert_int_equal(count_pixels(f.canvas, (box){364, 210, 36, 24}, 0xffffff),
+                     count_all(0xffffff));
 }
 
 static void draw_a_huge_block(const uint32_t *state, const instep_canvas *c) {

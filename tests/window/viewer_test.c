@@ -143,7 +143,8 @@ TEST(a_desync_log_opens_at_the_bad_tick_with_the_object_ringed) {
     assert_true(shows(12, v.playback.diff.entries[0].client));
     spot ship;
     assert_true(v.game_view.painter->locate(
-        v.game_view.picture, world_state(playback_bad_world(&v.playback, BAD_SERVER)), "ships[1]", &ship));
+        v.game_view.picture, world_state(playback_bad_world(&v.playback, BAD_SERVER)), "ships[1]",
+        &ship));
     const box around = box_inset((box){ship.centre.x, ship.centre.y, 0, 0}, -55);
     assert_true(count_pixels(picture, around, COLOUR_WARN) > 40);
     assert_int_equal(give(KEY_DOWN(LEFT, LEFT)), BAD_TICK - 1);

@@ -152,7 +152,8 @@ bool keyboard_call(keyboard *k, bool (*game_controls)(const void *state, const i
     given.pointer_y = canvas_position(pointer.y - place->area.y, place->area.h, place->zoom);
     const asking_controls asking = {given, k, now_us};
     const bool sends = game_controls(state, &asking.given);
-    // A call that returned early with a command may not have got to a second key, whose press waits.
+    // A call that returned early with a command may not have got to a second key, whose press
+    // waits.
     for (key_state *key = k->keys; key < k->keys + KEY_COUNT; key++) {
         if (key->reported) {
             key->presses--;

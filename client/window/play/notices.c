@@ -54,7 +54,7 @@ void draw_missing_functions(canvas *c, box *area, const play_window *p) {
     } else if (game->controls) {
         advice = "`draw` for a picture here";
     }
-    draw_banner(c, area, COLOUR_ACCENT, "Give %s %s; see <instep/window.h>.", game->name, advice);
+    draw_banner(c, area, COLOUR_ACCENT, "Give the game %s; see <instep/window.h>.", advice);
 }
 
 static const char *name_of(const play_window *p, uint32_t seat) {

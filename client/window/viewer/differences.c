@@ -129,8 +129,7 @@ void draw_both_worlds(canvas *c, viewer *v) {
     for (uint32_t i = 0; i < log->diff.count; i++) {
         const diff_entry *entry = &log->diff.entries[i];
         spot ring = {{0, 0}, 0};
-        bool found =
-            draw_ring_round(c, v, client, entry->client_path, COLOUR_BAD, &ring);
+        bool found = draw_ring_round(c, v, client, entry->client_path, COLOUR_BAD, &ring);
         if (entry->kind != DIFF_ONLY_CLIENT) {
             found |= draw_ring_round(c, v, server, entry->path, COLOUR_WARN, &ring);
         }

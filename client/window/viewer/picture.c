@@ -58,8 +58,7 @@ static void draw_warnings(canvas *c, box *area, const log_playback *log) {
     }
     if (log->game && !painter_for(log->game) && !log->rules->game.draw) {
         draw_banner(c, area, COLOUR_ACCENT,
-                    "Give %s `draw` for a picture here; see <instep/window.h>.",
-                    log->rules->identity.name);
+                    "Give the game `draw` for a picture here; see <instep/window.h>.");
     }
     const instep_replay_info *status = log->replay ? instep_replay_get_info(log->replay) : NULL;
     if (status && !status->in_sync && !playback_at_desync(log)) {
@@ -117,7 +116,8 @@ void viewer_draw(viewer *v, canvas *c) {
     box area = canvas_box(c);
     draw_heading(c, &area, v);
     const key_help *network_keys = network_panel_keys(&v->network);
-    draw_key_bar(c, &area, "H", (const key_help *const[]){bar_keys, network_keys, game_keys(v), NULL});
+    draw_key_bar(c, &area, "H",
+                 (const key_help *const[]){bar_keys, network_keys, game_keys(v), NULL});
     const box network = box_cut_bottom(&area, network_panel_height(&v->network));
     box timeline = box_cut_bottom(&area, TIMELINE_HEIGHT);
     draw_warnings(c, &area, &v->playback);

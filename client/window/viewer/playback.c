@@ -266,7 +266,8 @@ uint64_t playback_adjacent_tick(const log_playback *log, bool backwards) {
 
 const instep_view *playback_view(log_playback *log, float blend) {
     const world *bad = NULL;
-    for (bad_side which = BAD_SERVER; playback_at_desync(log) && !bad && which < BAD_SIDES; which++) {
+    for (bad_side which = BAD_SERVER; playback_at_desync(log) && !bad && which < BAD_SIDES;
+         which++) {
         bad = playback_bad_world(log, which);
     }
     if (!bad) {
