@@ -112,6 +112,16 @@ static instep_status feed_to_bad_tick(world *w, const desync_record *record, ins
     return status;
 }
 
+instep_status evidence_load(world *w, const desync_record *record, span state,
+                            instep_error *error) {
+    buffer roster = {0};
+    world_encode_roster(w, &roster);
+    const instep_status status =
+        world_load(w, &(snapshot){record->tick, buffer_span(&roster), state}, error);
+    buffer_free(&roster);
+    return status;
+}
+
 world *evidence_world(const desync_record *record, span state, const rules *r,
                       const instep_setup *setup, instep_error *error) {
     if (!state.data) {
@@ -122,14 +132,11 @@ world *evidence_world(const desync_record *record, span state, const rules *r,
     if (!w) {
         return NULL;
     }
-    buffer roster = {0};
     instep_status status =
         evidence_can_rerun(record) ? feed_to_bad_tick(w, record, error) : INSTEP_OK;
     if (status == INSTEP_OK) {
-        world_encode_roster(w, &roster);
-        status = world_load(w, &(snapshot){record->tick, buffer_span(&roster), state}, error);
+        status = evidence_load(w, record, state, error);
     }
-    buffer_free(&roster);
     if (status != INSTEP_OK) {
         world_destroy(w);
         return NULL;

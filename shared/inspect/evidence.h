@@ -28,5 +28,7 @@ bool evidence_can_rerun(const desync_record *record);
 // are empty unless evidence_can_rerun.
 world *evidence_world(const desync_record *record, span state, const rules *r,
                       const instep_setup *setup, instep_error *error);
+// Puts the other side's state into such a world, for a caller that may have only one.
+instep_status evidence_load(world *w, const desync_record *record, span state, instep_error *error);
 
 #endif

@@ -39,7 +39,7 @@ static uint32_t next_taken_seat(const instep_view *view, uint32_t first) {
             return seat;
         }
     }
-    return first % view->seat_count;
+    return first < view->seat_count ? first : 0;
 }
 
 static uint32_t seat_to_show(const module_picture *p, const scene *s) {

@@ -5,15 +5,17 @@
 #include "client/window/viewer/viewer.h"
 #include "client/window/widgets.h"
 
-static void draw_difference(canvas *c, box area, const diff_entry *entry, bool chosen) {
+static void draw_difference(canvas *c, box area, const diff_entry *entry, const char *reference,
+                            bool chosen) {
     box_cut_bottom(&area, 3);
     draw_round_box(c, area, 5, chosen ? colour_mixed(COLOUR_BAR, COLOUR_WARN, 0.16F) : 0xff131a30U);
     area = (box){area.x + 8, area.y + 2, area.w - 16, area.h};
     draw_label(c, box_cut_top(&area, 17), (pen){13, COLOUR_WARN, ALIGN_LEFT}, "%s", entry->path);
     const pen server = {12, COLOUR_TEXT, ALIGN_LEFT};
     const pen client = {12, COLOUR_BAD, ALIGN_LEFT};
-    draw_label(c, box_cut_top(&area, 16), server, "server  %s", entry->server);
-    draw_label(c, box_cut_top(&area, 16), client, "client  %s", entry->client);
+    draw_label(c, box_cut_top(&area, 16), server, "%s  %s", reference, entry->server);
+    draw_label(c, box_cut_top(&area, 16), client, "%-*s  %s", (int)strlen(reference), "client",
+               entry->client);
 }
 
 static void draw_note(canvas *c, box *area, colour ink, const char *text) {
@@ -32,13 +34,19 @@ static void draw_summary(canvas *c, box *area, const viewer *v) {
         snprintf(text, sizeof text, "%s, in seat %u", record->name, record->seat);
     }
     draw_note(c, area, COLOUR_TEXT, text);
+    if (record->tied) {
+        draw_note(c, area, COLOUR_WARN,
+                  "The players differ, and there was no majority to say who is right.");
+    }
     if (record->loop != INSTEP_LOOP_FIXED) {
         snprintf(text, sizeof text, "It ran the %s loop.", instep_loop_name(record->loop));
         draw_note(c, area, COLOUR_WARN, text);
     }
-    if (!log->evidence.record.server_state.data || !log->evidence.record.client_state.data) {
-        snprintf(text, sizeof text, "The %s state is missing, so there is nothing to compare.",
-                 log->evidence.record.server_state.data ? "client's" : "server's");
+    if (!log->file->can_save) {
+        snprintf(text, sizeof text, "Comparing states needs the game's `save` and `load`.");
+    } else if (!log->evidence.record.server_state.data || !log->evidence.record.client_state.data) {
+        snprintf(text, sizeof text, "The %s's state is missing, so there is nothing to compare.",
+                 log->evidence.record.server_state.data ? "client" : playback_reference_name(log));
     } else {
         snprintf(text, sizeof text, "%" PRIu64 " %s%s", log->diff.total,
                  log->diff.total == 1 ? "field differs" : "fields differ",
@@ -57,18 +65,21 @@ static void draw_footnote(canvas *c, box *area, const char *text) {
 static void draw_legend(canvas *c, box *area, const viewer *v) {
     const build_info *server = &v->playback.file->desync.server_build;
     const build_info *client = &v->playback.file->desync.client_build;
+    const char *reference = playback_reference_name(&v->playback);
+    char text[256];
     draw_footnote(c, area, "'instep desync LOG' says which side went wrong.");
     if (strcmp(server->compiler, client->compiler) != 0 ||
         strcmp(server->processor, client->processor) != 0) {
-        char text[256];
-        snprintf(text, sizeof text, "The builds differ.\nserver: %s, %s\nclient: %s, %s",
+        snprintf(text, sizeof text, "The builds differ.\n%s: %s, %s\nclient: %s, %s", reference,
                  server->processor, server->compiler, client->processor, client->compiler);
         draw_footnote(c, area, text);
     }
     if (!playback_at_desync(&v->playback)) {
         draw_footnote(c, area, "Click a field to go back to the bad tick.");
-    } else if (game_view_paints(&v->game_view)) {
-        draw_footnote(c, area, "The server's world is solid, and the client's is outlined in red.");
+    } else if (game_view_paints(&v->game_view) && v->playback.file->can_save) {
+        snprintf(text, sizeof text, "The %s's world is solid, and the client's is outlined in red.",
+                 reference);
+        draw_footnote(c, area, text);
     }
 }
 
@@ -86,7 +97,7 @@ void draw_differences(canvas *c, box *area, viewer *v) {
     canvas_clip(c, column);
     for (uint32_t i = v->first_listed; i < diff->count && column.h > 0; i++) {
         draw_difference(c, box_cut_top(&column, DIFFERENCE_HEIGHT), &diff->entries[i],
-                        i == v->chosen);
+                        playback_reference_name(&v->playback), i == v->chosen);
     }
     canvas_unclip(c, clip);
 }

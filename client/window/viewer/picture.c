@@ -29,8 +29,9 @@ static void draw_heading(canvas *c, box *area, const viewer *v) {
     box row = draw_top_bar(c, area, 30);
     char author[96];
     if (file->header.author == LOG_BY_SERVER || file->header.seat == INSTEP_NO_SEAT) {
-        snprintf(author, sizeof author, "%s, logged by %s", file->identity.name,
-                 file->header.author == LOG_BY_SERVER ? "the server" : "a spectator");
+        snprintf(author, sizeof author, "%s, logged by %s %s", file->identity.name,
+                 file->header.author == LOG_BY_SERVER ? "the" : "a",
+                 file->header.author == LOG_BY_SERVER ? log_host_name(&file->header) : "spectator");
     } else {
         snprintf(author, sizeof author, "%s, logged by seat %u", file->identity.name,
                  file->header.seat);
@@ -63,29 +64,47 @@ static void draw_warnings(canvas *c, box *area, const log_playback *log) {
     const instep_replay_info *status = log->replay ? instep_replay_get_info(log->replay) : NULL;
     if (status && !status->in_sync && !playback_at_desync(log)) {
         draw_banner(c, area, COLOUR_BAD,
-                    "This is not what the server saw: the replay strayed at tick %" PRIu64 ".",
-                    status->first_stray_tick);
+                    "This is not what the %s saw: the replay strayed at tick %" PRIu64 ".",
+                    playback_reference_name(log), status->first_stray_tick);
     }
+    const instep_error *fault = log->replay ? replay_load_fault(log->replay) : NULL;
+    if (fault) {
+        draw_banner(c, area, COLOUR_WARN, "Warning: %s", fault->message);
+    }
+}
+
+static void draw_no_state(canvas *c, box area, const log_file *file) {
+    char body[200] = "";
+    if (!file->can_save && file->is_desync) {
+        snprintf(body, sizeof body,
+                 "The game has no `save`. To see this tick, open match.instep with --at %" PRIu64
+                 ".",
+                 file->desync.tick);
+    } else if (!file->can_save) {
+        snprintf(body, sizeof body, "The game has no `save`, so there are no fields to list.");
+    }
+    draw_box(c, area, COLOUR_SPACE);
+    draw_card(c, area, (card){COLOUR_TEXT, "No state for this tick", body, 0});
 }
 
 static void draw_fields(canvas *c, viewer *v) {
     const log_playback *log = &v->playback;
     uint64_t tick = 0;
     const span encoded = playback_encoded(log, &tick);
-    const bool saves = !log->rules || log->rules->can_save;
-    if (!encoded.data || !saves) {
-        draw_box(c, v->game_area, COLOUR_SPACE);
-        draw_card(c, v->game_area,
-                  (card){COLOUR_TEXT, "No state for this tick",
-                         saves ? "" : "Listing fields needs the game's `save` and `load`.", 0});
+    if (!encoded.data) {
+        draw_no_state(c, v->game_area, log->file);
         return;
     }
     const bool bad = playback_at_desync(log) && log->diff.count > 0;
-    char title[96];
+    char whose[48] = "";
+    if (bad) {
+        snprintf(whose, sizeof whose, ", as the %s had it", playback_reference_name(log));
+    } else if (tick != log->tick) {
+        snprintf(whose, sizeof whose, ", the last state stored");
+    }
+    char title[128];
     snprintf(title, sizeof title, "%s at tick %" PRIu64 "%s", log->file->identity.name, tick,
-             bad                 ? ", as the server had it"
-             : tick != log->tick ? ", the last state stored"
-                                 : "");
+             whose);
     draw_field_table(
         c, v->game_area, &v->game_view.table,
         &(field_table_content){title, log->file->state, encoded, bad ? &log->diff : NULL});

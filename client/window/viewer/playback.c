@@ -66,9 +66,7 @@ static world *take_single_world(log_playback *log, bad_side which, instep_error 
                               &log->file->header.setup, error);
     }
     log->worlds[!which] = NULL;
-    world_encode_roster(w, &log->roster);
-    const snapshot state = {world_tick(w), buffer_span(&log->roster), bad_state(log, which)};
-    if (world_load(w, &state, error) != INSTEP_OK) {
+    if (evidence_load(w, &log->evidence.record, bad_state(log, which), error) != INSTEP_OK) {
         world_destroy(w);
         return NULL;
     }
@@ -160,7 +158,6 @@ instep_status playback_open(log_playback *log, instep_source source,
 
 void playback_close(log_playback *log) {
     drop_bad_worlds(log);
-    buffer_free(&log->roster);
     diff_free(&log->diff);
     evidence_free(&log->evidence);
     stored_state_free(&log->stored);
@@ -177,7 +174,7 @@ bool playback_at_desync(const log_playback *log) {
 
 static void load_stored(log_playback *log) {
     const log_entry *keyframe = log_keyframe_before(log->file, log->tick);
-    if (!keyframe ||
+    if (!keyframe || !keyframe->has_state ||
         (log->stored.snapshot.state.data && log->stored.snapshot.tick == keyframe->tick)) {
         return;
     }

@@ -35,7 +35,6 @@ typedef struct log_playback {
     state_diff diff;
     bool lacks[BAD_SIDES];    // that side's state is missing or unusable, or the game is
     world *worlds[BAD_SIDES]; // made when asked for; a `single_world` game has one at a time
-    buffer roster;            // of that one
     instep_view desync_view;
 } log_playback;
 
@@ -46,6 +45,11 @@ void playback_close(log_playback *log);
 
 // Whether it stands on the bad tick of a desync log.
 bool playback_at_desync(const log_playback *log);
+
+// "server", or whoever stands in for it under a relay.
+static inline const char *playback_reference_name(const log_playback *log) {
+    return log_reference_name(&log->file->header, log->file->is_desync && log->file->desync.tied);
+}
 
 // Goes to the nearest tick that the log has.
 void playback_seek(log_playback *log, uint64_t tick);

@@ -70,7 +70,9 @@ static void draw_mark(canvas *c, const viewer *v, const log_mark *mark) {
 static void draw_hint(canvas *c, const viewer *v, box bar) {
     const log_mark *mark = mark_near(v, v->mouse.x);
     char text[128];
-    if (mark) {
+    if (mark && mark->tied) {
+        snprintf(text, sizeof text, "tick %" PRIu64 ": the players differ", mark->tick);
+    } else if (mark) {
         snprintf(text, sizeof text, "tick %" PRIu64 ": %s %s", mark->tick, mark->name,
                  instep_event_name(mark->kind));
     } else {
