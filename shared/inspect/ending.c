@@ -27,3 +27,10 @@ bool log_is_cut_short(const log_file *file) {
     const bool died_in_step = file->has_failed_step && file->failed_step.cause != STEP_OVERFLOWED;
     return file->truncated && !died_in_step;
 }
+
+const char *log_cut_short_causes(const log_file *file) {
+    return file->state_count > 0 || file->keyframe_count == 0
+               ? "it was cut, or its writer was killed or is still running"
+               : "it was cut, its disk fell too far behind, or its writer was killed or is still "
+                 "running";
+}

@@ -13,5 +13,7 @@ failure_words failed_step_words(const failed_step *step);
 
 // Whether the log lacks its end mark, and holds no step that its writer died in.
 bool log_is_cut_short(const log_file *file);
+// What may have made it so: "it was cut, or its writer was killed or is still running".
+const char *log_cut_short_causes(const log_file *file);
 
 #endif

@@ -138,6 +138,9 @@ instep_status log_timeline_read(log_file *file, log_timeline *timeline, instep_e
     timeline->count = timeline->storage.size / sizeof(log_mark);
     for (size_t i = 0; i < timeline->count; i++) {
         timeline->desyncs += timeline->marks[i].kind == INSTEP_EVENT_DESYNC;
+        if (timeline->marks[i].tied && !timeline->first_tie) {
+            timeline->first_tie = &timeline->marks[i];
+        }
     }
     return timeline->storage.failed ? error_no_memory(error) : status;
 }

@@ -17,7 +17,8 @@ typedef struct log_mark {
 typedef struct log_timeline {
     const log_mark *marks; // by tick
     size_t count;
-    size_t desyncs; // marks of that kind
+    size_t desyncs;            // marks of that kind
+    const log_mark *first_tie; // or NULL
     buffer storage;
 } log_timeline;
 

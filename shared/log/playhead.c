@@ -67,7 +67,7 @@ static void note_mismatch(playhead *p) {
         error_set(&p->load_fault, INSTEP_ERROR_GAME,
                   "the game's `save` or `load` may leave out some of its state: tick %" PRIu64
                   " comes out wrong after loading tick %" PRIu64
-                  ". A log that runs from tick 0 needs neither, and would tell",
+                  ". Or else the game has changed; a log that runs from tick 0 would tell",
                   tick, p->loaded_tick);
     }
     p->status.strayed = true;

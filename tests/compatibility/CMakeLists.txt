@@ -31,6 +31,15 @@ foreach(folder IN LISTS releases)
                      $<TARGET_FILE:libinstep> ${CMAKE_C_COMPILER})
 endforeach()
 
+add_library(fenced_game OBJECT releases/1.0/game.c)
+target_compile_definitions(fenced_game PRIVATE instep_module_entry=released_entry)
+add_library(fenced_module MODULE fenced_entry.c $<TARGET_OBJECTS:fenced_game>)
+foreach(target fenced_game fenced_module)
+    instep_settings(${target})
+    target_include_directories(${target} BEFORE PRIVATE releases/1.0/include)
+endforeach()
+set_target_properties(fenced_game PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
 add_executable(json_keys json_keys.c)
 instep_settings(json_keys)
 target_link_libraries(json_keys PRIVATE PkgConfig::CJSON)
@@ -38,4 +47,5 @@ target_link_libraries(json_keys PRIVATE PkgConfig::CJSON)
 instep_script_tests(release programs.sh)
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT JSON_KEYS=$<TARGET_FILE:json_keys>
-             RACE_MODULE=$<TARGET_FILE:release_1.0_as_built_module>)
+             RACE_MODULE=$<TARGET_FILE:release_1.0_as_built_module>
+             FENCED_MODULE=$<TARGET_FILE:fenced_module>)

@@ -114,6 +114,19 @@ test_synctest_writes_the_same_keys() {
     same "$(json run.out result)" desync
 }
 
+# FENCED_MODULE is that module again, with nothing readable after its game's struct.
+test_no_program_reads_past_the_end_of_a_module() {
+    local game=(--game "$FENCED_MODULE")
+    run 0 instep replay "$logs/race.instep" "${game[@]}" --verify
+    run 0 instep replay "$logs/race.instep" "${game[@]}" --dump --at 7
+    run 1 instep desync "$logs/race-stray-write.instep" "${game[@]}"
+    run 0 instep report "$logs/race-stray-write.instep" "${game[@]}" --output page.html
+    run 0 instep synctest "${game[@]}" --ticks 20
+    run 0 instep launch --headless "${game[@]}" --players 2 --seconds 1 --out match
+    SDL_VIDEODRIVER=dummy run 0 instep-client --replay "$logs/race.instep" "${game[@]}" \
+        --screenshot last.png
+}
+
 test_bench_and_lab_keep_their_names_and_keys() {
     # Without valgrind on the path, this benchmark has rows and a note, and takes no time.
     run 0 env PATH="$work" "$(command -v instep)" bench instructions --json

@@ -14,7 +14,7 @@ if(INSTEP_FUZZ)
     endforeach()
 endif()
 
-add_library(fuzz_actor STATIC actor.c ../match/ledger.c)
+add_library(fuzz_actor STATIC actor.c ../match/ledger.c ../match/tally.c)
 instep_settings(fuzz_actor)
 target_link_libraries(fuzz_actor PUBLIC ${parts})
 list(PREPEND parts fuzz_actor)

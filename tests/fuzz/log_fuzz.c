@@ -7,6 +7,7 @@
 #include "log/memory_store.h"
 #include "log/replay.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/match/tally.h"
 #include "tools/rig/rig.h"
 
 enum {
@@ -62,9 +63,22 @@ static void read_evidence(log_file *file) {
     evidence_free(&found);
 }
 
+// The log says what shape its game had, and its match id picks the rest.
+static const instep_game *game_for(const log_file *file) {
+    if (strcmp(file->identity.name, "tally") != 0) {
+        return &arena_game;
+    }
+    const uint64_t choices = file->header.match_id;
+    tally_copy *copy = tally_make(0, (file->hashes_itself ? TALLY_HASH : 0) |
+                                         (file->can_save != (choices % 8 == 7) ? TALLY_SAVE : 0) |
+                                         (choices & 1 ? TALLY_GLOBAL : 0));
+    copy->forgets = (choices & 2) != 0;
+    return &copy->game;
+}
+
 static void play(log_file *file) {
     instep_replay_config config = instep_replay_config_default();
-    config.game = &arena_game;
+    config.game = game_for(file);
     instep_replay *replay = replay_of_file(file, &config, NULL);
     if (!replay) {
         return;
@@ -80,7 +94,11 @@ static void play(log_file *file) {
             REQUIRE(info->tick <= info->last_tick);
         }
     }
-    if (file->has_failed_step && file->failed_step.tick - file->failed_step.from <= MOST_TICKS) {
+    if (file->last_tick <= far) {
+        replay_try_load(replay);
+    }
+    if (file->has_failed_step && file->failed_step.tick <= far + MOST_TICKS &&
+        file->failed_step.tick - file->failed_step.from <= MOST_TICKS) {
         replay_repeat_failed_step(replay, NULL);
         REQUIRE(!instep_replay_view(replay, 1));
     }
@@ -151,8 +169,62 @@ static void add_failed_step(span log, void (*add)(span input)) {
     log_file_close(file);
 }
 
-// Every log of a short match with a desync and a late joiner.
+static snapshot no_snapshot(void *user) {
+    (void)user;
+    return (snapshot){0};
+}
+
+// A log in format 2 that has a tie and ends in a crash, and the desync log of that tie.
+static void add_shaped_logs(unsigned traits, bool relayed, uint64_t match_id,
+                            void (*add)(span input)) {
+    memory_store logs = {0};
+    const instep_store store = memory_store_use(&logs);
+    rules *r = rules_create(&tally_make(1, traits)->game, NULL);
+    const log_header header = {.match_id = match_id,
+                               .seat = INSTEP_NO_SEAT,
+                               .setup = {.seed = 1, .tick_rate = 2, .players = 1, .seat_count = 2},
+                               .relayed = relayed};
+    world *w = world_create(r, &header.setup, NULL);
+    log_writer *log = log_open(&store, r, &header, NULL);
+    buffer body = {0}, seats = {0}, state = {0};
+    log_keyframe(log, &(snapshot){0});
+    frame_put(&body, &(frame_record){.kind = RECORD_SEAT, .change = INSTEP_SEAT_JOINED});
+    for (uint64_t tick = 1, hash; tick <= 60; tick++) {
+        REQUIRE(world_feed(w, buffer_span(&body), NULL) == INSTEP_OK);
+        world_step(w, 0);
+        REQUIRE(world_encode_and_hash(w, &state, &hash, NULL) == INSTEP_OK);
+        log_frame(log, (sealed_frame){buffer_span(&body), (uint32_t)hash}, (uint32_t)hash);
+        buffer_clear(&body);
+        if (log_wants_keyframe(log)) {
+            world_encode_roster(w, &seats);
+            log_keyframe(log, &(snapshot){tick, buffer_span(&seats), buffer_span(&state)});
+        }
+    }
+    log_tie_mark(log, 30);
+    const step_attempt attempt = {.from = 60,
+                                  .tick = 63,
+                                  .lead_in = 2,
+                                  .state_before = no_snapshot,
+                                  .frame_body = empty_frame};
+    REQUIRE(log_failed_step(log, &attempt, STEP_CRASHED));
+    log_close(log, 60, 0, NULL);
+    char path[INSTEP_MAX_PATH_BYTES];
+    log_write_desync(&store, r, &header, &(desync_record){.tick = 30, .tied = true}, path, NULL);
+    add_logs(&logs, add);
+    buffer_free(&body);
+    buffer_free(&seats);
+    buffer_free(&state);
+    world_destroy(w);
+    rules_destroy(r);
+    memory_store_free(&logs);
+}
+
+// Those, and every log of a short match with a desync and a late joiner.
 void fuzz_seeds(void (*add)(span input)) {
+    add_shaped_logs(TALLY_HASH, true, 1, add);
+    add_shaped_logs(TALLY_SAVE, true, 2, add);
+    add_shaped_logs(TALLY_HASH | TALLY_SAVE, false, 3, add);
+    add_shaped_logs(TALLY_HASH | TALLY_SAVE, false, 4, add);
     rig_config config = rig_config_default(&arena_game, 2, 1);
     config.keep_logs = true;
     config.server.tick_rate = 5;

@@ -32,12 +32,13 @@ static void change_seat(made_up *m, uint32_t seat, instep_seat_change change, co
 }
 
 // All but the last seat are taken at the start.
-static made_up *begin_as(log_author author, uint32_t seats, const char *name) {
+static made_up *begin_under(bool relayed, log_author author, uint32_t seats, const char *name) {
     static const uint8_t empty_seats[MOST_PLAYERS];
     made_up *m = or_out_of_memory(calloc(1, sizeof *m));
     recording *r = m->recording = recording_create(1, 0);
     r->header.setup.seat_count = seats;
     r->header.author = author;
+    r->header.relayed = relayed;
     r->header.seat = author == LOG_BY_CLIENT ? 0 : INSTEP_NO_SEAT;
     const instep_store store = memory_store_use(&r->store);
     r->log = log_open(&store, r->rules, &r->header, NULL);
@@ -47,6 +48,10 @@ static made_up *begin_as(log_author author, uint32_t seats, const char *name) {
         m->links[m->players].rtt_us = 50 * MS;
     }
     return m;
+}
+
+static made_up *begin_as(log_author author, uint32_t seats, const char *name) {
+    return begin_under(false, author, seats, name);
 }
 
 static made_up *begin(uint32_t seats, const char *name) {
@@ -238,6 +243,36 @@ TEST(a_server_that_stood_still_is_one_incident_and_no_fault_of_a_link) {
     finish(m);
 }
 
+TEST(a_relayed_match_has_a_majority_and_no_server) {
+    made_up *m = begin_under(true, LOG_BY_SERVER, 4, "ada");
+    play_until(m, 2);
+    log_desync_mark(m->recording->log, 5, 1);
+    change_seat(m, 2, INSTEP_SEAT_WENT_AWAY, "");
+    play_until(m, 4);
+    make_report(m);
+    assert_says(m->page, "seat 1 (ada) desynced at tick 5");
+    assert_says(m->page, "differed from the majority");
+    assert_says(m->page, "The relay, hearing nothing");
+    assert_null(strstr(m->page, "server"));
+    finish(m);
+}
+
+TEST(a_tie_blames_nobody) {
+    made_up *m = begin_under(true, LOG_BY_SERVER, 3, "ada");
+    play_until(m, 2);
+    log_desync_mark(m->recording->log, 5, 1);
+    log_tie_mark(m->recording->log, 5);
+    make_report(m);
+    assert_string_equal(m->story.verdict.words, "the players differ at tick 5");
+    assert_int_equal(m->story.worst, OUTCOME_DESYNCED);
+    assert_string_equal(m->story.players[0].outcome.words, m->story.players[1].outcome.words);
+    const char *const blame[] = {"server", "spectator", "desynced", "went wrong", "the majority"};
+    for (size_t i = 0; i < sizeof blame / sizeof blame[0]; i++) {
+        assert_null(strstr(m->page, blame[i]));
+    }
+    finish(m);
+}
+
 TEST(a_name_stays_text) {
     made_up *m = begin(2, "<script>\"x'&");
     play_until(m, 2);
@@ -281,6 +316,8 @@ int main(void) {
         cmocka_unit_test(an_injected_outage_is_placed_exactly_and_told_once_with_its_stalls),
         cmocka_unit_test(a_client_places_a_mark_by_when_the_server_made_it),
         cmocka_unit_test(a_server_that_stood_still_is_one_incident_and_no_fault_of_a_link),
+        cmocka_unit_test(a_relayed_match_has_a_majority_and_no_server),
+        cmocka_unit_test(a_tie_blames_nobody),
         cmocka_unit_test(a_name_stays_text),
         cmocka_unit_test(an_hour_of_a_crowd_on_wild_links_stays_under_five_megabytes),
     };

@@ -56,7 +56,8 @@ static inline instep_replay_config instep_replay_config_default(void) {
 // fails. Returns NULL with INSTEP_ERROR_FILE, INSTEP_ERROR_DAMAGED (no log, or a damaged header),
 // INSTEP_ERROR_VERSION (a newer format), INSTEP_ERROR_OTHER_GAME, INSTEP_ERROR_END (it holds no
 // state to start from), INSTEP_ERROR_ARGUMENT, INSTEP_ERROR_MEMORY or an error of
-// instep_game_check.
+// instep_game_check. INSTEP_ERROR_GAME also means that the game will not load the log's first
+// state, or is `single_world` and has its world already.
 INSTEP_API instep_replay *
 instep_replay_open(instep_source source, const instep_replay_config *config, instep_error *error);
 
@@ -72,9 +73,10 @@ INSTEP_API const instep_replay_info *instep_replay_get_info(const instep_replay 
 // succeeds.
 INSTEP_API instep_status instep_replay_step(instep_replay *replay, instep_error *error);
 
-// Moves to `tick`, by way of the keyframe before it, which is at most a minute of play away. A tick
-// that the log lacks gives the last one before it, or else the first. Fails as a step does, but
-// never with INSTEP_ERROR_END.
+// Moves to `tick`, by way of the keyframe before it, which is at most a minute of play away. A
+// relay's log has none, so it is played as far as it has yet to be, and a game that cannot save
+// goes back by way of tick 0. A tick that the log lacks gives the last one before it, or else the
+// first. Fails as a step does, but never with INSTEP_ERROR_END.
 INSTEP_API instep_status instep_replay_seek(instep_replay *replay, uint64_t tick,
                                             instep_error *error);
 
@@ -85,6 +87,7 @@ INSTEP_API instep_status instep_replay_verify(instep_replay *replay, uint64_t ti
                                               instep_error *error);
 
 // What to draw, with this `blend`, or NULL after a failure. It lasts until the replay moves.
+// `previous` is `current` if the game is `single_world` or cannot save.
 INSTEP_API const instep_view *instep_replay_view(instep_replay *replay, float blend);
 
 // What `step` was given to make this tick (inputs, seat events) and the effects that it emitted, or

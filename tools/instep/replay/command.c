@@ -18,7 +18,7 @@ typedef struct request {
     const char *path, *game, *gdb_script;
     bool verify, dump, json, has_tick, has_side;
     uint64_t tick;
-    uint32_t side; // an evidence_role
+    evidence_role side;
 } request;
 
 // Carries on past mismatches and damage, and stops only if a frame cannot be stepped.
@@ -54,13 +54,15 @@ static void print_verified(const opened_log *log, const instep_replay_info *info
     }
     summary_print(log);
     if (verified && log->file->has_failed_step) {
-        report_line("Verified  up to tick %" PRIu64 ", which has the server's hash %016" PRIx64
+        report_line("Verified  up to tick %" PRIu64 ", which has %s hash %016" PRIx64
                     "; the step that failed is next",
-                    info->tick, info->hash);
-        return;
+                    info->tick, checks_words(log), info->hash);
+    } else if (verified) {
+        report_line("Verified  yes, every tick has %s hash; hash %016" PRIx64 " on tick %" PRIu64,
+                    checks_words(log), info->hash, info->tick);
+    } else {
+        report_line("Verified  no; hash %016" PRIx64 " on tick %" PRIu64, info->hash, info->tick);
     }
-    report_line("Verified  %s; hash %016" PRIx64 " on tick %" PRIu64,
-                verified ? "yes, every tick has the server's hash" : "no", info->hash, info->tick);
 }
 
 static int status_of_log(const opened_log *log) {
@@ -107,13 +109,37 @@ static int repeat_failed_step(const opened_log *log, instep_replay *replay,
     return EXIT_FINE;
 }
 
-static int report_verdict(const opened_log *log, instep_status status, const instep_error *error) {
+static bool is_tie(const log_timeline *timeline, uint64_t tick) {
+    for (size_t i = 0; i < timeline->count; i++) {
+        if (timeline->marks[i].tied && timeline->marks[i].tick == tick) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int report_stray(const opened_log *log, const instep_replay *replay, const char *stray) {
+    if (is_tie(&log->timeline, instep_replay_get_info(replay)->first_stray_tick)) {
+        return report_failure(EXIT_DESYNC,
+                              "%s. The players differ on that tick too, and the log follows one "
+                              "side, which is no more likely to be right: try `instep synctest`",
+                              stray);
+    }
+    const instep_error *fault = replay_load_fault(replay);
+    if (fault) {
+        return report_failure(EXIT_DESYNC, "%s. Try `instep synctest`", fault->message);
+    }
+    return report_failure(EXIT_DESYNC,
+                          "%s. Either the game changed without a new rules version, or it is "
+                          "not deterministic: try `instep synctest`",
+                          stray);
+}
+
+static int report_verdict(const opened_log *log, const instep_replay *replay, instep_status status,
+                          const instep_error *error) {
     if (status == INSTEP_ERROR_DESYNC) {
         status_of_log(log);
-        return report_failure(EXIT_DESYNC,
-                              "%s. Either the game changed without a new rules version, or it is "
-                              "not deterministic: try `instep synctest`",
-                              error->message);
+        return report_stray(log, replay, error->message);
     }
     return status == INSTEP_OK
                ? status_of_log(log)
@@ -136,9 +162,15 @@ static int verify(const opened_log *log, bool json, const char *gdb_script) {
     }
     const instep_status status = instep_replay_verify(replay, UINT64_MAX, &error);
     print_verified(log, instep_replay_get_info(replay), status == INSTEP_OK, json);
-    const int verdict = report_verdict(log, status, &error);
-    const int repeat =
-        log->file->has_failed_step ? repeat_failed_step(log, replay, gdb_script) : EXIT_FINE;
+    const int verdict = report_verdict(log, replay, status, &error);
+    int repeat = EXIT_FINE;
+    if (log->file->has_failed_step) {
+        repeat = repeat_failed_step(log, replay, gdb_script);
+    } else if (status == INSTEP_OK) {
+        fflush(stdout); // a faulty `load` may crash
+        replay_try_load(replay);
+        warn_of_load_fault(replay);
+    }
     instep_replay_close(replay);
     return verdict > repeat ? verdict : repeat;
 }
@@ -156,9 +188,8 @@ static int dump(const opened_log *log, const request *wanted) {
                               usual_tick);
     }
     instep_error error;
-    const instep_status status = wanted->has_side
-                                     ? dump_evidence(log, (evidence_role)wanted->side, &error)
-                                     : dump_tick(log, tick, &error);
+    const instep_status status =
+        wanted->has_side ? dump_evidence(log, wanted->side, &error) : dump_tick(log, tick, &error);
     return status == INSTEP_OK ? EXIT_FINE : report_error(&error);
 }
 
@@ -176,10 +207,14 @@ static int carry_out(const opened_log *log, const request *wanted) {
 }
 
 static request parse(int argc, char **argv) {
+    // Those past the roles are a relayed match's names for EVIDENCE_SERVER.
     static const char *const sides[] = {[EVIDENCE_SERVER] = "server",
                                         [EVIDENCE_CLIENT] = "client",
                                         [EVIDENCE_CLIENT_BEFORE] = "client-before",
+                                        [EVIDENCE_ROLES] = "majority",
+                                        "other-side",
                                         NULL};
+    uint32_t side = 0;
     request wanted = {0};
     options parser = {
         .program = "instep replay",
@@ -200,10 +235,12 @@ static request parse(int argc, char **argv) {
     options_flag(&parser, "dump", &wanted.dump, "print one state as JSON");
     options_u64(&parser, "at", "TICK", &wanted.tick, 0, LOG_MAX_TICK,
                 "the tick to dump (default: the last, or a desync log's bad one)");
-    options_choice(&parser, "side", "SIDE", sides, &wanted.side,
-                   "whose state to dump from a desync log: server, client or client-before");
+    options_choice(&parser, "side", "SIDE", sides, &side,
+                   "whose state to dump from a desync log: client, client-before, or server (under "
+                   "a relay: majority, or other-side in a tie)");
     options_flag(&parser, "json", &wanted.json, "print the summary as JSON");
     options_parse(&parser, argc, argv);
+    wanted.side = side < EVIDENCE_ROLES ? (evidence_role)side : EVIDENCE_SERVER;
     wanted.has_tick = options_given(&parser, "at") != NULL;
     wanted.has_side = options_given(&parser, "side") != NULL;
     return wanted;

@@ -9,6 +9,8 @@
 #include "inspect/evidence.h"
 #include "inspect/fields.h"
 
+static const char DUMPING[] = "--dump";
+
 // A state can have millions of values, and a cJSON tree of them would take a hundred times its
 // size. So they are printed as they are read, in the layout that cJSON gives the other output.
 
@@ -87,6 +89,9 @@ instep_status dump_evidence(const opened_log *log, evidence_role role, instep_er
         return error_set(error, INSTEP_ERROR_ARGUMENT,
                          "--side is for a desync log, and %s is a match's", log->path.text);
     }
+    if (log_require_saving(log->file, DUMPING, error) != INSTEP_OK) {
+        return error->status;
+    }
     if (log->file->evidence_at[role] == 0) {
         return error_set(error, INSTEP_ERROR_END, "%s lacks that state", log->path.text);
     }
@@ -114,13 +119,17 @@ static instep_status dump_simulated(const opened_log *log, uint64_t tick, instep
     instep_replay *replay = opened_log_replay(log, error);
     instep_status status = replay ? replay_go_to(replay, tick, error) : error->status;
     if (status == INSTEP_OK) {
-        status = print_state(log->file, replay_encoded(replay), error);
+        warn_of_load_fault(replay);
+        const span state = replay_encoded(replay);
+        status = state.data ? print_state(log->file, state, error)
+                            : error_set(error, INSTEP_ERROR_GAME,
+                                        "the game's `save` fails on tick %" PRIu64, tick);
     }
     if (status == INSTEP_OK && !instep_replay_get_info(replay)->in_sync) {
         status = error_set(error, INSTEP_ERROR_DESYNC,
-                           "this is not the state that the server had on tick %" PRIu64
+                           "this is not %s state of tick %" PRIu64
                            "; --verify finds where the replay strays",
-                           tick);
+                           checks_words(log), tick);
     }
     instep_replay_close(replay);
     return status;
@@ -146,18 +155,31 @@ instep_status dump_tick(const opened_log *log, uint64_t tick, instep_error *erro
     if (file->is_desync && tick == file->desync.tick && file->evidence_at[EVIDENCE_SERVER] > 0) {
         return dump_evidence(log, EVIDENCE_SERVER, error);
     }
+    // A later build that can save gives the states of a log that has none.
+    if (!(log->rules && log->rules->can_save) &&
+        log_require_saving(file, DUMPING, error) != INSTEP_OK) {
+        return error->status;
+    }
     const log_entry *keyframe = log_keyframe_before(file, tick);
     if (!keyframe || log_nearest_tick(file, tick) != tick) {
         return refuse_tick(file, tick, error);
     }
-    if (keyframe->tick == tick) {
+    if (keyframe->tick == tick && keyframe->has_state) {
         return dump_keyframe(log, keyframe, error);
+    }
+    if (!log->rules && !keyframe->has_state) {
+        return error_set(error, log->no_game.status,
+                         "%s. The log stores no state, so only playing it can give one",
+                         log->no_game.message);
     }
     if (!log->rules) {
         return error_set(error, log->no_game.status,
                          "%s. Without the game only stored states can be dumped, such as --at "
                          "%" PRIu64,
                          log->no_game.message, keyframe->tick);
+    }
+    if (rules_require_saving(log->rules, DUMPING, error) != INSTEP_OK) {
+        return error->status;
     }
     return dump_simulated(log, tick, error);
 }

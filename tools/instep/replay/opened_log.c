@@ -47,9 +47,8 @@ instep_status opened_log_open(opened_log *log, const char *path, const char *gam
         log->damage = log->file->damage;
     }
     if (log_is_cut_short(log->file) && log->damage.status == INSTEP_OK) {
-        report_warning("%s ends early, after tick %" PRIu64
-                       ": it was cut, or its writer was killed or is still running",
-                       log->path.text, log->file->last_tick);
+        report_warning("%s ends early, after tick %" PRIu64 ": %s", log->path.text,
+                       log->file->last_tick, log_cut_short_causes(log->file));
     }
     return INSTEP_OK;
 }
@@ -69,6 +68,14 @@ instep_replay *opened_log_replay(const opened_log *log, instep_error *error) {
     instep_replay_config config = instep_replay_config_default();
     config.game = log->chosen.game;
     return replay_of_file(log->file, &config, error);
+}
+
+void warn_of_load_fault(const instep_replay *replay) {
+    const instep_error *fault = replay_load_fault(replay);
+    if (fault) {
+        report_warning("%s. Late joins and repairs depend on both: try `instep synctest`",
+                       fault->message);
+    }
 }
 
 typedef struct search {
@@ -131,8 +138,21 @@ short_text seat_words(uint32_t seat, const char *name) {
 }
 
 short_text author_words(const log_header *header) {
-    return header->author == LOG_BY_SERVER ? (short_text){"the server"}
-                                           : seat_words(header->seat, "");
+    if (header->author == LOG_BY_CLIENT) {
+        return seat_words(header->seat, "");
+    }
+    return header->relayed ? (short_text){"the relay"} : (short_text){"the server"};
+}
+
+const char *checks_words(const opened_log *log) {
+    if (!log->file->header.relayed) {
+        return "the server's";
+    }
+    return log->timeline.first_tie ? "the logged" : "the majority's";
+}
+
+const char *donor_words(const log_header *header) {
+    return header->relayed ? "another player's" : "the server's";
 }
 
 short_text build_words(const build_info *build) {

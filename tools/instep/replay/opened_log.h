@@ -30,6 +30,9 @@ void opened_log_close(opened_log *log);
 // A replay at the first tick, or NULL with the reason.
 instep_replay *opened_log_replay(const opened_log *log, instep_error *error);
 
+// Warns if the replay has found fault with the game's `save` and `load`.
+void warn_of_load_fault(const instep_replay *replay);
+
 // Looks in the log's folder for the desync log of this match, tick and seat. A tie's mark has
 // no seat, and finds any log of that tie.
 bool opened_log_find_desync(const opened_log *log, uint64_t tick, uint32_t seat, file_path *found);
@@ -43,8 +46,13 @@ typedef struct short_text {
 
 // "seat 1 (ada)", "seat 1" or "a spectator".
 short_text seat_words(uint32_t seat, const char *name);
-// "the server", or the seat of the client.
+// "the server", "the relay", or the seat of the client.
 short_text author_words(const log_header *header);
+// Whose the log's checks are, before a noun: "the server's", "the majority's", or "the logged" if
+// some follow one side of a tie.
+const char *checks_words(const opened_log *log);
+// Whose state a client takes when it resyncs: "the server's" or "another player's".
+const char *donor_words(const log_header *header);
 short_text build_words(const build_info *build);
 
 #endif

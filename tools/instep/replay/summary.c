@@ -52,12 +52,21 @@ static void print_ticks(const log_file *file) {
     report_line("Ticks     %" PRIu64 " to %" PRIu64 " (%" PRIu64 ":%02u:%02u), %" PRIu64
                 " keyframe%s%s",
                 file->first_tick, file->last_tick, seconds / 3600, (unsigned)(seconds / 60 % 60),
-                (unsigned)(seconds % 60), file->keyframe_count,
-                file->keyframe_count == 1 ? "" : "s", log_is_cut_short(file) ? "; ends early" : "");
+                (unsigned)(seconds % 60), file->state_count, file->state_count == 1 ? "" : "s",
+                log_is_cut_short(file) ? "; ends early" : "");
     print_gaps(file);
     if (file->has_end_hash) {
         report_line("Hash      %016" PRIx64 " on tick %" PRIu64 ", as its writer had it",
                     file->end_hash, file->end_tick);
+    }
+}
+
+static void print_checks(const log_file *file) {
+    if (file->header.relayed || file->hashes_itself) {
+        report_line("Checks    %s%s%s",
+                    file->hashes_itself ? "the game's own `hash`" : "hashes of the state",
+                    file->header.relayed ? ", as the players told a relay" : "",
+                    file->can_save ? "" : "; it cannot save, so the log holds no states");
     }
 }
 
@@ -71,15 +80,25 @@ static const char *mark_verb(instep_event_kind kind) {
         return "came back";
     case INSTEP_EVENT_LEFT:
         return "left";
-    case INSTEP_EVENT_DESYNC:
-        return "desynced";
     default:
-        return "took the server's state";
+        return "desynced";
+    }
+}
+
+static void print_mark(const char *heading, const log_mark *mark, const log_header *header) {
+    printf("%-8s  tick %" PRIu64 ": ", heading, mark->tick);
+    const short_text who = seat_words(mark->seat, mark->name);
+    if (mark->tied) {
+        report_line("the players differ");
+    } else if (mark->kind == INSTEP_EVENT_RESYNCED) {
+        report_line("%s took %s state", who.text, donor_words(header));
+    } else {
+        report_line("%s %s", who.text, mark_verb(mark->kind));
     }
 }
 
 // Only some marks are shown, and desyncs get those lines first.
-static void print_marks(const log_timeline *timeline) {
+static void print_marks(const log_timeline *timeline, const log_header *header) {
     size_t desyncs_left = timeline->desyncs < MAX_MARKS_SHOWN ? timeline->desyncs : MAX_MARKS_SHOWN;
     size_t others_left = MAX_MARKS_SHOWN - desyncs_left;
     const char *heading = "Events";
@@ -88,8 +107,7 @@ static void print_marks(const log_timeline *timeline) {
         size_t *left = mark->kind == INSTEP_EVENT_DESYNC ? &desyncs_left : &others_left;
         if (*left > 0) {
             --*left;
-            report_line("%-8s  tick %" PRIu64 ": %s %s", heading, mark->tick,
-                        seat_words(mark->seat, mark->name).text, mark_verb(mark->kind));
+            print_mark(heading, mark, header);
             heading = "";
         }
     }
@@ -105,9 +123,13 @@ void summary_print(const opened_log *log) {
     report_line("Match     %016" PRIx64 "%s, as %s saw it", file->header.match_id,
                 file->is_desync ? ", one desync" : "", author_words(&file->header).text);
     print_setup(file);
-    report_line("Build     %s", build_words(&file->header.build).text);
+    report_line("Build     %s%s", build_words(&file->header.build).text,
+                file->header.relayed && file->header.author == LOG_BY_SERVER
+                    ? " (the first player's)"
+                    : "");
+    print_checks(file);
     print_ticks(file);
-    print_marks(&log->timeline);
+    print_marks(&log->timeline, &file->header);
     if (file->has_failed_step) {
         report_line("Failure   %s", failed_step_words(&file->failed_step).text);
         command_line line = opened_log_command(log, "replay", log->path.text);
@@ -156,6 +178,9 @@ static void add_marks(cJSON *object, const log_timeline *timeline) {
         json_add_text(event, "event", instep_event_name(timeline->marks[i].kind));
         json_add_seat(event, "seat", timeline->marks[i].seat);
         json_add_text(event, "name", timeline->marks[i].name);
+        if (timeline->marks[i].tied) {
+            cJSON_AddTrueToObject(event, "tied");
+        }
     }
 }
 
@@ -192,12 +217,13 @@ cJSON *summary_json(const opened_log *log) {
     json_add_hash(object, "match_id", file->header.match_id);
     json_add_text(object, "author", file->header.author == LOG_BY_SERVER ? "server" : "client");
     json_add_seat(object, "seat", file->header.seat);
+    cJSON_AddBoolToObject(object, "relayed", file->header.relayed);
     add_setup(object, file);
     cJSON_AddItemToObject(object, "build", build_json(&file->header.build));
     add_marks(object, &log->timeline);
     add_damage(object, file);
     add_failed_step(object, file);
-    json_add_count(object, "keyframes", file->keyframe_count);
+    json_add_count(object, "keyframes", file->state_count);
     json_add_count(object, "first_tick", file->first_tick);
     return object;
 }

@@ -73,13 +73,13 @@ static const char *base_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-static void put_writes(FILE *out, const blame *b) {
+static void put_writes(FILE *out, const blame *b, const char *reference) {
     const watch_result *run = &b->watched;
     html_text(out, "<p>A re-run of the tick, watching <code>", b->field, "</code>, ");
     if (b->gave == SIDE_UNKNOWN) {
         fputs("gave neither side's value.", out);
     } else {
-        fprintf(out, "gave the %s's value.", side_name(b->gave));
+        fprintf(out, "gave the %s's value.", b->gave == SIDE_SERVER ? reference : "client");
     }
     fputs(run->write_count > 0 ? " These lines wrote it:</p><pre>" : " Nothing wrote it.</p>\n",
           out);
@@ -115,7 +115,8 @@ static command_line desync_command(const inquiry *q) {
     return line;
 }
 
-static void put_source_lines(FILE *out, const inquiry *q, const verdict *v, uint32_t *blamed) {
+static void put_source_lines(FILE *out, const inquiry *q, const verdict *v, const char *reference,
+                             uint32_t *blamed) {
     fputs("<h4>Source line</h4>", out);
     if (v->cause == CAUSE_WRITE_OUTSIDE_STEP || v->cause == CAUSE_DELTA_TIME_LOOP) {
         fputs("<p class=\"dim\">None in the game's rules: the fault is in the client's own "
@@ -132,7 +133,7 @@ static void put_source_lines(FILE *out, const inquiry *q, const verdict *v, uint
     command_line line = desync_command(q);
     instep_error error;
     if (blame_find(q, v, line.count - 1, line.words + 1, b, &error) == INSTEP_OK) {
-        put_writes(out, b);
+        put_writes(out, b, reference);
     } else {
         html_text(out, "<p class=\"dim\">Not found: ", error.message, ".</p>\n");
     }
@@ -151,7 +152,40 @@ static bool was_planted(const story *s, const inquiry *q, const verdict *v) {
     return found && !isdigit((unsigned char)found[strlen(value)]);
 }
 
-static void put_inquiry(FILE *out, const story *s, const inquiry *q, uint32_t *blamed) {
+static void put_fault(FILE *out, const verdict *v, bool tied, const char *reference) {
+    if (tied) {
+        fputs("<b>The players differ, and neither side is a majority.</b> ", out);
+    } else if (v->diverged == SIDE_UNKNOWN) {
+        fputs("<b>It is not known which side went wrong.</b> ", out);
+    } else {
+        fprintf(out, "<b>The %s went wrong.</b> ",
+                v->diverged == SIDE_CLIENT ? "client" : reference);
+    }
+}
+
+static void put_differences(FILE *out, const inquiry *q, const verdict *v, const char *reference) {
+    instep_error error;
+    if (log_require_saving(q->logs[0].file, "Showing what differs", &error) != INSTEP_OK) {
+        fputs("<p class=\"dim\">", out);
+        put_prose(out, error.message);
+        fputs(".</p>\n", out);
+        return;
+    }
+    put_fields(out, "Fields that differ", &v->fields, reference, "client");
+    if (!v->compared) {
+        fputs("<p class=\"dim\">No fields can be named, since one side's state is missing.</p>\n",
+              out);
+    }
+    fputs("<h4>Both worlds, with what differs ringed</h4>", out);
+    if (put_both_worlds(out, q, v, &error) != INSTEP_OK) {
+        html_text(out, "<p class=\"dim\">No picture: ", error.message, ".</p>\n");
+    }
+    put_fields(out, "Written between two ticks", &v->written, "from", "to");
+    put_fields(out, "Different between two re-runs", &v->unsteady, "first", "later");
+}
+
+static void put_inquiry(FILE *out, const story *s, const inquiry *q, bool tied, uint32_t *blamed) {
+    const char *reference = log_reference_name(&s->log.file->header, tied);
     const rerun_code by = inquiry_rerun_code(q);
     verdict v;
     verdict_reach(&v, &q->record, q->logs[0].file->state, &by);
@@ -161,28 +195,15 @@ static void put_inquiry(FILE *out, const story *s, const inquiry *q, uint32_t *b
               "<code>--corrupt</code>.</p>\n",
               out);
     }
-    fprintf(out, "<p><b>%s</b> ",
-            v.diverged == SIDE_UNKNOWN  ? "It is not known which side went wrong."
-            : v.diverged == SIDE_CLIENT ? "The client went wrong."
-                                        : "The server went wrong.");
+    fputs("<p>", out);
+    put_fault(out, &v, tied, reference);
     put_prose(out, json_text(explained, "explanation"));
     fputs("</p>\n", out);
-    put_fields(out, "Fields that differ", &v.fields, "server", "client");
-    if (!v.compared) {
-        fputs("<p class=\"dim\">No fields can be named, since one side's state is missing.</p>\n",
-              out);
-    }
-    fputs("<h4>Both worlds, with what differs ringed</h4>", out);
-    instep_error error;
-    if (put_both_worlds(out, q, &v, &error) != INSTEP_OK) {
-        html_text(out, "<p class=\"dim\">No picture: ", error.message, ".</p>\n");
-    }
-    put_fields(out, "Written between two ticks", &v.written, "from", "to");
-    put_fields(out, "Different between two re-runs", &v.unsteady, "first", "later");
-    put_source_lines(out, q, &v, blamed);
+    put_differences(out, q, &v, reference);
+    put_source_lines(out, q, &v, reference, blamed);
     put_inputs(out, cJSON_GetObjectItem(explained, "inputs"), &q->record);
     fputs("<h4>Builds</h4><table class=\"text\">\n", out);
-    put_build(out, "server", &q->record.server_build);
+    put_build(out, reference, &q->record.server_build);
     put_build(out, "client", &q->record.client_build);
     fputs("</table>\n", out);
     command_line line = desync_command(q);
@@ -193,12 +214,29 @@ static void put_inquiry(FILE *out, const story *s, const inquiry *q, uint32_t *b
     verdict_free(&v);
 }
 
+// Any one player's log of a tie holds both sides.
+static bool find_log_of_tie(const story *s, uint64_t tick, file_path *found) {
+    bool is_found = opened_log_find_desync(&s->log, tick, INSTEP_NO_SEAT, found);
+    for (uint32_t seat = 0; seat < INSTEP_MAX_SEATS && !is_found; seat++) {
+        if (s->players[seat].local) {
+            opened_log client = s->log;
+            client.path = story_client_log(s, seat);
+            is_found = opened_log_find_desync(&client, tick, INSTEP_NO_SEAT, found);
+        }
+    }
+    return is_found;
+}
+
 // Lists the desync logs that the client and the server wrote, and returns how many there are.
 static uint32_t find_logs(const story *s, const log_mark *mark, file_path logs[2]) {
     uint32_t count = 0;
     if (s->log.file->is_desync) {
         logs[0] = s->log.path;
-        return mark->tick == s->log.file->desync.tick && mark->seat == s->log.file->desync.seat;
+        return mark->tick == s->log.file->desync.tick &&
+               (mark->tied || mark->seat == s->log.file->desync.seat);
+    }
+    if (mark->tied) {
+        return find_log_of_tie(s, mark->tick, &logs[0]);
     }
     if (s->launch_folder.text[0] && mark->seat < INSTEP_MAX_SEATS) {
         opened_log client = s->log;
@@ -208,9 +246,13 @@ static uint32_t find_logs(const story *s, const log_mark *mark, file_path logs[2
     return count + opened_log_find_desync(&s->log, mark->tick, mark->seat, &logs[count]);
 }
 
+static short_text mark_subject(const log_mark *mark) {
+    return mark->tied ? (short_text){"the players differ"} : seat_words(mark->seat, mark->name);
+}
+
 static void put_desync(FILE *out, const story *s, const log_mark *mark, bool is_first,
                        uint32_t *blamed) {
-    html_text(out, "<div class=\"card\"><h3>", seat_words(mark->seat, mark->name).text, "");
+    html_text(out, "<div class=\"card\"><h3>", mark_subject(mark).text, "");
     fprintf(out, " at %s, tick %" PRIu64 "</h3>\n",
             time_words(s, story_time_of_tick(s, mark->tick)).text, mark->tick);
     file_path logs[2];
@@ -224,7 +266,7 @@ static void put_desync(FILE *out, const story *s, const log_mark *mark, bool is_
         inquiry_open(q, logs[0].text, count > 1 ? logs[1].text : NULL, s->log.game_text, &error) ==
             INSTEP_OK &&
         q->found) {
-        put_inquiry(out, s, q, blamed);
+        put_inquiry(out, s, q, mark->tied, blamed);
     } else {
         html_text(out, "<p class=\"dim\">No more is known: ", error.message, ".</p>\n");
     }
@@ -271,7 +313,7 @@ void put_desyncs(FILE *out, const story *s) {
         for (size_t i = 0, count = 0; i < timeline->count && count < MOST_LISTED; i++) {
             const log_mark *mark = &timeline->marks[i];
             if (mark->kind == INSTEP_EVENT_DESYNC && !explained[i]) {
-                html_text(out, count++ ? "; " : " ", seat_words(mark->seat, mark->name).text, "");
+                html_text(out, count++ ? "; " : " ", mark_subject(mark).text, "");
                 fprintf(out, " on tick %" PRIu64, mark->tick);
             }
         }

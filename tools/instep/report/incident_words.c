@@ -32,12 +32,14 @@ PRINTF_LIKE(2, 3) static void add(incident_words *words, const char *format, ...
     words->text[0] = (char)toupper((unsigned char)words->text[0]);
 }
 
-static void add_link_trouble(incident_words *words, const incident *item) {
+static void add_link_trouble(incident_words *words, const story *s, const incident *item) {
     if (item->kind == INCIDENT_OUTAGE && item->change) {
         add(words, "its link was cut on purpose for %.1f s, timed for %g s after it connected",
             item->to_s - item->from_s, seconds_of(item->change->injected.link.outage_start_us));
+    } else if (item->kind == INCIDENT_OUTAGE && item->one_sided) {
+        add(words, "its link went silent, or the %s stopped", story_host(s));
     } else if (item->kind == INCIDENT_OUTAGE) {
-        add(words, "its link went silent%s", item->one_sided ? ", or the server stopped" : "");
+        add(words, "its link went silent");
     }
     if (item->stalled_s >= 0.05F) {
         add(words, "its game stood still for %.1f s in all", (double)item->stalled_s);
@@ -54,11 +56,26 @@ static void add_link_trouble(incident_words *words, const incident *item) {
     }
 }
 
-short_text incident_subject(const incident *item) {
+short_text incident_subject(const story *s, const incident *item) {
+    if (item->tied || item->kind == INCIDENT_PAUSE) {
+        return (short_text){"everyone"};
+    }
     if (item->seat != INSTEP_NO_SEAT || item->kind == INCIDENT_DESYNC) {
         return seat_words(item->seat, item->name);
     }
-    return item->kind == INCIDENT_PAUSE ? (short_text){"everyone"} : (short_text){"the server"};
+    short_text host;
+    snprintf(host.text, sizeof host.text, "the %s", story_host(s));
+    return host;
+}
+
+static void add_desync(incident_words *words, const story *s, const incident *item) {
+    if (item->tied) {
+        add(words, "the players differ from tick %" PRIu64 ", and neither side is a majority",
+            item->tick);
+    } else {
+        add(words, "its world differed from the %s's from tick %" PRIu64,
+            log_reference_name(&s->log.file->header, false), item->tick);
+    }
 }
 
 static void add_failure(incident_words *words, const incident *item) {
@@ -75,7 +92,7 @@ static void add_failure(incident_words *words, const incident *item) {
     }
 }
 
-incident_words incident_describe(const incident *item) {
+incident_words incident_describe(const story *s, const incident *item) {
     incident_words words = {""};
     const double length_s = item->to_s - item->from_s;
     switch (item->kind) {
@@ -92,9 +109,11 @@ incident_words incident_describe(const incident *item) {
         break;
     case INCIDENT_AWAY:
         if (length_s < 0.1) {
-            add(&words, "the server, hearing nothing, marked it away just before it came back");
+            add(&words, "the %s, hearing nothing, marked it away just before it came back",
+                story_host(s));
         } else {
-            add(&words, "the server, hearing nothing, marked it away for %.1f s", length_s);
+            add(&words, "the %s, hearing nothing, marked it away for %.1f s", story_host(s),
+                length_s);
         }
         break;
     case INCIDENT_PAUSE:
@@ -102,10 +121,11 @@ incident_words incident_describe(const incident *item) {
             item->tick, length_s);
         break;
     case INCIDENT_RESYNC:
-        add(&words, "it took the server's world, and was in sync from tick %" PRIu64, item->tick);
+        add(&words, "it took %s world, and was in sync from tick %" PRIu64,
+            donor_words(&s->log.file->header), item->tick);
         break;
     case INCIDENT_DESYNC:
-        add(&words, "its world differed from the server's from tick %" PRIu64, item->tick);
+        add_desync(&words, s, item);
         break;
     case INCIDENT_ABSENCE:
         add(&words, "it never played: %s", absence_reason(item->victim));
@@ -116,7 +136,7 @@ incident_words incident_describe(const incident *item) {
         add_failure(&words, item);
         break;
     default:
-        add_link_trouble(&words, item);
+        add_link_trouble(&words, s, item);
     }
     return words;
 }

@@ -58,6 +58,7 @@ static void follow_mark(incidents *found, const story *s, const log_mark *mark, 
         .seat = mark->seat, .from_s = at_s, .to_s = at_s, .tick = mark->tick, .name = mark->name};
     if (mark->kind == INSTEP_EVENT_DESYNC) {
         item.kind = INCIDENT_DESYNC;
+        item.tied = mark->tied;
         if (seat) {
             item.to_s = story_time_of_tick(s, desync_end(&s->players[mark->seat], mark->tick));
         }

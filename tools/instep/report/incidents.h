@@ -27,7 +27,7 @@ typedef enum incident_kind {
 
 typedef struct incident {
     incident_kind kind;
-    uint32_t seat;             // INSTEP_NO_SEAT for a pause, the server, or a spectator's desync
+    uint32_t seat;             // INSTEP_NO_SEAT for a pause, the server, a spectator or a tie
     double from_s, to_s;       // equal for what takes no time
     uint64_t tick;             // of a join, leave, resync or desync
     const char *name;          // of whoever it befell
@@ -35,6 +35,7 @@ typedef struct incident {
     const participant *victim; // of an absence, death or failed step; or NULL
     bool
         one_sided; // of an outage: only the client's log is at hand, so the server may have stopped
+    bool tied;     // of a desync: the players differ, and none is to blame
     // Of trouble with a link; each is 0 unless it was out of the ordinary.
     float stalled_s, peak_rtt_ms, peak_loss, peak_behind_s;
     float usual_rtt_ms;
@@ -76,9 +77,9 @@ typedef struct incident_words {
 } incident_words;
 
 // Whom it befell.
-short_text incident_subject(const incident *item);
+short_text incident_subject(const story *s, const incident *item);
 
 // What happened, as a sentence without its full stop.
-incident_words incident_describe(const incident *item);
+incident_words incident_describe(const story *s, const incident *item);
 
 #endif

@@ -93,10 +93,8 @@ static void put_verdict(FILE *out, const story *s) {
         html_text(out, "<p class=\"warn\">Part of the log is missing here: ", s->log.damage.message,
                   ".</p>\n");
     } else if (log_is_cut_short(file)) {
-        fprintf(out,
-                "<p class=\"warn\">The log ends early, after tick %" PRIu64
-                ": it was cut, or its writer was killed or still running.</p>\n",
-                file->last_tick);
+        fprintf(out, "<p class=\"warn\">The log ends early, after tick %" PRIu64 ": %s.</p>\n",
+                file->last_tick, log_cut_short_causes(file));
     }
 }
 
@@ -112,7 +110,7 @@ static void put_key(FILE *out, incident_list list) {
         [INCIDENT_STALLS] = ": game stood still",
         [INCIDENT_PAUSE] = ": for everyone",
         [INCIDENT_OUTAGE] = ": no packets",
-        [INCIDENT_RESYNC] = ": took the server's world",
+        [INCIDENT_RESYNC] = ": world replaced",
         [INCIDENT_DESYNC] = ": world differed",
         [INCIDENT_ABSENCE] = ": never played",
         [INCIDENT_DEATH] = ": process lost",
@@ -135,9 +133,12 @@ static void put_key(FILE *out, incident_list list) {
 static void put_overview(FILE *out, const story *s, const incidents *found) {
     fprintf(out,
             "<h2>What happened</h2>\n<p class=\"dim\">Each player runs a copy of the game, which "
-            "takes %u steps, or <b>ticks</b>, a second and must stay the same as the "
-            "server's.</p>\n<div class=\"scroll\">",
-            story_tick_rate(s));
+            "takes %u steps, or <b>ticks</b>, a second and must stay the same as %s"
+            ".</p>\n<div class=\"scroll\">",
+            story_tick_rate(s),
+            s->log.file->header.relayed
+                ? "the others'. A relay passed on their inputs, and ran no copy of its own"
+                : "the server's");
     put_lanes(out, s, found);
     fputs("</div>", out);
     put_key(out, incidents_all(found));

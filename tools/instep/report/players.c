@@ -147,12 +147,12 @@ void put_incidents(FILE *out, const story *s, incident_list list, size_t most, b
         const bool lasted = strcmp(from.text, to.text) != 0;
         fprintf(out, "<tr><td>%s%s%s</td>", from.text, lasted ? " to " : "", lasted ? to.text : "");
         if (named) {
-            html_text(out, "<td>", incident_subject(item).text, "</td>");
+            html_text(out, "<td>", incident_subject(s, item).text, "</td>");
         }
         fprintf(out, "<td><b class=\"%s\">%s</b></td>", incident_label(item->kind),
                 incident_label(item->kind));
         fputs("<td>", out);
-        put_prose(out, incident_describe(item).text);
+        put_prose(out, incident_describe(s, item).text);
         fputc('.', out);
         fputs(item->kind == INCIDENT_DESYNC ? " <a href=\"#desyncs\">Why</a></td></tr>\n"
                                             : "</td></tr>\n",
@@ -192,7 +192,11 @@ static void put_section(FILE *out, const story *s, const incidents *found, uint3
     put_prose(out, p->outcome.words);
     fputs("</span></summary>\n<p class=\"dim\">", out);
     put_link(out, "Injected link: ", p, ". ");
-    fprintf(out, "From %s log.", p->own_figures ? "its own" : "the server's");
+    if (p->own_figures) {
+        fputs("From its own log.", out);
+    } else {
+        fprintf(out, "From the %s's log.", story_host(s));
+    }
     if (s->end_s - s->begin_s > points) {
         fprintf(out, " Each point is the highest of %.0f seconds.",
                 ceil((s->end_s - s->begin_s) / points));
@@ -226,7 +230,7 @@ void put_player_sections(FILE *out, const story *s, const incidents *found) {
         "<h2 id=\"links\">Each player's link</h2>\n<p class=\"dim\"><b>Input delay</b> runs from "
         "pressing a key to seeing its agreed result. A <b>stall</b> is a tick for which the game "
         "stood still because nothing had arrived. A <b>late input</b> missed its tick and counted "
-        "on a later one. <b>Up</b> is towards the server. Each plot has its own height "
+        "on a later one. <b>Up</b> is from the player. Each plot has its own height "
         "scale.</p>\n",
         out);
     if (measured > MOST_PLOTTED) {

@@ -57,6 +57,11 @@ static inline uint32_t story_tick_rate(const story *s) {
     return s->log.file->header.setup.tick_rate;
 }
 
+// "server" or "relay".
+static inline const char *story_host(const story *s) {
+    return log_host_name(&s->log.file->header);
+}
+
 static inline double seconds_of(uint64_t time_us) {
     return (double)time_us / 1e6;
 }

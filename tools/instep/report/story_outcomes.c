@@ -33,6 +33,10 @@ static outcome outcome_in_log(const story *s, uint32_t seat, const seat_marks *m
         result.kind = OUTCOME_CUT_OFF;
         snprintf(result.words, sizeof result.words, "away from tick %" PRIu64 " to the end",
                  marks->last_change->tick);
+    } else if (s->log.timeline.first_tie) {
+        result.kind = OUTCOME_UNKNOWN;
+        snprintf(result.words, sizeof result.words, "played; the players differ at tick %" PRIu64,
+                 s->log.timeline.first_tie->tick);
     } else if (own) {
         result = (outcome){OUTCOME_IN_SYNC, "in sync to the end of this log"};
     } else if (header->author == LOG_BY_CLIENT) {
@@ -69,8 +73,9 @@ static match_verdict verdict_of_log(const story *s, const uint32_t counts[OUTCOM
         while (first->kind != INSTEP_EVENT_DESYNC) {
             first++;
         }
-        snprintf(verdict.words, sizeof verdict.words, "%s desynced at tick %" PRIu64,
-                 seat_words(first->seat, first->name).text, first->tick);
+        snprintf(verdict.words, sizeof verdict.words, "%s %s at tick %" PRIu64,
+                 first->tied ? "the players" : seat_words(first->seat, first->name).text,
+                 first->tied ? "differ" : "desynced", first->tick);
     }
     if (s->log.file->has_failed_step) {
         const match_verdict desync = verdict;
@@ -135,7 +140,7 @@ void story_find_outcomes(story *s) {
         }
     }
     free(marks);
-    if (s->log.timeline.desyncs > 0 && s->worst < OUTCOME_REPAIRED) { // a spectator's
+    if (s->log.timeline.desyncs > 0 && s->worst < OUTCOME_REPAIRED) { // a spectator's, or a tie
         s->worst = OUTCOME_DESYNCED;
     }
     if (s->log.file->has_failed_step && s->worst < OUTCOME_FAILED) {
