@@ -88,6 +88,8 @@ static void add_joining(options *parser, client_options *client) {
     parser->heading = "Joining:";
     options_text(parser, "game", "PATH", &client->game_name,
                  "a game module; a built-in game's name comes from the server");
+    content_options_add(parser, &client->content,
+                        "a file that must be the same as the server's; may be repeated");
     options_text(parser, "name", "TEXT", &config->name, "your name, at most 32 bytes");
     options_u32(parser, "seat", "K", &config->seat, 0, INSTEP_MAX_SEATS - 1,
                 "ask for this seat, counting from 0");
@@ -163,7 +165,8 @@ static instep_status check_pairs(const options *parser, instep_error *error) {
     static const char *const pairs[][2] = {
         {"spectate", "seat"}, {"spectate", "bot"},    {"spectate", "bots"}, {"spectate", "rejoin"},
         {"bots", "rejoin"},   {"bots", "screenshot"}, {"replay", "seat"},   {"replay", "bot"},
-        {"replay", "bots"},   {"replay", "spectate"}, {"replay", "rejoin"}, {"replay", "corrupt"}};
+        {"replay", "bots"},   {"replay", "spectate"}, {"replay", "rejoin"}, {"replay", "corrupt"},
+        {"replay", "content"}};
     for (size_t i = 0; i < sizeof pairs / sizeof pairs[0]; i++) {
         if (options_given(parser, pairs[i][0]) && options_given(parser, pairs[i][1])) {
             return error_set(error, INSTEP_ERROR_ARGUMENT, "--%s cannot be combined with --%s",
@@ -203,6 +206,8 @@ instep_status client_options_resolve(const options *parser, client_options *clie
     config->bot = config->bot || client->bots > 0;
     config->loop = loop_choices[client->loop];
     config->give_up_s = (uint32_t)((client->give_up_us + IN_SECONDS - 1) / IN_SECONDS);
+    config->content = client->content.files;
+    config->content_count = client->content.count;
     config->password = getenv(PASSWORD_VARIABLE);
     return check_pairs(parser, error) ? INSTEP_ERROR_ARGUMENT : check_replay(client, error);
 }

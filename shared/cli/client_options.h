@@ -4,7 +4,7 @@
 
 #include <instep/client.h>
 
-#include "cli/options.h"
+#include "cli/content_options.h"
 
 typedef struct window_geometry {
     uint32_t width, height; // 0 for the default
@@ -15,6 +15,7 @@ typedef struct window_geometry {
 typedef struct client_options {
     const char *address; // NULL if none was given
     const char *game_name, *out, *rejoin;
+    content_options content;
     uint32_t bots; // 0 for one ordinary client
     bool headless, json;
     uint32_t fps;  // 0 for the default

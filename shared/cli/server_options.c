@@ -25,6 +25,8 @@ void server_options_add(options *parser, server_options *server) {
     options_text(parser, "game", "NAME|PATH", &server->game_name,
                  "arena, archers or a game module (default arena)");
     game_settings_add(parser, &server->settings);
+    content_options_add(parser, &server->content,
+                        "a file that must be the same for everyone; may be repeated");
     options_u64(parser, "seed", "N", &config->seed, 0, UINT64_MAX, "the game's seed (default 1)");
     options_u32(parser, "max-players", "N", &config->max_players, 1, INSTEP_MAX_SEATS,
                 "seats, for late joiners too (default 8; never fewer than --players)");
@@ -76,6 +78,8 @@ instep_status server_options_resolve(server_options *server, instep_error *error
     config->last_tick = server->duration_us > 0 && ticks == 0 ? 1 : ticks;
     config->settings = server->settings.values;
     config->setting_count = server->settings.count;
+    config->content = server->content.files;
+    config->content_count = server->content.count;
     config->late = (instep_late)server->late;
     config->seat_hold_s = (uint32_t)((server->seat_hold_us + IN_SECONDS - 1) / IN_SECONDS);
     config->load_timeout_s = (server->load_timeout_us + IN_SECONDS - 1) / IN_SECONDS;
@@ -106,6 +110,7 @@ static void print_join_command(const server_options *server, const char *address
         command_line_add(&line, "--game");
         command_line_add(&line, "%s", server->game_name);
     }
+    content_options_repeat(&server->content, &line);
     command_line_print(&line, "to join: ", stdout);
     command_line_free(&line);
 }

@@ -2,6 +2,7 @@
 #ifndef CLI_SERVER_OPTIONS_H
 #define CLI_SERVER_OPTIONS_H
 
+#include "cli/content_options.h"
 #include "cli/game_options.h"
 
 #define PASSWORD_VARIABLE "INSTEP_PASSWORD"
@@ -13,6 +14,7 @@ typedef struct server_options {
     const char *key_path; // NULL for a key that lasts for one run
     const char *game_name;
     game_settings settings;
+    content_options content;
     uint64_t duration_us; // 0 for no end
     uint64_t seat_hold_us, load_timeout_us;
     uint32_t late;

@@ -23,6 +23,7 @@ enum {
 // A reader skips kinds that it does not know.
 typedef enum chunk_kind {
     CHUNK_HEADER = 'H',
+    CHUNK_CONTENT = 'C',
     CHUNK_KEYFRAME = 'K',
     CHUNK_FRAMES = 'F',
     CHUNK_MARK = 'M',

@@ -230,6 +230,9 @@ static bool index_chunk(log_file *file, const chunk *found) {
     switch (found->kind) {
     case CHUNK_HEADER:
         return false;
+    case CHUNK_CONTENT:
+        file->content_at = found->offset;
+        break;
     case CHUNK_KEYFRAME:
         index_keyframe(file, &in, found->offset);
         break;

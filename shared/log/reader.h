@@ -29,8 +29,9 @@ typedef struct log_file {
     uint32_t setting_count;
     schema *state, *held, *command; // each NULL if the game has none; see schema_load
     size_t held_size;
-    bool can_save;      // the writer's game could
-    bool hashes_itself; // checks and hashes are the game's own, so hash_bytes cannot give them
+    uint64_t content_at; // the chunk that content_get can read; 0 if there is none
+    bool can_save;       // the writer's game could
+    bool hashes_itself;  // checks and hashes are the game's own, so hash_bytes cannot give them
 
     uint64_t keyframe_count;        // places to start from...
     uint64_t state_count;           // ...and those of them that hold a state

@@ -76,8 +76,8 @@ static void drop_refused(log_writer *log) {
         chunk_head head;
         chunk_head_get(out->data + at, &head);
         size = CHUNK_HEAD_BYTES + head.size;
-        if (head.kind == CHUNK_HEADER || head.kind == CHUNK_FAILED_STEP ||
-            (head.kind == CHUNK_MARK && kept < KEPT_MARK_BYTES)) {
+        if (head.kind == CHUNK_HEADER || head.kind == CHUNK_CONTENT ||
+            head.kind == CHUNK_FAILED_STEP || (head.kind == CHUNK_MARK && kept < KEPT_MARK_BYTES)) {
             memmove(out->data + kept, out->data + at, size);
             kept += size;
         }
@@ -205,6 +205,11 @@ static void put_header(buffer *out, const rules *r, const log_header *header) {
         put_varint(out, header->relayed);
     }
     chunk_end(out, start);
+    if (r->content.count > 0) {
+        const size_t content_start = chunk_begin(out, CHUNK_CONTENT);
+        content_put(out, &r->content);
+        chunk_end(out, content_start);
+    }
 }
 
 static log_writer *create(const instep_store *store, const char *name, const rules *r,

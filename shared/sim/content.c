@@ -38,7 +38,7 @@ static instep_status insert(content_list *list, const content_item *item, instep
     if (namesake) {
         return error_set(error, INSTEP_ERROR_ARGUMENT,
                          "two pieces of content are called %s; content is known by its name "
-                         "without the folder, so rename one",
+                         "without the folder, so give it once, or rename one",
                          item->name);
     }
     if (list->count == INSTEP_MAX_CONTENT) {

@@ -24,6 +24,9 @@ test_module(fragile fragile.c)
 instep_test(broken_rescue SOURCES rescue_test.c fragile.c USES instep_rig)
 instep_script_tests(failure failures.sh)
 
+test_module(level level.c -DBONUS=1)
+test_module(rebuilt_level level.c -DBONUS=2)
+
 test_module(no_entry_point refused.c -DNO_ENTRY_POINT)
 test_module(newer_api refused.c -DNEWER_API)
 test_module(invalid_schema refused.c -DINVALID_SCHEMA)

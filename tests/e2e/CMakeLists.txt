@@ -1,3 +1,3 @@
-foreach(topic usage launch hosting keys logs)
+foreach(topic usage launch hosting content keys logs)
     instep_script_tests(e2e ${topic}.sh)
 endforeach()

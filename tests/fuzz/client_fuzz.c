@@ -477,5 +477,7 @@ void fuzz_seeds(void (*add)(span input)) {
                1, 0, 0, 0, 0, 0, 0, 0, PLAY, 3, RESET, 0));
     add(SCRIPT(MATCH(0, 0), ACT_PACKET, 11, 2, 'i', 'n', 's', 't', 'e', 'p', INSTEP_ERROR_VERSION,
                2, 'n', 'o'));
+    add(SCRIPT(MATCH(WITH_GAME_LIST, 0), OFFER, 0, ACT_SEALED_CONTROL, 5, CONTROL_DESCRIBE, 0, 0,
+               255, 255, RUN, 5, RESET, 0, RUN, 15, ADMIT(0), BEGIN));
     add(SCRIPT(MATCH(0, 0), OFFER, 0, FAREWELL, INSTEP_ERROR_FULL, 2, 'n', 'o'));
 }

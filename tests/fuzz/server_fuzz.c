@@ -53,7 +53,8 @@ enum {
     JOIN_WITH_TOKEN = 2,
     JOIN_WRONG_PASSWORD = 4,
     JOIN_OTHER_RULES = 8,
-    JOIN_SAME_KEYS = 16
+    JOIN_SAME_KEYS = 16,
+    JOIN_OTHER_CONTENT = 32 // with a description of one whole piece and three bytes
 };
 
 typedef struct peer {
@@ -198,6 +199,8 @@ static void say_join(trial *t, peer *p, reader *script) {
     join.spectate = (flags & JOIN_WATCHING) != 0;
     join.token = flags & JOIN_WITH_TOKEN ? p->token : (instep_token){0};
     join.game.identity.rules_version += (flags & JOIN_OTHER_RULES) != 0;
+    join.game.content_digest = flags & JOIN_OTHER_CONTENT;
+    join.description_size = DESCRIPTION_PIECE_BYTES + 3;
     join.seat = (uint32_t)get_byte(script) - 1;
     const span name = get_span(script);
     memcpy(join.name, name.data, (size_t)min_u64(name.size, INSTEP_MAX_NAME_BYTES));
@@ -427,6 +430,9 @@ void fuzz_seeds(void (*add)(span input)) {
     add(SCRIPT(MATCH(0), PLAYER, ACT_SEALED_DATA, 3, 1, 2, 3, ACT_SEALED_CONTROL, 10, CONTROL_PING,
                1, 9, 0, 0, 0, 0, 0, 0, 0, ACT_SKIP, 20, RUN, 3, PING, 1, RUN, 3, ACT_SKIP, 63, PING,
                1, JOIN, JOIN_SAME_KEYS, 0, 0, RUN, 250, PING, 1, RUN, 2));
+    add(SCRIPT(MATCH(0), ENTER, JOIN_OTHER_CONTENT, 0, 0, ACT_SEALED_CONTROL, 6, CONTROL_PIECE, 1,
+               3, 1, 2, 3, JOIN, JOIN_SAME_KEYS | JOIN_OTHER_CONTENT, 0, 0, RUN, 2, JOIN,
+               JOIN_SAME_KEYS, 0, 0, RUN, 2));
     add(SCRIPT(WITHOUT_PAUSING, 255, 30, 0, PLAYER, ACT_NUMBERS, UP_PAUSE, 1, 1, RUN, 70));
     add(SCRIPT(WITH_FAST_TICKS, 0, 0, 40, PLAYER, RUN, 30));
 }

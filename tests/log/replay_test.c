@@ -159,6 +159,17 @@ TEST(the_game_is_picked_from_a_list_by_name_and_rules_version) {
     recording_destroy(r);
 }
 
+TEST(a_setting_that_the_log_lacks_is_named) {
+    recording *r = recording_of(1, 10);
+    instep_game other = tally_game;
+    other.settings = &(const instep_setting){"novelty", "", 0, 1, 0};
+    other.setting_count = 1;
+    const instep_error error = refusal_of(recording_bytes(r), &other);
+    assert_int_equal(error.status, INSTEP_ERROR_OTHER_GAME);
+    assert_says(error.message, "novelty");
+    recording_destroy(r);
+}
+
 TEST(another_rules_version_is_named_and_its_stored_states_can_still_be_read) {
     recording *r = recording_of(1, 150);
     instep_game newer = tally_game;
@@ -226,6 +237,7 @@ int main(void) {
             a_game_that_has_changed_strays_on_its_first_bad_tick_and_recovers_at_a_keyframe),
         cmocka_unit_test(an_init_that_has_changed_strays_on_tick_0),
         cmocka_unit_test(the_game_is_picked_from_a_list_by_name_and_rules_version),
+        cmocka_unit_test(a_setting_that_the_log_lacks_is_named),
         cmocka_unit_test(another_rules_version_is_named_and_its_stored_states_can_still_be_read),
         cmocka_unit_test(the_timeline_has_seat_changes_desyncs_and_resyncs_in_order),
     };

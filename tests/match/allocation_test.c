@@ -176,6 +176,9 @@ static trial play(int64_t failing) {
     allocations = 0;
     failing_allocation = failing;
     trial t = {.rng = instep_rng_seed(1), .game = ledger_game};
+    static const instep_content content = {"map", "rooms", 5};
+    t.game.content = &content;
+    t.game.content_count = 1;
     start_server(&t);
     for (uint64_t now_us = 0; t.server && update_all(&t, now_us); now_us += STEP_US) {
         assert_in_range(now_us, 0, 120 * SECOND);

@@ -1,4 +1,4 @@
-foreach(name encoding description property fields diff rules world saved_state)
+foreach(name encoding description property fields diff mismatch rules world saved_state)
     instep_test(sim_${name} SOURCES ${name}_test.c USES sim_sample instep_inspect chain_game)
 endforeach()
 

@@ -131,6 +131,23 @@ static void print_build(const char *whose, const build_info *build) {
     report_line("  %-6s  %s", whose, build->version[0] ? build_words(build).text : "not known");
 }
 
+short_text explain_build_ids(const inquiry *q) {
+    const opened_log *log = &q->logs[0];
+    const char *server = q->record.server_build.id, *client = q->record.client_build.id;
+    short_text words = {""};
+    if (log->rules && !log->chosen.module) {
+        snprintf(words.text, sizeof words.text,
+                 "%s is built in, so each id is that of a whole program, and Instep's programs "
+                 "have different ids within one build.",
+                 log->file->identity.name);
+    } else if (server[0] && client[0] && strcmp(server, client) != 0) {
+        snprintf(words.text, sizeof words.text,
+                 "An id is that of the file that holds the game's code: a module, or else the "
+                 "whole program that links it.");
+    }
+    return words;
+}
+
 static void print_verdict(const inquiry *q, const verdict *v) {
     printf("\nDiverged: %s\n", side_name(v->diverged));
     print_paragraph(explain_cause(q, v).text);
@@ -176,6 +193,10 @@ void explain_print(const inquiry *q, const verdict *v, const rerun_code *by) {
     print_build("client", &q->record.client_build);
     if (by->rules) {
         print_build("re-run", &by->build);
+    }
+    const short_text of_ids = explain_build_ids(q);
+    if (of_ids.text[0]) {
+        report_paragraph(stdout, 2, LINE_WIDTH - 2, of_ids.text);
     }
     print_verdict(q, v);
     print_others(q);

@@ -7,6 +7,8 @@
 #include "tools/instep/desync/verdict.h"
 
 void explain_print(const inquiry *q, const verdict *v, const rerun_code *by);
+// Why build ids that differ need not mean different builds; "" if there is nothing to explain.
+short_text explain_build_ids(const inquiry *q);
 cJSON *explain_json(const inquiry *q, const verdict *v);
 
 // Commands to run next. `blamed` is whether --blame was given already.

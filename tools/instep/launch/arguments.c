@@ -26,7 +26,9 @@ static command_line sibling_program(const char *name) {
 
 static void forward_options(const launch_plan *p, uint32_t from, uint32_t to, command_line *line) {
     for (const option *item = p->parser.items + from; item < p->parser.items + to; item++) {
-        if (item->given && strcmp(item->name, "set") != 0 && strcmp(item->name, "net-seed") != 0) {
+        const bool is_repeatable =
+            strcmp(item->name, "set") == 0 || strcmp(item->name, "content") == 0;
+        if (item->given && !is_repeatable && strcmp(item->name, "net-seed") != 0) {
             command_line_add(line, "--%s%s%s", item->name, item->value_name ? "=" : "",
                              item->given);
         }
@@ -59,6 +61,7 @@ command_line server_arguments(const launch_plan *p, const char *folder) {
     for (uint32_t i = 0; i < server->settings.given_count; i++) {
         command_line_add(&line, "--set=%s", server->settings.given[i]);
     }
+    content_options_repeat(&server->content, &line);
     command_line_add(&line, "--out=%s/server", folder);
     command_line_add(&line, "--json");
     command_line_add(&line, "--progress");
@@ -140,6 +143,9 @@ command_line client_arguments(const launch_plan *p, const char *folder, const ch
     if (!p->client) {
         command_line_add(&line, "--json");
         command_line_add(&line, "--game=%s", p->server.game_name);
+        if (!p->seats[seat].own_content) {
+            content_options_repeat(&p->server.content, &line);
+        }
         add_link(p, seat, &line);
         if (count > 1) {
             command_line_add(&line, "--bots=%u", count);

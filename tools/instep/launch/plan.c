@@ -203,6 +203,7 @@ static instep_status check_seat(launch_plan *p, uint32_t seat, instep_error *err
     const instep_status status = read_as_client(&line, &parser, &client, &cause);
     if (status == INSTEP_OK) {
         own->own_profile = options_given(&parser, "net") != NULL;
+        own->own_content = client.content.count > 0;
         if (own->own_profile) {
             own->link = instep_link_default();
         }

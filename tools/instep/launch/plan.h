@@ -23,6 +23,7 @@ typedef struct seat_plan {
     instep_link link; // with everything that applies to this seat
     bool impaired;
     bool own_profile; // its --player has a --net, which replaces the launch's link
+    bool own_content; // likewise, a --content
 } seat_plan;
 
 typedef struct launch_plan {

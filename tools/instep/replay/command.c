@@ -3,9 +3,11 @@
 
 #include <inttypes.h>
 
+#include "cli/content_options.h"
 #include "platform/os/console.h"
 #include "platform/os/files.h"
 #include "tools/instep/replay/dump.h"
+#include "tools/instep/replay/logged_content.h"
 #include "tools/instep/replay/overflow_watch.h"
 #include "tools/instep/replay/summary.h"
 
@@ -19,6 +21,7 @@ typedef struct request {
     bool verify, dump, json, has_tick, has_side;
     uint64_t tick;
     evidence_role side;
+    content_options content;
 } request;
 
 // Carries on past mismatches and damage, and stops only if a frame cannot be stepped.
@@ -194,6 +197,7 @@ static int dump(const opened_log *log, const request *wanted) {
 }
 
 static int carry_out(const opened_log *log, const request *wanted) {
+    logged_content_compare(log->file, wanted->content.files, wanted->content.count);
     if (wanted->dump) {
         return dump(log, wanted);
     }
@@ -228,6 +232,8 @@ static request parse(int argc, char **argv) {
                     "  instep replay desync-300-seat1.instep --dump --side client\n"};
     options_argument(&parser, "LOG", &wanted.path, true);
     options_text(&parser, "game", "PATH", &wanted.game, "the game's module, unless it is built in");
+    content_options_add(&parser, &wanted.content,
+                        "a file to compare with the one that the match had; may be repeated");
     options_flag(&parser, "verify", &wanted.verify,
                  "play every frame, check every hash, and repeat a step that failed");
     options_text(&parser, "gdb-script", "FILE", &wanted.gdb_script,

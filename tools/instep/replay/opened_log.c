@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "games/games.h"
 #include "platform/os/files.h"
+#include "tools/instep/replay/logged_content.h"
 
 static log_file *open_file(const char *path, instep_error *error) {
     instep_source source;
@@ -43,6 +44,9 @@ instep_status opened_log_open(opened_log *log, const char *path, const char *gam
         return error->status;
     }
     find_rules(log);
+    if (log->rules && log->file->content_at) {
+        logged_content_compare(log->file, log->rules->game.content, log->rules->game.content_count);
+    }
     if (log_timeline_read(log->file, &log->timeline, &log->damage) == INSTEP_OK) {
         log->damage = log->file->damage;
     }

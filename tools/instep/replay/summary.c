@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "tools/instep/replay/logged_content.h"
+
 enum {
     MAX_MARKS_SHOWN = 40
 };
@@ -123,6 +125,7 @@ void summary_print(const opened_log *log) {
     report_line("Match     %016" PRIx64 "%s, as %s saw it", file->header.match_id,
                 file->is_desync ? ", one desync" : "", author_words(&file->header).text);
     print_setup(file);
+    logged_content_print(log->file);
     report_line("Build     %s%s", build_words(&file->header.build).text,
                 file->header.relayed && file->header.author == LOG_BY_SERVER
                     ? " (the first player's)"

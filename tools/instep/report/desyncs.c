@@ -206,6 +206,10 @@ static void put_inquiry(FILE *out, const story *s, const inquiry *q, bool tied, 
     put_build(out, reference, &q->record.server_build);
     put_build(out, "client", &q->record.client_build);
     fputs("</table>\n", out);
+    const short_text of_ids = explain_build_ids(q);
+    if (of_ids.text[0]) {
+        html_text(out, "<p class=\"dim\">", of_ids.text, "</p>\n");
+    }
     command_line line = desync_command(q);
     fputs("<h4>To look further</h4>", out);
     put_command(out, &line);

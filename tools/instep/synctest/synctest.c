@@ -4,6 +4,7 @@
 #include "cli/game_options.h"
 #include "platform/build_id.h"
 #include "platform/os/console.h"
+#include "sim/mismatch.h"
 #include "tools/instep/command.h"
 #include "tools/instep/synctest/explain.h"
 #include "tools/instep/synctest/worker_main.h"
@@ -88,8 +89,7 @@ static instep_status identify_other_build(test_report *report, instep_error *err
     instep_status status = game_choose(report->plan->against, &other, error);
     if (status == INSTEP_OK) {
         rules *theirs = or_out_of_memory(rules_create(other.game, NULL));
-        status = identity_compare(&report->rules->identity, "--game", &theirs->identity,
-                                  "--against", error);
+        status = rules_compare(report->rules, "--game", theirs, "--against", error);
         report->other_build = build_of_game(other.game);
         rules_destroy(theirs);
         game_release(&other);
