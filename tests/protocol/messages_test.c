@@ -44,8 +44,8 @@ TEST(every_message_of_the_server_reads_back) {
         {DOWN_WAITING, .waiting = {INSTEP_NO_SEAT, true}},
         {DOWN_LATE, .late = {200}},
         {.kind = DOWN_END},
-        {DOWN_SNAPSHOT, .state = {7, {BYTES, 5}}},
-        {DOWN_EVIDENCE, .state = {8, {BYTES, 0}}}};
+        {DOWN_SNAPSHOT, .state = {7, {BYTES, 5}, false}},
+        {DOWN_EVIDENCE, .state = {8, {BYTES, 0}, false}}};
     for (down_kind kind = 0; kind < DOWN_KINDS; kind++) {
         buffer out = {0}, again = {0};
         down_message read;
