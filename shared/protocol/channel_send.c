@@ -291,11 +291,16 @@ static bool send_live_round(sending *s, int64_t fresh_bytes) {
     if (!has_room) {
         outbox_limit_copies(out, 1);
     }
-    const int64_t sent =
-        send_live(s, has_room ? INT64_MAX : credit + free_bytes + (is_open ? 0 : overdraft / 2));
+    const int64_t budget =
+        has_room ? INT64_MAX : credit + free_bytes + (is_open ? 0 : overdraft / 2);
+    // A packet goes even without credit. At the lowest rates its headers alone keep us in debt, so
+    // a few bytes must not wait for that to end.
+    const bool rides_along =
+        budget <= 0 && out->needed_bytes > 0 && out->needed_bytes <= TRICKLE_BYTES;
+    const int64_t sent = send_live(s, rides_along ? 1 : budget);
     congestion_spend(control, max_i64(0, sent - free_bytes), s->now_us);
     c->status.is_behind = out->needed_bytes > 0;
-    control->starved |= c->status.is_behind;
+    control->starved |= c->status.is_behind || rides_along;
     return has_room;
 }
 

@@ -18,6 +18,7 @@ enum {
     LEAST_ROUNDS = 20,
 
     OVERDUE_US = 35 * MS,
+    DRAINING_GRACE_US = 200 * MS,
     SPAN_US = 180 * MS,
     // A queue is drained in about this long, by sending at no less than half the capacity.
     DRAIN_US = 1 * SECOND,
@@ -214,9 +215,11 @@ void congestion_take_report(congestion *c, const delivery_report *report, float 
 }
 
 bool congestion_is_overdue(const congestion *c, int64_t echo_age_us) {
-    const bool is_in_hand = c->queue.periods == 0 || (c->state == LINK_DRAINING && c->has_measured);
-    return !is_in_hand && echo_age_us > c->queue.floor_us + c->queue.settled_rise_us +
-                                            c->queue.noise_us + OVERDUE_US;
+    // A queue that is being drained is expected, but reports that stop may hide a far longer one.
+    const bool is_in_hand = c->state == LINK_DRAINING && c->has_measured;
+    const int64_t expected_us = c->queue.floor_us + c->queue.settled_rise_us + c->queue.noise_us +
+                                (is_in_hand ? c->longest_queue_us + DRAINING_GRACE_US : 0);
+    return c->queue.periods > 0 && echo_age_us > expected_us + OVERDUE_US;
 }
 
 // The plan ------------------------------------------------------------------------------------

@@ -219,6 +219,30 @@ TEST(a_dead_link_is_sent_a_bounded_number_of_copies_and_then_recovers) {
     close_pair(&p);
 }
 
+TEST(a_few_bytes_go_at_once_although_headers_use_up_the_whole_rate) {
+    pair p;
+    open_pair(&p, link_of("lan", 1), 0);
+    run(&p, 2 * SECOND);
+    congestion *control = &p.near.channel->congestion;
+    control->state = LINK_LIMITED;
+    control->rate = control->capacity = 1300;
+    control->credit = -900;
+    control->credit_us = p.now_us;
+    control->held_until_us = INT64_MAX;
+    write_to(&p.near, LANE_LIVE, 5);
+    deliver_within(&p, 100 * MS);
+    close_pair(&p);
+}
+
+TEST(reports_that_stop_are_overdue_even_while_a_queue_is_being_drained) {
+    const congestion draining = {.state = LINK_DRAINING,
+                                 .has_measured = true,
+                                 .longest_queue_us = 200 * MS,
+                                 .queue = {.periods = 50, .floor_us = 100 * MS}};
+    assert_false(congestion_is_overdue(&draining, 400 * MS));
+    assert_true(congestion_is_overdue(&draining, 700 * MS));
+}
+
 TEST(the_round_trip_is_the_links_and_not_the_wait_for_a_reply) {
     instep_link link = instep_link_default();
     link.up.delay_us = link.down.delay_us = 6 * BEAT_US;
@@ -303,6 +327,8 @@ int main(void) {
         cmocka_unit_test(a_message_larger_than_the_window_arrives_on_either_lane),
         cmocka_unit_test(half_a_megabyte_crosses_an_awful_link_in_15_s),
         cmocka_unit_test(a_dead_link_is_sent_a_bounded_number_of_copies_and_then_recovers),
+        cmocka_unit_test(a_few_bytes_go_at_once_although_headers_use_up_the_whole_rate),
+        cmocka_unit_test(reports_that_stop_are_overdue_even_while_a_queue_is_being_drained),
         cmocka_unit_test(the_round_trip_is_the_links_and_not_the_wait_for_a_reply),
         cmocka_unit_test(strays_are_told_from_old_packets_and_new_ones),
         cmocka_unit_test(a_peer_cannot_wind_its_clock_on_until_it_overflows),
