@@ -1,5 +1,7 @@
 #include "protocol/control.h"
 
+#include "protocol/wire_build.h"
+
 static void put_join(buffer *out, const join_request *join) {
     summary_put(out, &join->game);
     put_varint(out, join->description_size);
@@ -9,7 +11,7 @@ static void put_join(buffer *out, const join_request *join) {
     put_seat(out, join->seat);
     put_varint(out, join->spectate);
     put_bytes(out, &join->proof, sizeof join->proof);
-    build_put(out, &join->build);
+    wire_build_put(out, &join->build);
     put_varint(out, join->build.is_module);
 }
 
@@ -22,7 +24,7 @@ static void get_join(reader *in, join_request *join) {
     join->seat = get_seat(in, INSTEP_MAX_SEATS);
     join->spectate = get_bounded(in, 1) != 0;
     get_into(in, &join->proof, sizeof join->proof);
-    build_get(in, &join->build);
+    wire_build_get(in, &join->build);
     join->build.is_module = get_bounded(in, 1) != 0;
 }
 

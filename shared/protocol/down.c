@@ -1,5 +1,7 @@
 #include "protocol/down.h"
 
+#include "protocol/wire_build.h"
+
 #include <assert.h>
 
 #include "protocol/wire_format.h"
@@ -36,7 +38,7 @@ static void put_welcome(buffer *out, const down_message *m) {
     put_varint(out, w->under_way);
     put_seat(out, w->seat);
     put_bytes(out, &w->token, sizeof w->token);
-    build_put(out, &w->build);
+    wire_build_put(out, &w->build);
     put_varint(out, w->build.is_module);
 }
 
@@ -50,7 +52,7 @@ static void get_welcome(reader *in, down_message *m) {
     w->under_way = get_bounded(in, 1) != 0;
     w->seat = get_seat(in, w->setup.seat_count);
     get_into(in, &w->token, sizeof w->token);
-    build_get(in, &w->build);
+    wire_build_get(in, &w->build);
     w->build.is_module = get_bounded(in, 1) != 0;
 }
 
