@@ -47,6 +47,11 @@ instep_status key_file_load(const char *path, uint8_t *key, instep_error *error)
                            "--key: %s is %s: a key is %d hexadecimal digits. Restore it, or name a "
                            "file that does not exist to get a new key and fingerprint",
                            path, size == 0 ? "empty" : "damaged or no key", KEY_DIGITS);
+    } else if (sodium_is_zero(key, INSTEP_KEY_BYTES)) {
+        status = error_set(error, INSTEP_ERROR_FILE,
+                           "--key: %s is all zeros, which anyone could guess. Name a file that "
+                           "does not exist to get a new key",
+                           path);
     }
     if (file) {
         fclose(file);

@@ -80,12 +80,6 @@ static void announce(const host *h) {
 
 static instep_status open_match(host *h, instep_error *error) {
     instep_server_config *config = &h->options.config;
-    if (h->options.key_path) {
-        config->key = h->key;
-        if (key_file_load(h->options.key_path, h->key, error) != INSTEP_OK) {
-            return error->status;
-        }
-    }
     const uint32_t asked = config->max_players ? config->max_players : 8;
     const uint32_t seats = asked > config->players ? asked : config->players;
     h->port = (uint16_t)h->options.port;
@@ -210,6 +204,14 @@ int main(int argc, char **argv) {
     instep_error error;
     if (server_options_resolve(&h.options, &error)) {
         return report_error(&error);
+    }
+    // The key may come from a pipe, so a signal must still be able to end the wait for it.
+    if (h.options.key_path) {
+        h.options.config.key = h.key;
+        if (key_file_load(h.options.key_path, h.key, &error)) {
+            game_release(&h.options.game);
+            return report_error(&error);
+        }
     }
     stop_signals_catch();
     output_begin();

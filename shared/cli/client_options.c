@@ -31,11 +31,7 @@ static instep_status read_delay(const option *self, const char *text, instep_err
 
 static instep_status read_tolerance(const option *self, const char *text, instep_error *error) {
     double fraction = 0;
-    const instep_status status = value_percent(text, &fraction, error);
-    if (status == INSTEP_OK && fraction > 0.25) {
-        return error_set(error, INSTEP_ERROR_ARGUMENT, "'%.64s' is above the most, which is 25%%",
-                         text);
-    }
+    const instep_status status = value_percent_up_to(text, 25, &fraction, error);
     *(double *)self->target = 100 * fraction;
     return status;
 }

@@ -157,15 +157,20 @@ instep_status value_duration(const char *text, time_unit bare, uint64_t min_us, 
     return INSTEP_OK;
 }
 
-instep_status value_percent(const char *text, double *fraction, instep_error *error) {
+instep_status value_percent_up_to(const char *text, double most, double *fraction,
+                                  instep_error *error) {
     static const unit_scale units[] = {{"", 1}, {"%", 1}, {"percent", 1}, {0}};
     double number = 0;
     if (scan_quantity(text, units, "a percentage such as 5 or 0.5%", &number, error) ||
-        check_range(text, number, 0, 100, "%", error)) {
+        check_range(text, number, 0, most, "%", error)) {
         return INSTEP_ERROR_ARGUMENT;
     }
     *fraction = number / 100;
     return INSTEP_OK;
+}
+
+instep_status value_percent(const char *text, double *fraction, instep_error *error) {
+    return value_percent_up_to(text, 100, fraction, error);
 }
 
 // Whether the unit may mean bytes. Case alone tells kB/s from kb/s and MBps from Mbps, and people

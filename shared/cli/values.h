@@ -31,6 +31,8 @@ instep_status value_duration(const char *text, time_unit bare, uint64_t min_us, 
 
 // 5 or 5%, both of which give 0.05.
 instep_status value_percent(const char *text, double *fraction, instep_error *error);
+instep_status value_percent_up_to(const char *text, double most, double *fraction,
+                                  instep_error *error);
 
 // 256, 256kbit or 1.5Mbps. A unit that may mean bytes, such as MBps or kb/s, is refused.
 instep_status value_rate(const char *text, uint64_t *value_bit, instep_error *error);

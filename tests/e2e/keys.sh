@@ -66,6 +66,8 @@ test_a_bad_key_file_is_named_and_left_alone() {
         lacks run.err "$digits"
         same "$(<bad.key)" "$text"
     done
+    printf '%064d\n' 0 >zeros.key
+    refused 2 'zeros.key is all zeros' instep-server --port 0 --key zeros.key
     : >empty.key
     refused 2 'empty.key is empty' instep-server --port 0 --key empty.key
     refused 2 'cannot read \.: Is a directory' instep-server --port 0 --key .
