@@ -28,7 +28,7 @@ TEST(no_memory_of_a_rough_link_slows_a_healed_match) {
     static const uint32_t rough_s[] = {1, 10};
     for (uint32_t i = 0; i < 4 * 4 * 2; i++) {
         rig *r = waiting_match(60, delays[i / 4 % 4], profiles[i % 4], i);
-        rig_run(r, SECONDS(rough_s[i / 16]));
+        rig_run(r, rough_s[i / 16] * (uint64_t)SECOND);
         set_link(r->clients[0], rig_link("lan"));
         rig_run(r, SECONDS(3));
         assert_full_speed(r);

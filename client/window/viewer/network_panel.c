@@ -179,7 +179,8 @@ static void draw_link(canvas *c, box row, box plots, const time_axis *axis, uint
     size_t count;
     const link_change *changes = network_link_changes(&axis->log->network, &count);
     const injected_link *present = NULL;
-    for (const link_change *change = changes; change < changes + count; change++) {
+    for (size_t i = 0; i < count; i++) {
+        const link_change *change = &changes[i];
         if (change->seat != seat) {
             continue;
         }

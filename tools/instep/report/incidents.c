@@ -329,7 +329,8 @@ size_t incidents_choose(incident_list list, size_t most, const incident **chosen
     size_t count = 0;
     *left_out = 0;
     // Keep the heaviest so far, in order of weight.
-    for (const incident *item = list.items; item < list.items + list.count; item++) {
+    for (size_t i = 0; i < list.count; i++) {
+        const incident *item = &list.items[i];
         if (item->kind == INCIDENT_SEATED) {
             continue;
         }

@@ -46,7 +46,8 @@ static outcome outcome_in_log(const story *s, uint32_t seat, const seat_marks *m
 }
 
 static void collect_marks(const log_timeline *timeline, seat_marks *seats) {
-    for (const log_mark *mark = timeline->marks; mark < timeline->marks + timeline->count; mark++) {
+    for (size_t i = 0; i < timeline->count; i++) {
+        const log_mark *mark = &timeline->marks[i];
         if (mark->seat >= INSTEP_MAX_SEATS || mark->kind == INSTEP_EVENT_RESYNCED) {
             continue;
         }
