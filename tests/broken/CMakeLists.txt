@@ -26,6 +26,9 @@ instep_script_tests(failure failures.sh)
 
 test_module(level level.c -DBONUS=1)
 test_module(rebuilt_level level.c -DBONUS=2)
+instep_test(variables SOURCES variables_test.c USES instep_elf)
+target_compile_options(test_variables PRIVATE -g)
+instep_script_tests(port_desync desyncs.sh)
 
 test_module(no_entry_point refused.c -DNO_ENTRY_POINT)
 test_module(newer_api refused.c -DNEWER_API)
@@ -89,7 +92,7 @@ synctest_case(names_the_field_that_load_forgets 1 "--game ./described_chain.so -
 synctest_case(names_the_byte_that_load_forgets 1 "--game ./undescribed_chain.so --set fault=1"
               "^  byte 0 +server" "lossy `save` or `load`")
 synctest_case(names_a_static_by_its_line 1 "--game ./broken.so --set fault=1"
-              "^  spawn::spawned  .*broken.c:[0-9]+")
+              "^  (spawn::)?spawned  .*broken.c:[0-9]+")
 
 # The game made of globals, in each shape.
 test_module(port_hash port.c -DGIVES_HASH)

@@ -2,6 +2,7 @@
 // sound with `--set fault=0`. Build it with -DGIVES_HASH, -DGIVES_SAVE or both, and with
 // -DDESCRIBED to describe what it saves. -DHIDES_ITS_GLOBALS leaves out `single_world`, which is a
 // fault.
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -87,6 +88,9 @@ static void *create(const instep_setup *setup) {
     glow = 1;
     if (fault != PORT_CREATE_FORGETS) {
         streak = 0;
+    }
+    if (getenv("PORT_TALKS")) {
+        puts("port: starting up"); // a report must not be spoiled by what the game prints
     }
     free(boss);
     boss = calloc(1, sizeof *boss);

@@ -14,7 +14,7 @@ static void trial_start(trial *t, uint64_t tick) {
     *t = (trial){.match = recording_create(1, 0)};
     recording_desync(t->match, tick, &t->found);
     t->record = t->found.record;
-    t->by = (rerun_code){t->match->rules, &t->match->header.setup, t->match->header.build, false};
+    t->by = (rerun_code){t->match->rules, &t->match->header.setup, .build = t->match->header.build};
 }
 
 static void assert_verdict(trial *t, side diverged, cause why) {
@@ -133,6 +133,16 @@ TEST(a_false_report_blames_no_state) {
     trial_end(&t);
 }
 
+TEST(a_tie_blames_nobody_whatever_the_rerun_gives) {
+    trial t;
+    trial_start(&t, 30);
+    t.record.tied = true;
+    assert_verdict(&t, SIDE_UNKNOWN, CAUSE_ONE_SIDE);
+    swap_sides(&t);
+    assert_verdict(&t, SIDE_UNKNOWN, CAUSE_ONE_SIDE);
+    trial_end(&t);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_side_that_a_rerun_does_not_give_has_diverged),
@@ -144,6 +154,7 @@ int main(void) {
         cmocka_unit_test(a_write_outside_step_and_a_delta_time_loop_need_no_game),
         cmocka_unit_test(missing_states_are_made_up_for_as_far_as_they_can_be),
         cmocka_unit_test(a_false_report_blames_no_state),
+        cmocka_unit_test(a_tie_blames_nobody_whatever_the_rerun_gives),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -55,3 +55,20 @@ void stream_write_urgent(const char *text) {
         left -= (size_t)moved;
     }
 }
+
+int output_divert(void) {
+    fflush(stdout);
+    const int kept = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (kept >= 0) {
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    }
+    return kept;
+}
+
+void output_restore(int diverted) {
+    fflush(stdout);
+    if (diverted >= 0) {
+        dup2(diverted, STDOUT_FILENO);
+        close(diverted);
+    }
+}

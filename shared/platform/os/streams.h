@@ -22,4 +22,9 @@ int stream_write(FILE *stream, span bytes);
 // Writes to standard error, unless that would have to wait long. A signal handler may call it.
 void stream_write_urgent(const char *text);
 
+// Sends what is printed on standard output to standard error, until output_restore is given the
+// result. It keeps a game's own printing out of a report.
+int output_divert(void);
+void output_restore(int diverted);
+
 #endif

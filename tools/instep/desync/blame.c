@@ -4,21 +4,23 @@
 
 #include "cli/diff_report.h"
 #include "tools/instep/desync/explain.h"
-#include "tools/instep/desync/rerun.h"
+#include "tools/instep/desync/reasons.h"
+
+// Undescribed states of different sizes have that as their first difference.
+static const diff_entry *first_difference(const verdict *v) {
+    const uint32_t first = v->fields.count > 0 && v->fields.entries[0].kind == DIFF_SIZE;
+    return first < v->fields.count ? &v->fields.entries[first] : NULL;
+}
 
 static const char *why_unwatchable(const inquiry *q, const verdict *v) {
-    const opened_log *log = &q->logs[0];
-    if (!log->rules) {
-        return log->no_game.message;
+    if (!q->logs[0].file->can_save) {
+        return "the game cannot save, so no field is known to differ; name one of its variables "
+               "with --watch";
     }
-    if (log->rules->game.save) {
-        return "this game keeps its state behind pointers, so a saved field has no address to "
-               "watch; in gdb, stop in `step` on that tick and watch what `save` makes it from";
+    if (why_no_rerun(q)) {
+        return why_no_rerun(q);
     }
-    if (!rerun_is_possible(&q->record)) {
-        return "the agreed state is missing; give a log of the whole match as OTHER_LOG";
-    }
-    return v->fields.count == 0 ? "no field is known to differ" : NULL;
+    return first_difference(v) ? NULL : "no field is known to differ; name a variable with --watch";
 }
 
 // Whether each side has an element of its own in the place of the first difference.
@@ -36,7 +38,7 @@ static bool keys_differ(const state_diff *diff) {
 // If the sides have different elements in one place, their key is watched. If one side lacks an
 // element, the list's count is.
 static void field_to_watch(const verdict *v, blame *out) {
-    const diff_entry *first = &v->fields.entries[0];
+    const diff_entry *first = first_difference(v);
     const char *path = first->path;
     if (first->kind == DIFF_VALUE) {
         snprintf(out->field, sizeof out->field, "%s",
@@ -50,14 +52,25 @@ static void field_to_watch(const verdict *v, blame *out) {
     }
 }
 
-static side side_with_value(const diff_entry *first, const inquiry *q, const watch_result *run) {
-    if (first->kind != DIFF_VALUE) {
-        return side_with_hash(&q->record, run->hash);
+static field_value value_given(const watch_result *run) {
+    return run->is_saved_field ? run->saved : run->after;
+}
+
+// `differing` is NULL if the sides' values of what is watched are not known.
+static instep_status watch(const verdict *v, const diff_entry *differing, int argc, char **argv,
+                           blame *out, instep_error *error) {
+    const instep_status status = watch_run(out->field, argc, argv, &out->watched, error);
+    const uint64_t bits = value_given(&out->watched).bits;
+    out->by_hash = !differing;
+    if (!differing || differing->kind != DIFF_VALUE) {
+        out->gave = side_with_hash(&v->checks, out->watched.hash);
+    } else if (bits == differing->server_value.bits) {
+        out->gave = SIDE_SERVER;
+    } else if (bits == differing->client_value.bits) {
+        out->gave = SIDE_CLIENT;
     }
-    if (run->after.bits == first->server_value.bits) {
-        return SIDE_SERVER;
-    }
-    return run->after.bits == first->client_value.bits ? SIDE_CLIENT : SIDE_UNKNOWN;
+    out->reproduced = out->gave == (v->diverged == SIDE_SERVER ? SIDE_SERVER : SIDE_CLIENT);
+    return status;
 }
 
 instep_status blame_find(const inquiry *q, const verdict *v, int argc, char **argv, blame *out,
@@ -66,12 +79,21 @@ instep_status blame_find(const inquiry *q, const verdict *v, int argc, char **ar
     if (why) {
         return error_set(error, INSTEP_ERROR_ARGUMENT, "%s", why);
     }
-    const diff_entry *first = &v->fields.entries[0];
     field_to_watch(v, out);
-    const instep_status status = watch_field(out->field, argc, argv, &out->watched, error);
-    out->gave = side_with_value(first, q, &out->watched);
-    out->reproduced = out->gave == (v->diverged == SIDE_SERVER ? SIDE_SERVER : SIDE_CLIENT);
-    return status;
+    return watch(v, first_difference(v), argc, argv, out, error);
+}
+
+instep_status blame_watch(const inquiry *q, const verdict *v, const char *expression, int argc,
+                          char **argv, blame *out, instep_error *error) {
+    if (why_no_rerun(q)) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT, "%s", why_no_rerun(q));
+    }
+    if (strlen(expression) >= sizeof out->field) {
+        return error_set(error, INSTEP_ERROR_LIMIT, "the expression is past the limit of %zu bytes",
+                         sizeof out->field - 1);
+    }
+    snprintf(out->field, sizeof out->field, "%s", expression);
+    return watch(v, NULL, argc, argv, out, error);
 }
 
 // A file under the current folder is named from there.
@@ -94,6 +116,9 @@ source_line blame_source_line(const source_place *place) {
             snprintf(found.text, sizeof found.text, "%.*s", (int)strcspn(code, "\r\n"), code);
             break;
         }
+    }
+    for (char *tab = found.text; (tab = strchr(tab, '\t'));) {
+        *tab = ' ';
     }
     fclose(source);
     return found;
@@ -132,6 +157,8 @@ static const char *what_to_try(const verdict *v) {
         return "The bad value came from a step of another length.";
     case CAUSE_NOT_REPEATABLE:
         return "The game does not repeat itself, so look at what the lines below read.";
+    case CAUSE_LOSSY_SAVE:
+        return "Look at what the lines below read that `save` and `load` leave out.";
     default:
         return "Look at what the lines below read. If the builds differ, compare them with `instep "
                "synctest --against`; if the fault builds up over time, try `instep replay "
@@ -140,30 +167,58 @@ static const char *what_to_try(const verdict *v) {
     }
 }
 
-static void print_outcome(const blame *b, const verdict *v) {
-    char value[VALUE_TEXT_BYTES], text[512];
-    value_format(b->watched.after, value);
-    snprintf(text, sizeof text, "This run %s the bad value: it gave %s, as %s had.%s%s",
-             b->reproduced ? "reproduced" : "did not reproduce", value,
-             b->gave == SIDE_UNKNOWN  ? "neither side"
-             : b->gave == SIDE_SERVER ? "the server"
-                                      : "the client",
-             b->reproduced ? "" : " ", b->reproduced ? "" : what_to_try(v));
+static void print_outcome(const blame *b, const inquiry *q, const verdict *v) {
+    char value[VALUE_TEXT_BYTES], whose[32] = "neither side", text[512];
+    value_format(value_given(&b->watched), value);
+    if (b->gave != SIDE_UNKNOWN) {
+        snprintf(whose, sizeof whose, "the %s", inquiry_side_name(q, b->gave));
+    }
+    if (b->by_hash && b->gave == SIDE_UNKNOWN && !(v->checks.has_server && v->checks.has_client)) {
+        snprintf(text, sizeof text, "This run left it at %s, with no hash that the log holds.",
+                 value);
+    } else if (b->by_hash) {
+        snprintf(text, sizeof text, "This run left it at %s, with the hash that %s had.", value,
+                 whose);
+    } else if (q->record.tied) {
+        snprintf(text, sizeof text, "This run gave %s, as %s had.", value, whose);
+    } else {
+        snprintf(text, sizeof text, "This run %s the bad value: it gave %s, as %s had.%s%s",
+                 b->reproduced ? "reproduced" : "did not reproduce", value, whose,
+                 b->reproduced ? "" : " ", b->reproduced ? "" : what_to_try(v));
+    }
     print_paragraph(text);
+}
+
+static void print_origin(const watch_result *run) {
+    if (run->origin[0]) {
+        report_line("`save` makes it from %s, which is watched in its place.", run->origin);
+    } else if (run->is_saved_field) {
+        report_line(run->is_copied
+                        ? "The memory that `save` copies it from is watched in its place."
+                        : "One byte that `save` works it out from is watched in its place.");
+    }
 }
 
 void blame_print(const blame *b, const inquiry *q, const verdict *v) {
     const watch_result *run = &b->watched;
-    const char *function = q->record.tick == 0 ? "init" : "step";
+    const char *function = q->record.tick == 0 ? inquiry_first_function(q) : "`step`";
     char before[VALUE_TEXT_BYTES];
-    value_format(run->before, before);
-    printf("\nBlame for %s\n", b->field);
-    print_outcome(b, v);
+    value_format(run->write_count == 0 ? run->after : run->before, before);
+    putchar('\n');
+    report_line("Blame for %s", b->field);
+    print_outcome(b, q, v);
+    print_origin(run);
     if (run->write_count == 0) {
-        printf("\n`%s` never wrote it on this tick: it stayed %s.\n", function, before);
+        printf("\n%s never wrote it on this tick: it stayed %s.\n", function, before);
         return;
     }
-    printf("\nIt was %s before `%s`\n", before, function);
+    if (run->is_new_block) {
+        printf("\nIt is in a block that %s allocated\n", function);
+    } else if (run->is_saved_field && !run->origin[0]) { // the block may have had another use
+        printf("\nThat memory held %s before %s\n", before, function);
+    } else {
+        printf("\nIt was %s before %s\n", before, function);
+    }
     for (uint32_t i = 0; i < run->write_count; i++) {
         print_write(&run->writes[i], i + 1);
     }
@@ -175,6 +230,7 @@ void blame_print(const blame *b, const inquiry *q, const verdict *v) {
 cJSON *blame_json(const blame *b) {
     cJSON *object = or_out_of_memory(cJSON_CreateObject());
     json_add_text(object, "path", b->field);
+    json_add_text(object, "origin", b->watched.origin[0] ? b->watched.origin : NULL);
     cJSON_AddBoolToObject(object, "reproduced", b->reproduced);
     cJSON_AddItemToObject(object, "before", value_json(b->watched.before));
     cJSON *writes = cJSON_AddArrayToObject(object, "writes");

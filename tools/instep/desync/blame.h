@@ -1,4 +1,4 @@
-// --blame: the source lines that wrote a desync's first differing field.
+// --blame and --watch: the source lines that wrote a desync's first differing field, or a variable.
 #ifndef TOOLS_INSTEP_DESYNC_BLAME_H
 #define TOOLS_INSTEP_DESYNC_BLAME_H
 
@@ -7,7 +7,8 @@
 #include "tools/instep/desync/watch.h"
 
 typedef struct blame {
-    char field[PATH_BYTES + DIFF_TEXT_BYTES]; // that was watched
+    char field[PATH_BYTES + DIFF_TEXT_BYTES]; // or the variable that was watched
+    bool by_hash;                             // the sides' values of it are not known
     side gave;                                // whose value of it this run gave
     bool reproduced;                          // that is the bad one
     watch_result watched;
@@ -16,6 +17,9 @@ typedef struct blame {
 // `argv` holds the subcommand's arguments, with which it is started again under gdb.
 instep_status blame_find(const inquiry *q, const verdict *v, int argc, char **argv, blame *out,
                          instep_error *error);
+// The same for what --watch names, which `argv` must include.
+instep_status blame_watch(const inquiry *q, const verdict *v, const char *expression, int argc,
+                          char **argv, blame *out, instep_error *error);
 
 typedef struct source_line {
     char text[256];

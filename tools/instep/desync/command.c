@@ -4,11 +4,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "platform/os/streams.h"
 #include "tools/instep/desync/blame.h"
 #include "tools/instep/desync/explain.h"
 
 typedef struct request {
-    const char *path, *other, *game;
+    const char *path, *other, *game, *watch;
     bool json, blame;
     int argc;
     char **argv;
@@ -50,8 +51,12 @@ static int report_none(const inquiry *q, bool json) {
 static blame *try_blame(const inquiry *q, const verdict *v, const request *wanted) {
     blame *b = or_out_of_memory(calloc(1, sizeof *b));
     instep_error error;
-    if (blame_find(q, v, wanted->argc, wanted->argv, b, &error) != INSTEP_OK) {
-        report_failure(EXIT_USAGE, "--blame cannot run: %s", error.message);
+    const instep_status status =
+        wanted->watch ? blame_watch(q, v, wanted->watch, wanted->argc, wanted->argv, b, &error)
+                      : blame_find(q, v, wanted->argc, wanted->argv, b, &error);
+    if (status != INSTEP_OK) {
+        report_failure(EXIT_USAGE, "--%s cannot run: %s", wanted->watch ? "watch" : "blame",
+                       error.message);
         free(b);
         return NULL;
     }
@@ -61,7 +66,9 @@ static blame *try_blame(const inquiry *q, const verdict *v, const request *wante
 static int report_desync(const inquiry *q, const request *wanted) {
     const rerun_code by = inquiry_rerun_code(q);
     verdict v;
+    const int output = output_divert();
     verdict_reach(&v, &q->record, q->logs[0].file->state, &by);
+    output_restore(output);
     if (!wanted->json) {
         explain_print(q, &v, &by);
     }
@@ -93,14 +100,18 @@ static request parse(int argc, char **argv) {
             "two logs of one match, it finds the first tick where they part.",
         .examples = "  instep desync client-1/desync-300-seat1.instep\n"
                     "  instep desync client-1/desync-300-seat1.instep --game ./pong.so --blame\n"
+                    "  instep desync client-1 --game ./port.so --watch 'players[1].body->x'\n"
                     "  instep desync server/match.instep client-1/match.instep\n"};
     options_argument(&parser, "LOG", &wanted.path, true);
     options_argument(&parser, "OTHER_LOG", &wanted.other, false);
     options_text(&parser, "game", "PATH", &wanted.game, "the game's module, unless it is built in");
     options_flag(&parser, "blame", &wanted.blame,
                  "list the source lines that write the first differing field (needs gdb)");
+    options_text(&parser, "watch", "EXPRESSION", &wanted.watch,
+                 "the same for a variable of the game's own, or another field");
     options_flag(&parser, "json", &wanted.json, "print JSON");
     options_parse(&parser, argc, argv);
+    wanted.blame |= wanted.watch != NULL;
     return wanted;
 }
 
@@ -109,9 +120,13 @@ static int run(int argc, char **argv) {
     inquiry *q = or_out_of_memory(calloc(1, sizeof *q));
     instep_error error;
     int status;
-    if (inquiry_open(q, wanted.path, wanted.other, wanted.game, &error) != INSTEP_OK ||
-        (watch_is_subject() && watch_be_subject(q, &error) != INSTEP_OK)) {
+    const int output = output_divert();
+    const instep_status opened = inquiry_open(q, wanted.path, wanted.other, wanted.game, &error);
+    output_restore(output);
+    if (opened != INSTEP_OK) {
         status = report_error(&error);
+    } else if (watch_is_subject()) {
+        watch_be_subject(q, wanted.watch != NULL);
     } else {
         status = q->found ? report_desync(q, &wanted) : report_none(q, wanted.json);
     }

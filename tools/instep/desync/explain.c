@@ -4,7 +4,7 @@
 
 #include "cli/diff_report.h"
 #include "tools/instep/desync/inputs.h"
-#include "tools/instep/desync/rerun.h"
+#include "tools/instep/desync/reasons.h"
 #include "tools/instep/replay/summary.h"
 
 enum {
@@ -13,86 +13,23 @@ enum {
     LINE_WIDTH = 80
 };
 
-typedef struct paragraph {
-    char text[1024];
-} paragraph;
-
 void print_paragraph(const char *text) {
     report_paragraph(stdout, 0, LINE_WIDTH, text);
 }
 
-static const char *why_not_rerun(const inquiry *q, const verdict *v) {
-    if (!q->logs[0].rules) {
-        return q->logs[0].no_game.message;
-    }
-    return v->failure.status != INSTEP_OK
-               ? v->failure.message
-               : "the agreed state is missing; give a log of the whole match as OTHER_LOG";
-}
-
-static const char *fixed_explanation(cause which) {
-    switch (which) {
-    case CAUSE_WRITE_OUTSIDE_STEP:
-        return "Its state changed between two ticks: a write outside `step`. Look for drawing, "
-               "sound or input code that writes to the state of the view.";
-    case CAUSE_DELTA_TIME_LOOP:
-        return "It runs a delta-time loop, which steps by the time that has passed on its own "
-               "machine instead of one fixed tick. Use --loop fixed.";
-    case CAUSE_NOT_REPEATABLE:
-        return "The game does not repeat itself: two re-runs with the same state and inputs gave "
-               "different results. It reads something else, such as a clock, rand(), a global, an "
-               "address, an unused list slot or uninitialised memory.";
-    case CAUSE_NEITHER_SIDE:
-        return "The re-runs agree with each other, but with neither side. Either the game keeps "
-               "something outside its state, such as a global or a cache, or this build of it "
-               "computes otherwise than theirs.";
-    default:
-        return "The two states are the same, so the client reported a desync that it did not have.";
-    }
-}
-
-static paragraph explain_cause(const inquiry *q, const verdict *v) {
-    paragraph words;
-    const char *what = q->record.tick == 0 ? "`init`" : "the tick from the agreed state";
-    const char *given = side_name(v->reproduced);
-    const char *other = side_name(v->reproduced == SIDE_SERVER ? SIDE_CLIENT : SIDE_SERVER);
-    if (v->cause == CAUSE_ONE_SIDE) {
-        snprintf(words.text, sizeof words.text,
-                 "Re-running %s gave the %s's state all %d times. On the %s it must have depended "
-                 "on something outside the state (a global, a cache, the clock), or "
-                 "other code wrote to the state.",
-                 what, given, VERDICT_RUNS, other);
-    } else if (v->cause == CAUSE_DIFFERENT_BUILDS && !q->record.client_build.version[0]) {
-        snprintf(words.text, sizeof words.text,
-                 "Re-running %s gave the %s's state all %d times, but the server's match log holds "
-                 "neither "
-                 "the client's state nor its build. Give the desync log, which the client and the "
-                 "server each wrote in their own folder.",
-                 what, given, VERDICT_RUNS);
-    } else if (v->cause == CAUSE_DIFFERENT_BUILDS) {
-        snprintf(words.text, sizeof words.text,
-                 "Re-running %s gave the %s's state all %d times, but the %s is not known to be "
-                 "the same build, and each may be true to itself. Builds differ through "
-                 "floating-point flags, maths libraries and the order in which arguments are "
-                 "evaluated. To tell, run this again with the %s's build as --game: if that "
-                 "gives its own side's state, the builds differ.",
-                 what, given, VERDICT_RUNS, other, other);
-    } else if (v->cause == CAUSE_NOT_RERUN) {
-        snprintf(words.text, sizeof words.text, "The tick was not re-run: %s.",
-                 why_not_rerun(q, v));
-    } else {
-        snprintf(words.text, sizeof words.text, "%s", fixed_explanation(v->cause));
-    }
-    return words;
+static short_text who_differs(bool tied, uint32_t seat, const char *name) {
+    return tied ? (short_text){"a tie between the players"} : seat_words(seat, name);
 }
 
 static void print_heading(const inquiry *q) {
     const desync_record *record = &q->record;
     const log_file *file = q->logs[0].file;
-    report_line("Desync on tick %" PRIu64 ", %s, %.2f s into a match of %s%s", record->tick,
-                seat_words(record->seat, record->name).text,
+    const bool at_start = record->tick == 0;
+    report_line("Desync on tick %" PRIu64 ", %s, %.2f s into a match of %s%s%s%s", record->tick,
+                who_differs(record->tied && !q->source.text[0], record->seat, record->name).text,
                 (double)record->tick / file->header.setup.tick_rate, file->identity.name,
-                record->tick == 0 ? ": `init` already differs" : "");
+                at_start ? ": " : "", at_start ? inquiry_first_function(q) : "",
+                at_start ? " already differs" : "");
     if (!q->source.text[0]) {
         report_line("Its desync-%" PRIu64 "-*.instep is not beside %s", record->tick,
                     q->logs[0].path.text);
@@ -101,21 +38,41 @@ static void print_heading(const inquiry *q) {
     }
 }
 
-static void print_fields(const desync_record *record, const verdict *v) {
-    putchar('\n');
-    if (!v->compared) {
-        const bool has_server = record->server_state.data || v->server_rebuilt;
-        report_line("No fields can be named: %s missing.", has_server ? "the client's state is"
-                                                           : record->client_state.data
-                                                               ? "the server's state is"
-                                                               : "both sides' states are");
-        report_line("The desync log that the other side wrote may help; give it as OTHER_LOG.");
+static void print_missing_states(const inquiry *q, const verdict *v) {
+    const desync_record *record = &q->record;
+    if (!q->logs[0].file->can_save) {
+        print_paragraph("No fields can be named, since the game cannot save. Giving it `save` and "
+                        "`load` would put both sides' states in this log and repair the player; a "
+                        "description would name the fields that differ.");
         return;
     }
-    report_line("%" PRIu64 " field%s%s", v->fields.total,
-                v->fields.total == 1 ? " differs" : "s differ",
-                v->server_rebuilt ? " (the server's state was made again, and has its hash)" : "");
-    diff_print(&v->fields, MAX_FIELDS_SHOWN, "server", "client");
+    if (record->server_state.data || v->server_rebuilt) {
+        report_line("No fields can be named: the client's state is missing.");
+    } else if (record->client_state.data) {
+        report_line("No fields can be named: the %s's state is missing.",
+                    inquiry_side_name(q, SIDE_SERVER));
+    } else {
+        report_line("No fields can be named: both sides' states are missing.");
+    }
+    report_line("The desync log that the other side wrote may help; give it as OTHER_LOG.");
+}
+
+static void print_fields(const inquiry *q, const verdict *v) {
+    const char *reference = inquiry_side_name(q, SIDE_SERVER);
+    putchar('\n');
+    if (!v->compared) {
+        print_missing_states(q, v);
+        return;
+    }
+    printf("%" PRIu64 " field%s", v->fields.total, v->fields.total == 1 ? " differs" : "s differ");
+    if (v->server_rebuilt) {
+        printf(" (the %s's state was made again, and has its hash)", reference);
+    }
+    putchar('\n');
+    diff_print(&v->fields, MAX_FIELDS_SHOWN, reference, "client");
+    if (q->logs[0].file->hashes_itself && v->fields.total > 1) {
+        report_line("Some of these may be ones that the game's `hash` ignores.");
+    }
 }
 
 static void print_inputs(const inquiry *q) {
@@ -127,8 +84,9 @@ static void print_inputs(const inquiry *q) {
     cJSON_Delete(inputs);
 }
 
-static void print_build(const char *whose, const build_info *build) {
-    report_line("  %-6s  %s", whose, build->version[0] ? build_words(build).text : "not known");
+static void print_build(const inquiry *q, const char *whose, const build_info *build) {
+    report_line("  %-*s  %s", (int)strlen(inquiry_side_name(q, SIDE_SERVER)), whose,
+                build->version[0] ? build_words(build).text : "not known");
 }
 
 short_text explain_build_ids(const inquiry *q) {
@@ -149,8 +107,8 @@ short_text explain_build_ids(const inquiry *q) {
 }
 
 static void print_verdict(const inquiry *q, const verdict *v) {
-    printf("\nDiverged: %s\n", side_name(v->diverged));
-    print_paragraph(explain_cause(q, v).text);
+    printf("\nDiverged: %s\n", inquiry_side_name(q, v->diverged));
+    print_paragraph(reasons_for(q, v).text);
     if (v->written.total > 0) {
         printf("\nWritten outside `step`, after tick %" PRIu64 "\n", q->record.agreed.tick);
         diff_print(&v->written, MAX_FIELDS_SHOWN, "from", "to");
@@ -177,7 +135,8 @@ static void print_others(const inquiry *q) {
         file_path path;
         const bool found = opened_log_find_desync(log, mark->tick, mark->seat, &path);
         report_line("  tick %" PRIu64 ", %s: %s", mark->tick,
-                    seat_words(mark->seat, mark->name).text, found ? path.text : "no log here");
+                    who_differs(mark->tied, mark->seat, mark->name).text,
+                    found ? path.text : "no log here");
     }
     if (count > MAX_OTHERS_SHOWN) {
         report_line("  and %zu more", count - MAX_OTHERS_SHOWN);
@@ -186,13 +145,13 @@ static void print_others(const inquiry *q) {
 
 void explain_print(const inquiry *q, const verdict *v, const rerun_code *by) {
     print_heading(q);
-    print_fields(&q->record, v);
+    print_fields(q, v);
     print_inputs(q);
     puts("\nBuilds");
-    print_build("server", &q->record.server_build);
-    print_build("client", &q->record.client_build);
+    print_build(q, inquiry_side_name(q, SIDE_SERVER), &q->record.server_build);
+    print_build(q, "client", &q->record.client_build);
     if (by->rules) {
-        print_build("re-run", &by->build);
+        print_build(q, "re-run", &by->build);
     }
     const short_text of_ids = explain_build_ids(q);
     if (of_ids.text[0]) {
@@ -226,16 +185,22 @@ void explain_print_next(const inquiry *q, const verdict *v, bool blamed) {
         return;
     }
     puts("\nNext");
-    if (!blamed && in_game && v->fields.count > 0 && rerun_is_possible(&q->record)) {
+    if (!blamed && in_game && !why_no_rerun(q)) {
         command_line line = opened_log_command(log, "desync", log->path.text);
         if (q->log_count == 2) {
             command_line_add(&line, "%s", q->logs[1].path.text);
         }
-        command_line_add(&line, "--blame");
+        command_line_add(&line, v->fields.count > 0 ? "--blame" : "--watch");
+        if (v->fields.count == 0) {
+            command_line_add(&line, "VARIABLE");
+        }
         print_step(&line, "  to see the source lines:     ");
     }
     if (in_game) {
         print_synctest(log, v);
+    }
+    if (!log->file->can_save) {
+        return;
     }
     command_line line = command_line_of("instep-client");
     command_line_add(&line, "--replay");
@@ -254,8 +219,10 @@ cJSON *explain_json(const inquiry *q, const verdict *v) {
     json_add_seat(object, "seat", record->seat);
     json_add_text(object, "name", record->name);
     json_add_text(object, "diverged", side_name(v->diverged));
+    cJSON_AddBoolToObject(object, "relayed", q->logs[0].file->header.relayed);
+    cJSON_AddBoolToObject(object, "tied", record->tied);
     json_add_text(object, "cause", cause_name(v->cause));
-    json_add_text(object, "explanation", explain_cause(q, v).text);
+    json_add_text(object, "explanation", reasons_for(q, v).text);
     cJSON_AddItemToObject(object, "fields", diff_json(&v->fields, "server", "client"));
     json_add_count(object, "field_count", v->fields.total);
     cJSON_AddItemToObject(object, "written_outside_step", diff_json(&v->written, "from", "to"));

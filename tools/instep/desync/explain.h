@@ -11,7 +11,7 @@ void explain_print(const inquiry *q, const verdict *v, const rerun_code *by);
 short_text explain_build_ids(const inquiry *q);
 cJSON *explain_json(const inquiry *q, const verdict *v);
 
-// Commands to run next. `blamed` is whether --blame was given already.
+// Commands to run next. `blamed` is whether --blame or --watch was given already.
 void explain_print_next(const inquiry *q, const verdict *v, bool blamed);
 
 // Prints text from the left margin, in lines that fit a terminal.

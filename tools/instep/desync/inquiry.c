@@ -129,32 +129,54 @@ static void take_agreed(const opened_log *log, uint64_t tick, evidence *out) {
 static void take_name_and_build(inquiry *q, const opened_log *log) {
     desync_record *record = &q->record;
     const log_header *header = &log->file->header;
-    if (header->author == LOG_BY_SERVER) {
+    if (header->author == LOG_BY_SERVER && !header->relayed) {
         record->server_build = header->build;
-    } else if (header->seat == record->seat) {
+    } else if (header->author == LOG_BY_CLIENT && header->seat == record->seat) {
         record->client_build = header->build;
     }
     for (size_t i = 0; i < log->timeline.count; i++) {
         const log_mark *mark = &log->timeline.marks[i];
+        record->tied |= mark->tied && mark->tick == record->tick;
         if (mark->seat == record->seat && mark->tick <= record->tick) {
             memcpy(record->name, mark->name, sizeof record->name);
         }
     }
 }
 
-// A match's log gives the frame and, by replaying it, the agreed state.
+static bool wants_match_log(const inquiry *q) {
+    const rules *r = q->logs[0].rules;
+    return q->record.tick > 0 && (!evidence_can_rerun(&q->record) || (r && r->game.create));
+}
+
+// A match's log gives the frames and, by replaying it, the agreed state.
 static void gather_match_log(inquiry *q, const opened_log *log) {
     if (!q->source.text[0]) {
         take_name_and_build(q, log);
     }
     const uint64_t tick = q->record.tick;
-    if (tick > 0 && !evidence_can_rerun(&q->record) && q->replayed.record.frame_count == 0) {
+    if (wants_match_log(q)) {
+        whole_match_read(&q->match, log->file, &q->record);
+    }
+    if (tick > 0 && log->file->can_save && !evidence_can_rerun(&q->record) &&
+        q->replayed.record.frame_count == 0) {
         q->replayed.record.tick = tick;
         take_frame(log, tick, &q->replayed);
         if (q->replayed.record.frame_count > 0) {
             take_agreed(log, tick - 1, &q->replayed);
             fill_in_record(q, &q->replayed.record);
         }
+    }
+}
+
+static void gather_match_log_beside(inquiry *q, const opened_log *log) {
+    file_path path;
+    if (wants_match_log(q) && match_log_find_beside(log, &path)) {
+        opened_log beside;
+        instep_error error;
+        if (opened_log_open(&beside, path.text, log->game_text, &error) == INSTEP_OK) {
+            gather_match_log(q, &beside);
+        }
+        opened_log_close(&beside);
     }
 }
 
@@ -194,7 +216,16 @@ instep_status inquiry_open(inquiry *q, const char *path, const char *other, cons
     for (uint32_t i = 0; i < q->log_count; i++) {
         if (!q->logs[i].file->is_desync) {
             gather_match_log(q, &q->logs[i]);
+        } else {
+            gather_match_log_beside(q, &q->logs[i]);
         }
+    }
+    // With no agreed state, only the whole match shows what each seat held.
+    const desync_record *whole = &q->match.frames.record;
+    if (!evidence_can_rerun(&q->record) && whole->frame_count > 0) {
+        q->record.first_frame_tick = whole->first_frame_tick;
+        q->record.frames = whole->frames;
+        q->record.frame_count = whole->frame_count;
     }
     return INSTEP_OK;
 }
@@ -205,6 +236,7 @@ void inquiry_close(inquiry *q) {
         evidence_free(&q->pieces[i]);
     }
     evidence_free(&q->replayed);
+    evidence_free(&q->match.frames);
 }
 
 rerun_code inquiry_rerun_code(const inquiry *q) {
@@ -213,5 +245,18 @@ rerun_code inquiry_rerun_code(const inquiry *q) {
     if (log->rules) {
         by.build = build_of_game(log->chosen.game);
     }
+    by.whole_match = q->match.frames.record.frame_count > 0 ? &q->match.frames.record : NULL;
+    by.client_check = q->match.has_client_check ? &q->match.client_check : NULL;
     return by;
+}
+
+const char *inquiry_side_name(const inquiry *q, side which) {
+    return which == SIDE_SERVER ? log_reference_name(&q->logs[0].file->header, q->record.tied)
+                                : side_name(which);
+}
+
+const char *inquiry_first_function(const inquiry *q) {
+    const opened_log *log = &q->logs[0];
+    return (log->rules ? log->rules->game.create != NULL : !log->file->state) ? "`create`"
+                                                                              : "`init`";
 }

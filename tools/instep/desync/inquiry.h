@@ -4,7 +4,7 @@
 
 #include "inspect/evidence.h"
 #include "tools/instep/desync/verdict.h"
-#include "tools/instep/replay/opened_log.h"
+#include "tools/instep/desync/whole_match.h"
 
 enum {
     INQUIRY_MAX_LOGS = 2
@@ -21,6 +21,7 @@ typedef struct inquiry {
     file_path source;     // the desync log that it came from, or ""
 
     evidence pieces[INQUIRY_MAX_LOGS], replayed; // what `record` points into
+    whole_match match; // read only if the game holds its own state, or the agreed one is missing
 } inquiry;
 
 // `other` and `game` may be NULL. Close it whether or not this succeeds.
@@ -30,5 +31,10 @@ void inquiry_close(inquiry *q);
 
 // The code that the first log can be re-run with.
 rerun_code inquiry_rerun_code(const inquiry *q);
+
+// To follow "the": "client", "server", or under a relay "majority" or "other side".
+const char *inquiry_side_name(const inquiry *q, side which);
+// "`init`" or "`create`".
+const char *inquiry_first_function(const inquiry *q);
 
 #endif

@@ -3,18 +3,12 @@
 #define TOOLS_INSTEP_DESYNC_VERDICT_H
 
 #include "inspect/diff.h"
-#include "inspect/evidence.h"
+#include "tools/instep/desync/lossy.h"
 
 enum {
     VERDICT_RUNS = 8,
     VERDICT_MAX_FIELDS = 1000
 };
-
-typedef enum side {
-    SIDE_UNKNOWN,
-    SIDE_SERVER,
-    SIDE_CLIENT
-} side;
 
 typedef enum cause {
     CAUSE_WRITE_OUTSIDE_STEP, // the client's state changed between two steps
@@ -24,29 +18,25 @@ typedef enum cause {
     CAUSE_DIFFERENT_BUILDS, // they give one side's state, and the other is another build
     CAUSE_NEITHER_SIDE,     // they give a third state
     CAUSE_SAME_STATES,      // the two sides' states do not differ at all
-    CAUSE_NOT_RERUN         // the game or the agreed state is missing
+    CAUSE_NOT_RERUN,        // the game or the agreed state is missing
+    CAUSE_LOSSY_SAVE        // `save` or `load` loses some of the state
 } cause;
-
-// The code that is at hand to re-run the tick with.
-typedef struct rerun_code {
-    const rules *rules; // NULL if there is none
-    const instep_setup *setup;
-    build_info build;
-    bool built_in; // all of our programs have the same code for it, whatever their build ids
-} rerun_code;
 
 typedef struct verdict {
     side diverged;
     cause cause;
-    side reproduced;      // whose state the re-runs gave
-    instep_error failure; // why a re-run that was tried did not finish
+    side reproduced; // whose state the re-runs gave
+    int runs;
+    side_checks checks;
+    loss loss;
+    instep_error failure; // why a re-run that was tried did not finish, or what `load` lost
 
     bool compared;       // both bad states are known
     bool server_rebuilt; // the server's comes from a re-run with the right hash
     state_diff fields;
     state_diff written;  // outside `step`: the agreed state against the client's before the step
     state_diff unsteady; // between two re-runs
-    buffer rerun;        // the state that the first re-run gave
+    buffer rerun;        // the state that the first re-run gave, if the game can save
 } verdict;
 
 // `state` is the log's schema, which the record's states must fit.
@@ -54,10 +44,6 @@ void verdict_reach(verdict *v, const desync_record *record, const schema *state,
                    const rerun_code *by);
 void verdict_free(verdict *v);
 
-// Whose bad state `state` is, by its hash.
-side side_with_hash(const desync_record *record, uint64_t hash);
-
-const char *side_name(side which);
 const char *cause_name(cause which);
 
 #endif

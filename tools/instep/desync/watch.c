@@ -13,10 +13,34 @@ enum {
 typedef struct transcript {
     watch_result *result;
     watched_write *write; // whose backtrace is being read, or NULL
-    bool finished;
-    char trouble[256]; // the first line that tells of a failure, or else the last of any kind
+    bool stepped, finished;
+    instep_error refusal; // by the copy under gdb
+    char trouble[256];    // the first line that tells of a failure, or else the last of any kind
     bool trouble_known;
 } transcript;
+
+static bool ends_with(const char *text, const char *end) {
+    const size_t size = strlen(text), end_size = strlen(end);
+    return size >= end_size && strcmp(text + size - end_size, end) == 0;
+}
+
+static bool is_one_of(const char *name, const char *const *names) {
+    while (*names && strcmp(name, *names) != 0) {
+        names++;
+    }
+    return *names != NULL;
+}
+
+// Whether it is where Instep calls the game. A game may have functions of the same names, so the
+// file is the better sign.
+static bool is_ours(const source_place *place) {
+    static const char *const callers[] = {"world_step", "world_create", "make_state",
+                                          "play_to",    "run_watched",  "watch_be_subject",
+                                          NULL};
+    return place->file[0] ? ends_with(place->file, "shared/sim/world.c") ||
+                                ends_with(place->file, "desync/watch_subject.c")
+                          : is_one_of(place->function, callers);
+}
 
 // "#1  move_ships (state=..., tick=...) at /src/game.c:42", or "#0  memcpy () from /lib/libc.so.6"
 static void read_place(transcript *t, const char *line) {
@@ -30,9 +54,7 @@ static void read_place(transcript *t, const char *line) {
         snprintf(place.file, sizeof place.file, "%.*s", (int)(colon - at), at);
         place.line = (uint32_t)strtoul(colon + 1, NULL, 10);
     }
-    const bool ours = strcmp(place.function, "world_step") == 0 ||
-                      strcmp(place.function, "rerun_finish") == 0 ||
-                      strcmp(place.function, "run_watched") == 0;
+    const bool ours = is_ours(&place);
     const bool nameless = strcmp(place.function, "??") == 0;
     if (t->write->place_count == WATCH_MAX_PLACES ||
         (t->write->place_count > 0 && (ours || (nameless && !strstr(line, ") from "))))) {
@@ -68,10 +90,21 @@ static void read_line(transcript *t, const char *line) {
         result->before = read_value(text);
     } else if (after_label(line, "@after ")) {
         result->after = read_value(text);
-        t->finished = true;
+        t->stepped = true; // what `hash` or `save` then writes is not the tick's doing
+        t->write = NULL;
     } else if (after_label(line, "@hash ")) {
         result->hash = read_value(text).bits;
-    } else if (after_label(line, "@write ") && result->write_count < WATCH_MAX_WRITES) {
+        t->finished = true;
+    } else if (after_label(line, "@saved ")) {
+        result->saved = read_value(text);
+    } else if (after_label(line, "@origin ") && strlen(text) >= strlen(" 1 ")) {
+        result->is_saved_field = true;
+        result->is_copied = text[1] == '1';
+        snprintf(result->origin, sizeof result->origin, "%s", text + strlen(" 1 "));
+    } else if (after_label(line, "@refused ")) {
+        error_set(&t->refusal, INSTEP_ERROR_ARGUMENT, "%s", text + 1);
+    } else if (after_label(line, "@write ") && !t->stepped &&
+               result->write_count < WATCH_MAX_WRITES) {
         t->write = &result->writes[result->write_count++];
         t->write->value = (field_value){result->before.kind, read_value(text).bits};
     } else if (line[0] == '#' && t->write) {
@@ -113,7 +146,7 @@ static command_line gdb_command(const char *program, const char *script, bool ha
 
 typedef struct session {
     file_path program, script;
-    const char *field;
+    const char *target;
     int argc;
     char **argv;
 } session;
@@ -124,7 +157,7 @@ static instep_status run_gdb(const session *s, bool hardware, transcript *t, ins
         command_line_add(&line, "%s", s->argv[i]);
     }
     command_line variables = {0};
-    command_line_add(&variables, WATCH_FIELD_VARIABLE "=%s", s->field);
+    command_line_add(&variables, WATCH_TARGET_VARIABLE "=%s", s->target);
     command_line_add(&variables, WATCH_SCRIPT_VARIABLE "=%s", s->script.text);
     command_line_add(&variables, "SHELL=/bin/sh");
     command_line_add(&variables, "DEBUGINFOD_URLS="); // stay off the network
@@ -150,6 +183,35 @@ static bool lacks_hardware(const transcript *t) {
                        : strstr(t->trouble, "hardware") != NULL;
 }
 
+// glibc's own names for them end in these.
+static bool is_in_allocator(const watched_write *write, const char *const *names) {
+    for (uint32_t i = 0; i < write->place_count; i++) {
+        const char *function = write->places[i].function;
+        const char *prefix = strstr(function, "__libc_");
+        if (is_one_of(prefix ? prefix + strlen("__libc_") : function, names)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The allocator keeps its lists in free blocks. Its writes are not the game's, and those before it
+// handed the block out were to another object.
+static void drop_allocator_writes(watch_result *result) {
+    static const char *const taking[] = {"malloc", "calloc", NULL};
+    static const char *const freeing[] = {"free", "cfree", NULL};
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < result->write_count; i++) {
+        if (is_in_allocator(&result->writes[i], taking)) {
+            result->is_new_block = true;
+            kept = 0;
+        } else if (!is_in_allocator(&result->writes[i], freeing)) {
+            result->writes[kept++] = result->writes[i];
+        }
+    }
+    result->write_count = kept;
+}
+
 static instep_status watch_with(const session *s, watch_result *out, instep_error *error) {
     transcript t = {.result = out};
     instep_status status = run_gdb(s, true, &t, error);
@@ -159,6 +221,11 @@ static instep_status watch_with(const session *s, watch_result *out, instep_erro
                        "the value that was there already");
         status = run_gdb(s, false, &t, error);
     }
+    drop_allocator_writes(out);
+    if (status == INSTEP_OK && t.refusal.status != INSTEP_OK) {
+        *error = t.refusal;
+        return error->status;
+    }
     if (status == INSTEP_OK && !t.finished) {
         return error_set(error, INSTEP_ERROR_FILE, "the tick did not finish under gdb: %s",
                          t.trouble);
@@ -166,9 +233,9 @@ static instep_status watch_with(const session *s, watch_result *out, instep_erro
     return status;
 }
 
-instep_status watch_field(const char *field, int argc, char **argv, watch_result *out,
-                          instep_error *error) {
-    session s = {.field = field, .argc = argc, .argv = argv};
+instep_status watch_run(const char *target, int argc, char **argv, watch_result *out,
+                        instep_error *error) {
+    session s = {.target = target, .argc = argc, .argv = argv};
     file_path folder;
     if (!program_find("gdb", &folder)) {
         return error_set(error, INSTEP_ERROR_FILE,

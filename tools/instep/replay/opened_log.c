@@ -105,15 +105,20 @@ static void try_name(void *user, const char *name) {
     log_file_close(file);
 }
 
-bool opened_log_find_desync(const opened_log *log, uint64_t tick, uint32_t seat, file_path *found) {
-    search s = {log->file->header.match_id, tick, seat, .folder = log->path, .found = found};
-    snprintf(s.prefix, sizeof s.prefix, "desync-%" PRIu64 "-", tick);
-    char *slash = strrchr(s.folder.text, '/');
-    if (slash) {
-        slash[slash == s.folder.text] = '\0';
-    } else {
-        s.folder = (file_path){"."};
+file_path opened_log_folder(const opened_log *log) {
+    file_path folder = log->path;
+    char *slash = strrchr(folder.text, '/');
+    if (!slash) {
+        return (file_path){"."};
     }
+    slash[slash == folder.text] = '\0';
+    return folder;
+}
+
+bool opened_log_find_desync(const opened_log *log, uint64_t tick, uint32_t seat, file_path *found) {
+    search s = {log->file->header.match_id, tick, seat, .folder = opened_log_folder(log),
+                .found = found};
+    snprintf(s.prefix, sizeof s.prefix, "desync-%" PRIu64 "-", tick);
     folder_list(s.folder.text, try_name, &s, NULL);
     return s.done;
 }

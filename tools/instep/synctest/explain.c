@@ -9,6 +9,7 @@
 
 enum {
     FIELDS_PRINTED = 20,
+    BYTES_PRINTED = 4,
     FIELDS_LISTED = 1000,
     CULPRITS_PRINTED = 8,
     OTHERS_PRINTED = 4,
@@ -84,7 +85,11 @@ static void print_pass(const test_report *r) {
 static void print_difference(const test_report *r, const state_diff *diff) {
     const finding *f = &r->verdict.finding;
     if (diff->total > 0) {
-        diff_print(diff, FIELDS_PRINTED, "server", "client");
+        const bool may_be_noise = r->rules->hashes_itself && !r->rules->state;
+        diff_print(diff, may_be_noise ? BYTES_PRINTED : FIELDS_PRINTED, "server", "client");
+        if (may_be_noise) {
+            report_line("The hashes differ; some of these bytes may be ones that `hash` ignores.");
+        }
         return;
     }
     report_line("  hash  server %016" PRIx64 "  client %016" PRIx64, f->expected_hash,

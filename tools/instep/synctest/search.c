@@ -179,6 +179,7 @@ static void name_globals(search *s) {
     job j = job_for(s, ROLE_GLOBALS, check_bit(c));
     j.fault = fault->where;
     finding named = run_job(s, s->plan->game, j);
+    buffer_free(&fault->globals);
     fault->globals = named.globals;
     named.globals = (buffer){0};
     finding_free(&named);
