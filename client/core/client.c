@@ -21,11 +21,10 @@ struct instep_client {
 // The info ------------------------------------------------------------------------------------
 
 static instep_phase phase_of(const client_session *s) {
-    static const instep_phase of_match[] = {[CLIENT_LOBBY] = INSTEP_PHASE_LOBBY,
-                                            [CLIENT_OWED_STATE] = INSTEP_PHASE_LOADING,
-                                            [CLIENT_FETCHING] = INSTEP_PHASE_LOADING,
-                                            [CLIENT_LIVE] = INSTEP_PHASE_PLAYING,
-                                            [CLIENT_PAUSED] = INSTEP_PHASE_PAUSED};
+    static const instep_phase of_match[] = {
+        [CLIENT_LOBBY] = INSTEP_PHASE_LOBBY,      [CLIENT_OWED_STATE] = INSTEP_PHASE_LOADING,
+        [CLIENT_FETCHING] = INSTEP_PHASE_LOADING, [CLIENT_CATCHING_UP] = INSTEP_PHASE_LOADING,
+        [CLIENT_LIVE] = INSTEP_PHASE_PLAYING,     [CLIENT_PAUSED] = INSTEP_PHASE_PAUSED};
     if (client_session_is_active(s)) {
         return s->match ? of_match[s->match->state] : INSTEP_PHASE_CONNECTING;
     }
@@ -39,6 +38,7 @@ static void report_welcome(instep_client_info *info, const client_session *s) {
     info->game = s->game;
     info->setup = s->welcome.setup;
     info->late = s->welcome.late;
+    info->relayed = s->welcome.relayed;
     info->last_tick = s->welcome.last_tick;
     info->seat = s->welcome.seat;
     info->token = s->welcome.token;
@@ -51,6 +51,10 @@ static void report_match(instep_client_info *info, const client_session *s) {
     const bool seated_by_frames = simulation_has_world(sim) && sim->confirmed.tick > 0;
     info->seats = seated_by_frames ? world_seats(sim->confirmed.now) : s->lobby;
     info->seats_taken = seated_by_frames ? sim->confirmed.seats_taken : s->lobby_count;
+    if (m->state == CLIENT_CATCHING_UP) {
+        info->progress = client_match_progress(m);
+    }
+    info->predict &= s->rules->can_save;
     info->paused_by = m->schedule.pause.seat;
     info->waiting_for = m->schedule.waiting_for;
     info->tick = sim->confirmed.tick;
@@ -102,6 +106,10 @@ const instep_client_info *instep_client_get_info(const instep_client *client) {
 uint64_t client_predicted_steps(const instep_client *client) {
     const client_match *m = client->session.match;
     return m ? m->sim.prediction.steps : 0;
+}
+
+client_match *client_current_match(instep_client *client) {
+    return client->session.match;
 }
 
 // Its life ------------------------------------------------------------------------------------
@@ -170,8 +178,7 @@ instep_status instep_client_rescue_log(instep_client *client, int signal, uint64
 // What it gives the program -------------------------------------------------------------------
 
 const instep_view *instep_client_view(const instep_client *client) {
-    const client_match *m = client->session.match;
-    return m && simulation_has_world(&m->sim) ? &m->view : NULL;
+    return client->session.match ? client_match_view(client->session.match) : NULL;
 }
 
 const instep_event *instep_client_next_event(instep_client *client) {
@@ -231,7 +238,9 @@ instep_status instep_client_pause(instep_client *client, bool paused, instep_err
 }
 
 void instep_client_set_predict(instep_client *client, bool predict) {
-    client->controls.predict = client->info.predict = predict;
+    const rules *r = client->session.rules;
+    client->controls.predict = predict;
+    client->info.predict = predict && (!r || r->can_save);
 }
 
 void instep_client_set_loop(instep_client *client, instep_loop loop) {

@@ -7,4 +7,7 @@
 // The info's `predicted_ticks`, but true in the middle of an update too.
 uint64_t client_predicted_steps(const instep_client *client);
 
+// NULL until it has been welcomed to one.
+struct client_match *client_current_match(instep_client *client);
+
 #endif

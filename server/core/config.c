@@ -35,6 +35,16 @@ static instep_status check_range(const char *name, uint32_t value, uint32_t leas
                            most, value);
 }
 
+static instep_status check_room(uint32_t players, uint32_t max_players, const instep_game *game,
+                                instep_error *error) {
+    const uint64_t wanted = max_u64(players, max_players);
+    return wanted <= game->max_players
+               ? INSTEP_OK
+               : error_set(error, INSTEP_ERROR_ARGUMENT,
+                           "%s has room for %" PRIu32 " players, not %" PRIu64, game->name,
+                           game->max_players, wanted);
+}
+
 static instep_status check_config(const instep_server_config *config, const instep_game *game,
                                   instep_error *error) {
     if (!config->machine.entropy) {
@@ -49,12 +59,8 @@ static instep_status check_config(const instep_server_config *config, const inst
                          "the time allowed for loading must be from 1 to %" PRIu32 " s",
                          UINT32_MAX);
     }
-    if (max_u64(config->players, config->max_players) > game->max_players) {
-        return error_set(error, INSTEP_ERROR_ARGUMENT,
-                         "%s has room for %" PRIu32 " players, not %" PRIu64, game->name,
-                         game->max_players, max_u64(config->players, config->max_players));
-    }
     const bool bad =
+        check_room(config->players, config->max_players, game, error) ||
         check_range("the tick rate", config->tick_rate, 1, INSTEP_MAX_TICK_RATE, error) ||
         check_range("the number of players", config->players, 1, game->max_players, error) ||
         check_range("the number of spectators", config->max_spectators, 0, MAX_SPECTATORS, error) ||
@@ -62,24 +68,79 @@ static instep_status check_config(const instep_server_config *config, const inst
     return bad ? INSTEP_ERROR_ARGUMENT : INSTEP_OK;
 }
 
-instep_status server_config_make_header(const instep_server_config *config, const rules *r,
-                                        log_header *header, instep_error *error) {
-    const instep_status status = check_config(config, &r->game, error);
+// A name that is given twice keeps its last value.
+static instep_status keep_setting(match_plan *plan, const instep_setting_value *given,
+                                  instep_error *error) {
+    const char *name = given->name ? given->name : "";
+    uint32_t i = 0;
+    while (i < plan->setting_count && strcmp(plan->setting_names[i], name) != 0) {
+        i++;
+    }
+    if (i == INSTEP_MAX_SETTINGS || strlen(name) > INSTEP_MAX_NAME_BYTES) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT,
+                         "no game can have the setting \"%.64s\": there are at most %u, with names "
+                         "of at most %u bytes",
+                         name, INSTEP_MAX_SETTINGS, INSTEP_MAX_NAME_BYTES);
+    }
+    memcpy(plan->setting_names[i], name, strlen(name) + 1);
+    plan->setting_values[i] = given->value;
+    plan->setting_count += i == plan->setting_count;
+    return INSTEP_OK;
+}
+
+static uint32_t seats_for(uint32_t players, uint32_t max_players, const instep_game *game) {
+    return (uint32_t)max_u64(players,
+                             max_players ? max_players : min_u64(USUAL_SEATS, game->max_players));
+}
+
+instep_status match_plan_make(match_plan *plan, const instep_server_config *config, const rules *r,
+                              instep_error *error) {
+    static const instep_game any_game = {.name = "a match", .max_players = INSTEP_MAX_SEATS};
+    const instep_game *game = r ? &r->game : &any_game;
+    instep_status status = check_config(config, game, error);
     if (status != INSTEP_OK) {
         return status;
     }
-    const uint64_t seats =
-        config->max_players ? config->max_players : min_u64(USUAL_SEATS, r->game.max_players);
-    *header = (log_header){.author = LOG_BY_SERVER,
-                           .seat = INSTEP_NO_SEAT,
-                           .late = config->late,
-                           .setup = {.seed = config->seed,
-                                     .tick_rate = config->tick_rate,
-                                     .players = config->players,
-                                     .seat_count = (uint32_t)max_u64(seats, config->players)},
-                           .build = build_of_game(&r->game)};
-    config->machine.entropy(config->machine.user, &header->match_id, sizeof header->match_id);
-    return rules_apply_settings(r, config->settings, config->setting_count, &header->setup, error);
+    log_header header = {
+        .author = LOG_BY_SERVER,
+        .seat = INSTEP_NO_SEAT,
+        .late = config->late,
+        .relayed = !r,
+        .setup = {.seed = config->seed,
+                  .tick_rate = config->tick_rate,
+                  .players = config->players,
+                  .seat_count = seats_for(config->players, config->max_players, game)}};
+    config->machine.entropy(config->machine.user, &header.match_id, sizeof header.match_id);
+    if (r) {
+        header.build = build_of_game(game);
+        status =
+            rules_apply_settings(r, config->settings, config->setting_count, &header.setup, error);
+    } else if (config->setting_count > 0 && !config->settings) {
+        status =
+            error_set(error, INSTEP_ERROR_ARGUMENT, "there is a setting_count but no settings");
+    }
+    *plan = (match_plan){
+        .match = {.header = header, .last_tick = config->last_tick, .machine = config->machine},
+        .max_players = config->max_players,
+        .history_bytes = config->history_bytes,
+        .logs = config->logs,
+        .observer = config->observer};
+    for (uint32_t i = 0; status == INSTEP_OK && i < config->setting_count; i++) {
+        status = keep_setting(plan, &config->settings[i], error);
+    }
+    return status;
+}
+
+instep_status match_plan_fit(const match_plan *plan, const rules *r, instep_setup *setup,
+                             instep_error *error) {
+    instep_setting_value values[INSTEP_MAX_SETTINGS];
+    for (uint32_t i = 0; i < plan->setting_count; i++) {
+        values[i] = (instep_setting_value){plan->setting_names[i], plan->setting_values[i]};
+    }
+    setup->seat_count = seats_for(setup->players, plan->max_players, &r->game);
+    const instep_status status = check_room(setup->players, plan->max_players, &r->game, error);
+    return status != INSTEP_OK ? status
+                               : rules_apply_settings(r, values, plan->setting_count, setup, error);
 }
 
 instep_status server_config_read_content(const instep_server_config *config, content_list *own,

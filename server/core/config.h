@@ -2,11 +2,26 @@
 #ifndef SERVER_CORE_CONFIG_H
 #define SERVER_CORE_CONFIG_H
 
-#include "log/writer.h"
+#include "server/core/match/match.h"
 
-// Checks a config against its game's rules, and fills in the header of the match that it describes.
-instep_status server_config_make_header(const instep_server_config *config, const rules *r,
-                                        log_header *header, instep_error *error);
+// What the config asks of a match. A relay has to keep it until a player brings a game.
+typedef struct match_plan {
+    match_config match; // without the game's part, and with the most seats that it may come to
+    uint32_t max_players;
+    setting_name setting_names[INSTEP_MAX_SETTINGS];
+    int64_t setting_values[INSTEP_MAX_SETTINGS];
+    uint32_t setting_count;
+    size_t history_bytes;
+    instep_store logs;
+    instep_observer observer;
+} match_plan;
+
+// Checks the config. The rules are NULL for a relay.
+instep_status match_plan_make(match_plan *plan, const instep_server_config *config, const rules *r,
+                              instep_error *error);
+// Fills in the seats and settings that the plan comes to for a game.
+instep_status match_plan_fit(const match_plan *plan, const rules *r, instep_setup *setup,
+                             instep_error *error);
 
 // Hashes the config's content into `own`. The rules, unless they are NULL, get that and their
 // game's.

@@ -29,8 +29,13 @@ static void refresh_info(instep_server *server) {
         info->error = server->room.failure;
     }
     info->tick = m->tick;
-    info->hash = m->referee->hash;
-    info->state = m->referee->state;
+    info->setup = *match_setup(m);
+    info->game_name = server->rules ? server->rules->identity.name : "";
+    if (m->referee) {
+        info->checked_tick = m->referee->tick;
+        info->hash = m->referee->hash;
+        info->state = m->referee->state;
+    }
     info->seats = m->tick > 0 ? m->seats.roster.seats : server->room.lobby.seats;
     info->seats_taken = m->seats.taken;
     info->spectators = server->room.spectators;
@@ -51,33 +56,79 @@ static void make_keys(const instep_server_config *config, server_keys *keys) {
     secret_wipe(&secret, sizeof secret);
 }
 
+// A relay's match while it has no game. It has room for the most seats that any game could get.
+static void clear_match(instep_server *server) {
+    server->match = (match){.config = server->plan.match};
+}
+
+// Opens the match for the server's rules. `build` is that of the game.
+static instep_status open_match(instep_server *server, const build_info *build,
+                                instep_error *error) {
+    const match_plan *plan = &server->plan;
+    const rules *game = server->rules;
+    match_config config = plan->match;
+    config.header.build = *build;
+    config.held = game->held;
+    config.command = game->command;
+    config.held_size = game->held_size;
+    const instep_setup *setup = &config.header.setup;
+    if (match_plan_fit(plan, game, &config.header.setup, error) != INSTEP_OK) {
+        return error->status;
+    }
+    referee *ref =
+        config.header.relayed
+            ? (referee *)relay_create(game, setup, plan->history_bytes, &server->clock, error)
+            : simulator_create(game, setup, plan->history_bytes, plan->observer,
+                               match_recorder(&server->match), error);
+    const recorder log = {
+        .store = plan->logs, .rules = game, .events = &server->events, .header = config.header};
+    return ref ? match_open(&server->match, &config, ref, log, error) : error->status;
+}
+
+static void forget_game(instep_server *server) {
+    match_close(&server->match);
+    clear_match(server);
+    rules_destroy(server->rules);
+    server->rules = NULL;
+}
+
+static instep_status adopt_game(void *user, rules *game, const build_info *build,
+                                instep_error *why) {
+    instep_server *server = user;
+    server->rules = game;
+    const instep_status status = open_match(server, build, why);
+    if (status != INSTEP_OK) {
+        forget_game(server);
+    }
+    return status;
+}
+
 static bool open_parts(instep_server *server, const instep_server_config *config,
                        instep_error *error) {
-    if (!config->game) {
-        error_set(error, INSTEP_ERROR_ARGUMENT, "the server's config names no game");
+    if (!config->game == !config->relay) {
+        error_set(error, INSTEP_ERROR_ARGUMENT, "%s",
+                  config->relay
+                      ? "a relay takes its game from the first player, so its config must name none"
+                      : "the server's config names no game");
         return false;
     }
-    server->rules = rules_create(config->game, error);
-    if (!server->rules ||
-        server_config_read_content(config, &server->content, server->rules, error) != INSTEP_OK) {
+    if (config->game && !(server->rules = rules_create(config->game, error))) {
         return false;
     }
-    match_config for_match = {.last_tick = config->last_tick,
-                              .held = server->rules->held,
-                              .command = server->rules->command,
-                              .held_size = server->rules->held_size,
-                              .machine = config->machine,
-                              .clock = &server->clock,
-                              .events = &server->events};
-    if (crypto_start(error) != INSTEP_OK ||
-        server_config_make_header(config, server->rules, &for_match.header, error) != INSTEP_OK) {
+    if (server_config_read_content(config, &server->content, server->rules, error) != INSTEP_OK ||
+        crypto_start(error) != INSTEP_OK ||
+        match_plan_make(&server->plan, config, server->rules, error) != INSTEP_OK) {
         return false;
     }
-    server->info.setup = for_match.header.setup;
+    server->plan.match.clock = &server->clock;
+    server->plan.match.events = &server->events;
+    clear_match(server);
     room_config for_room = {.transport = config->transport,
                             .game = &server->rules,
                             .content = &server->content,
-                            .seat_count = server->info.setup.seat_count,
+                            .adopt_game = adopt_game,
+                            .user = server,
+                            .seat_count = match_setup(&server->match)->seat_count,
                             .max_spectators = config->max_spectators,
                             .players_may_pause = config->players_may_pause,
                             .seat_hold_s = config->seat_hold_s,
@@ -93,19 +144,15 @@ static bool open_parts(instep_server *server, const instep_server_config *config
         password_key_make(config->password, &for_room.password, error) == INSTEP_OK &&
         room_open(&server->room, &for_room, &server->match, error) == INSTEP_OK;
     secret_wipe(&for_room, sizeof for_room);
-    if (!opened) {
-        return false;
-    }
-    referee *ref = simulator_create(server->rules, &server->info.setup, config->history_bytes,
-                                    config->observer, match_recorder(&server->match), error);
-    const recorder log = {.store = config->logs,
-                          .rules = server->rules,
-                          .events = &server->events,
-                          .header = for_match.header};
-    return ref && match_open(&server->match, &for_match, ref, log, error) == INSTEP_OK;
+    return opened && (config->relay ||
+                      open_match(server, &server->plan.match.header.build, error) == INSTEP_OK);
 }
 
 instep_server *instep_server_create(const instep_server_config *config, instep_error *error) {
+    instep_error unwanted;
+    if (!error) {
+        error = &unwanted;
+    }
     instep_server_config ours = instep_server_config_default();
     if (config_adopt(&ours, sizeof ours, config, "server's config", error) != INSTEP_OK) {
         return NULL;
@@ -140,6 +187,10 @@ uint64_t instep_server_update(instep_server *server, uint64_t now_us) {
     }
     clock_advance(&server->clock, now_us, SUSPENDED_US);
     const uint64_t idle_us = room_update(&server->room, now_us);
+    // One player with the wrong game should not spoil a relay for those who come after.
+    if (server->match.relay && server->match.state == MATCH_LOBBY && !server->room.sessions) {
+        forget_game(server);
+    }
     refresh_info(server);
     server->info.traffic = packet_io_traffic(&server->room.io);
     return idle_us;

@@ -4,6 +4,7 @@
 
 #include <instep/server.h>
 
+#include "server/core/config.h"
 #include "server/core/room/room.h"
 
 struct instep_server {
@@ -12,7 +13,8 @@ struct instep_server {
     event_queue events;
     fingerprint fingerprint;
     content_list content; // what the config names
-    rules *rules;
+    match_plan plan;
+    rules *rules; // NULL while a relay has no game
     room room;
     match match;
 };

@@ -7,6 +7,8 @@
 #include "base/error.h"
 #include "base/fifo.h"
 
+#define TIE_WORDS "the players' states differ, and there is no majority to say whose is right"
+
 // Starts from zero.
 typedef struct event_queue {
     fifo waiting; // of pointers to events

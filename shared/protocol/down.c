@@ -4,7 +4,6 @@
 
 #include <assert.h>
 
-#include "protocol/wire_format.h"
 #include "sim/rules.h"
 
 // No match reaches this tick, and no sum of times before it overflows.
@@ -18,6 +17,46 @@ static void put_frame(buffer *out, const down_message *m) {
 static void get_frame(reader *in, down_message *m) {
     m->frame.check = (uint32_t)get_uint(in, 4);
     m->frame.body = get_bytes(in, in->left);
+}
+
+static void put_bare_frame(buffer *out, const down_message *m) {
+    put_bytes(out, m->frame.body.data, m->frame.body.size);
+}
+
+static void get_bare_frame(reader *in, down_message *m) {
+    m->frame = (sealed_frame){.body = get_bytes(in, in->left)};
+}
+
+static void put_checks(buffer *out, const down_message *m) {
+    put_varint(out, m->checks.basis);
+    put_bytes(out, m->checks.checks.data, m->checks.checks.size);
+}
+
+static void get_checks(reader *in, down_message *m) {
+    m->checks.basis = (check_basis)get_bounded(in, CHECK_TIED);
+    m->checks.checks = get_bytes(in, in->left - in->left % 4);
+}
+
+static void put_past(buffer *out, const down_message *m) {
+    put_varint(out, m->past.start);
+    put_varint(out, m->past.is_last);
+    put_varint(out, m->past.match_tick);
+    put_bytes(out, m->past.packed.data, m->past.packed.size);
+}
+
+static void get_past(reader *in, down_message *m) {
+    m->past.start = (past_start)get_bounded(in, PAST_RESTARTS);
+    m->past.is_last = get_bounded(in, 1) != 0;
+    m->past.match_tick = get_varint(in);
+    m->past.packed = get_bytes(in, in->left);
+}
+
+static void put_want(buffer *out, const down_message *m) {
+    put_varint(out, m->want.tick);
+}
+
+static void get_want(reader *in, down_message *m) {
+    m->want.tick = get_varint(in);
 }
 
 static void put_clock(buffer *out, const down_message *m) {
@@ -38,6 +77,7 @@ static void put_welcome(buffer *out, const down_message *m) {
     put_varint(out, w->under_way);
     put_seat(out, w->seat);
     put_bytes(out, &w->token, sizeof w->token);
+    put_varint(out, w->relayed);
     wire_build_put(out, &w->build);
     put_varint(out, w->build.is_module);
 }
@@ -52,6 +92,7 @@ static void get_welcome(reader *in, down_message *m) {
     w->under_way = get_bounded(in, 1) != 0;
     w->seat = get_seat(in, w->setup.seat_count);
     get_into(in, &w->token, sizeof w->token);
+    w->relayed = get_bounded(in, 1) != 0;
     wire_build_get(in, &w->build);
     w->build.is_module = get_bounded(in, 1) != 0;
 }
@@ -123,14 +164,25 @@ static void get_late(reader *in, down_message *m) {
 
 static void put_state(buffer *out, const down_message *m) {
     put_varint(out, m->state.tick);
+    put_uint(out, m->state.check, 4);
+    wire_build_put(out, &m->state.build);
     put_bytes(out, m->state.packed.data, m->state.packed.size);
     put_uint(out, !m->state.withdrawn, 1);
 }
 
 static void get_state(reader *in, down_message *m) {
-    m->state.tick = get_varint(in);
-    m->state.packed = get_bytes(in, in->left > 0 ? in->left - 1 : 0);
+    m->state = (down_state){.tick = get_varint(in)};
+    reader rest = reader_of(get_bytes(in, in->left > 0 ? in->left - 1 : 0));
     m->state.withdrawn = get_uint(in, 1) == 0;
+    if (m->state.withdrawn) {
+        return; // anything after the tick may have been replaced by zeros
+    }
+    m->state.check = (uint32_t)get_uint(&rest, 4);
+    wire_build_get(&rest, &m->state.build);
+    m->state.packed = get_bytes(&rest, rest.left);
+    if (rest.failed || m->state.tick > LAST_TICK) {
+        reader_fail(in);
+    }
 }
 
 // A kind that is not listed has no body.
@@ -138,12 +190,21 @@ static const struct {
     void (*put)(buffer *out, const down_message *m);
     void (*get)(reader *in, down_message *m);
 } CODECS[DOWN_KINDS] = {
-    [DOWN_FRAME] = {put_frame, get_frame},       [DOWN_CLOCK] = {put_clock, get_clock},
-    [DOWN_WELCOME] = {put_welcome, get_welcome}, [DOWN_LOBBY] = {put_lobby, get_lobby},
-    [DOWN_START] = {put_start, get_start},       [DOWN_FROM] = {put_from, get_from},
-    [DOWN_PAUSE] = {put_pause, get_pause},       [DOWN_WAITING] = {put_waiting, get_waiting},
-    [DOWN_LATE] = {put_late, get_late},          [DOWN_SNAPSHOT] = {put_state, get_state},
+    [DOWN_FRAME] = {put_frame, get_frame},
+    [DOWN_CLOCK] = {put_clock, get_clock},
+    [DOWN_WELCOME] = {put_welcome, get_welcome},
+    [DOWN_LOBBY] = {put_lobby, get_lobby},
+    [DOWN_START] = {put_start, get_start},
+    [DOWN_FROM] = {put_from, get_from},
+    [DOWN_PAUSE] = {put_pause, get_pause},
+    [DOWN_WAITING] = {put_waiting, get_waiting},
+    [DOWN_LATE] = {put_late, get_late},
+    [DOWN_SNAPSHOT] = {put_state, get_state},
     [DOWN_EVIDENCE] = {put_state, get_state},
+    [DOWN_BARE_FRAME] = {put_bare_frame, get_bare_frame},
+    [DOWN_CHECKS] = {put_checks, get_checks},
+    [DOWN_PAST] = {put_past, get_past},
+    [DOWN_WANT] = {put_want, get_want},
 };
 
 void down_put(buffer *out, const down_message *message) {

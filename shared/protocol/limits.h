@@ -16,7 +16,14 @@ enum {
     SEAT_BYTES_PER_FRAME = 1024,
 
     // A desync log has this many frames either side of the bad tick, where they are known.
-    CONTEXT_FRAMES = 30
+    CONTEXT_FRAMES = 30,
+
+    // A relay waits this long for a player's hash, and has no use for one that is much later.
+    VOTE_WAIT_S = 3,
+    // Players who were tied count as being in sync again once they have agreed for this long.
+    TIE_FORGOTTEN_S = 5,
+    // A DOWN_PAST unpacks to this much at most.
+    MAX_PAST_BYTES = 1024 * 1024
 };
 
 // The most that a bulk message may take in a match whose snapshots are this large. It has room for

@@ -34,20 +34,34 @@ static void put_desync(buffer *out, const up_message *m) {
     put_varint(out, m->desync.tick);
     put_varint(out, m->desync.agreed_tick);
     put_varint(out, m->desync.loop);
+    put_varint(out, m->desync.tied);
 }
 
 static void get_desync(reader *in, up_message *m) {
     m->desync.tick = get_varint(in);
     m->desync.agreed_tick = get_varint(in);
     m->desync.loop = (instep_loop)get_bounded(in, INSTEP_LOOP_DELTA);
+    m->desync.tied = get_bounded(in, 1) != 0;
 }
 
 static void put_snapshot(buffer *out, const up_message *m) {
     put_varint(out, m->snapshot.announced);
+    put_varint(out, m->snapshot.need);
 }
 
 static void get_snapshot(reader *in, up_message *m) {
     m->snapshot.announced = get_varint(in);
+    m->snapshot.need = (snapshot_need)get_bounded(in, NEED_ANOTHER);
+}
+
+static void put_hashes(buffer *out, const up_message *m) {
+    put_varint(out, m->hashes.first_tick);
+    put_bytes(out, m->hashes.hashes.data, m->hashes.hashes.size);
+}
+
+static void get_hashes(reader *in, up_message *m) {
+    m->hashes.first_tick = get_varint(in);
+    m->hashes.hashes = get_bytes(in, in->left - in->left % 8);
 }
 
 static void put_evidence(buffer *out, const up_message *m) {
@@ -98,6 +112,8 @@ static const struct {
     [UP_EVIDENCE] = {put_evidence, get_evidence},
     [UP_FIGURES] = {put_figures, get_figures},
     [UP_LINK] = {put_link, get_link},
+    [UP_HASHES] = {put_hashes, get_hashes},
+    [UP_DONATION] = {put_evidence, get_evidence},
 };
 
 void up_put(buffer *out, const up_message *message) {

@@ -22,6 +22,8 @@ typedef enum up_kind {
     UP_LOADED = 10,  // the client has made its world, and could start
     UP_FIGURES = 11,
     UP_LINK = 12,
+    UP_HASHES = 13,
+    UP_DONATION = 14, // on the bulk lane
     UP_KINDS
 } up_kind;
 
@@ -43,17 +45,33 @@ typedef struct up_desync {
     uint64_t tick;        // the first bad one
     uint64_t agreed_tick; // the last good one
     instep_loop loop;
+    bool tied;
 } up_desync;
+
+typedef enum snapshot_need {
+    NEED_SHORTCUT = 0, // the client's world is sound, but far behind
+    NEED_REPAIR = 1,
+    NEED_ANOTHER = 2 // the state that a relay passed on did not have the agreed hash
+} snapshot_need;
 
 // Asks for a snapshot.
 typedef struct up_snapshot {
-    // How many DOWN_FROMs the client has had. A request that crossed one is then seen to be met.
+    // How many times the client has been told where to go on from. A request that crossed such news
+    // is then seen to be met.
     uint64_t announced;
+    snapshot_need need;
 } up_snapshot;
+
+// A player's hashes of consecutive ticks, for a relay to compare.
+typedef struct up_hashes {
+    uint64_t first_tick;
+    span hashes; // eight bytes each
+} up_hashes;
 
 typedef struct up_evidence {
     uint64_t tick;
-    span packed; // the client's state of that tick and the one before, each as pack_put writes it
+    // The client's state of that tick, as pack_put writes it. Evidence goes on with the one before.
+    span packed;
 } up_evidence;
 
 // What only the client knows of how its link is faring, once a second.
@@ -77,7 +95,8 @@ typedef struct up_message {
         up_pause pause;
         up_desync desync;
         up_snapshot snapshot;
-        up_evidence evidence;
+        up_evidence evidence; // of UP_EVIDENCE, and of UP_DONATION, which answers a DOWN_WANT
+        up_hashes hashes;
         up_figures figures;
         up_link link;
     };

@@ -70,6 +70,18 @@ instep_status roster_change(roster *r, const frame_record *record, uint64_t tick
     return INSTEP_OK;
 }
 
+void roster_apply(roster *r, span frame, uint64_t tick) {
+    reader in = reader_of(frame);
+    for (frame_record record; frame_next(&in, r->held_size, &record);) {
+        if (record.kind == RECORD_HELD) {
+            roster_hold(r, record.seat, record.bytes);
+        } else if (record.kind == RECORD_SEAT) {
+            roster_change(r, &record, tick, NULL);
+        }
+    }
+    assert(reader_done(&in));
+}
+
 void roster_encode(const roster *r, buffer *out) {
     buffer_clear(out);
     for (uint32_t seat = 0; seat < r->seat_count; seat++) {

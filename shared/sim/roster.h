@@ -31,6 +31,9 @@ void roster_hold(roster *r, uint32_t seat, span encoded);
 instep_status roster_change(roster *r, const frame_record *record, uint64_t tick,
                             instep_error *error);
 
+// Applies a whole frame that is known to be sound.
+void roster_apply(roster *r, span frame, uint64_t tick);
+
 // Replaces the contents of `out` with a status byte for each seat, followed, unless the seat is
 // empty, by a name and the held input.
 void roster_encode(const roster *r, buffer *out);

@@ -46,6 +46,11 @@ bool rules_finish(rules *r, instep_error *error);
 // Fails with INSTEP_ERROR_GAME unless the game can save, saying what would let it have `feature`,
 // such as "prediction".
 instep_status rules_require_saving(const rules *r, const char *feature, instep_error *error);
+// Whether world_hash encodes the state. One that Instep holds always is, since that checks its
+// lists.
+static inline bool rules_encode_to_hash(const rules *r) {
+    return !r->hashes_itself || !r->game.create;
+}
 // The most that a roster and a state together can take, encoded.
 size_t rules_max_snapshot_size(const rules *r, uint32_t seat_count);
 

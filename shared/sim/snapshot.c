@@ -102,8 +102,7 @@ instep_status world_encode_and_hash(world *w, buffer *encoded, uint64_t *hash,
 }
 
 instep_status world_hash(world *w, buffer *encoded, uint64_t *hash, instep_error *error) {
-    // A state that Instep holds is always encoded, since that is what checks its lists.
-    if (!w->rules->hashes_itself || !w->rules->game.create) {
+    if (rules_encode_to_hash(w->rules)) {
         return world_encode_and_hash(w, encoded, hash, error);
     }
     buffer_clear(encoded);

@@ -80,7 +80,7 @@ static int64_t now_of(const trial *t) {
 // Invariants ----------------------------------------------------------------------------------
 
 static void check_memory(const instep_server *server, const session *s) {
-    const size_t bulk_bytes = bulk_limit(server->match.referee->largest_snapshot_bytes);
+    const size_t bulk_bytes = bulk_limit(server->match.referee->expected_snapshot_bytes);
     const channel *c = s->channel;
     REQUIRE(outbox_backlog(&c->out[LANE_LIVE]) <= 2 * STREAM_WINDOW_BYTES);
     REQUIRE(outbox_backlog(&c->out[LANE_BULK]) <= 2 * bulk_bytes);

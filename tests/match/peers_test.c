@@ -105,7 +105,7 @@ TEST(a_client_that_never_acknowledges_cannot_grow_the_server) {
     p.deaf = true;
     size_t bytes = 0;
     for (int second = 0; second < 600; second++) {
-        say(&p, UP_SNAPSHOT, 1, (uint64_t[]){1});
+        say(&p, UP_SNAPSHOT, 2, (uint64_t[]){1, NEED_REPAIR});
         p.channel->status.heard_us = (int64_t)p.rig->now_us;
         puppet_run(&p, SECONDS(1));
         bytes = second == 120 ? process_heap_bytes() : bytes;
@@ -119,7 +119,7 @@ TEST(a_client_that_cries_desync_forever_cannot_fill_the_disk) {
     buffer lie = {0};
     for (int i = 0; i < 100; i++) {
         const uint64_t tick = server_of(p.rig)->tick;
-        say(&p, UP_DESYNC, 3, (uint64_t[]){tick, tick - 1, 0});
+        say(&p, UP_DESYNC, 4, (uint64_t[]){tick, tick - 1, 0, 0});
         buffer_clear(&lie);
         put_varint(&lie, tick);
         pack_put(&lie, (span){ZEROS, sizeof ZEROS});

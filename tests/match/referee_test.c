@@ -1,13 +1,14 @@
-// The server with a referee that has to send for its states, as one without the game would.
+// The server with a referee that has to send for its states, as a relay does.
 #include "server/core/server.h"
 #include "tests/match/stage.h"
 
 static const referee_kind *real_kind;
 static uint64_t pending_below_tick;
 
-static state_answer answer_later(referee *self, uint64_t tick, snapshot *state) {
+static state_answer answer_later(referee *self, uint64_t tick, snapshot *state, build_info *build) {
     *state = (snapshot){0};
-    return tick < pending_below_tick ? STATE_PENDING : real_kind->request_state(self, tick, state);
+    return tick < pending_below_tick ? STATE_PENDING
+                                     : real_kind->request_state(self, tick, state, build);
 }
 
 static rig *with_slow_referee(rig *r) {
@@ -47,30 +48,9 @@ TEST(a_report_whose_states_come_late_is_answered_and_saved_in_full) {
     assert_int_equal(desync_log_size_after_delay(UINT64_MAX), whole);
 }
 
-TEST(the_log_stays_whole_when_a_keyframe_comes_late_or_never) {
-    for (int comes = 0; comes < 2; comes++) {
-        rig *r = with_slow_referee(stage_fill(stage_open(stage_config(1, 1)), "lan"));
-        r->clients[0]->before_update = fidget;
-        pending_below_tick = UINT64_MAX;
-        while (!r->server->match.archive.awaits_keyframe) {
-            assert_in_range(r->now_us, 0, SECONDS(600));
-            rig_run(r, SECOND);
-        }
-        rig_run(r, SECONDS(2));
-        if (comes) {
-            pending_below_tick = 0;
-            rig_run(r, SECONDS(15));
-        }
-        stage_end(r);
-        assert_int_equal(replay_hash(&r->server_logs), server_of(r)->hash);
-        rig_destroy(r);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_report_whose_states_come_late_is_answered_and_saved_in_full),
-        cmocka_unit_test(the_log_stays_whole_when_a_keyframe_comes_late_or_never),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -74,7 +74,8 @@ TEST(commands_left_by_the_seats_last_client_are_not_counted_as_the_next_ones) {
 // A request says how many snapshots the client has heard of. Returns what the server then sends.
 static uint64_t bytes_sent_after_request(puppet *p, uint64_t snapshots_heard_of) {
     const uint64_t before = server_of(p->rig)->traffic.bytes_sent;
-    message_put_numbers(puppet_stream(p, LANE_LIVE), UP_SNAPSHOT, 1, &snapshots_heard_of);
+    up_put(puppet_stream(p, LANE_LIVE),
+           &(up_message){UP_SNAPSHOT, .snapshot = {snapshots_heard_of, NEED_REPAIR}});
     puppet_run(p, SECONDS(4));
     return server_of(p->rig)->traffic.bytes_sent - before;
 }

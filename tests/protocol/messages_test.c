@@ -44,8 +44,12 @@ TEST(every_message_of_the_server_reads_back) {
         {DOWN_WAITING, .waiting = {INSTEP_NO_SEAT, true}},
         {DOWN_LATE, .late = {200}},
         {.kind = DOWN_END},
-        {DOWN_SNAPSHOT, .state = {7, {BYTES, 5}, false}},
-        {DOWN_EVIDENCE, .state = {8, {BYTES, 0}, false}}};
+        {DOWN_SNAPSHOT, .state = {.tick = 7, .check = 9, .packed = {BYTES, 5}}},
+        {DOWN_EVIDENCE, .state = {.tick = 8, .build.id = "ab", .packed = {BYTES, 0}}},
+        {DOWN_BARE_FRAME, .frame.body = {BYTES, 3}},
+        {DOWN_CHECKS, .checks = {CHECK_TIED, {BYTES, 4}}},
+        {DOWN_PAST, .past = {PAST_RESTARTS, true, 900, {BYTES, 5}}},
+        {DOWN_WANT, .want = {300}}};
     for (down_kind kind = 0; kind < DOWN_KINDS; kind++) {
         buffer out = {0}, again = {0};
         down_message read;
@@ -55,8 +59,8 @@ TEST(every_message_of_the_server_reads_back) {
         assert_int_equal(read.kind, kind);
         down_put(&again, &read);
         assert_true(span_equal(buffer_span(&out), buffer_span(&again)));
-        const bool ends_in_bytes =
-            kind == DOWN_FRAME || kind == DOWN_SNAPSHOT || kind == DOWN_EVIDENCE;
+        const bool ends_in_bytes = kind == DOWN_FRAME || kind == DOWN_BARE_FRAME ||
+                                   kind == DOWN_CHECKS || down_lane(kind) == LANE_BULK;
         while (!ends_in_bytes && raw.body.size-- > 0) {
             assert_false(down_get(&raw, SEATS, &read));
         }
@@ -66,19 +70,22 @@ TEST(every_message_of_the_server_reads_back) {
 }
 
 TEST(every_message_of_a_client_reads_back) {
-    const up_message samples[UP_KINDS] = {{.kind = UP_IDLE},
-                                          {.kind = UP_NEXT},
-                                          {UP_TARGET, .target = {UINT64_MAX}},
-                                          {UP_HELD, .input = {{BYTES, 4}}},
-                                          {UP_COMMAND, .input = {{BYTES, sizeof BYTES}}},
-                                          {UP_PAUSE, .pause = {true}},
-                                          {UP_DESYNC, .desync = {500, 499, INSTEP_LOOP_DELTA}},
-                                          {UP_SNAPSHOT, .snapshot = {3}},
-                                          {.kind = UP_LEAVE},
-                                          {UP_EVIDENCE, .evidence = {500, {BYTES, 9}}},
-                                          {.kind = UP_LOADED},
-                                          {UP_FIGURES, .figures = {90000, 2, 1, 300}},
-                                          {UP_LINK, .link = {{BYTES, 20}, 5000000}}};
+    const up_message samples[UP_KINDS] = {
+        {.kind = UP_IDLE},
+        {.kind = UP_NEXT},
+        {UP_TARGET, .target = {UINT64_MAX}},
+        {UP_HELD, .input = {{BYTES, 4}}},
+        {UP_COMMAND, .input = {{BYTES, sizeof BYTES}}},
+        {UP_PAUSE, .pause = {true}},
+        {UP_DESYNC, .desync = {500, 499, INSTEP_LOOP_DELTA, true}},
+        {UP_SNAPSHOT, .snapshot = {3, NEED_ANOTHER}},
+        {.kind = UP_LEAVE},
+        {UP_EVIDENCE, .evidence = {500, {BYTES, 9}}},
+        {.kind = UP_LOADED},
+        {UP_FIGURES, .figures = {90000, 2, 1, 300}},
+        {UP_LINK, .link = {{BYTES, 20}, 5000000}},
+        {UP_HASHES, .hashes = {700, {BYTES, 16}}},
+        {UP_DONATION, .evidence = {500, {BYTES, 9}}}};
     for (up_kind kind = 0; kind < UP_KINDS; kind++) {
         buffer out = {0}, again = {0};
         up_message read;
@@ -88,7 +95,8 @@ TEST(every_message_of_a_client_reads_back) {
         assert_int_equal(read.kind, kind);
         up_put(&again, &read);
         assert_true(span_equal(buffer_span(&out), buffer_span(&again)));
-        const bool ends_in_bytes = kind == UP_HELD || kind == UP_COMMAND || kind == UP_EVIDENCE;
+        const bool ends_in_bytes = kind == UP_HELD || kind == UP_COMMAND || kind == UP_EVIDENCE ||
+                                   kind == UP_HASHES || kind == UP_DONATION;
         while (!ends_in_bytes && raw.body.size-- > 0) {
             assert_false(up_get(&raw, &read));
         }

@@ -1,14 +1,8 @@
 // What the server says about the match.
 #include "client/core/match/parts.h"
-#include "protocol/wire_frame.h"
 
-static instep_status out_of_turn(instep_error *error) {
-    return error_set(error, INSTEP_ERROR_DAMAGED, "the server sent a message that is out of turn");
-}
-
-static void expect_frames_after(client_match *m, uint64_t tick) {
-    simulation_expect_frames_after(&m->sim, tick);
-    // A guess, until the clock message that follows.
+// A guess, until the clock message that follows.
+static void guess_schedule(client_match *m, uint64_t tick) {
     m->schedule.epoch_us += channel_get_status(m->config.channel)->peer_us - seal_us_of(m, tick);
 }
 
@@ -16,28 +10,44 @@ static instep_status take_start(client_match *m, const down_start *start, instep
     if (m->state != CLIENT_LOBBY) {
         return out_of_turn(error);
     }
-    expect_frames_after(m, 0);
+    guess_schedule(m, 0);
     m->schedule.waiting_for = INSTEP_NO_SEAT;
-    const instep_status status = simulation_start(&m->sim, start->check, error);
-    if (status == INSTEP_OK) {
-        client_match_set_state(m, CLIENT_LIVE);
+    const instep_status status = simulation_start(&m->sim, error);
+    if (status != INSTEP_OK) {
+        return status;
+    }
+    client_match_set_state(m, CLIENT_LIVE);
+    if (!m->sim.config.header.relayed) {
+        simulation_add_check(&m->sim, start->check, CHECK_SURE);
         repair_report_desync(m);
     }
-    return status;
+    return INSTEP_OK;
 }
 
-static instep_status take_from(client_match *m, const down_from *from, instep_error *error) {
-    if (m->state == CLIENT_LOBBY || (frames_are_flowing(m) && from->tick < received_tick(m))) {
+static instep_status await_snapshot(client_match *m, const down_from *from, instep_error *error) {
+    if (frames_are_flowing(m) && from->tick < received_tick(m)) {
         return out_of_turn(error);
     }
     client_match_set_state(m, CLIENT_FETCHING);
-    expect_frames_after(m, from->tick);
+    simulation_expect_frames_after(&m->sim, from->tick);
     m->schedule.snapshot_asked = false;
     m->schedule.snapshot_announced = true;
     m->schedule.snapshots++;
     m->schedule.old_frames = from->old_frames;
-    input_note_snapshot(m, from);
     return INSTEP_OK;
+}
+
+static instep_status take_from(client_match *m, const down_from *from, instep_error *error) {
+    if (m->state == CLIENT_LOBBY) {
+        return out_of_turn(error);
+    }
+    const instep_status status = joins_by_catching_up(m) ? catch_up_take_from(m, from, error)
+                                                         : await_snapshot(m, from, error);
+    if (status == INSTEP_OK) {
+        guess_schedule(m, from->tick);
+        input_note_snapshot(m, from);
+    }
+    return status;
 }
 
 static instep_status take_snapshot(client_match *m, const down_state *state, instep_error *error) {
@@ -48,7 +58,7 @@ static instep_status take_snapshot(client_match *m, const down_state *state, ins
     if (state->withdrawn) {
         return INSTEP_OK; // the server will announce another
     }
-    const instep_status status = simulation_load_packed(&m->sim, state->tick, state->packed, error);
+    const instep_status status = simulation_load_packed(&m->sim, state, error);
     if (status == INSTEP_OK) {
         client_match_set_state(m, CLIENT_LIVE);
         m->schedule.load_backlog = received_tick(m) - state->tick;
@@ -62,23 +72,10 @@ static void take_clock(client_match *m, const down_clock *clock) {
     m->schedule.epoch_us += seal_us - seal_us_of(m, received_tick(m) + 1);
 }
 
-static instep_status take_frame(client_match *m, sealed_frame frame, instep_error *error) {
-    if (m->schedule.ended) {
-        return out_of_turn(error);
-    }
-    const uint32_t seat_count = m->sim.config.header.setup.seat_count;
-    if (wire_frame_differs(seat_count)) {
-        if (!wire_frame_decode(frame.body, seat_count, m->sim.config.rules->held_size, &m->frame)) {
-            return error_set(error, INSTEP_ERROR_DAMAGED,
-                             "the server sent a frame that is damaged");
-        }
-        if (m->frame.failed) {
-            return error_no_memory(error);
-        }
-        frame.body = buffer_span(&m->frame);
-    }
+static instep_status take_frame(client_match *m, const down_message *message, instep_error *error) {
     const int64_t seal_us = seal_us_of(m, received_tick(m) + 1);
-    const instep_status status = simulation_add_frame(&m->sim, frame, seal_us, error);
+    span body;
+    const instep_status status = frames_take_frame(m, message, seal_us, &body, error);
     if (status != INSTEP_OK) {
         return status;
     }
@@ -87,7 +84,7 @@ static instep_status take_frame(client_match *m, sealed_frame frame, instep_erro
     } else {
         pacing_note_arrival(&m->pacing, seal_us, clock_of(m));
     }
-    input_note_frame(m, frame.body);
+    input_note_frame(m, body);
     return INSTEP_OK;
 }
 
@@ -95,7 +92,10 @@ static instep_status take_frame(client_match *m, sealed_frame frame, instep_erro
 static instep_status take_play(client_match *m, const down_message *message, instep_error *error) {
     switch (message->kind) {
     case DOWN_FRAME:
-        return take_frame(m, message->frame, error);
+    case DOWN_BARE_FRAME:
+        return take_frame(m, message, error);
+    case DOWN_CHECKS:
+        return frames_take_checks(m, &message->checks, error);
     case DOWN_CLOCK:
         take_clock(m, &message->clock);
         return INSTEP_OK;
@@ -117,11 +117,15 @@ instep_status client_match_take(client_match *m, const down_message *message, in
     case DOWN_FROM:
         return take_from(m, &message->from, error);
     case DOWN_SNAPSHOT:
-        return take_snapshot(m, &message->state, error);
+        return joins_by_catching_up(m) ? catch_up_take_snapshot(m, &message->state, error)
+                                       : take_snapshot(m, &message->state, error);
+    case DOWN_PAST:
+        return catch_up_take_past(m, &message->past, error);
+    case DOWN_WANT:
+        repair_donate(m, message->want.tick);
+        return INSTEP_OK;
     case DOWN_EVIDENCE:
-        return recovery_take_evidence(&m->sim, message->state.tick,
-                                      message->state.withdrawn ? (span){0} : message->state.packed,
-                                      error);
+        return recovery_take_evidence(&m->sim, &message->state, error);
     case DOWN_WAITING:
         m->schedule.waiting_for = message->waiting.seat;
         return INSTEP_OK;

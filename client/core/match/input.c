@@ -8,8 +8,8 @@ enum {
 };
 
 bool client_match_takes_input(const client_match *m) {
-    return simulation_has_world(&m->sim) && m->sim.config.header.seat != INSTEP_NO_SEAT &&
-           !m->schedule.ended;
+    return simulation_has_world(&m->sim) && m->sim.has_started &&
+           m->sim.config.header.seat != INSTEP_NO_SEAT && !m->schedule.ended;
 }
 
 instep_status client_match_command(client_match *m, const void *command, instep_error *error) {

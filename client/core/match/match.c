@@ -86,6 +86,9 @@ static void follow_pause(client_match *m) {
 // being held up, only the server's schedule says how many that is.
 static uint64_t estimate_server_tick(const client_match *m) {
     const channel_status *link = channel_get_status(m->config.channel);
+    if (m->schedule.past != PAST_NONE) {
+        return max_u64(m->schedule.past_match_tick, received_tick(m));
+    }
     if (m->schedule.pause.paused || m->schedule.ended || received_tick(m) == 0) {
         return received_tick(m);
     }
@@ -133,16 +136,17 @@ static void measure(client_match *m) {
 
 static instep_status play(client_match *m, uint64_t began_us, instep_error *error) {
     instep_status status = repair_update(m, error);
-    if (status == INSTEP_OK) {
-        status = playout_step(m, began_us, error);
+    if (status != INSTEP_OK || !simulation_has_world(&m->sim)) {
+        return status;
     }
-    if (status == INSTEP_OK) {
+    status = playout_step(m, began_us, error);
+    if (status == INSTEP_OK && m->state != CLIENT_CATCHING_UP) {
         status = input_sample(m, error);
     }
     if (status != INSTEP_OK) {
         return status;
     }
-    client_match_show_confirmed(m);
+    playout_show_confirmed(m);
     playout_predict(m);
     follow_pause(m);
     measure(m);
@@ -156,7 +160,9 @@ static instep_status check_ending(const client_match *m, int64_t silence_us, ins
     const bool exact = m->config.controls->loop.exact;
     const bool overdue = clock_of(m)->awake_us - m->schedule.ended_us > LONGEST_ENDING_US;
     const bool hopeless = overdue || silence_us > ENDING_SILENCE_US;
-    if (m->state == CLIENT_FETCHING) {
+    const bool lacks_past =
+        m->state == CLIENT_CATCHING_UP && (!frames_are_flowing(m) || !simulation_has_world(sim));
+    if (m->state == CLIENT_FETCHING || lacks_past) {
         return hopeless ? error_set(error, INSTEP_ERROR_SERVER_LOST,
                                     "the match ended before its state had reached us")
                         : INSTEP_OK;
@@ -169,7 +175,11 @@ static instep_status check_ending(const client_match *m, int64_t silence_us, ins
                                received_tick(m), LONGEST_ENDING_US / SECOND, sim->confirmed.tick)
                    : INSTEP_OK;
     }
-    const bool settled = sim->state != SIMULATION_AWAITING_EVIDENCE && (sim->in_sync || !exact) &&
+    const bool awaits_checks = simulation_has_world(sim) && !m->schedule.checks_ended &&
+                               sim->checks.next_tick <= sim->confirmed.tick;
+    const bool awaits_repair = !sim->in_sync && sim->state != SIMULATION_TIED;
+    const bool settled = sim->state != SIMULATION_AWAITING_EVIDENCE &&
+                         (!exact || (!awaits_checks && !awaits_repair)) &&
                          channel_backlog(m->config.channel, LANE_BULK) == 0;
     return settled || hopeless ? INSTEP_ERROR_END : INSTEP_OK;
 }

@@ -11,11 +11,13 @@
 #include "timestep/pace.h"
 
 // A late joiner goes from CLIENT_OWED_STATE through CLIENT_FETCHING to CLIENT_LIVE. One who is
-// there at the start goes from the lobby to live. A resync goes back to fetching.
+// there at the start goes from the lobby to live. A resync goes back to fetching. Under a relay, or
+// with a game that cannot save, catching up takes the place of fetching.
 typedef enum client_match_state {
     CLIENT_LOBBY,
-    CLIENT_OWED_STATE, // the match is under way, and the server has yet to announce our snapshot
-    CLIENT_FETCHING,   // the snapshot is on its way, and the frames after it are gathering
+    CLIENT_OWED_STATE,  // the match is under way, and the server has yet to announce our snapshot
+    CLIENT_FETCHING,    // the snapshot is on its way, and the frames after it are gathering
+    CLIENT_CATCHING_UP, // old frames are coming, and we step them as fast as we can
     CLIENT_LIVE,
     CLIENT_PAUSED // we have stepped every frame up to a pause
 } client_match_state;
@@ -46,6 +48,12 @@ typedef struct client_match_config {
     bool bot;
 } client_match_config;
 
+typedef enum past_stage {
+    PAST_NONE,
+    PAST_COMING,  // on the bulk lane; meanwhile the live lane has no frames
+    PAST_COMPLETE // and the live lane has yet to take over
+} past_stage;
+
 // The match as the server has told it so far, which is ahead of what has been stepped.
 typedef struct schedule {
     int64_t epoch_us; // the time of tick 0, on the server's clock
@@ -57,6 +65,9 @@ typedef struct schedule {
     bool snapshot_announced; // and has yet to come, whole or withdrawn
     uint32_t old_frames; // still to come after a snapshot; their lateness says nothing of the link
     uint64_t snapshots;  // announced so far
+    past_stage past;
+    uint64_t past_from_tick, past_match_tick; // where catching up began, and must get to
+    bool checks_ended;                        // a relay has nobody left to give it hashes
     uint64_t load_backlog; // frames that piled up while the last one came, and are still waiting
 } schedule;
 
@@ -85,7 +96,7 @@ typedef struct client_match {
     pacing pacing;
     own_input input;
     simulation sim;
-    instep_view view; // if the simulation has a world
+    instep_view view; // `previous` is NULL until the program asks for it
 
     buffer frame; // the newest, decoded from the wire
     tick_limiter limiter;
@@ -93,6 +104,7 @@ typedef struct client_match {
     uint64_t stalls, stalled_tick, stalled_periods;
     uint64_t played_us, behind_ticks;
     uint32_t buffered_ticks;
+    bool declined_prediction;
     bool is_far_behind; // and the program has been warned
 } client_match;
 
@@ -125,8 +137,14 @@ void client_match_destroy(client_match *m);
 instep_status client_match_update(client_match *m, uint64_t began_us, int64_t silence_us,
                                   instep_error *error);
 
-// playout.c: points the view at the confirmed world.
+// playout.c
+// Points the view at the confirmed world.
 void client_match_show_confirmed(client_match *m);
+// NULL while there is nothing to show. It may call the game's `load`.
+const instep_view *client_match_view(client_match *m);
+
+// catch_up.c: from 0 to 1, in CLIENT_CATCHING_UP.
+float client_match_progress(const client_match *m);
 
 // feed.c
 // Takes any message but those of the lobby. None is trusted. INSTEP_ERROR_BUSY says that it has

@@ -3,8 +3,9 @@
 
 enum {
     LAST_FRAMES_US = 2 * SECOND,
-    CATCH_UP_S = 2,   // of ticks in one update, which keeps real time at one update a second
-    FAR_BEHIND_S = 15 // a snapshot is quicker than stepping more than this
+    CATCH_UP_S = 2,    // of ticks in one update, which keeps real time at one update a second
+    OLD_FRAMES_S = 60, // the same for old frames, which the bound on work usually cuts short
+    FAR_BEHIND_S = 15  // a snapshot is quicker than stepping more than this
 };
 
 // The time on the server's clock whose frame should be stepped now.
@@ -46,6 +47,11 @@ static uint32_t frames_due(const client_match *m, uint32_t most) {
 static step_plan plan_this_update(client_match *m) {
     const uint32_t rate = tick_rate(m);
     const uint64_t passed_us = (uint64_t)clock_of(m)->passed_us;
+    if (m->state == CLIENT_CATCHING_UP) {
+        const uint32_t most = OLD_FRAMES_S * rate;
+        return plan_steps(INSTEP_LOOP_FIXED,
+                          (step_demand){.due = frames_due(m, most), .max_steps = most});
+    }
     return plan_steps(m->config.controls->loop.loop,
                       (step_demand){.due = frames_due(m, CATCH_UP_S * rate),
                                     .fresh = tick_limiter_allows(&m->limiter, passed_us, rate),
@@ -94,7 +100,7 @@ static void skip_long_backlog(client_match *m) {
     const uint64_t backlog = received_tick(m) - m->sim.confirmed.newest_tick;
     m->schedule.load_backlog = min_u64(m->schedule.load_backlog, backlog);
     if (backlog > m->schedule.load_backlog + (uint64_t)FAR_BEHIND_S * tick_rate(m)) {
-        repair_ask_for_snapshot(m);
+        repair_ask_for_snapshot(m, NEED_SHORTCUT);
     }
 }
 
@@ -121,28 +127,48 @@ instep_status playout_step(client_match *m, uint64_t began_us, instep_error *err
             return status;
         }
     }
-    if (c->tick == received_tick(m) && more_will_come) {
+    if (m->state == CLIENT_CATCHING_UP) {
+        if (frames_are_flowing(m) && frames_due(m, 1) == 0) {
+            client_match_set_state(m, CLIENT_LIVE);
+            simulation_end_catching_up(&m->sim);
+        }
+    } else if (c->tick == received_tick(m) && more_will_come) {
         count_stalls(m);
     }
-    if (plan.exact) {
+    if (plan.exact && m->sim.config.rules->can_save && m->state != CLIENT_CATCHING_UP) {
         skip_long_backlog(m);
     }
     simulation_drop_old_frames(&m->sim);
     return INSTEP_OK;
 }
 
-void client_match_show_confirmed(client_match *m) {
+void playout_show_confirmed(client_match *m) {
     const confirmed *c = &m->sim.confirmed;
     const void *current = world_state(c->now);
     const float blend = tick_fraction(m, playout_time_us(m) - m->stepped_seal_us);
-    m->view = (instep_view){.previous = world_state(c->before),
-                            .current = current,
+    m->view = (instep_view){.current = current,
                             .blend = m->config.controls->loop.exact ? blend : 1.0f,
                             .tick = c->tick,
                             .confirmed = current,
                             .confirmed_tick = c->tick,
                             .seats = world_seats(c->now),
                             .seat_count = m->sim.config.header.setup.seat_count};
+}
+
+void client_match_show_confirmed(client_match *m) {
+    // If the game refuses its own state, the next step says so.
+    simulation_roll_back(&m->sim, NULL);
+    playout_show_confirmed(m);
+}
+
+const instep_view *client_match_view(client_match *m) {
+    if (!simulation_has_world(&m->sim) || !m->sim.has_started) {
+        return NULL;
+    }
+    if (!m->view.previous) {
+        m->view.previous = simulation_previous_state(&m->sim);
+    }
+    return &m->view;
 }
 
 // The tick to show, and how far into it: that of our newest input, or as near as the depth allows.
@@ -167,22 +193,41 @@ static uint64_t choose_tick_to_predict(client_match *m, float *blend) {
     return min_u64(newest_input, limit);
 }
 
+static bool may_predict(client_match *m) {
+    const client_controls *controls = m->config.controls;
+    if (!controls->predict || m->sim.config.header.seat == INSTEP_NO_SEAT) {
+        return false;
+    }
+    instep_error why;
+    if (rules_require_saving(m->sim.config.rules, "prediction", &why) != INSTEP_OK) {
+        if (!m->declined_prediction) {
+            m->declined_prediction = true;
+            events_add(m->sim.config.events, simulation_event(&m->sim, INSTEP_EVENT_WARNING), "%s",
+                       why.message);
+        }
+        return false;
+    }
+    return controls->loop.exact && m->state >= CLIENT_LIVE;
+}
+
 void playout_predict(client_match *m) {
     prediction *p = &m->sim.prediction;
-    const client_controls *controls = m->config.controls;
-    if (!controls->predict || !controls->loop.exact ||
-        m->sim.config.header.seat == INSTEP_NO_SEAT || m->state == CLIENT_FETCHING) {
-        p->valid = false;
-        return;
-    }
     float blend = m->view.blend;
-    m->view.rollback_ticks =
-        prediction_run(&m->sim, &m->input.pending, choose_tick_to_predict(m, &blend));
+    uint32_t rollback_ticks = 0;
+    if (may_predict(m)) {
+        rollback_ticks =
+            prediction_run(&m->sim, &m->input.pending, choose_tick_to_predict(m, &blend));
+    } else {
+        p->valid = false;
+    }
     if (p->valid) {
-        m->view.previous = world_state(p->before);
+        m->view.previous = world_state(p->before ? p->before : p->now);
         m->view.current = world_state(p->now);
         m->view.tick = world_tick(p->now);
         m->view.blend = blend;
         m->view.seats = world_seats(p->now);
+    } else {
+        simulation_roll_back(&m->sim, NULL);
     }
+    m->view.rollback_ticks = rollback_ticks;
 }

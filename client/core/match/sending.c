@@ -6,7 +6,8 @@ enum {
     USUAL_TICK_RATE = 60,
     IDLE_BEAT_US = 45 * MS,
     EAGER_ROUNDS = 2,
-    LOSSY_COPIES = 8
+    LOSSY_COPIES = 8,
+    HASHES_PER_MESSAGE = 128
 };
 
 bool client_match_wants_round(const client_match *m, const channel *c, int64_t now_us) {
@@ -31,7 +32,26 @@ bool client_match_wants_round(const client_match *m, const channel *c, int64_t n
     return gap_us >= (is_busy ? beat_us * 7 / 8 : IDLE_BEAT_US);
 }
 
+// Hashes wait for a round that goes anyway, so they cost no packets.
+static void send_votes(client_match *m) {
+    buffer *waiting = &m->sim.checks.votes;
+    const vote *votes = (const vote *)(void *)waiting->data;
+    const size_t count = waiting->size / sizeof *votes;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        uint8_t bytes[HASHES_PER_MESSAGE * sizeof votes->hash];
+        buffer hashes = {.data = bytes, .capacity = sizeof bytes};
+        for (; end < count && end - first < HASHES_PER_MESSAGE &&
+               votes[end].tick == votes[first].tick + (end - first);
+             end++) {
+            put_uint(&hashes, votes[end].hash, sizeof votes->hash);
+        }
+        send_live(m, &(up_message){UP_HASHES, .hashes = {votes[first].tick, buffer_span(&hashes)}});
+    }
+    buffer_clear(waiting);
+}
+
 void client_match_note_round(client_match *m) {
+    send_votes(m);
     own_input *input = &m->input;
     const int64_t now_us = clock_of(m)->now_us;
     pacing_note_round(&m->pacing, input->urgent ? now_us - input->urgent_since_us : 0);

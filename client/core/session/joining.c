@@ -5,9 +5,10 @@
 #include "client/core/session/parts.h"
 
 instep_status joining_take_game(client_session *s, const instep_game *game, instep_error *error) {
+    single_world_release(&s->claim);
     rules_destroy(s->rules);
     s->rules = rules_create(game, error);
-    if (!s->rules ||
+    if (!s->rules || single_world_claim(&s->claim, s->rules, error) != INSTEP_OK ||
         rules_read_content(s->rules, &s->content, s->config.open_file, error) != INSTEP_OK) {
         return error->status;
     }
@@ -60,6 +61,7 @@ static client_match *make_match(const client_session *s, instep_error *error) {
                    .author = LOG_BY_CLIENT,
                    .seat = welcome->seat,
                    .late = welcome->late,
+                   .relayed = welcome->relayed,
                    .setup = welcome->setup,
                    .build = s->join.build},
         .server_build = welcome->build,
@@ -93,6 +95,7 @@ instep_status joining_take_welcome(client_session *s, const down_welcome *welcom
     if (!s->lobby) {
         return error_no_memory(error);
     }
+    single_world_release(&s->claim); // the world takes it over
     s->match = make_match(s, error);
     if (!s->match) {
         return error->status;

@@ -28,8 +28,7 @@ static instep_status dispatch(client_session *s, lane on, const raw_message *raw
         return INSTEP_ERROR_BUSY;
     }
     down_message m;
-    if (!down_get(raw, s->welcome.setup.seat_count, &m) ||
-        (on == LANE_BULK) != (m.kind == DOWN_SNAPSHOT || m.kind == DOWN_EVIDENCE)) {
+    if (!down_get(raw, s->welcome.setup.seat_count, &m) || on != down_lane(m.kind)) {
         return malformed(error);
     }
     s->has_just_loaded |= m.kind == DOWN_WELCOME || m.kind == DOWN_SNAPSHOT;
@@ -64,7 +63,8 @@ static instep_status read_lane(client_session *s, lane on, size_t most_bytes, in
                          "the server sent a message past the limit of size");
     }
     if (on == LANE_BULK) {
-        s->progress = raw.size > 0 ? channel_arrived_share(s->channel, on, &raw) : 0;
+        const bool is_state = raw.size > 0 && raw.kind != DOWN_PAST;
+        s->progress = is_state ? channel_arrived_share(s->channel, on, &raw) : 0;
     }
     return INSTEP_OK;
 }
@@ -73,8 +73,9 @@ static instep_status read_messages(client_session *s, instep_error *error) {
     const instep_status status = read_lane(s, LANE_LIVE, FRAME_MAX_BYTES + sizeof(uint32_t), error);
     const size_t snapshot_bytes =
         s->match ? client_match_max_snapshot_bytes(s->match) : INSTEP_MAX_STATE_BYTES;
-    return status == INSTEP_OK ? read_lane(s, LANE_BULK, bulk_limit(snapshot_bytes), error)
-                               : status;
+    return status == INSTEP_OK
+               ? read_lane(s, LANE_BULK, bulk_limit(max_u64(snapshot_bytes, MAX_PAST_BYTES)), error)
+               : status;
 }
 
 // A server that we hear, but that has long acknowledged nothing, is as good as silent.

@@ -37,6 +37,7 @@ void client_session_close(client_session *s) {
     client_match_destroy(s->match);
     channel_destroy(s->channel);
     packet_io_close(&s->io);
+    single_world_release(&s->claim);
     rules_destroy(s->rules);
     content_free(&s->content);
     buffer_free(&s->description);

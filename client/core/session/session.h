@@ -7,6 +7,7 @@
 #include "client/core/match/match.h"
 #include "log/network_log.h"
 #include "protocol/control.h"
+#include "sim/single_world.h"
 
 typedef enum standing {
     STANDING_CALLING, // saying hello, with no keys yet
@@ -66,6 +67,7 @@ typedef struct client_session {
 
     const instep_game *game; // NULL until it has been picked from a list
     rules *rules;
+    world_claim claim;     // until the world is made, so that a second client is refused at once
     content_list content;  // what the config names
     buffer description;    // of the game, for a server that asks; freed at the welcome
     piece_request request; // what of it goes before the next JOIN

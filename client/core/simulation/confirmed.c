@@ -1,4 +1,4 @@
-// The confirmed world: stepping sealed frames, and checking every hash.
+// The confirmed world: starting it, loading it, and stepping sealed frames.
 #include <inttypes.h>
 
 #include "client/core/simulation/parts.h"
@@ -23,45 +23,19 @@ static void count_players(simulation *sim) {
     }
 }
 
-static instep_status hash_world(confirmed *c, instep_error *error) {
-    const instep_status status = world_encode(c->now, &c->encoded, error);
+static instep_status hash_world(simulation *sim, instep_error *error) {
+    confirmed *c = &sim->confirmed;
+    const instep_status status = world_hash(c->now, &c->current.bytes, &c->hash, error);
     if (status != INSTEP_OK) {
         return status;
     }
-    c->is_agreed = false;
+    c->current.is_saved = rules_encode_to_hash(sim->config.rules);
     c->tick = world_tick(c->now);
-    c->hash = hash_bytes(buffer_span(&c->encoded));
     if (c->tick >= c->newest_tick) {
         c->newest_tick = c->tick;
         c->newest_hash = c->hash;
     }
     return INSTEP_OK;
-}
-
-// The state just hashed is the server's too, so it is kept as evidence and may be a keyframe.
-static void keep_as_agreed(simulation *sim) {
-    confirmed *c = &sim->confirmed;
-    const buffer spare = c->agreed;
-    c->agreed = c->encoded;
-    c->encoded = spare;
-    c->agreed_tick = c->tick;
-    c->is_agreed = true;
-    if (c->tick == c->newest_tick && (c->keyframe_due || log_wants_keyframe(sim->recorder.log))) {
-        c->keyframe_due = false;
-        const snapshot state = confirmed_snapshot(c, c->now);
-        recorder_keyframe(&sim->recorder, &state);
-    }
-}
-
-static void check_hash(simulation *sim, uint32_t check, bool fixed_step) {
-    if (sim->state != SIMULATION_IN_SYNC) {
-        return;
-    }
-    if ((uint32_t)sim->confirmed.hash == check) {
-        keep_as_agreed(sim);
-    } else {
-        recovery_begin(sim, fixed_step);
-    }
 }
 
 // The one place where `corrupt_field` acts: once, and not again when a repair repeats the tick.
@@ -78,67 +52,118 @@ static void corrupt_if_due(simulation *sim) {
     }
 }
 
-// The world has been given a state of the server's, or one that should equal it.
-static void announce_state(simulation *sim) {
-    if (sim->state == SIMULATION_EMPTY) {
-        events_add(sim->config.events, simulation_event(sim, INSTEP_EVENT_STARTED),
-                   "%s from tick %" PRIu64,
-                   sim->config.header.seat == INSTEP_NO_SEAT ? "watching" : "playing",
-                   sim->confirmed.tick);
-    } else {
+static void announce_start(simulation *sim) {
+    sim->has_started = true;
+    events_add(
+        sim->config.events, simulation_event(sim, INSTEP_EVENT_STARTED), "%s from tick %" PRIu64,
+        sim->config.header.seat == INSTEP_NO_SEAT ? "watching" : "playing", sim->confirmed.tick);
+}
+
+// The world has a state that no step led to, which is `whose`.
+static void take_up_state(simulation *sim, const char *whose) {
+    if (sim->has_started) {
         sim->recovery.resyncs++;
         events_add(sim->config.events, simulation_event(sim, INSTEP_EVENT_RESYNCED),
-                   "took the server's state of tick %" PRIu64, sim->confirmed.tick);
+                   "took %s state of tick %" PRIu64, whose, sim->confirmed.tick);
+    } else if (!sim->is_catching_up) {
+        announce_start(sim);
     }
     simulation_set_state(sim, SIMULATION_IN_SYNC);
-    sim->confirmed.keyframe_due = true;
+    count_players(sim);
+    sim->recovery.repaired_us = sim->config.clock->awake_us;
 }
 
-instep_status simulation_start(simulation *sim, uint32_t check, instep_error *error) {
-    assert(sim->state == SIMULATION_EMPTY);
-    corrupt_if_due(sim);
-    instep_status status = hash_world(&sim->confirmed, error);
-    if (status == INSTEP_OK) {
-        announce_state(sim);
-        check_hash(sim, check, true);
+void simulation_end_catching_up(simulation *sim) {
+    sim->is_catching_up = false;
+    if (!sim->has_started) {
+        announce_start(sim);
     }
-    return break_on_failure(sim, status, error);
 }
 
-instep_status simulation_load(simulation *sim, const snapshot *state, instep_error *error) {
+static instep_status make_tick_0(simulation *sim, instep_error *error) {
     confirmed *c = &sim->confirmed;
-    instep_status status = world_load(c->now, state, error);
+    const bool is_new = !c->is_used;
+    c->is_used = true;
+    c->was_loaded = false;
+    instep_status status = is_new ? INSTEP_OK : world_restart(c->now, error);
     if (status == INSTEP_OK) {
-        status = world_copy(c->before, c->now, error);
+        status = states_begin_afresh(sim, error);
     }
-    if (status == INSTEP_OK) {
-        status = hash_world(c, error);
+    if (status == INSTEP_OK && is_new) {
+        corrupt_if_due(sim);
     }
+    return status == INSTEP_OK ? hash_world(sim, error) : status;
+}
+
+instep_status simulation_start(simulation *sim, instep_error *error) {
+    frame_queue_reset(&sim->frames, 0);
+    instep_status status = frame_queue_push(&sim->frames, (span){0}, 0) ? make_tick_0(sim, error)
+                                                                        : error_no_memory(error);
     if (status == INSTEP_OK) {
-        announce_state(sim);
-        count_players(sim);
-        recovery_free(&sim->recovery);
-        sim->recovery.repaired_us = sim->config.clock->awake_us;
-        sim->prediction.valid = false;
-        keep_as_agreed(sim);
+        take_up_state(sim, "the game's first");
+        sim->checks.next_tick = sim->checks.agreed_tick = 0;
+        sim->checks.keyframe_due = sim->config.rules->can_save;
+        status = checks_note_hash(sim, error);
+    }
+    // Here the log cannot wait for an agreed state: there is none, or a step may come first.
+    if (status == INSTEP_OK && (is_relayed(sim) || !sim->config.rules->can_save) &&
+        !sim->recorder.opened) {
+        recorder_keyframe(&sim->recorder, &(snapshot){0});
     }
     return break_on_failure(sim, status, error);
 }
 
-// Tells the log and the program of the ticks from `first_tick` on, which are stepped for the first
-// time.
-static void publish(simulation *sim, uint64_t first_tick) {
-    const confirmed *c = &sim->confirmed;
-    for (uint64_t tick = first_tick; tick <= c->tick; tick++) {
-        const sealed_frame frame = frame_queue_at(&sim->frames, tick);
-        log_frame(sim->recorder.log, frame, tick == c->tick ? (uint32_t)c->hash : frame.check);
+static void warn_of_lossy_load(simulation *sim, uint64_t tick, bool is_refused) {
+    events_add(sim->config.events, simulation_event(sim, INSTEP_EVENT_WARNING),
+               "the state of tick %" PRIu64 " %s: %sthe game's `save` or `load` loses something, "
+               "which `instep synctest` finds",
+               tick,
+               is_refused ? "was refused, since it did not load to the agreed hash"
+                          : "has another hash once it is loaded",
+               is_refused ? "either the player who sent it lied, or " : "");
+}
+
+instep_status simulation_load(simulation *sim, const snapshot *state, uint32_t check,
+                              instep_error *error) {
+    confirmed *c = &sim->confirmed;
+    c->is_used = c->was_loaded = true;
+    instep_status status = world_load(c->now, state, error);
+    // Only the game can check its own `hash`, so a relay passes such states on unchecked.
+    const rules *r = sim->config.rules;
+    if (is_relayed(sim) && r->hashes_itself && status != INSTEP_ERROR_MEMORY &&
+        (status != INSTEP_OK || (uint32_t)r->game.hash(world_state(c->now)) != check)) {
+        warn_of_lossy_load(sim, state->tick, true);
+        sim->prediction.is_ahead = sim->prediction.valid = false;
+        simulation_set_state(sim, SIMULATION_EMPTY);
+        return INSTEP_OK;
     }
+    if (status == INSTEP_OK) {
+        status = states_begin_afresh(sim, error);
+    }
+    if (status == INSTEP_OK) {
+        status = hash_world(sim, error);
+    }
+    if (status == INSTEP_OK) {
+        // What was lost may be something that the next step writes anyway, so play goes on.
+        if ((uint32_t)c->hash != check) {
+            warn_of_lossy_load(sim, state->tick, false);
+        }
+        take_up_state(sim, is_relayed(sim) ? "the players' agreed" : "the server's");
+        checks_note_load(sim, state);
+        recovery_free(&sim->recovery);
+    }
+    return break_on_failure(sim, status, error);
+}
+
+// Tells the program of a tick that has been stepped for the first time.
+static void publish(simulation *sim) {
+    const confirmed *c = &sim->confirmed;
     const instep_tick *step = world_last_step(c->now);
-    for (uint32_t i = 0; i < step->event_count; i++) {
+    for (uint32_t i = 0; !sim->is_catching_up && i < step->event_count; i++) {
         const instep_seat_event event = step->events[i];
-        const world *named_in = event.change == INSTEP_SEAT_LEFT ? c->before : c->now;
-        events_add_seat_change(sim->config.events, step->number, event,
-                               world_seats(named_in)[event.seat].name);
+        const instep_seat *seats =
+            event.change == INSTEP_SEAT_LEFT ? c->prior_seats.seats : world_seats(c->now);
+        events_add_seat_change(sim->config.events, step->number, event, seats[event.seat].name);
     }
     const instep_observer *observer = &sim->config.observer;
     if (observer->tick) {
@@ -146,37 +171,22 @@ static void publish(simulation *sim, uint64_t first_tick) {
     }
 }
 
-static snapshot state_before_step(void *user) {
-    confirmed *c = &((simulation *)user)->confirmed;
-    return confirmed_snapshot(c, c->before);
-}
-
-static span sealed_body(void *user, uint64_t tick) {
-    return frame_queue_at(&((const simulation *)user)->frames, tick).body;
-}
-
 static instep_status step_world(simulation *sim, uint32_t ticks, uint32_t dt_us,
                                 instep_error *error) {
     confirmed *c = &sim->confirmed;
-    instep_status status = world_copy(c->before, c->now, error);
+    instep_status status = states_begin_step(sim, error);
     for (uint64_t tick = c->tick + 1; tick <= c->tick + ticks && status == INSTEP_OK; tick++) {
         status = world_feed(c->now, frame_queue_at(&sim->frames, tick).body, error);
     }
     if (status != INSTEP_OK) {
         return status;
     }
-    const step_attempt attempt = {.from = c->tick,
-                                  .tick = c->tick + ticks,
-                                  .dt_us = dt_us,
-                                  .user = sim,
-                                  .state_before = state_before_step,
-                                  .frame_body = sealed_body};
+    step_attempt attempt = states_attempt(sim, c->tick + ticks, false);
+    attempt.dt_us = c->step_dt_us = dt_us;
     recorder_step(&sim->recorder, c->now, &attempt);
     corrupt_if_due(sim);
-    status = hash_world(c, error);
-    // The failed encoding may have overwritten that of the state before, so that is made again.
-    if (status != INSTEP_OK && status != INSTEP_ERROR_MEMORY &&
-        world_encode(c->before, &c->encoded, NULL) == INSTEP_OK) {
+    status = hash_world(sim, error);
+    if (status != INSTEP_OK && status != INSTEP_ERROR_MEMORY) {
         recorder_step_overflowed(&sim->recorder, &attempt);
     }
     return status;
@@ -196,12 +206,12 @@ instep_status simulation_step(simulation *sim, uint32_t ticks, uint32_t dt_us,
         count_players(sim);
     }
     if (c->tick > published) {
-        publish(sim, published + 1);
+        publish(sim);
     }
-    if (!is_repeat && !take_effects(sim, c->now)) {
+    if (!is_repeat && !sim->is_catching_up && !take_effects(sim, c->now)) {
         status = error_no_memory(error);
-    } else if (ticks > 0) {
-        check_hash(sim, frame_queue_entry(&sim->frames, c->tick)->check, dt_us == 0);
+    } else if (ticks > 0 && (status = checks_note_hash(sim, error)) == INSTEP_OK) {
+        checks_follow(sim);
     }
     return break_on_failure(sim, status, error);
 }

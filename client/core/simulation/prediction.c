@@ -1,6 +1,9 @@
 // A copy of the world that runs ahead: through the frames that have come, then on guesses, in which
 // our own input is known and everyone else holds what they held. It is only ever drawn.
 //
+// A game with a single world has no copy. That world runs ahead, and is loaded back to the
+// confirmed tick before each confirmed step.
+//
 // A guess is always a frame that the server could have sealed, so a game needs no care for it.
 #include <inttypes.h>
 
@@ -148,37 +151,14 @@ static instep_status make_guess(simulation *sim, const pending_inputs *own, uint
     if (p->guesses.end != tick) {
         frame_queue_reset(&p->guesses, tick);
     }
-    const bool kept =
-        !p->guess.failed &&
-        frame_queue_push(&p->guesses, (sealed_frame){.body = buffer_span(&p->guess)}, 0);
+    const bool kept = !p->guess.failed && frame_queue_push(&p->guesses, buffer_span(&p->guess), 0);
     return kept ? INSTEP_OK : INSTEP_ERROR_MEMORY;
-}
-
-static snapshot state_before_prediction(void *user) {
-    confirmed *c = &((simulation *)user)->confirmed;
-    return confirmed_snapshot(c, c->now);
-}
-
-static span sealed_or_guessed_body(void *user, uint64_t tick) {
-    const simulation *sim = user;
-    const bool is_guess = tick > simulation_received_tick(sim);
-    return frame_queue_at(is_guess ? &sim->prediction.guesses : &sim->frames, tick).body;
-}
-
-// The steps from the confirmed world to the predicted one.
-static step_attempt predicted_steps(simulation *sim) {
-    return (step_attempt){.from = sim->confirmed.tick,
-                          .tick = world_tick(sim->prediction.now),
-                          .predicted = true,
-                          .user = sim,
-                          .state_before = state_before_prediction,
-                          .frame_body = sealed_or_guessed_body};
 }
 
 // The match goes on, since the server may never seal the frames that were guessed.
 static void report_overflow(simulation *sim, const instep_error *cause) {
-    const step_attempt attempt = predicted_steps(sim);
-    if (cause->status != INSTEP_ERROR_MEMORY && attempt.tick > attempt.from &&
+    const step_attempt attempt = states_attempt(sim, world_tick(sim->prediction.now), true);
+    if (cause->status != INSTEP_ERROR_MEMORY && attempt.tick > sim->confirmed.tick &&
         recorder_step_overflowed(&sim->recorder, &attempt)) {
         events_warn(sim->config.events, attempt.tick,
                     "a predicted step failed, which `instep replay --verify` repeats from our log",
@@ -192,17 +172,19 @@ static instep_status step(simulation *sim, const pending_inputs *own, bool is_la
     const bool is_guess = tick > simulation_received_tick(sim);
     instep_status status = is_guess ? make_guess(sim, own, tick) : INSTEP_OK;
     instep_error error;
-    if (status == INSTEP_OK && is_last &&
-        (status = world_copy(p->before, p->now, &error)) != INSTEP_OK) {
+    if (status == INSTEP_OK && p->now == sim->confirmed.now) {
+        status = states_run_ahead(sim, &error);
+    } else if (status == INSTEP_OK && is_last &&
+               (status = world_copy(p->before, p->now, &error)) != INSTEP_OK) {
         report_overflow(sim, &error);
     }
     if (status == INSTEP_OK) {
-        status = world_feed(p->now, sealed_or_guessed_body(sim, tick), NULL);
+        status = world_feed(p->now, states_frame_body(sim, tick), NULL);
     }
     if (status != INSTEP_OK) {
         return status;
     }
-    const step_attempt attempt = predicted_steps(sim);
+    const step_attempt attempt = states_attempt(sim, tick, true);
     recorder_step(&sim->recorder, p->now, &attempt);
     p->steps++;
     // A list that is past its capacity must be neither stepped again nor drawn.
@@ -218,6 +200,10 @@ static instep_status step(simulation *sim, const pending_inputs *own, bool is_la
 
 bool prediction_make_worlds(simulation *sim) {
     prediction *p = &sim->prediction;
+    if (sim->config.rules->game.single_world) {
+        p->now = sim->confirmed.now;
+        return true;
+    }
     if (!p->now) {
         p->now = world_create(sim->config.rules, &sim->config.header.setup, NULL);
     }
@@ -231,8 +217,11 @@ static instep_status restart(simulation *sim) {
     prediction *p = &sim->prediction;
     frame_queue_reset(&p->guesses, 0);
     p->wrong = false;
-    return prediction_make_worlds(sim) ? world_copy(p->now, sim->confirmed.now, NULL)
-                                       : INSTEP_ERROR_MEMORY;
+    if (!prediction_make_worlds(sim)) {
+        return INSTEP_ERROR_MEMORY;
+    }
+    return p->before ? world_copy(p->now, sim->confirmed.now, NULL)
+                     : simulation_roll_back(sim, NULL);
 }
 
 // If the work does not fit, the depth shrinks to what did, and the rest is felt as delay.
@@ -263,8 +252,10 @@ uint32_t prediction_run(simulation *sim, const pending_inputs *own, uint64_t tar
     }
     const bool rolls_back = p->valid && p->wrong;
     p->rollbacks += rolls_back;
-    const bool stands = p->valid && !p->wrong && world_tick(p->now) >= confirmed_tick &&
-                        world_tick(p->now) <= target;
+    // A single world that has been rolled back has no use for the guesses that it made before.
+    const bool is_intact = p->before || p->is_ahead;
+    const bool stands = p->valid && !p->wrong && is_intact &&
+                        world_tick(p->now) >= confirmed_tick && world_tick(p->now) <= target;
     instep_status status = stands ? INSTEP_OK : restart(sim);
     if (status == INSTEP_OK) {
         status = run_to(sim, own, target);

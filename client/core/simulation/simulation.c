@@ -5,7 +5,8 @@
 #include "protocol/limits.h"
 
 enum {
-    MAX_BACKLOG_BYTES = 256 * 1024 * 1024
+    MAX_BACKLOG_BYTES = 256 * 1024 * 1024,
+    HISTORY_BYTES = 128 * 1024 * 1024
 };
 
 instep_status simulation_open(simulation *sim, const simulation_config *config,
@@ -17,22 +18,29 @@ instep_status simulation_open(simulation *sim, const simulation_config *config,
                                      .rules = config->rules,
                                      .events = config->events,
                                      .header = config->header}};
+    const rules *r = config->rules;
+    const instep_setup *setup = &config->header.setup;
     confirmed *c = &sim->confirmed;
-    c->now = world_create(config->rules, &config->header.setup, error);
-    c->before = c->now ? world_create(config->rules, &config->header.setup, error) : NULL;
-    if (!c->before) {
+    c->now = world_create(r, setup, error);
+    if (!c->now) {
         return error->status;
     }
-    sim->max_snapshot_bytes =
-        rules_max_snapshot_size(config->rules, config->header.setup.seat_count);
-    const size_t seat_bytes = 2 + INSTEP_MAX_NAME_BYTES + config->rules->held_size;
-    const bool made = buffer_grow(&c->roster, config->header.setup.seat_count * seat_bytes) &&
-                      (!config->predicts_from_start || prediction_make_worlds(sim));
+    if (r->can_save && !r->game.single_world && !(c->before = world_create(r, setup, error))) {
+        return error->status;
+    }
+    sim->max_snapshot_bytes = rules_max_snapshot_size(r, setup->seat_count);
+    const size_t seat_bytes = 2 + INSTEP_MAX_NAME_BYTES + r->held_size;
+    const bool made =
+        buffer_grow(&c->roster, setup->seat_count * seat_bytes) &&
+        roster_open(&c->prior_seats, setup->seat_count, r->held_size) &&
+        (!is_relayed(sim) || history_open(&sim->checks.history, setup->tick_rate, HISTORY_BYTES)) &&
+        (!config->predicts_from_start || !r->can_save || prediction_make_worlds(sim));
     return made ? INSTEP_OK : error_no_memory(error);
 }
 
 void simulation_end_logs(simulation *sim) {
     recovery_stop_waiting(sim);
+    checks_log_the_rest(sim);
     recorder_end(&sim->recorder, sim->confirmed.newest_tick, sim->confirmed.newest_hash);
 }
 
@@ -45,16 +53,23 @@ bool simulation_awaits_disk(simulation *sim, bool overdue) {
 
 void simulation_close(simulation *sim) {
     recovery_stop_waiting(sim);
+    checks_log_the_rest(sim);
     recorder_close(&sim->recorder, sim->confirmed.newest_tick, sim->confirmed.newest_hash);
     recovery_free(&sim->recovery);
     effects_free(&sim->effects);
     frame_queue_free(&sim->frames);
     frame_queue_free(&sim->prediction.guesses);
     buffer_free(&sim->prediction.guess);
-    world_destroy(sim->prediction.now);
+    if (sim->prediction.now != sim->confirmed.now) {
+        world_destroy(sim->prediction.now);
+    }
     world_destroy(sim->prediction.before);
-    buffer_free(&sim->confirmed.encoded);
-    buffer_free(&sim->confirmed.agreed);
+    history_close(&sim->checks.history);
+    buffer_free(&sim->checks.votes);
+    buffer_free(&sim->confirmed.current.bytes);
+    buffer_free(&sim->confirmed.prior.bytes);
+    buffer_free(&sim->confirmed.older.bytes);
+    roster_close(&sim->confirmed.prior_seats);
     buffer_free(&sim->confirmed.roster);
     world_destroy(sim->confirmed.now);
     world_destroy(sim->confirmed.before);
@@ -66,10 +81,12 @@ void simulation_expect_frames_after(simulation *sim, uint64_t tick) {
     if (sim->state == SIMULATION_REPAIRABLE) {
         simulation_set_state(sim, SIMULATION_DIVERGED);
     }
+    checks_log_the_rest(sim);
     frame_queue_reset(&sim->frames, tick + 1);
+    sim->checks.next_tick = UINT64_MAX; // until there is a state for those frames
 }
 
-instep_status simulation_add_frame(simulation *sim, sealed_frame frame, int64_t seal_us,
+instep_status simulation_add_frame(simulation *sim, span body, int64_t seal_us,
                                    instep_error *error) {
     const uint64_t tick = sim->frames.end;
     if (frame_queue_bytes(&sim->frames) > MAX_BACKLOG_BYTES) {
@@ -77,34 +94,36 @@ instep_status simulation_add_frame(simulation *sim, sealed_frame frame, int64_t 
                          "this client is %" PRIu64 " ticks behind, and has no room for more frames",
                          tick - sim->confirmed.tick);
     }
-    if (!frame_queue_push(&sim->frames, frame, seal_us)) {
+    if (!frame_queue_push(&sim->frames, body, seal_us)) {
         return error_no_memory(error);
     }
-    prediction_check_guess(&sim->prediction, tick, frame.body);
+    prediction_check_guess(&sim->prediction, tick, body);
     return INSTEP_OK;
 }
 
-instep_status simulation_load_packed(simulation *sim, uint64_t tick, span packed,
+instep_status simulation_load_packed(simulation *sim, const down_state *state,
                                      instep_error *error) {
-    buffer roster = {0}, state = {0};
-    snapshot theirs = {.tick = tick};
-    instep_status status = unpack_snapshot(sim, packed, &roster, &state, &theirs, error);
-    if (status == INSTEP_OK &&
-        (tick + 1 != sim->frames.first || !theirs.roster.data || !theirs.state.data)) {
+    buffer seats = {0}, bytes = {0};
+    snapshot theirs = {.tick = state->tick};
+    reader in = reader_of(state->packed);
+    instep_status status = unpack_snapshot(sim, &in, &seats, &bytes, &theirs, error);
+    if (status == INSTEP_OK && (state->tick + 1 != sim->frames.first || !reader_done(&in) ||
+                                !theirs.roster.data || !theirs.state.data)) {
         status = error_set(error, INSTEP_ERROR_DAMAGED,
                            "the server sent a snapshot that is malformed or out of turn");
     }
     if (status == INSTEP_OK) {
-        status = simulation_load(sim, &theirs, error);
+        status = simulation_load(sim, &theirs, state->check, error);
     }
-    buffer_free(&roster);
-    buffer_free(&state);
+    buffer_free(&seats);
+    buffer_free(&bytes);
     return status;
 }
 
 void simulation_drop_old_frames(simulation *sim) {
     const bool may_rewind =
         sim->state == SIMULATION_AWAITING_EVIDENCE || sim->state == SIMULATION_REPAIRABLE;
-    const uint64_t tick = may_rewind ? sim->recovery.record.agreed.tick : sim->confirmed.tick;
-    frame_queue_drop_before(&sim->frames, sub_or_zero(tick + 1, CONTEXT_FRAMES));
+    const uint64_t needed = may_rewind ? sim->recovery.record.agreed.tick + 1
+                                       : min_u64(sim->confirmed.tick + 1, sim->checks.next_tick);
+    frame_queue_drop_before(&sim->frames, sub_or_zero(needed, CONTEXT_FRAMES));
 }

@@ -6,18 +6,22 @@
 
 #include "base/clock.h"
 #include "client/core/simulation/effects.h"
-#include "client/core/simulation/frame_queue.h"
 #include "log/recorder.h"
+#include "protocol/down.h"
 #include "protocol/input_queue.h"
+#include "sim/frame_queue.h"
+#include "sim/history.h"
+#include "sim/roster.h"
 
 // After a desync the client plays on in its own wrong world, keeping the frames so that it can step
 // them again from the server's state.
 typedef enum simulation_state {
-    SIMULATION_EMPTY, // it has no state yet
+    SIMULATION_EMPTY, // it has no state yet, or has refused the one that a relay passed on
     SIMULATION_IN_SYNC,
     SIMULATION_AWAITING_EVIDENCE, // desynced, and the server's state of that tick has yet to come
     SIMULATION_REPAIRABLE,        // it has come
     SIMULATION_DIVERGED,          // desynced, and only a snapshot will repair that
+    SIMULATION_TIED,              // the players differ, and a relay has no majority to go by
     SIMULATION_BROKEN             // a frame or a state made no sense, or the game broke a bound
 } simulation_state;
 
@@ -44,22 +48,54 @@ typedef struct simulation_config {
     event_queue *events;
 } simulation_config;
 
+// One of the confirmed world's states, encoded.
+typedef struct kept_state {
+    buffer bytes;
+    bool is_saved; // a game with `hash` is saved only when there is a use for the bytes
+    bool is_agreed;
+} kept_state;
+
 typedef struct confirmed {
-    world *now, *before;
+    world *now;
     uint64_t tick, hash;  // of `now`
     uint64_t newest_tick; // stepped so far; ahead of `tick` while a repair steps frames again
     uint64_t newest_hash; // of our state of that tick
     uint32_t seats_taken;
-    buffer encoded; // `now`, unless that is the agreed state
-    buffer agreed;  // the last state whose hash was right
-    uint64_t agreed_tick;
-    bool is_agreed; // `now` is that state
-    buffer roster;  // always has room for a full roster, so that a crash handler can fill it
-    bool keyframe_due;
+    uint32_t step_dt_us; // of its last step; 0 for a fixed one
+    bool is_used;        // it is no longer as it was made
+    bool was_loaded;     // its state has been through the game's `load`
+
+    // The states of `now` and of before its last step, and the last agreed one if neither is that.
+    kept_state current, prior, older;
+    roster prior_seats;
+    buffer roster; // always has room for a full roster, so that a crash handler can fill it
+
+    // The view's `previous`; NULL for a game that has one world, or cannot save. If the game has
+    // `load`, this is brought up to date only when the program looks at it.
+    world *before;
+    bool before_is_fresh, before_is_wanted;
 } confirmed;
 
+// A hash that a relay has yet to be sent.
+typedef struct vote {
+    uint64_t tick, hash;
+} vote;
+
+// Our hashes against the server's checks, which under a relay come some time after their frames.
+typedef struct checks {
+    uint64_t next_tick;   // to compare
+    uint64_t agreed_tick; // the last whose check was ours
+    uint64_t tied_tick;   // the last that was tied
+    uint64_t logged_tick;
+    bool keyframe_due;
+    history history; // under a relay, the states that it may yet ask for or find to be wrong
+    buffer votes;
+} checks;
+
 typedef struct prediction {
+    // A `single_world` game has no `before`, and its `now` is the confirmed world, run ahead.
     world *now, *before;
+    bool is_ahead;       // that one world is not at the confirmed tick
     bool valid;          // `now` follows from the confirmed world...
     bool wrong;          // ...but a frame has come that differs from its guess
     frame_queue guesses; // what `now` was fed for the ticks whose frames have yet to come
@@ -77,6 +113,7 @@ typedef struct prediction {
 typedef struct recovery {
     desync_record record; // of the latest desync
     bool report_due;
+    bool followed_load; // the first of the desyncs in a row came to a state that had been loaded
     buffer agreed_roster, agreed_state, before, bad, server_roster, server_state;
     int64_t opened_us, repaired_us;
     uint32_t strikes; // desyncs in a row
@@ -87,10 +124,13 @@ typedef struct recovery {
 typedef struct simulation {
     simulation_config config;
     simulation_state state;
-    bool in_sync;       // as of the last check, even once it is broken
-    frame_queue frames; // those that have come, back to the oldest that may be needed again
+    bool in_sync;        // as of the last check, even once it is broken
+    bool has_started;    // and the program has been told so
+    bool is_catching_up; // on old frames, whose events and effects are no news
+    frame_queue frames;  // those that have come, back to the oldest that may be needed again
     size_t max_snapshot_bytes;
     confirmed confirmed;
+    checks checks;
     prediction prediction;
     recovery recovery;
     effect_filter effects;
@@ -129,20 +169,33 @@ void simulation_end_logs(simulation *sim);
 bool simulation_awaits_disk(simulation *sim, bool overdue);
 // The next frame to come is that of the tick after this one.
 void simulation_expect_frames_after(simulation *sim, uint64_t tick);
-instep_status simulation_add_frame(simulation *sim, sealed_frame frame, int64_t seal_us,
+instep_status simulation_add_frame(simulation *sim, span body, int64_t seal_us,
                                    instep_error *error);
-// Loads a snapshot that has been announced, from its packed roster and state.
-instep_status simulation_load_packed(simulation *sim, uint64_t tick, span packed,
-                                     instep_error *error);
-// Forgets the frames that neither a repair nor a desync log could need.
+// Loads a snapshot of the tick that the frames follow, as simulation_load does.
+instep_status simulation_load_packed(simulation *sim, const down_state *state, instep_error *error);
+// Forgets the frames that neither a check, a repair nor a desync log could need.
 void simulation_drop_old_frames(simulation *sim);
 
 // confirmed.c. Any failure leaves the simulation broken.
-// Begins at tick 0, which should have this check.
-instep_status simulation_start(simulation *sim, uint32_t check, instep_error *error);
-instep_status simulation_load(simulation *sim, const snapshot *state, instep_error *error);
+// Begins at tick 0, as the game makes it. The first check to come is that tick's.
+instep_status simulation_start(simulation *sim, instep_error *error);
+// Goes on from a state that should have this check. If a relay could not vouch for it and it has
+// another, that is no failure, but the simulation is left empty.
+instep_status simulation_load(simulation *sim, const snapshot *state, uint32_t check,
+                              instep_error *error);
 // Feeds this many frames to one step. `dt_us` is 0 for one fixed tick.
 instep_status simulation_step(simulation *sim, uint32_t ticks, uint32_t dt_us, instep_error *error);
+void simulation_end_catching_up(simulation *sim);
+
+// states.c
+// The state before the confirmed one, for the view; the same one if there is no other.
+const void *simulation_previous_state(simulation *sim);
+// Puts a world that prediction has run ahead back at the confirmed tick.
+instep_status simulation_roll_back(simulation *sim, instep_error *error);
+
+// checks.c
+// Gives the oldest frame that has no check its check. False if there is no such frame.
+bool simulation_add_check(simulation *sim, uint32_t check, check_basis basis);
 
 // prediction.c
 // Says what this update's confirmed steps took. They come first, and prediction gets what is left.
@@ -156,18 +209,18 @@ uint32_t prediction_run(simulation *sim, const pending_inputs *own, uint64_t tar
 // recovery.c
 // The record of a desync that the server has yet to be told of, once, or NULL.
 const desync_record *recovery_take_report(simulation *sim);
-// Takes the server's packed roster and state of `tick`, which are missing if it withdrew them.
-instep_status recovery_take_evidence(simulation *sim, uint64_t tick, span packed,
+instep_status recovery_take_evidence(simulation *sim, const down_state *evidence,
                                      instep_error *error);
 
 typedef enum repair {
     REPAIR_NOT_NOW,
     REPAIR_FROM_EVIDENCE, // load `state`
     REPAIR_FROM_SNAPSHOT, // ask for one
-    REPAIR_HOPELESS       // the desync keeps returning
+    REPAIR_HOPELESS       // the desync keeps returning, or the game cannot load; see `why`
 } repair;
 
 // What to do about a desync, if there is one. Repeated repairs are spaced out unless `in_a_hurry`.
-repair recovery_advise(simulation *sim, bool in_a_hurry, bool state_is_arriving, snapshot *state);
+repair recovery_advise(simulation *sim, bool in_a_hurry, bool state_is_arriving, snapshot *state,
+                       instep_error *why);
 
 #endif

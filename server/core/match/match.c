@@ -3,8 +3,6 @@
 #include <inttypes.h>
 
 #include "base/life_cycle.h"
-#include "protocol/wire_format.h"
-#include "protocol/wire_frame.h"
 
 enum {
     START_NOTICE_US = 200 * MS,
@@ -20,6 +18,8 @@ instep_status match_open(match *m, const match_config *config, referee *ref, rec
                          instep_error *error) {
     *m = (match){.config = *config,
                  .referee = ref,
+                 .relay = config->header.relayed ? (relay *)ref : NULL,
+                 .archive = {.referee = ref, .recorder = log},
                  .seats = {.count = config->header.setup.seat_count,
                            .held = config->held,
                            .command = config->command,
@@ -29,7 +29,10 @@ instep_status match_open(match *m, const match_config *config, referee *ref, rec
     if (!seats_open(&m->seats, config->held_size)) {
         return error_no_memory(error);
     }
-    archive_open(&m->archive, ref, log);
+    // A relay may yet change its game, so its log waits for the start.
+    if (!m->relay) {
+        archive_begin(&m->archive);
+    }
     return INSTEP_OK;
 }
 
@@ -76,57 +79,10 @@ static void reschedule(match *m, int64_t time_us) {
     m->epoch_moved = true;
 }
 
-static void put_clock(const match *m, uint64_t last_tick_sent, buffer *out) {
-    const int64_t seal_us =
-        seal_time(m->epoch_us, last_tick_sent + 1, m->config.header.setup.tick_rate);
-    down_put(out, &(down_message){DOWN_CLOCK, .clock = {(uint32_t)(seal_us / WIRE_TIME_US)}});
-}
-
-static void put_frame(match *m, sealed_frame frame, buffer *out) {
-    if (wire_frame_differs(m->seats.count)) {
-        wire_frame_encode(frame.body, m->seats.count, m->seats.roster.held_size, &m->wire_frame);
-        frame.body = buffer_span(&m->wire_frame);
-        out->failed |= m->wire_frame.failed;
-    }
-    down_put(out, &(down_message){DOWN_FRAME, .frame = frame});
-}
-
 static void broadcast_clock_if_moved(match *m) {
     if (m->epoch_moved) {
         m->epoch_moved = false;
-        put_clock(m, m->tick, &m->broadcast);
-    }
-}
-
-bool match_can_describe(const match *m, uint64_t tick, uint32_t seat_index, size_t most_bytes) {
-    if (seat_index != INSTEP_NO_SEAT && m->seats.at[seat_index].earliest_start_tick > tick) {
-        return false;
-    }
-    size_t bytes = 0;
-    for (sealed_frame frame; tick < m->tick && bytes <= most_bytes; bytes += frame.body.size) {
-        if (!referee_checked_frame(m->referee, ++tick, &frame)) {
-            return false;
-        }
-    }
-    return bytes <= most_bytes;
-}
-
-void match_describe(match *m, uint64_t tick, uint32_t seat_index, buffer *out) {
-    const int64_t landed =
-        seat_index == INSTEP_NO_SEAT ? 0 : m->seats.at[seat_index].commands_landed;
-    const down_from from = {.tick = tick,
-                            .old_frames = (uint32_t)(m->tick - tick),
-                            .commands_landed = (uint64_t)max_i64(landed, 0),
-                            .inherited_commands = (uint32_t)max_i64(-landed, 0)};
-    down_put(out, &(down_message){DOWN_FROM, .from = from});
-    put_clock(m, tick, out);
-    for (sealed_frame old; tick < m->tick; put_frame(m, old, out)) {
-        referee_checked_frame(m->referee, ++tick, &old);
-    }
-    down_put(out, &(down_message){DOWN_PAUSE, .pause = m->pause});
-    down_put(out, &(down_message){DOWN_WAITING, .waiting.seat = m->waiting_for});
-    if (m->state == MATCH_OVER) {
-        down_put(out, &(down_message){.kind = DOWN_END});
+        match_put_clock(m, m->tick, &m->broadcast);
     }
 }
 
@@ -138,6 +94,10 @@ void match_start(match *m) {
         present += m->seats.at[i].state == SEAT_PLAYING;
     }
     set_state(m, MATCH_RUNNING);
+    m->has_started = true;
+    if (m->relay) {
+        archive_begin(&m->archive);
+    }
     down_put(&m->broadcast, &(down_message){DOWN_START, .start = {(uint32_t)m->referee->hash}});
     reschedule(m, m->config.clock->now_us + START_NOTICE_US);
     m->began_us = m->epoch_us;
@@ -193,6 +153,10 @@ void match_end(match *m) {
         events_add(m->config.events, own_event(m, INSTEP_EVENT_ENDED),
                    "the match ended on tick %" PRIu64, m->tick);
     }
+}
+
+void match_abandon(match *m) {
+    set_state(m, MATCH_OVER);
 }
 
 // Waiting for input ---------------------------------------------------------------------------
@@ -253,10 +217,7 @@ static instep_status seal_frame(match *m, instep_error *error) {
         return status;
     }
     m->tick++;
-    // DOWN_FRAME has a check in it, and the wire has no message for one that is learnt later.
-    assert(m->referee->tick == m->tick);
-    const sealed_frame frame = {body, (uint32_t)m->referee->hash};
-    put_frame(m, frame, &m->broadcast);
+    match_put_frame(m, m->tick, &m->broadcast);
     archive_add_checked_frames(&m->archive);
     seats_apply_frame(&m->seats, m->tick, body, m->config.events);
     if (m->tick == m->config.last_tick) {
@@ -284,7 +245,7 @@ instep_status match_advance(match *m, instep_error *error) {
         }
         const instep_status status = seal_frame(m, error);
         if (status != INSTEP_OK) {
-            set_state(m, MATCH_OVER);
+            match_abandon(m);
             return status;
         }
     }

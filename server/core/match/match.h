@@ -8,6 +8,7 @@
 #include "protocol/limits.h"
 #include "server/core/match/seats.h"
 #include "server/core/referee/archive.h"
+#include "server/core/referee/relay.h"
 
 enum {
     // A longer gap between updates means that the server was suspended. Nobody is blamed for
@@ -36,9 +37,13 @@ typedef struct match_config {
 typedef struct match {
     match_config config;
     match_state state;
+    bool has_started;
     uint64_t tick; // of the last frame sealed
     seats seats;
-    referee *referee;
+    referee *referee;    // NULL while a relay has no game; the match then stays in its lobby
+    relay *relay;        // the same one, if it is of that kind
+    uint64_t checks_end; // clients have been sent the checks of the ticks before this
+    bool checks_ended;   // and have been told to expect no more
     archive archive;
     buffer frame, wire_frame;
     buffer broadcast; // messages for every client that is following the match
@@ -54,7 +59,13 @@ typedef struct match {
     uint32_t waiting_for;     // as clients were last told
 } match;
 
-// Takes over the referee, even if it fails for want of memory. Close the match either way.
+// How far a client has been sent the match: the frames and the checks of the ticks before these.
+typedef struct match_cursor {
+    uint64_t frames_end, checks_end;
+} match_cursor;
+
+// Takes over the referee, even if it fails for want of memory. Close the match either way. The
+// referee is a relay if the header says so.
 instep_status match_open(match *m, const match_config *config, referee *ref, recorder log,
                          instep_error *error);
 void match_close(match *m);
@@ -82,7 +93,7 @@ static inline recorder *match_recorder(match *m) {
 
 // The most that a message of states may take, going by the match's states so far.
 static inline size_t match_bulk_limit(const match *m) {
-    return bulk_limit(m->referee->largest_snapshot_bytes);
+    return bulk_limit(m->referee->expected_snapshot_bytes);
 }
 
 // Starts with the seats that are playing. The rest join with their first input.
@@ -94,9 +105,29 @@ int64_t match_next_us(const match *m);
 // `by` is a seat, or INSTEP_NO_SEAT for the server. Does nothing if there is nothing to change.
 void match_pause(match *m, bool paused, uint32_t by);
 void match_end(match *m);
+// Ends it without a word to clients, who are about to be told of a failure.
+void match_abandon(match *m);
 
 // The owner of a seat has gone. A pause of theirs ends with them.
 void match_release_seat(match *m, uint32_t index);
+
+// telling.c: the messages that tell clients of the match.
+// Appends the frame of a tick, with its check unless a relay has to send that later.
+void match_put_frame(match *m, uint64_t tick, buffer *out);
+// Appends when the frame after `tick` is sealed.
+void match_put_clock(const match *m, uint64_t tick, buffer *out);
+// Logs and broadcasts the checks that a relay has learnt.
+void match_share_checks(match *m);
+// Tells clients not to wait for any more.
+void match_end_checks(match *m);
+// Where a client is that has been sent the whole broadcast.
+static inline match_cursor match_broadcast_cursor(const match *m) {
+    return (match_cursor){m->tick + 1, m->relay ? m->checks_end : m->tick + 1};
+}
+// Whether the frames and checks after a cursor are still kept.
+bool match_has_past(const match *m, match_cursor from);
+// Appends some of those, and moves the cursor. Returns whether that has brought it up to date.
+bool match_put_past(match *m, match_cursor *cursor, buffer *out);
 // Whether the owner of a seat, or a spectator, could start from the state of an earlier tick and
 // catch up on at most `most_bytes` of frames.
 bool match_can_describe(const match *m, uint64_t tick, uint32_t seat_index, size_t most_bytes);

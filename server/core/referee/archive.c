@@ -2,32 +2,33 @@
 
 #include "log/pack.h"
 
-static void add_keyframe(archive *a) {
-    snapshot state;
-    const state_answer answer = referee_request_state(a->referee, a->logged_tick, &state);
-    a->awaits_keyframe = answer == STATE_PENDING;
-    if (answer == STATE_READY) {
-        recorder_keyframe(&a->recorder, &state);
+// A relay's log has no states, since each would be a player's to upload.
+static snapshot own_state(archive *a, uint64_t tick) {
+    snapshot state = {.tick = tick};
+    build_info unwanted;
+    if (!a->recorder.header.relayed) {
+        referee_request_state(a->referee, tick, &state, &unwanted);
     }
+    return state;
 }
 
-void archive_open(archive *a, referee *ref, recorder log) {
-    *a = (archive){.referee = ref, .recorder = log};
-    add_keyframe(a);
+void archive_begin(archive *a) {
+    const snapshot state = own_state(a, 0);
+    recorder_keyframe(&a->recorder, &state);
 }
 
 void archive_add_checked_frames(archive *a) {
-    sealed_frame frame;
-    while (!a->awaits_keyframe && referee_checked_frame(a->referee, a->logged_tick + 1, &frame)) {
+    while (frame_queue_has_check(&a->referee->frames, a->logged_tick + 1)) {
+        const sealed_frame frame = frame_queue_at(&a->referee->frames, ++a->logged_tick);
         log_frame(archive_log(a), frame, frame.check);
-        a->logged_tick++;
     }
 }
 
 void archive_end(archive *a) {
-    a->awaits_keyframe = false;
-    archive_add_checked_frames(a);
-    recorder_end(&a->recorder, a->referee->tick, a->referee->hash);
+    if (a->referee) {
+        archive_add_checked_frames(a);
+        recorder_end(&a->recorder, a->referee->tick, a->referee->hash);
+    }
 }
 
 void archive_close(archive *a) {
@@ -38,18 +39,40 @@ void archive_close(archive *a) {
 }
 
 void archive_add_keyframe_if_due(archive *a) {
-    if (a->awaits_keyframe || log_wants_keyframe(archive_log(a))) {
-        add_keyframe(a);
-        archive_add_checked_frames(a);
+    if (log_wants_keyframe(archive_log(a))) {
+        const snapshot state = own_state(a, a->logged_tick);
+        if (state.state.data) {
+            recorder_keyframe(&a->recorder, &state);
+        }
     }
 }
 
-state_answer archive_pack_state(archive *a, uint64_t tick, buffer *out) {
+static void pack_snapshot(buffer *out, const snapshot *state) {
+    pack_put(out, state->roster);
+    pack_put(out, state->state);
+}
+
+state_answer archive_put_state(archive *a, down_kind kind, uint64_t tick, buffer *out) {
+    down_message message = {kind, .state = {.tick = tick, .build = a->recorder.header.build}};
     snapshot state;
-    const state_answer answer = referee_request_state(a->referee, tick, &state);
-    if (answer != STATE_PENDING) {
-        pack_put(out, state.roster);
-        pack_put(out, state.state);
+    const state_answer answer =
+        referee_request_state(a->referee, tick, &state, &message.state.build);
+    if (answer == STATE_PENDING) {
+        return answer;
     }
+    buffer packed = {0};
+    pack_snapshot(&packed, &state);
+    // A client that hashes without saving has not kept the state before its bad step.
+    if (kind == DOWN_EVIDENCE && tick > 0 && !rules_encode_to_hash(a->recorder.rules)) {
+        const snapshot before = own_state(a, tick - 1);
+        pack_snapshot(&packed, &before);
+    }
+    if (frame_queue_has(&a->referee->frames, tick)) {
+        message.state.check = frame_queue_at(&a->referee->frames, tick).check;
+    }
+    message.state.packed = buffer_span(&packed);
+    out->failed |= packed.failed;
+    down_put(out, &message);
+    buffer_free(&packed);
     return answer;
 }

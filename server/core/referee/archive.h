@@ -4,20 +4,21 @@
 #define SERVER_CORE_REFEREE_ARCHIVE_H
 
 #include "log/recorder.h"
+#include "protocol/down.h"
 #include "server/core/referee/referee.h"
 
 typedef struct archive {
     referee *referee;
     recorder recorder;
     uint64_t logged_tick;
-    bool awaits_keyframe; // of that tick, which must go into the log before any later frame
 
     uint32_t desync_logs;
     size_t desync_log_bytes;
 } archive;
 
-// Opens the match's log with the state of tick 0. The referee must outlive the archive.
-void archive_open(archive *a, referee *ref, recorder log);
+// Opens the match's log at tick 0, with that tick's state if the referee has it at hand. Set the
+// first two fields before.
+void archive_begin(archive *a);
 // Ends the log without waiting for the disk, unless that has been done.
 void archive_end(archive *a);
 // Ends the log unless that has been done, and waits for the disk.
@@ -32,7 +33,7 @@ static inline log_writer *archive_log(const archive *a) {
 void archive_add_checked_frames(archive *a);
 // Logs a state, if the log is due another. This compresses, so it is slow.
 void archive_add_keyframe_if_due(archive *a);
-// Appends the roster and state of `tick`, compressed, unless the answer is STATE_PENDING.
-state_answer archive_pack_state(archive *a, uint64_t tick, buffer *out);
+// Appends a whole DOWN_SNAPSHOT or DOWN_EVIDENCE of `tick`, unless the answer is STATE_PENDING.
+state_answer archive_put_state(archive *a, down_kind kind, uint64_t tick, buffer *out);
 
 #endif

@@ -23,6 +23,7 @@ struct desync_case {
     kept_state agreed, bad;
     buffer client_state, client_before;
     buffer frame_bodies;
+    size_t reserved_bytes; // of the match's share, until it is known how many it takes
     sealed_frame frames[MOST_FRAMES];
 };
 
@@ -33,19 +34,14 @@ static void warn_of_memory(const archive *a, uint64_t tick) {
 // Points the record at the referee's frames, and returns how many bytes they are.
 static size_t find_frames(desync_case *c, const referee *ref) {
     desync_record *record = &c->record;
-    // The referee's frames run without a gap up to its newest, so search back for the first.
     const uint64_t earliest = max_u64(1, sub_or_zero(record->agreed.tick + 1, CONTEXT_FRAMES));
     const uint64_t last = min_u64(record->tick + CONTEXT_FRAMES, ref->tick);
-    sealed_frame frame;
-    uint64_t tick = last + 1;
-    while (tick > earliest && referee_checked_frame(ref, tick - 1, &frame)) {
-        tick--;
-    }
+    uint64_t tick = max_u64(earliest, ref->frames.first);
     record->first_frame_tick = tick;
     record->frames = c->frames;
     size_t bytes = 0;
     for (; tick <= last && record->frame_count < MOST_FRAMES; tick++) {
-        referee_checked_frame(ref, tick, &frame);
+        const sealed_frame frame = frame_queue_at(&ref->frames, tick);
         c->frames[record->frame_count++] = frame;
         bytes += frame.body.size;
     }
@@ -61,12 +57,13 @@ static void keep(buffer *storage, span *bytes) {
     }
 }
 
-static void keep_state(archive *a, uint64_t tick, kept_state *kept, span *roster, span *state) {
+static void keep_state(archive *a, uint64_t tick, kept_state *kept, span *roster, span *state,
+                       build_info *build) {
     if (!kept->is_pending) {
         return;
     }
     snapshot theirs;
-    const state_answer answer = referee_request_state(a->referee, tick, &theirs);
+    const state_answer answer = referee_request_state(a->referee, tick, &theirs, build);
     kept->is_pending = answer == STATE_PENDING;
     if (answer == STATE_READY) {
         keep(&kept->roster, &theirs.roster);
@@ -82,9 +79,12 @@ static void keep_state(archive *a, uint64_t tick, kept_state *kept, span *roster
 
 bool desync_case_gather(desync_case *c, archive *a) {
     desync_record *record = &c->record;
-    span unwanted;
-    keep_state(a, record->agreed.tick, &c->agreed, &record->agreed.roster, &record->agreed.state);
-    keep_state(a, record->tick, &c->bad, &unwanted, &record->server_state);
+    span unwanted_roster;
+    build_info unwanted_build;
+    keep_state(a, record->tick, &c->bad, &unwanted_roster, &record->server_state,
+               &record->server_build);
+    keep_state(a, record->agreed.tick, &c->agreed, &record->agreed.roster, &record->agreed.state,
+               &unwanted_build);
     return !c->agreed.is_pending && !c->bad.is_pending;
 }
 
@@ -100,7 +100,7 @@ desync_case *desync_case_open(archive *a, const desync_record *report) {
     c->record = *report;
     c->record.server_build = a->recorder.header.build;
     const size_t frame_bytes = find_frames(c, a->referee);
-    const size_t state_bytes = a->referee->largest_snapshot_bytes;
+    const size_t state_bytes = a->referee->expected_snapshot_bytes;
     const size_t most_bytes = frame_bytes + 2 * state_bytes + bulk_limit(state_bytes);
     // With room for all the frames from the start, earlier copies stay where they are.
     if (a->desync_log_bytes + most_bytes > LOG_BYTES_PER_MATCH ||
@@ -113,6 +113,7 @@ desync_case *desync_case_open(archive *a, const desync_record *report) {
     }
     a->desync_logs++;
     a->desync_log_bytes += most_bytes;
+    c->reserved_bytes = most_bytes;
     for (uint32_t i = 0; i < c->record.frame_count; i++) {
         keep(&c->frame_bodies, &c->frames[i].body);
     }
@@ -123,8 +124,8 @@ desync_case *desync_case_open(archive *a, const desync_record *report) {
 }
 
 void desync_case_add_evidence(desync_case *c, const archive *a, span packed) {
-    const size_t most =
-        min_u64(a->referee->max_snapshot_bytes, bulk_limit(a->referee->largest_snapshot_bytes) / 2);
+    const size_t most = min_u64(a->referee->max_snapshot_bytes,
+                                bulk_limit(a->referee->expected_snapshot_bytes) / 2);
     reader in = reader_of(packed);
     const span state = pack_get(&in, most, &c->client_state);
     const span before = pack_get(&in, most, &c->client_before);
@@ -139,6 +140,9 @@ void desync_case_add_evidence(desync_case *c, const archive *a, span packed) {
 void desync_case_close(desync_case *c, archive *a) {
     if (c) {
         recorder_desync(&a->recorder, &c->record);
+        a->desync_log_bytes += c->frame_bodies.size + c->agreed.state.size + c->bad.state.size +
+                               c->client_state.size + c->client_before.size;
+        a->desync_log_bytes -= c->reserved_bytes;
         buffer_free(&c->agreed.roster);
         buffer_free(&c->agreed.state);
         buffer_free(&c->bad.roster);

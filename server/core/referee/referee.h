@@ -3,42 +3,49 @@
 #ifndef SERVER_CORE_REFEREE_REFEREE_H
 #define SERVER_CORE_REFEREE_REFEREE_H
 
+#include "base/build.h"
+#include "sim/frame_queue.h"
 #include "sim/world.h"
 
 typedef struct referee referee;
 
 typedef enum state_answer {
     STATE_READY,
-    STATE_PENDING, // the referee has sent for it: ask again. This ends before the tick's frame ages
-                   // out.
-    STATE_GONE     // it has aged out; the snapshot's spans are missing
+    STATE_PENDING, // the referee has sent for it: ask again
+    STATE_GONE     // it has aged out, or the game cannot save; the snapshot's spans are missing
 } state_answer;
 
-// Bytes that these give last until the next frame is sealed.
 typedef struct referee_kind {
     // Takes the frame of the next tick. After a failure it is given no more.
     instep_status (*frame_sealed)(referee *self, span body, instep_error *error);
-    // The frame that led to a recent tick, with that tick's check. False if it is not known.
-    bool (*checked_frame)(const referee *self, uint64_t tick, sealed_frame *frame);
-    state_answer (*request_state)(referee *self, uint64_t tick, snapshot *state);
+    // The bytes last until the next update. If the tick's hash was a player's, `build` becomes that
+    // player's.
+    state_answer (*request_state)(referee *self, uint64_t tick, snapshot *state, build_info *build);
     void (*destroy)(referee *self);
 } referee_kind;
 
 // Each kind's own struct starts with this one, and keeps it up to date.
 struct referee {
     const referee_kind *kind;
-    uint64_t tick, hash;           // the newest whose hash it knows, which may be behind the match
-    const void *state;             // the game's, of that tick
-    size_t largest_snapshot_bytes; // so far
-    size_t max_snapshot_bytes;     // that the game's description allows
+    // Those of the last ten seconds, and older ones within `frame_budget_bytes`. Tick 0 has an
+    // empty one, for its check.
+    frame_queue frames;
+    size_t frame_budget_bytes;
+    uint32_t tick_rate;
+
+    uint64_t tick, hash;       // the newest whose hash it knows, which may be behind the match
+    const void *state;         // the game's, of that tick; NULL if it has no game
+    size_t max_snapshot_bytes; // that the game's description allows
+    // The largest so far, if clients know that too from their own. Otherwise the most allowed.
+    size_t expected_snapshot_bytes;
 };
 
-static inline bool referee_checked_frame(const referee *ref, uint64_t tick, sealed_frame *frame) {
-    return ref->kind->checked_frame(ref, tick, frame);
-}
+// For the kinds: keeps the next frame, and lets go of any that are too old.
+instep_status referee_keep_frame(referee *ref, span body, instep_error *error);
 
-static inline state_answer referee_request_state(referee *ref, uint64_t tick, snapshot *state) {
-    return ref->kind->request_state(ref, tick, state);
+static inline state_answer referee_request_state(referee *ref, uint64_t tick, snapshot *state,
+                                                 build_info *build) {
+    return ref->kind->request_state(ref, tick, state, build);
 }
 
 #endif

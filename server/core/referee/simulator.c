@@ -2,51 +2,67 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "server/core/referee/history.h"
+#include "sim/history.h"
 
 typedef struct simulator {
     referee referee;
+    const rules *rules;
     world *world;
     history history;
     instep_observer observer;
     recorder *recorder;
-    span stepped_frame; // during frame_sealed
 } simulator;
 
-static instep_status remember(simulator *s, span frame, instep_error *error) {
-    const instep_status status = history_add(&s->history, s->world, frame, error);
-    if (status == INSTEP_OK) {
-        s->referee.tick = world_tick(s->world);
-        s->referee.hash = history_at(&s->history, s->referee.tick)->hash;
-        s->referee.largest_snapshot_bytes = s->history.largest_bytes;
+// Hashes the world's tick, whose frame has been kept, and keeps its state.
+static instep_status remember(simulator *s, instep_error *error) {
+    history_entry *entry = history_begin(&s->history, world_tick(s->world));
+    world_encode_roster(s->world, &entry->roster);
+    const instep_status status =
+        world_encode_and_hash(s->world, &entry->state, &entry->hash, error);
+    if (status != INSTEP_OK) {
+        return status;
     }
-    return status;
+    if (!history_commit(&s->history)) {
+        return error_no_memory(error);
+    }
+    s->referee.tick = world_tick(s->world);
+    s->referee.hash = entry->hash;
+    frame_queue_check(&s->referee.frames, (uint32_t)s->referee.hash, CHECK_SURE);
+    if (!s->rules->hashes_itself) {
+        s->referee.expected_snapshot_bytes = s->history.largest_bytes;
+    }
+    return INSTEP_OK;
+}
+
+static snapshot state_of(const simulator *s, uint64_t tick) {
+    return s->rules->can_save ? history_snapshot(&s->history, tick) : (snapshot){.tick = tick};
 }
 
 static snapshot state_before_step(void *user) {
     const simulator *s = user;
-    return history_snapshot(&s->history, s->referee.tick);
+    return state_of(s, s->referee.tick);
 }
 
 static span stepped_frame(void *user, uint64_t tick) {
-    (void)tick;
-    return ((const simulator *)user)->stepped_frame;
+    return frame_queue_at(&((const referee *)user)->frames, tick).body;
 }
 
 static instep_status frame_sealed(referee *self, span body, instep_error *error) {
     simulator *s = (simulator *)self;
     instep_status status = world_feed(s->world, body, error);
+    if (status == INSTEP_OK) {
+        status = referee_keep_frame(self, body, error);
+    }
     if (status != INSTEP_OK) {
         return status;
     }
-    s->stepped_frame = body;
     const step_attempt attempt = {.from = self->tick,
                                   .tick = self->tick + 1,
                                   .user = s,
                                   .state_before = state_before_step,
                                   .frame_body = stepped_frame};
     recorder_step(s->recorder, s->world, &attempt);
-    status = remember(s, body, error);
+    status = remember(s, error);
     if (status != INSTEP_OK && status != INSTEP_ERROR_MEMORY) {
         recorder_step_overflowed(s->recorder, &attempt);
     }
@@ -56,21 +72,16 @@ static instep_status frame_sealed(referee *self, span body, instep_error *error)
     return status;
 }
 
-static bool checked_frame(const referee *self, uint64_t tick, sealed_frame *frame) {
-    const history_entry *entry = history_at(&((const simulator *)self)->history, tick);
-    if (entry) {
-        *frame = (sealed_frame){buffer_span(&entry->frame), (uint32_t)entry->hash};
-    }
-    return entry != NULL;
-}
-
-static state_answer request_state(referee *self, uint64_t tick, snapshot *state) {
-    *state = history_snapshot(&((simulator *)self)->history, tick);
+static state_answer request_state(referee *self, uint64_t tick, snapshot *state,
+                                  build_info *build) {
+    (void)build;
+    *state = state_of((const simulator *)self, tick);
     return state->state.data ? STATE_READY : STATE_GONE;
 }
 
 static void destroy(referee *self) {
     simulator *s = (simulator *)self;
+    frame_queue_free(&self->frames);
     history_close(&s->history);
     world_destroy(s->world);
     memory_free(s);
@@ -78,22 +89,29 @@ static void destroy(referee *self) {
 
 referee *simulator_create(const rules *r, const instep_setup *setup, size_t history_bytes,
                           instep_observer observer, recorder *log, instep_error *error) {
-    static const referee_kind kind = {frame_sealed, checked_frame, request_state, destroy};
+    static const referee_kind kind = {frame_sealed, request_state, destroy};
     simulator *s = memory_allocate(1, sizeof *s);
     if (!s || !history_open(&s->history, setup->tick_rate, history_bytes)) {
         memory_free(s);
         error_no_memory(error);
         return NULL;
     }
+    const size_t most_bytes = r->can_save ? rules_max_snapshot_size(r, setup->seat_count) : 0;
+    // A game that cannot save is joined by playing every frame.
+    s->referee = (referee){.kind = &kind,
+                           .frame_budget_bytes = r->can_save ? 0 : history_bytes,
+                           .tick_rate = setup->tick_rate,
+                           .max_snapshot_bytes = most_bytes,
+                           .expected_snapshot_bytes = most_bytes};
+    s->rules = r;
     s->observer = observer;
     s->recorder = log;
     s->world = world_create(r, setup, error);
-    if (!s->world || remember(s, (span){0}, error) != INSTEP_OK) {
+    if (!s->world || referee_keep_frame(&s->referee, (span){0}, error) != INSTEP_OK ||
+        remember(s, error) != INSTEP_OK) {
         destroy(&s->referee);
         return NULL;
     }
-    s->referee.kind = &kind;
     s->referee.state = world_state(s->world);
-    s->referee.max_snapshot_bytes = rules_max_snapshot_size(r, setup->seat_count);
     return &s->referee;
 }

@@ -21,7 +21,8 @@ static int64_t silence_limit_us(const room *r, const session *s) {
         return LOBBY_SILENCE_US;
     }
     // A client says nothing while its game loads, or takes in a snapshot.
-    const bool may_be_busy = !session_has_loaded(s) || s->state == SESSION_FETCHING;
+    const bool may_be_busy =
+        !session_has_loaded(s) || s->state == SESSION_CATCHING_UP || s->state == SESSION_FETCHING;
     const int64_t outsider_us =
         max_i64(WATCHER_SILENCE_US, may_be_busy ? r->config.load_timeout_us : 0);
     return match_has_player(r->match, s->seat) ? AWAY_US + (int64_t)r->config.seat_hold_s * SECOND

@@ -5,6 +5,12 @@
 #include "protocol/up.h"
 #include "server/core/room/session.h"
 
+// Whether a client that is behind is sent the frames that it has missed, for want of a state of the
+// newest tick.
+static inline bool room_joins_by_catching_up(const room *r) {
+    return r->match->relay || !(*r->config.game)->can_save;
+}
+
 // receiving.c: takes what has arrived. `began_us` is the stopwatch at the start of the update.
 void receive_packets(room *r, uint64_t reading_us, uint64_t began_us);
 
@@ -45,6 +51,14 @@ void send_round(room *r);
 int64_t next_round_us(const room *r);
 
 // states.c
+// Counts a state against what one client may ask for. False if it has had too many of late.
+bool states_take_token(const room *r, session *s);
+void states_begin_transfer(const room *r, session *s, down_kind kind, shared_bytes *message);
+// Sends the state of `tick`, at the cost of a token. False if that has to wait.
+bool states_send_snapshot(room *r, session *s, uint64_t tick);
+void states_take_request(room *r, session *s, const up_snapshot *request);
+// Tells the program and the log, once, whether the client or a relay finds it first.
+void states_name_desync(room *r, session *s, uint64_t tick);
 // A client that has acknowledged the whole of its snapshot is live.
 void states_take_acknowledgement(room *r, session *s);
 // False if the report cannot be true.
@@ -53,6 +67,14 @@ bool states_take_report(room *r, session *s, const up_desync *report);
 bool states_take_evidence(room *r, session *s, const up_evidence *evidence);
 // Does the next job that needs a state compressed, if there is one.
 void states_work(room *r);
+
+// catch_up.c: sends the next old frames to those who need them.
+void catch_up_work(room *r);
+
+// relaying.c: between the players and a relay.
+// False if the hashes are not of sealed ticks.
+bool relaying_take_hashes(room *r, session *s, const up_hashes *given);
+instep_status relaying_update(room *r, instep_error *error);
 
 // figures.c: how each player's link fares.
 void figures_take_report(room *r, const session *s, const up_figures *report);

@@ -41,13 +41,6 @@ static void take_pause(room *r, session *s, bool paused) {
     }
 }
 
-static void take_snapshot_request(room *r, session *s, const up_snapshot *request) {
-    // A request that crossed a snapshot on its way has been met already.
-    if (request->announced == s->snapshots && s->state != SESSION_OWED_STATE) {
-        session_set_state(r, s, SESSION_OWED_STATE);
-    }
-}
-
 static bool may_send(const session *s, up_kind kind) {
     if (kind == UP_IDLE || kind == UP_LEAVE) {
         return true;
@@ -83,8 +76,10 @@ static bool dispatch(room *r, session *s, const up_message *m) {
     case UP_DESYNC:
         return states_take_report(r, s, &m->desync);
     case UP_SNAPSHOT:
-        take_snapshot_request(r, s, &m->snapshot);
+        states_take_request(r, s, &m->snapshot);
         return true;
+    case UP_HASHES:
+        return relaying_take_hashes(r, s, &m->hashes);
     case UP_LOADED:
         session_finish_loading(r, s);
         return true;
@@ -127,17 +122,33 @@ static void read_live_lane(room *r, session *s) {
     }
 }
 
+// False if the message has overtaken one on the live lane, and must wait for it.
+static bool take_states(room *r, session *s, const raw_message *raw) {
+    up_message m;
+    const bool may_donate = r->match->relay && s->seat != INSTEP_NO_SEAT;
+    if (!up_get(raw, &m) || (m.kind != UP_EVIDENCE && (m.kind != UP_DONATION || !may_donate))) {
+        session_drop(r, s, INSTEP_ERROR_DAMAGED, "it sent a state that is not evidence");
+        return false;
+    }
+    if (m.kind == UP_EVIDENCE) {
+        return states_take_evidence(r, s, &m.evidence);
+    }
+    donations_take(&r->match->relay->donations, s->seat, m.evidence.tick, m.evidence.packed);
+    return true;
+}
+
 static void read_bulk_lane(room *r, session *s) {
     const size_t limit = match_bulk_limit(r->match);
+    if (r->match->relay && s->seat != INSTEP_NO_SEAT && s->state != SESSION_ENDED &&
+        channel_get_status(s->channel)->bulk_heard_us == r->config.clock->now_us) {
+        donations_note_progress(&r->match->relay->donations, s->seat);
+    }
     while (s->state != SESSION_ENDED) {
         raw_message raw;
-        up_message m;
         const message_state state = channel_peek(s->channel, LANE_BULK, limit, &raw);
         if (state == MESSAGE_TOO_LARGE) {
             session_drop(r, s, INSTEP_ERROR_LIMIT, "it sent over %zu bytes of evidence", limit);
-        } else if (state == MESSAGE_WHOLE && (raw.kind != UP_EVIDENCE || !up_get(&raw, &m))) {
-            session_drop(r, s, INSTEP_ERROR_DAMAGED, "it sent a state that is not evidence");
-        } else if (state == MESSAGE_WHOLE && states_take_evidence(r, s, &m.evidence)) {
+        } else if (state == MESSAGE_WHOLE && take_states(r, s, &raw)) {
             channel_consume(s->channel, LANE_BULK, &raw);
         } else {
             return;

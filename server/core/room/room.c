@@ -91,7 +91,7 @@ static void fail(room *r, const instep_error *why) {
 static bool advance(room *r) {
     match *m = r->match;
     if (m->state == MATCH_LOBBY) {
-        return lobby_start_if_ready(r);
+        return m->referee && lobby_start_if_ready(r);
     }
     const uint64_t tick = m->tick;
     instep_error error;
@@ -101,6 +101,15 @@ static bool advance(room *r) {
         room_stop(r);
     }
     return m->tick != tick;
+}
+
+static void hear_relay(room *r) {
+    instep_error error;
+    if (r->match->relay && r->failure.status == INSTEP_OK &&
+        relaying_update(r, &error) != INSTEP_OK && r->state == ROOM_OPEN) {
+        match_abandon(r->match);
+        fail(r, &error);
+    }
 }
 
 // Time limits ---------------------------------------------------------------------------------
@@ -155,9 +164,11 @@ uint64_t room_update(room *r, uint64_t reading_us) {
     receive_packets(r, reading_us, began_us);
     const bool round_is_due = advance(r) || clock->now_us >= next_round_us(r);
     if (round_is_due) {
+        hear_relay(r);
         send_round(r);
         if (r->failure.status == INSTEP_OK) {
             states_work(r);
+            catch_up_work(r);
         }
         if (clock->awake_us - r->expired_us >= EXPIRY_PERIOD_US) {
             expire(r);

@@ -22,6 +22,15 @@ void session_event(const room *r, const session *s, instep_event_kind kind, uint
     }
 }
 
+session *session_of_seat(const room *r, uint32_t seat_index) {
+    EACH_SESSION(r, s) {
+        if (s->seat == seat_index && s->state != SESSION_ENDED) {
+            return s;
+        }
+    }
+    return NULL;
+}
+
 void sessions_take_broadcast(room *r) {
     buffer *broadcast = &r->match->broadcast;
     if (broadcast->size == 0 && !broadcast->failed) {
@@ -38,15 +47,20 @@ void sessions_take_broadcast(room *r) {
 }
 
 void session_set_state(room *r, session *s, session_state next) {
-    ASSERT_MOVE(s->state, next, [SESSION_NEW] = TO(SESSION_LOBBY) | TO(SESSION_OWED_STATE),
-                [SESSION_LOBBY] = TO(SESSION_LIVE) | TO(SESSION_ENDED),
-                [SESSION_OWED_STATE] = TO(SESSION_FETCHING) | TO(SESSION_ENDED),
-                [SESSION_FETCHING] = TO(SESSION_LIVE) | TO(SESSION_OWED_STATE) | TO(SESSION_ENDED),
-                [SESSION_LIVE] = TO(SESSION_OWED_STATE) | TO(SESSION_ENDED));
+    ASSERT_MOVE(
+        s->state, next, [SESSION_NEW] = TO(SESSION_LOBBY) | TO(SESSION_OWED_STATE),
+        [SESSION_LOBBY] = TO(SESSION_LIVE) | TO(SESSION_ENDED),
+        [SESSION_OWED_STATE] = TO(SESSION_CATCHING_UP) | TO(SESSION_FETCHING) | TO(SESSION_ENDED),
+        [SESSION_CATCHING_UP] = TO(SESSION_FETCHING) | TO(SESSION_OWED_STATE) | TO(SESSION_ENDED),
+        [SESSION_FETCHING] = TO(SESSION_LIVE) | TO(SESSION_OWED_STATE) | TO(SESSION_ENDED),
+        [SESSION_LIVE] = TO(SESSION_OWED_STATE) | TO(SESSION_ENDED));
     // What the match has said so far is for those who were following it at the time.
     sessions_take_broadcast(r);
     if (session_follows_match(s)) {
-        s->last_frame_tick = r->match->tick;
+        s->cursor = match_broadcast_cursor(r->match);
+    }
+    if (next == SESSION_OWED_STATE) {
+        s->owed_since_tick = r->match->referee->tick;
     }
     s->state = next;
     if (s->seat != INSTEP_NO_SEAT && next == SESSION_OWED_STATE) {
@@ -130,6 +144,7 @@ static void send_welcome(const room *r, session *s) {
                                   .last_tick = config->last_tick,
                                   .may_pause = r->config.players_may_pause,
                                   .under_way = s->state != SESSION_LOBBY,
+                                  .relayed = config->header.relayed,
                                   .seat = s->seat,
                                   .token = s->token,
                                   .build = config->header.build};
@@ -157,6 +172,7 @@ session *session_begin(room *r, const join_request *join, uint32_t seat_index, s
                    .channel = streams,
                    .seat = seat_index,
                    .build = join->build,
+                   .need = r->match->state == MATCH_LOBBY ? NEED_SHORTCUT : NEED_REPAIR,
                    .admitted_us = r->config.clock->awake_us,
                    .acked_us = r->config.clock->awake_us};
     r->sessions = s;
@@ -164,6 +180,9 @@ session *session_begin(room *r, const join_request *join, uint32_t seat_index, s
         take_place_of(r, s, earlier);
     } else {
         take_new_place(r, s, join->name);
+    }
+    if (r->match->relay && s->seat != INSTEP_NO_SEAT) {
+        relay_seat_player(r->match->relay, s->seat, &s->build);
     }
     session_set_state(r, s, r->match->state == MATCH_LOBBY ? SESSION_LOBBY : SESSION_OWED_STATE);
     send_welcome(r, s);
@@ -185,6 +204,9 @@ void session_end(room *r, session *s, const instep_error *why) {
     } else {
         match_release_seat(r->match, s->seat);
         set_lobby_seat(r, s->seat, "");
+        if (r->match->relay) {
+            relay_seat_player(r->match->relay, s->seat, NULL);
+        }
     }
 }
 

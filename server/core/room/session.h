@@ -3,16 +3,19 @@
 #define SERVER_CORE_ROOM_SESSION_H
 
 #include "protocol/channel.h"
+#include "protocol/up.h"
 #include "server/core/referee/desync_case.h"
 #include "server/core/room/room.h"
 
 // A late joiner goes from SESSION_OWED_STATE through SESSION_FETCHING to SESSION_LIVE, and so does
 // a client that has fallen far behind. One who is there at the start goes from the lobby to live.
+// Under a relay, or with a game that cannot save, SESSION_CATCHING_UP comes before fetching.
 typedef enum session_state {
     SESSION_NEW,
     SESSION_LOBBY,
-    SESSION_OWED_STATE, // it gets no frames until a snapshot can be sent
-    SESSION_FETCHING,   // a snapshot is on its way, and so are the frames after it
+    SESSION_OWED_STATE,  // it gets no frames until a snapshot can be sent
+    SESSION_CATCHING_UP, // it is being sent old frames, and no new ones
+    SESSION_FETCHING,    // a snapshot or the last old frames are on their way, and so are new ones
     SESSION_LIVE,
     SESSION_ENDED // it is freed when time limits are next checked
 } session_state;
@@ -39,16 +42,17 @@ typedef enum report_state {
 // The client's latest report of a desync.
 typedef struct desync_report {
     report_state state;
-    uint64_t next_tick; // one past the bad tick; each report must be of a later one than the last
+    uint64_t tick;
     int64_t opened_us;
     bool has_evidence;
     desync_case *evidence; // NULL past the limits on logs: the client still gets its answer
 } desync_report;
 
-// The latest state that the client was sent. It gets one at a time.
+// The latest bulk message that the client was sent. It gets one at a time.
 typedef struct state_transfer {
     int64_t began_us;
     int64_t start; // its offset in the bulk stream
+    down_kind kind;
     bool was_withdrawn;
 } state_transfer;
 
@@ -70,10 +74,15 @@ typedef struct session {
     int64_t acked, acked_us; // how much of the live stream it has, and since when
     uint32_t packets_heard;  // since then
 
-    bool duplicate_due;       // in the round that is being sent
-    uint32_t late_inputs;     // that it has yet to be told of
-    uint64_t snapshots;       // sent so far
-    uint64_t last_frame_tick; // that it was sent before it was last owed a state
+    bool duplicate_due;   // in the round that is being sent
+    uint32_t late_inputs; // that it has yet to be told of
+    uint64_t snapshots;   // how often it has been told where to go on from
+    match_cursor cursor;  // what it has been sent, while it does not follow the match
+    snapshot_need need;   // why it is owed a state
+    uint64_t owed_since_tick, state_tick; // the second is of the last state that it was sent
+    uint32_t refusals;                    // of states that a relay passed on, in a row
+    uint64_t reported_end,
+        named_end; // one past the latest desync that it reported, and was named for
     state_transfer transfer;
     desync_report report;
     uint64_t counted_bytes_in, counted_bytes_out; // by the channel, as of `counted_us`
@@ -105,6 +114,13 @@ static inline void session_hear(room *r, session *s) {
     }
 }
 
+// A client is sent a state only once it has taken all that went before, so one that never
+// acknowledges costs no more.
+static inline bool session_has_taken_all(const session *s) {
+    return channel_backlog(s->channel, LANE_LIVE) == 0 &&
+           channel_backlog(s->channel, LANE_BULK) == 0;
+}
+
 // Whether it is sent what the match says to everyone.
 static inline bool session_follows_match(const session *s) {
     return s->state == SESSION_LOBBY || s->state == SESSION_FETCHING || s->state == SESSION_LIVE;
@@ -127,6 +143,9 @@ void session_free(room *r, session **link);
 PRINTF_LIKE(5, 6)
 void session_event(const room *r, const session *s, instep_event_kind kind, uint64_t tick,
                    const char *format, ...);
+
+// NULL if the seat has no owner.
+session *session_of_seat(const room *r, uint32_t seat_index);
 
 // Moves the match's broadcast into the stream of every session that follows it.
 void sessions_take_broadcast(room *r);

@@ -19,8 +19,7 @@ enum {
     EVIDENCE_WAIT_US = 60 * SECOND
 };
 
-// Counts a state against what one client may ask for. False if it has had too many of late.
-static bool may_have_state(const room *r, session *s) {
+bool states_take_token(const room *r, session *s) {
     return token_bucket_take(&s->limits.states, SECONDS_PER_STATE, 1,
                              SECONDS_PER_STATE * STATE_BURST, r->config.clock->now_us);
 }
@@ -50,9 +49,10 @@ static bool is_hopelessly_slow(const room *r, const session *s) {
 
 // Its client is told by the way that the state ends, and gets a snapshot when it has caught up.
 static void withdraw_state(room *r, session *s) {
-    if (channel_withdraw_bulk(s->channel)) {
+    if (s->transfer.kind != DOWN_PAST && channel_withdraw_bulk(s->channel)) {
         s->transfer.was_withdrawn = true;
-        if (s->state == SESSION_FETCHING) {
+        if (s->transfer.kind == DOWN_SNAPSHOT &&
+            (s->state == SESSION_FETCHING || s->state == SESSION_CATCHING_UP)) {
             session_set_state(r, s, SESSION_OWED_STATE);
         }
         forget_if_unused(&r->snapshot);
@@ -77,30 +77,28 @@ static bool make_room(room *r, const session *asker, down_kind kind) {
     return has_room(r, kind);
 }
 
-static void begin_transfer(const room *r, session *s, shared_bytes *message) {
+void states_begin_transfer(const room *r, session *s, down_kind kind, shared_bytes *message) {
     s->transfer = (state_transfer){.began_us = r->config.clock->awake_us,
+                                   .kind = kind,
                                    .start = channel_offsets(s->channel, LANE_BULK).written};
     channel_send_bulk(s->channel, message);
 }
 
-// Makes the room hold the state of `tick` for `s`, or nothing if memory runs out. False if that has
-// to wait: for the referee, or until others have been sent theirs and there is room.
-static bool pack_state(room *r, const session *s, down_kind kind, uint64_t tick) {
+// Sends the state of `tick`, or fails the channel if memory runs out. False if that has to wait:
+// for the referee, or until others have been sent theirs and there is room.
+static bool send_state(room *r, session *s, down_kind kind, uint64_t tick) {
     packed_state *kept = kind == DOWN_SNAPSHOT ? &r->snapshot : &r->evidence;
-    if (kept->message && kept->tick == tick) {
-        return true;
+    if (!kept->message || kept->tick != tick) {
+        buffer message = {0};
+        if (!make_room(r, s, kind) ||
+            archive_put_state(&r->match->archive, kind, tick, &message) == STATE_PENDING) {
+            return false;
+        }
+        shared_bytes_release(kept->message);
+        *kept = (packed_state){shared_bytes_take(&message, &r->packed_bytes), tick};
     }
-    buffer packed = {0}, message = {0};
-    if (!make_room(r, s, kind) ||
-        archive_pack_state(&r->match->archive, tick, &packed) == STATE_PENDING) {
-        return false;
-    }
-    message.failed = packed.failed;
-    down_put(&message,
-             &(down_message){kind, .state = {.tick = tick, .packed = buffer_span(&packed)}});
-    buffer_free(&packed);
-    shared_bytes_release(kept->message);
-    *kept = (packed_state){shared_bytes_take(&message, &r->packed_bytes), tick};
+    states_begin_transfer(r, s, kind, kept->message);
+    s->state_tick = tick;
     return true;
 }
 
@@ -112,28 +110,48 @@ static bool may_share_snapshot(const room *r, const session *s) {
     const packed_state *kept = &r->snapshot;
     const match *m = r->match;
     return kept->message && kept->message->bytes.size >= SHARED_FROM_BYTES &&
-           kept->tick >= s->last_frame_tick &&
+           kept->tick + 1 >= s->cursor.frames_end &&
            m->tick - kept->tick <= (uint64_t)SHARED_FOR_S * match_tick_rate(m) &&
            match_can_describe(m, kept->tick, s->seat, SHARED_FROM_BYTES * 2);
 }
 
-// Returns whether it sent one.
-static bool send_snapshot(room *r, session *s) {
-    // Only once it has taken all that went before, so one that never acknowledges costs no more.
-    if (channel_backlog(s->channel, LANE_LIVE) > 0 || channel_backlog(s->channel, LANE_BULK) > 0) {
+bool states_send_snapshot(room *r, session *s, uint64_t tick) {
+    const token_bucket before = s->limits.states;
+    if (!states_take_token(r, s) || !send_state(r, s, DOWN_SNAPSHOT, tick)) {
+        s->limits.states = before;
         return false;
     }
-    const token_bucket before = s->limits.states;
+    s->snapshots++;
+    return true;
+}
+
+// Returns whether it sent one.
+static bool send_own_snapshot(room *r, session *s) {
     const uint64_t tick = may_share_snapshot(r, s) ? r->snapshot.tick : r->match->tick;
-    if (!may_have_state(r, s) || !pack_state(r, s, DOWN_SNAPSHOT, tick)) {
-        s->limits.states = before;
+    if (!session_has_taken_all(s) || !states_send_snapshot(r, s, tick)) {
         return false;
     }
     session_set_state(r, s, SESSION_FETCHING);
     match_describe(r->match, tick, s->seat, channel_stream(s->channel, LANE_LIVE));
-    begin_transfer(r, s, r->snapshot.message);
-    s->snapshots++;
     return true;
+}
+
+void states_take_request(room *r, session *s, const up_snapshot *request) {
+    // A request that crossed a snapshot on its way has been met already.
+    if (request->announced != s->snapshots) {
+        return;
+    }
+    if (request->need > s->need) {
+        s->need = request->need;
+    }
+    if (request->need == NEED_ANOTHER && r->match->relay && s->state != SESSION_OWED_STATE) {
+        s->refusals++;
+        donations_discredit(&r->match->relay->donations, s->state_tick);
+        r->snapshot.tick = r->evidence.tick = UINT64_MAX; // nobody else is to be sent these
+    }
+    if (s->state != SESSION_OWED_STATE) {
+        session_set_state(r, s, SESSION_OWED_STATE);
+    }
 }
 
 void states_take_acknowledgement(room *r, session *s) {
@@ -157,32 +175,42 @@ static void close_report(room *r, session *s) {
     s->report.evidence = NULL;
 }
 
+void states_name_desync(room *r, session *s, uint64_t tick) {
+    if (s->named_end != tick + 1) {
+        s->named_end = tick + 1;
+        r->desyncs++;
+        recorder_mark_desync(match_recorder(r->match), tick, s->seat);
+        session_event(r, s, INSTEP_EVENT_DESYNC, tick, "desynced on tick %" PRIu64, tick);
+    }
+}
+
 bool states_take_report(room *r, session *s, const up_desync *report) {
-    if (report->tick > r->match->tick || report->tick < s->report.next_tick ||
+    // Only a relay can send a client back to before its last desync.
+    const bool is_in_turn = r->match->relay || (report->tick >= s->reported_end && !report->tied);
+    if (!is_in_turn || report->tick > r->match->referee->tick ||
         report->agreed_tick > sub_or_zero(report->tick, 1)) {
         return false;
     }
-    if (!may_have_state(r, s)) {
+    if (!states_take_token(r, s)) {
         session_drop(r, s, INSTEP_ERROR_DESYNC,
                      "it reported desyncs faster than they can be repaired");
         return true;
     }
-    r->desyncs++;
-    recorder_mark_desync(match_recorder(r->match), report->tick, s->seat);
-    session_event(r, s, INSTEP_EVENT_DESYNC, report->tick, "desynced on tick %" PRIu64,
-                  report->tick);
-
+    if (!report->tied) {
+        states_name_desync(r, s, report->tick);
+    }
+    s->reported_end = max_u64(s->reported_end, report->tick + 1);
     if (s->report.state != REPORT_NONE) {
         close_report(r, s);
     }
-    s->report =
-        (desync_report){.next_tick = report->tick + 1, .opened_us = r->config.clock->awake_us};
+    s->report = (desync_report){.tick = report->tick, .opened_us = r->config.clock->awake_us};
     set_report_state(&s->report, REPORT_UNANSWERED);
     if (s->limits.desync_logs < LOGS_PER_CLIENT) {
         desync_record record = {.tick = report->tick,
                                 .agreed.tick = report->agreed_tick,
                                 .seat = s->seat,
                                 .loop = report->loop,
+                                .tied = report->tied,
                                 .client_build = s->build};
         memcpy(record.name, s->name, sizeof s->name);
         s->report.evidence = desync_case_open(&r->match->archive, &record);
@@ -193,10 +221,10 @@ bool states_take_report(room *r, session *s, const up_desync *report) {
 
 bool states_take_evidence(room *r, session *s, const up_evidence *evidence) {
     desync_report *report = &s->report;
-    if (evidence->tick >= report->next_tick) {
+    if (evidence->tick >= s->reported_end) {
         return false;
     }
-    if (report->evidence && !report->has_evidence && evidence->tick + 1 == report->next_tick) {
+    if (report->evidence && !report->has_evidence && evidence->tick == report->tick) {
         report->has_evidence = true;
         desync_case_add_evidence(report->evidence, &r->match->archive, evidence->packed);
     }
@@ -211,9 +239,8 @@ static bool work_on_report(room *r, session *s) {
         report->evidence && desync_case_gather(report->evidence, &r->match->archive);
     if (report->state == REPORT_UNANSWERED && s->state != SESSION_ENDED &&
         channel_backlog(s->channel, LANE_BULK) == 0 &&
-        pack_state(r, s, DOWN_EVIDENCE, report->next_tick - 1)) {
+        send_state(r, s, DOWN_EVIDENCE, report->tick)) {
         set_report_state(report, REPORT_ANSWERED);
-        begin_transfer(r, s, r->evidence.message);
         return true;
     }
     const bool is_complete = report->state == REPORT_ANSWERED && has_ours && report->has_evidence;
@@ -238,7 +265,8 @@ void states_work(room *r) {
     }
     bool sent = false;
     EACH_SESSION(r, s) {
-        sent |= s->state == SESSION_OWED_STATE && send_snapshot(r, s);
+        sent |= s->state == SESSION_OWED_STATE && !room_joins_by_catching_up(r) &&
+                send_own_snapshot(r, s);
     }
     if (!sent) {
         archive_add_keyframe_if_due(&r->match->archive);

@@ -88,7 +88,7 @@ typedef struct instep_client_info {
     uint32_t seats_taken;
     bool may_pause;
 
-    float progress;       // 0 to 1, of a state that is being fetched
+    float progress;       // 0 to 1, of fetching a state or of catching up
     uint32_t paused_by;   // a seat, or INSTEP_NO_SEAT for the server
     uint32_t waiting_for; // who holds up the start, or play under INSTEP_LATE_WAIT; or no seat
     bool reconnecting;    // the server has gone quiet
@@ -123,6 +123,7 @@ typedef struct instep_client_info {
 
     instep_link_stats link;  // what the log records once a second
     const char *fingerprint; // the server's; "" until it has answered
+    bool relayed; // the server has no game, so our hashes are compared with the other players'
 } instep_client_info;
 
 // Used by instep_client_config_default.
@@ -166,7 +167,8 @@ INSTEP_API void instep_client_hold(instep_client *client, const void *held);
 INSTEP_API instep_status instep_client_command(instep_client *client, const void *command,
                                                instep_error *error);
 
-// What to draw, or NULL while there is no world yet. It lasts until the next update.
+// What to draw, or NULL while there is no world to show. It lasts until the next update. For a game
+// with `load` and several worlds, this call is what loads `previous`.
 INSTEP_API const instep_view *instep_client_view(const instep_client *client);
 
 // The oldest event not yet seen, or NULL. It lasts until the next call on this client.

@@ -15,7 +15,7 @@ typedef enum instep_late {
 typedef enum instep_phase {
     INSTEP_PHASE_CONNECTING, // client only
     INSTEP_PHASE_LOBBY,      // waiting for players
-    INSTEP_PHASE_LOADING,    // client only: fetching a snapshot of a match under way
+    INSTEP_PHASE_LOADING,    // client only: fetching a state, or catching up on old frames
     INSTEP_PHASE_PLAYING,
     INSTEP_PHASE_PAUSED,
     INSTEP_PHASE_ENDING, // saying goodbye: keep updating
@@ -63,7 +63,7 @@ typedef enum instep_event_kind {
     INSTEP_EVENT_LEFT,         //
     INSTEP_EVENT_PAUSED,       // after `tick`, by `seat`, or by the server if there is none
     INSTEP_EVENT_RESUMED,      //
-    INSTEP_EVENT_DESYNC,       // `seat` disagrees with the server about `tick`
+    INSTEP_EVENT_DESYNC,       // `seat` is wrong about `tick`; no seat for a relay's tie
     INSTEP_EVENT_DESYNC_SAVED, // its log is written, at `path`
     INSTEP_EVENT_RESYNCED,     // client: took the server's state of `tick`; see instep_observer
     INSTEP_EVENT_RECONNECTING, // client: the server has gone quiet
@@ -88,7 +88,8 @@ typedef struct instep_event {
 INSTEP_API const char *instep_event_name(instep_event_kind kind);
 
 // What to draw: `previous` and `current` are the game's states of two neighbouring ticks, to be
-// mixed by `blend`. Never write to them.
+// mixed by `blend`. Never write to them. For a game that cannot save they are the same state, and
+// for a `single_world` game so is `confirmed`.
 typedef struct instep_view {
     const void *previous;
     const void *current;

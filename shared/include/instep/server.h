@@ -26,7 +26,7 @@ typedef struct instep_setting_value {
 // The `user` pointers of `logs`, `observer` and `machine` are kept, and must outlive the server.
 typedef struct instep_server_config {
     size_t size;
-    const instep_game *game;     // required; must outlive the server
+    const instep_game *game;     // required, unless `relay`; must outlive the server
     instep_transport *transport; // required; must outlive the server
     instep_store logs;           // for match.instep and desync logs; none by default
 
@@ -56,6 +56,11 @@ typedef struct instep_server_config {
     // Data that every client must have the same copy of, besides what the game names.
     const instep_content *content;
     size_t content_count;
+
+    // Runs the match with no `game` and no simulation. The first client to come brings the game's
+    // identity and descriptions, and the players' hashes are compared with one another. The
+    // observer is never called, and `history_bytes` bounds the frames kept for late joiners.
+    bool relay;
 } instep_server_config;
 
 typedef struct instep_server_info {
@@ -77,6 +82,11 @@ typedef struct instep_server_info {
     // Of the server's key: 32 hexadecimal digits for its players' configs. It is no secret, and
     // lasts as long as the server.
     const char *fingerprint;
+
+    // A relay has no `state`, and its `hash` is that of `checked_tick`, the newest on which it has
+    // heard from the players. For any other server that is `tick`.
+    uint64_t checked_tick;
+    const char *game_name; // "" while a relay has none; it forgets its game if the lobby empties
 } instep_server_info;
 
 // Used by instep_server_config_default.

@@ -1,4 +1,4 @@
-#include "client/core/simulation/frame_queue.h"
+#include "sim/frame_queue.h"
 
 #include "base/arithmetic.h"
 
@@ -10,20 +10,27 @@ void frame_queue_free(frame_queue *queue) {
 void frame_queue_reset(frame_queue *queue, uint64_t tick) {
     fifo_clear(&queue->frames);
     fifo_clear(&queue->bodies);
-    queue->first = queue->end = tick;
+    queue->first = queue->end = queue->checked_end = tick;
     queue->dropped_bytes = 0;
 }
 
-bool frame_queue_push(frame_queue *queue, sealed_frame frame, int64_t seal_us) {
-    const queued_frame entry = {queue->dropped_bytes + fifo_size(&queue->bodies),
-                                (uint32_t)frame.body.size, frame.check, seal_us};
-    put_bytes(&queue->bodies.bytes, frame.body.data, frame.body.size);
+bool frame_queue_push(frame_queue *queue, span body, int64_t seal_us) {
+    const queued_frame entry = {.offset = queue->dropped_bytes + fifo_size(&queue->bodies),
+                                .size = (uint32_t)body.size,
+                                .seal_us = seal_us};
+    put_bytes(&queue->bodies.bytes, body.data, body.size);
     put_bytes(&queue->frames.bytes, &entry, sizeof entry);
     if (queue->bodies.bytes.failed || queue->frames.bytes.failed) {
         return false;
     }
     queue->end++;
     return true;
+}
+
+void frame_queue_check(frame_queue *queue, uint32_t check, check_basis basis) {
+    queued_frame *entry = frame_queue_entry(queue, queue->checked_end++);
+    entry->check = check;
+    entry->basis = (uint8_t)basis;
 }
 
 void frame_queue_drop_before(frame_queue *queue, uint64_t tick) {

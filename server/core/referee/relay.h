@@ -1,0 +1,29 @@
+// The referee that has no game. It takes its hashes from the players' votes, and its states from
+// their donations.
+#ifndef SERVER_CORE_REFEREE_RELAY_H
+#define SERVER_CORE_REFEREE_RELAY_H
+
+#include "server/core/referee/donations.h"
+#include "sim/roster.h"
+
+typedef struct relay {
+    referee referee;
+    roster roster;   // as of the newest settled tick
+    history settled; // rosters and hashes, to check states against
+    votes votes;
+    donations donations;
+    fifo findings;
+} relay;
+
+// `history_bytes` bounds the frames that it keeps for late joiners. Destroy it as a referee.
+relay *relay_create(const rules *game, const instep_setup *setup, size_t history_bytes,
+                    const steady_clock *clock, instep_error *error);
+
+// The seat has a new owner with this build, or, for NULL, none.
+void relay_seat_player(relay *r, uint32_t seat, const build_info *build);
+// Settles the ticks that can be, and chases donors.
+instep_status relay_update(relay *r, instep_error *error);
+// False if there is none.
+bool relay_next_finding(relay *r, finding *found);
+
+#endif

@@ -1,0 +1,76 @@
+// Between the players and a relay: their hashes go in, and its checks, findings and wishes come
+// out.
+#include <inttypes.h>
+
+#include "server/core/room/parts.h"
+
+enum {
+    LAST_HASHES_US = 10 * SECOND // after the end
+};
+
+bool relaying_take_hashes(room *r, session *s, const up_hashes *given) {
+    match *m = r->match;
+    const uint64_t count = given->hashes.size / sizeof(uint64_t);
+    if (!m->relay || given->first_tick > m->tick || count > m->tick - given->first_tick + 1) {
+        return false;
+    }
+    reader in = reader_of(given->hashes);
+    for (uint64_t i = 0; i < count; i++) {
+        if (!votes_cast(&m->relay->votes, &m->referee->frames, s->seat, given->first_tick + i,
+                        get_uint(&in, sizeof(uint64_t)), r->config.clock->awake_us)) {
+            session_drop(r, s, INSTEP_ERROR_MEMORY, "the server ran out of memory");
+            break;
+        }
+    }
+    return true;
+}
+
+static void announce_tie(room *r, uint64_t tick) {
+    r->desyncs++;
+    recorder_mark_tie(match_recorder(r->match), tick);
+    events_add(r->config.events,
+               (instep_event){.kind = INSTEP_EVENT_DESYNC, .tick = tick, .seat = INSTEP_NO_SEAT},
+               "desync on tick %" PRIu64 ": " TIE_WORDS, tick);
+}
+
+static void act_on(room *r, session *s, const finding *found) {
+    if (found->kind == FINDING_ODD_ONE_OUT) {
+        states_name_desync(r, s, found->tick);
+    } else if (found->kind == FINDING_STATE_WANTED) {
+        down_put(channel_stream(s->channel, LANE_LIVE),
+                 &(down_message){DOWN_WANT, .want = {found->tick}});
+    } else {
+        session_event(
+            r, s, INSTEP_EVENT_WARNING, found->tick,
+            "was passed over as the source of the state of tick %" PRIu64 ": %s", found->tick,
+            found->kind == FINDING_DONOR_LIED ? "what it sent does not have the agreed hash"
+                                              : "it was too slow to send it");
+    }
+}
+
+static bool may_yet_hear_hashes(const room *r) {
+    bool has_player = false;
+    EACH_SESSION(r, s) {
+        has_player |= s->seat != INSTEP_NO_SEAT && s->state != SESSION_ENDED;
+    }
+    return has_player && r->config.clock->awake_us - r->closing_since_us < LAST_HASHES_US;
+}
+
+instep_status relaying_update(room *r, instep_error *error) {
+    match *m = r->match;
+    const instep_status status = relay_update(m->relay, error);
+    match_share_checks(m);
+    for (finding found; relay_next_finding(m->relay, &found);) {
+        session *s = found.kind == FINDING_TIE ? NULL : session_of_seat(r, found.seat);
+        if (s) {
+            act_on(r, s, &found);
+        } else if (found.kind == FINDING_TIE) {
+            announce_tie(r, found.tick);
+        }
+    }
+    if (r->state == ROOM_CLOSING && m->has_started && m->checks_end <= m->tick &&
+        !may_yet_hear_hashes(r)) {
+        match_end_checks(m);
+    }
+    return status;
+}
