@@ -17,14 +17,15 @@ recording *recording_create(uint64_t seed, int64_t ballast) {
     tally_fault = (tally_faults){0};
     r->rng = instep_rng_seed(seed);
     r->rules = rules_create(&tally_game, NULL);
-    r->header = (log_header){.match_id = seed + 1000,
-                             .seat = INSTEP_NO_SEAT,
-                             .setup = {.seed = seed,
-                                       .tick_rate = RECORDING_TICK_RATE,
-                                       .players = 2,
-                                       .seat_count = 4,
-                                       .settings = {ballast}},
-                             .build = {"1.0.0", "cc 1", "abacus", "0a0b"}};
+    r->header = (log_header){
+        .match_id = seed + 1000,
+        .seat = INSTEP_NO_SEAT,
+        .setup = {.seed = seed,
+                  .tick_rate = RECORDING_TICK_RATE,
+                  .players = 2,
+                  .seat_count = 4,
+                  .settings = {ballast}},
+        .build = {.version = "1.0.0", .compiler = "cc 1", .processor = "abacus", .id = "0a0b"}};
     r->world = world_create(r->rules, &r->header.setup, NULL);
     hash_state(r);
     return r;

@@ -20,7 +20,7 @@ recording *shaped_create(unsigned traits, bool relayed) {
         .match_id = 1000,
         .seat = INSTEP_NO_SEAT,
         .setup = {.seed = 5, .tick_rate = RECORDING_TICK_RATE, .players = 2, .seat_count = 4},
-        .build = {"1.0.0", "cc 1", "abacus", "0a0b"},
+        .build = {.version = "1.0.0", .compiler = "cc 1", .processor = "abacus", .id = "0a0b"},
         .relayed = relayed};
     r->world = world_create(r->rules, &r->header.setup, NULL);
     hash_state(r);
