@@ -1,10 +1,13 @@
-# v1/ holds logs of format 1. releases/ has a folder for each release, which is never edited again:
+# v1/ and v2/ hold logs of each format. releases/ has a folder for each release, never edited again:
 #   include/, headers.sha256         its headers
 #   exports.txt, declarations.txt    the names in its library and headers
 #   flags.txt, keys.txt              what its programs accept and write
 #   program.c, game.c                a program and a module written against it
 # The next release adds a folder. Its lists and sources need cover only what is new in it.
 instep_script_tests(version_1 v1.sh)
+instep_script_tests(version_2 v2.sh)
+add_library(odometer_module MODULE v2/odometer.c)
+instep_settings(odometer_module)
 
 # Builds a release's program and module against these headers, and runs them on today's library.
 function(release_sources name folder headers)
@@ -48,4 +51,5 @@ instep_script_tests(release programs.sh)
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT JSON_KEYS=$<TARGET_FILE:json_keys>
              RACE_MODULE=$<TARGET_FILE:release_1.0_as_built_module>
-             FENCED_MODULE=$<TARGET_FILE:fenced_module>)
+             FENCED_MODULE=$<TARGET_FILE:fenced_module>
+             ODOMETER_MODULE=$<TARGET_FILE:odometer_module>)

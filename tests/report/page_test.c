@@ -266,7 +266,8 @@ TEST(a_tie_blames_nobody) {
     assert_string_equal(m->story.verdict.words, "the players differ at tick 5");
     assert_int_equal(m->story.worst, OUTCOME_DESYNCED);
     assert_string_equal(m->story.players[0].outcome.words, m->story.players[1].outcome.words);
-    const char *const blame[] = {"server", "spectator", "desynced", "went wrong", "the majority"};
+    const char *const blame[] = {"server", "spectator", "desynced", "client went wrong",
+                                 "the majority"};
     for (size_t i = 0; i < sizeof blame / sizeof blame[0]; i++) {
         assert_null(strstr(m->page, blame[i]));
     }

@@ -153,8 +153,9 @@ static int verify(const opened_log *log, bool json, const char *gdb_script) {
     instep_error error;
     instep_replay *replay = opened_log_replay(log, &error);
     if (!replay && error.status == INSTEP_ERROR_END) {
-        report_warning("%s holds no state to start from, so there is nothing to verify",
-                       log->path.text);
+        report_warning("%s holds no state to start from, so there is nothing to verify%s",
+                       log->path.text,
+                       log->file->is_desync ? "; verify the match's log instead" : "");
         return summarise(log, json);
     }
     if (!replay) {

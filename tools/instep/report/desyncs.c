@@ -153,9 +153,7 @@ static bool was_planted(const story *s, const inquiry *q, const verdict *v) {
 }
 
 static void put_fault(FILE *out, const verdict *v, bool tied, const char *reference) {
-    if (tied) {
-        fputs("<b>The players differ, and neither side is a majority.</b> ", out);
-    } else if (v->diverged == SIDE_UNKNOWN) {
+    if (tied || v->diverged == SIDE_UNKNOWN) {
         fputs("<b>It is not known which side went wrong.</b> ", out);
     } else {
         fprintf(out, "<b>The %s went wrong.</b> ",

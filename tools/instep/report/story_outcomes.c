@@ -33,10 +33,6 @@ static outcome outcome_in_log(const story *s, uint32_t seat, const seat_marks *m
         result.kind = OUTCOME_CUT_OFF;
         snprintf(result.words, sizeof result.words, "away from tick %" PRIu64 " to the end",
                  marks->last_change->tick);
-    } else if (s->log.timeline.first_tie) {
-        result.kind = OUTCOME_UNKNOWN;
-        snprintf(result.words, sizeof result.words, "played; the players differ at tick %" PRIu64,
-                 s->log.timeline.first_tie->tick);
     } else if (own) {
         result = (outcome){OUTCOME_IN_SYNC, "in sync to the end of this log"};
     } else if (header->author == LOG_BY_CLIENT) {
@@ -113,7 +109,13 @@ static match_verdict verdict_of_launch(const story *s, const uint32_t counts[OUT
     return verdict;
 }
 
+// Whether an outcome only says that a player's world was right or wrong, which a tie leaves open.
+static bool takes_a_side(outcome_kind kind) {
+    return kind == OUTCOME_IN_SYNC || kind == OUTCOME_ELSEWHERE || kind == OUTCOME_DESYNCED;
+}
+
 void story_find_outcomes(story *s) {
+    const log_mark *tie = s->log.timeline.first_tie;
     seat_marks *marks = or_out_of_memory(calloc(INSTEP_MAX_SEATS, sizeof *marks));
     if (s->log.timeline.count > 0) {
         collect_marks(&s->log.timeline, marks);
@@ -131,6 +133,11 @@ void story_find_outcomes(story *s) {
         }
         p->outcome = launched ? outcome_of(&s->results, seat, p->local)
                               : outcome_in_log(s, seat, &marks[seat]);
+        if (tie && !marks[seat].first_desync && takes_a_side(p->outcome.kind)) {
+            p->outcome.kind = OUTCOME_UNKNOWN;
+            snprintf(p->outcome.words, sizeof p->outcome.words,
+                     "played; the players differ at tick %" PRIu64, tie->tick);
+        }
         if (p->rejoined && !s->results.seats[seat].has_failed_step) {
             const size_t used = strlen(p->outcome.words);
             snprintf(p->outcome.words + used, sizeof p->outcome.words - used, ", after rejoining");
@@ -153,5 +160,6 @@ void story_find_outcomes(story *s) {
     if (launched && outcome_of_server(&s->results).kind > s->worst) {
         s->worst = outcome_of_server(&s->results).kind;
     }
-    s->verdict = launched ? verdict_of_launch(s, counts) : verdict_of_log(s, counts);
+    s->verdict = launched && (!tie || s->launch_table) ? verdict_of_launch(s, counts)
+                                                       : verdict_of_log(s, counts);
 }
