@@ -117,10 +117,14 @@ has_run() {
         [[ $(json seen.json x 0) =~ [1-9] ]]
 }
 
-test_the_readmes_game_is_played_and_replayed_without_a_library() {
+build_the_readmes_game() {
     # shellcheck disable=SC2016 # the backquotes are Markdown's
     sed -n '/^```c$/,/^```$/{/^```/!p}' "$here/../../README.md" >race.c
     cc -Wall -Werror -shared -fPIC -Wl,--no-undefined -I"$here/../../shared/include" race.c -o race.so
+}
+
+test_the_readmes_game_is_played_and_replayed() {
+    build_the_readmes_game
     open_display
     serve --players 1 --game ./race.so
     start pilot instep-client "$address" --game ./race.so --name pilot --fps 20 --window 480x360 \
@@ -137,6 +141,15 @@ test_the_readmes_game_is_played_and_replayed_without_a_library() {
     has replay.png PNG
     signal display TERM
     finish display 0
+}
+
+test_the_readmes_game_has_a_picture_in_a_report() {
+    build_the_readmes_game
+    run 1 instep launch --game ./race.so --headless --players 2 --seconds 1 --out out \
+        --player '1:--corrupt x[1]@20'
+    run 0 instep report out --game ./race.so --output report.html
+    has report.html "world beside the client"
+    lacks report.html 'No picture'
 }
 
 run_test

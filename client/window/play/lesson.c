@@ -46,9 +46,11 @@ static const char *legend_of(const play_window *p) {
     if (!p->server.client) {
         return "";
     }
-    return instep_client_get_info(p->server.client)->phase == INSTEP_PHASE_FAILED
-               ? "No outlines: cannot watch the server"
-               : "Outlines show the server's world";
+    if (instep_client_get_info(p->server.client)->phase == INSTEP_PHASE_FAILED) {
+        return "No outlines: cannot watch the server";
+    }
+    return p->status->relayed ? "Outlines show the agreed world"
+                              : "Outlines show the server's world";
 }
 
 box draw_lesson_heading(canvas *c, box *area, play_window *p) {

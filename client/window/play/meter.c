@@ -67,8 +67,11 @@ verdict meter_verdict(const client_meter *m, const instep_client_info *status) {
     if (status->reconnecting) {
         return (verdict){"no word from the server", "", COLOUR_WARN};
     }
+    if (!status->in_sync && status->relayed) {
+        return (verdict){"out of sync", "the players differ", COLOUR_BAD};
+    }
     if (!status->in_sync) {
-        return (verdict){"out of sync", "not the others' world", COLOUR_BAD};
+        return (verdict){"out of sync", "not the server's world", COLOUR_BAD};
     }
     if (!behind && !slow) {
         return (verdict){"in time and in sync", "", COLOUR_GOOD};

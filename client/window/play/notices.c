@@ -28,7 +28,11 @@ void draw_desync_banner(canvas *c, box *area, const play_window *p) {
         }
         return;
     }
-    const char *outcome = "; fetching the agreed state";
+    // Under a relay only the event can say whether there was a majority, and so a repair to come.
+    const bool relayed = p->status->relayed;
+    char finding[48];
+    snprintf(finding, sizeof finding, "Desync at tick %" PRIu64, p->desync_tick);
+    const char *outcome = relayed ? "" : "; fetching the server's state";
     if (repaired) {
         outcome = ", now repaired";
     } else if (p->rules && !p->rules->can_save) {
@@ -36,9 +40,9 @@ void draw_desync_banner(canvas *c, box *area, const play_window *p) {
     } else if (p->status->loop != INSTEP_LOOP_FIXED) {
         outcome = "; this loop plays on adrift";
     }
-    draw_banner(c, area, repaired ? COLOUR_WARN : COLOUR_BAD,
-                "Desync at tick %" PRIu64 "%s.\n%s%s%s", p->desync_tick, outcome, p->desync_text,
-                p->desync_path[0] ? "\nSend this file to the game's author: " : "", p->desync_path);
+    draw_banner(c, area, repaired ? COLOUR_WARN : COLOUR_BAD, "%s%s.%s%s",
+                relayed && !repaired ? p->desync_text : finding, outcome,
+                p->desync_path[0] ? " Send this file to the game's author:\n" : "", p->desync_path);
 }
 
 void draw_missing_functions(canvas *c, box *area, const play_window *p) {

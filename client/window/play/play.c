@@ -91,6 +91,7 @@ static void show_event(play_window *p, const instep_event *event) {
         p->desync_news_us = p->now_us;
         p->desync_path[0] = '\0';
         snprintf(p->desync_text, sizeof p->desync_text, "%s", event->text);
+        p->desync_text[0] = (char)SDL_toupper(p->desync_text[0]);
         return;
     case INSTEP_EVENT_DESYNC_SAVED:
         p->desync_news_us = p->now_us;
@@ -162,7 +163,7 @@ static void draw_world(play_window *p, canvas *c, const scene *s) {
     if (!game_view_paints(&p->game_view)) {
         char title[128];
         snprintf(title, sizeof title, "%s, live%s", p->rules->identity.name,
-                 p->rules->can_save ? "" : ". It has no `save`, so there are no fields to list.");
+                 p->rules->can_save ? "" : ". Listing fields needs `save`.");
         draw_field_table(
             c, s->area, &p->game_view.table,
             &(field_table_content){title, p->rules->state, buffer_span(&p->encoded), NULL});
