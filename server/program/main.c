@@ -35,10 +35,12 @@ static void parse(host *h, int argc, char **argv) {
         .hints = (const option_hint[]){{"password", PASSWORD_ADVICE}, {NULL, NULL}},
         .about = "Hosts one match. It starts when --players have joined, or on Enter; Ctrl-C or\n"
                  "SIGTERM ends it on an agreed tick. To ask for a password, set INSTEP_PASSWORD.",
-        .examples = "  instep-server                                 two players on this machine\n"
-                    "  instep-server --bind 0.0.0.0 --players 4      four, from anywhere\n"
-                    "  instep-server --game archers --set units=20000 --tick-rate 20\n"
-                    "  instep-server --game ./pong.so --seconds 60 --json\n"};
+        .examples =
+            "  instep-server                                 two players on this machine\n"
+            "  instep-server --bind 0.0.0.0 --players 4      four, from anywhere\n"
+            "  instep-server --game archers --set units=20000 --tick-rate 20\n"
+            "  instep-server --game ./pong.so --seconds 60 --json\n"
+            "  instep-server --relay --bind 0.0.0.0          any game that its players have\n"};
     server_options *server = &h->options;
     options_text(
         &parser, "bind", "ADDRESS", &server->bind,
@@ -73,8 +75,9 @@ static void announce(const host *h) {
     if (folder) {
         report_line("logs: %s", folder);
     }
-    report_line("%s at %u Hz: waiting for %u player%s%s", config->game->name, config->tick_rate,
-                config->players, config->players == 1 ? "" : "s",
+    report_line("%s at %u Hz: waiting for %u player%s%s",
+                config->relay ? "a relay" : config->game->name, config->tick_rate, config->players,
+                config->players == 1 ? "" : "s",
                 is_terminal(stdin) ? "; Enter starts with fewer" : "");
 }
 
@@ -155,13 +158,18 @@ static void serve(host *h) {
     }
 }
 
+// A relay has none until its players have told it one.
+static bool has_hash(const host *h, const instep_server_info *info) {
+    return !h->options.config.relay || info->checked_tick > 0 || info->hash != 0;
+}
+
 static cJSON *summarise(host *h, const instep_server_info *info) {
     cJSON *summary = or_out_of_memory(cJSON_CreateObject());
-    json_add_count(summary, "final_tick", info->tick);
-    json_add_hash(summary, "final_hash", info->hash);
+    json_add_count(summary, "final_tick", info->checked_tick);
+    json_add_hash_if(summary, "final_hash", has_hash(h, info), info->hash);
     json_add_count(summary, "desyncs", info->desyncs);
     cJSON_AddItemToObject(summary, "players", player_list_take(&h->played));
-    json_add_text(summary, "game", h->options.config.game->name);
+    json_add_text(summary, "game", info->game_name[0] ? info->game_name : NULL);
     json_add_seed(summary, "seed", info->setup.seed);
     json_add_count(summary, "tick_rate", info->setup.tick_rate);
     json_add_measure(summary, "waited_ms", (double)info->waited_us / 1e3);
@@ -175,8 +183,8 @@ static cJSON *summarise(host *h, const instep_server_info *info) {
 static int close_match(host *h) {
     const instep_server_info info = *instep_server_get_info(h->server);
     player_list_sample(&h->played, &info, true);
-    instep_server_destroy(h->server);
     cJSON *summary = summarise(h, &info);
+    instep_server_destroy(h->server);
     output_summary(&h->folder, summary);
     if (h->json) {
         // Each player has had a line already, and log collectors cut long ones.
@@ -186,8 +194,10 @@ static int close_match(host *h) {
         json_print_line(line, stdout);
     } else {
         cJSON_Delete(summary);
-        report_line("final tick %" PRIu64 ", hash %016" PRIx64 ", desyncs %" PRIu64, info.tick,
-                    info.hash, info.desyncs);
+        if (has_hash(h, &info)) {
+            report_line("final tick %" PRIu64 ", hash %016" PRIx64 ", desyncs %" PRIu64,
+                        info.checked_tick, info.hash, info.desyncs);
+        }
     }
     if (info.phase == INSTEP_PHASE_FAILED) {
         const int exit_status = report_error(&info.error);
@@ -202,7 +212,8 @@ int main(int argc, char **argv) {
     static host h;
     parse(&h, argc, argv);
     instep_error error;
-    if (server_options_resolve(&h.options, &error)) {
+    if (h.options.config.relay ? server_options_resolve_relay(&h.options, &error)
+                               : server_options_resolve(&h.options, &error)) {
         return report_error(&error);
     }
     // The key may come from a pipe, so a signal must still be able to end the wait for it.

@@ -24,6 +24,7 @@ typedef struct game_settings {
     uint32_t given_count;
     instep_setting_value values[INSTEP_MAX_SETTINGS]; // for instep_server_config
     uint32_t count;
+    char kept_names[INSTEP_MAX_SETTINGS][INSTEP_MAX_NAME_BYTES + 1];
 } game_settings;
 
 // Declares --set, which fills in `given`.
@@ -33,5 +34,8 @@ void game_settings_add(options *parser, game_settings *settings);
 // Fails with INSTEP_ERROR_ARGUMENT, naming the game's settings or the range.
 instep_status game_settings_resolve(game_settings *settings, const instep_game *game,
                                     instep_error *error);
+
+// Fills in `values` with only what was given, for a game that is not known yet.
+instep_status game_settings_keep(game_settings *settings, instep_error *error);
 
 #endif

@@ -72,3 +72,36 @@ instep_status game_settings_resolve(game_settings *settings, const instep_game *
     }
     return status;
 }
+
+static instep_status keep_one(game_settings *settings, const char *text, instep_error *error) {
+    char key[INSTEP_MAX_NAME_BYTES + 1];
+    const char *value = value_split(text, '=', key, sizeof key);
+    if (!value || !key[0]) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT,
+                         "--set %.64s: a setting's name has from 1 to %u bytes", text,
+                         INSTEP_MAX_NAME_BYTES);
+    }
+    uint32_t index = 0;
+    while (index < settings->count && strcmp(settings->kept_names[index], key) != 0) {
+        index++;
+    }
+    if (index == INSTEP_MAX_SETTINGS) {
+        return error_set(error, INSTEP_ERROR_LIMIT, "--set %s: no game has more than %u settings",
+                         key, INSTEP_MAX_SETTINGS);
+    }
+    instep_error cause;
+    if (value_signed(value, INT64_MIN, INT64_MAX, &settings->values[index].value, &cause)) {
+        return error_set(error, cause.status, "--set %s: %s", key, cause.message);
+    }
+    settings->values[index].name = memcpy(settings->kept_names[index], key, strlen(key) + 1);
+    settings->count += index == settings->count;
+    return INSTEP_OK;
+}
+
+instep_status game_settings_keep(game_settings *settings, instep_error *error) {
+    instep_status status = INSTEP_OK;
+    for (uint32_t i = 0; status == INSTEP_OK && i < settings->given_count; i++) {
+        status = keep_one(settings, settings->given[i], error);
+    }
+    return status;
+}

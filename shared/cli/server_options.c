@@ -14,16 +14,16 @@
 void server_options_add(options *parser, server_options *server) {
     static const char *const late_words[] = {"proceed", "wait", NULL};
     instep_server_config *config = &server->config;
-    *server = (server_options){.bind = "127.0.0.1",
-                               .port = INSTEP_DEFAULT_PORT,
-                               .game_name = builtin_games[0]->name,
-                               .config = instep_server_config_default()};
+    *server = (server_options){
+        .bind = "127.0.0.1", .port = INSTEP_DEFAULT_PORT, .config = instep_server_config_default()};
     server->history_mib = (uint32_t)(config->history_bytes >> 20);
     server->seat_hold_us = config->seat_hold_s * (uint64_t)IN_SECONDS;
     server->load_timeout_us = config->load_timeout_s * IN_SECONDS;
 
     options_text(parser, "game", "NAME|PATH", &server->game_name,
                  "arena, archers or a game module (default arena)");
+    options_flag(parser, "relay", &config->relay,
+                 "the server has no game: the first player brings it, and hashes are compared");
     game_settings_add(parser, &server->settings);
     content_options_add(parser, &server->content,
                         "a file that must be the same for everyone; may be repeated");
@@ -60,20 +60,8 @@ static instep_status check_seats(const instep_server_config *config, instep_erro
     return INSTEP_OK;
 }
 
-instep_status server_options_resolve(server_options *server, instep_error *error) {
+static void fill_config(server_options *server) {
     instep_server_config *config = &server->config;
-    instep_status status = game_choose(server->game_name, &server->game, error);
-    config->game = server->game.game;
-    if (status == INSTEP_OK) {
-        status = game_settings_resolve(&server->settings, config->game, error);
-    }
-    if (status == INSTEP_OK) {
-        status = check_seats(config, error);
-    }
-    if (status != INSTEP_OK) {
-        game_release(&server->game);
-        return status;
-    }
     const uint64_t ticks = (server->duration_us * config->tick_rate + IN_SECONDS / 2) / IN_SECONDS;
     config->last_tick = server->duration_us > 0 && ticks == 0 ? 1 : ticks;
     config->settings = server->settings.values;
@@ -86,7 +74,38 @@ instep_status server_options_resolve(server_options *server, instep_error *error
     config->history_bytes = (size_t)min_u64((uint64_t)server->history_mib << 20, SIZE_MAX);
     config->players_may_pause = !server->no_pause;
     config->password = getenv(PASSWORD_VARIABLE);
+}
+
+instep_status server_options_resolve(server_options *server, instep_error *error) {
+    instep_server_config *config = &server->config;
+    if (!server->game_name) {
+        server->game_name = builtin_games[0]->name;
+    }
+    instep_status status = game_choose(server->game_name, &server->game, error);
+    config->game = server->game.game;
+    if (status == INSTEP_OK) {
+        status = game_settings_resolve(&server->settings, config->game, error);
+    }
+    if (status == INSTEP_OK) {
+        status = check_seats(config, error);
+    }
+    if (status != INSTEP_OK) {
+        game_release(&server->game);
+        return status;
+    }
+    fill_config(server);
     return INSTEP_OK;
+}
+
+instep_status server_options_resolve_relay(server_options *server, instep_error *error) {
+    if (server->game_name) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT,
+                         "a relay takes its game from the first player, so give --game to the "
+                         "players, or leave out --relay");
+    }
+    const instep_status status = game_settings_keep(&server->settings, error);
+    fill_config(server);
+    return status;
 }
 
 listening_address server_listening_address(const server_options *server, uint16_t port) {
@@ -106,9 +125,9 @@ static void print_join_command(const server_options *server, const char *address
     }
     command_line_add(&line, "instep-client");
     command_line_add(&line, "%s#%s", address, fingerprint);
-    if (server->game.module) {
+    if (server->game.module || server->config.relay) {
         command_line_add(&line, "--game");
-        command_line_add(&line, "%s", server->game_name);
+        command_line_add(&line, "%s", server->game_name ? server->game_name : "GAME");
     }
     content_options_repeat(&server->content, &line);
     command_line_print(&line, "to join: ", stdout);

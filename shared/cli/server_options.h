@@ -11,8 +11,8 @@
 typedef struct server_options {
     const char *bind;
     uint32_t port;
-    const char *key_path; // NULL for a key that lasts for one run
-    const char *game_name;
+    const char *key_path;  // NULL for a key that lasts for one run
+    const char *game_name; // NULL until server_options_resolve, unless it was given
     game_settings settings;
     content_options content;
     uint64_t duration_us; // 0 for no end
@@ -31,7 +31,11 @@ typedef struct server_options {
 void server_options_add(options *parser, server_options *server);
 
 // Loads the game and fills in the config. Release `game` afterwards, unless this fails.
+// With --relay, that is the players' game, which `instep launch` needs.
 instep_status server_options_resolve(server_options *server, instep_error *error);
+
+// The same for a relay itself, which has no game.
+instep_status server_options_resolve_relay(server_options *server, instep_error *error);
 
 typedef struct listening_address {
     char text[280];

@@ -28,7 +28,9 @@ static void forward_options(const launch_plan *p, uint32_t from, uint32_t to, co
     for (const option *item = p->parser.items + from; item < p->parser.items + to; item++) {
         const bool is_repeatable =
             strcmp(item->name, "set") == 0 || strcmp(item->name, "content") == 0;
-        if (item->given && !is_repeatable && strcmp(item->name, "net-seed") != 0) {
+        const bool is_withheld = strcmp(item->name, "net-seed") == 0 ||
+                                 (strcmp(item->name, "game") == 0 && p->server.config.relay);
+        if (item->given && !is_repeatable && !is_withheld) {
             command_line_add(line, "--%s%s%s", item->name, item->value_name ? "=" : "",
                              item->given);
         }
@@ -58,8 +60,12 @@ command_line server_arguments(const launch_plan *p, const char *folder) {
     command_line_add(&line, "--port=%u", server->port);
     command_line_add(&line, "--players=%u", server->config.players);
     forward_options(p, p->server_from, p->server_to, &line);
-    for (uint32_t i = 0; i < server->settings.given_count; i++) {
-        command_line_add(&line, "--set=%s", server->settings.given[i]);
+    // A relay knows a setting only by its exact name, which is not always what was typed.
+    for (uint32_t i = 0; i < server->settings.count; i++) {
+        const instep_setting_value *setting = &server->settings.values[i];
+        if (setting->value != server->config.game->settings[i].preset) {
+            command_line_add(&line, "--set=%s=%" PRId64, setting->name, setting->value);
+        }
     }
     content_options_repeat(&server->content, &line);
     command_line_add(&line, "--out=%s/server", folder);

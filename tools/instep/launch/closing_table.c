@@ -157,11 +157,18 @@ static void print_next_steps(const launch_plan *p, const launch_results *r, cons
         print_command(p, "To watch it:", "instep-client", "--replay", log, NULL);
         print_command(p, "To make a web page of what happened:", "instep", "report", folder, NULL);
     }
+    bool is_tie_shown = false;
     for (uint32_t seat = 0, shown = 0; seat < INSTEP_MAX_SEATS && shown < DESYNCS_EXPLAINED;
          seat++) {
         const participant *own = &r->seats[seat];
         const char *evidence = own->desync_log ? own->desync_log : own->server_desync_log;
-        if (evidence) {
+        if (evidence && r->tied && !own->desynced) {
+            if (!is_tie_shown) {
+                print_command(p, "To see how the players differed:", "instep", "desync", evidence,
+                              NULL);
+            }
+            is_tie_shown = true;
+        } else if (evidence) {
             char lead[64];
             snprintf(lead, sizeof lead, "To explain seat %u's desync:", seat);
             print_command(p, lead, "instep", "desync", evidence, NULL);

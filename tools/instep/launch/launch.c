@@ -38,8 +38,9 @@ static void open_folder(output_folder *folder, const char *chosen) {
 
 static void announce(const launch_plan *p, const output_folder *folder) {
     const instep_server_config *config = &p->server.config;
-    report_line("%s at %u Hz, %u player%s; link: %s", config->game->name, config->tick_rate,
-                config->players, config->players == 1 ? "" : "s", link_describe(&p->link).text);
+    report_line("%s at %u Hz, %u player%s%s; link: %s", config->game->name, config->tick_rate,
+                config->players, config->players == 1 ? "" : "s",
+                config->relay ? ", through a relay" : "", link_describe(&p->link).text);
     if (folder->usable) {
         report_line("logs: %s", folder->path.text);
     }
@@ -78,6 +79,7 @@ static int launch(const launch_plan *p, launch_results *results, int argc, char 
     // If we waited for our reader, we would neither read our processes nor heed a signal.
     printing_start_queue(warn_of_lost_lines);
     announce(p, &folder);
+    results->relayed = p->server.config.relay;
     char *command_text = record_command(p, argc, argv);
     if (folder.usable) {
         record_save(folder.path.text, command_text, (span){0});

@@ -51,10 +51,12 @@ static outcome unreported(const participant *player, bool local) {
     return make_outcome(OUTCOME_UNKNOWN, "no report");
 }
 
-static outcome desynced(const participant *player, bool agrees, bool early) {
-    const uint64_t count = json_count(player->summary, "desyncs");
-    const uint64_t tick =
-        count > 0 ? json_count(player->summary, "first_desync_tick") : player->desync_tick;
+static outcome desynced(const launch_results *r, const participant *player, bool agrees,
+                        bool early) {
+    // A player's own count includes ties, which are nobody's fault.
+    const uint64_t count = r->tied ? player->times_named : json_count(player->summary, "desyncs");
+    const uint64_t tick = count > 0 && !r->tied ? json_count(player->summary, "first_desync_tick")
+                                                : player->desync_tick;
     // The end of a log is replayed from the server's frames, so it cannot show a repair.
     if (!cJSON_HasObjectItem(player->summary, "desyncs")) {
         return make_outcome(OUTCOME_DESYNCED, "desynced at tick %" PRIu64, tick);
@@ -67,7 +69,18 @@ static outcome desynced(const participant *player, bool agrees, bool early) {
     return make_outcome(repaired ? OUTCOME_REPAIRED : OUTCOME_DESYNCED,
                         "desynced at tick %" PRIu64 "%s, %s%s", tick, again,
                         repaired ? "repaired" : "not repaired",
-                        repaired && early ? "; stopped before the end" : "");
+                        early ? "; stopped before the end" : "");
+}
+
+// Whether a player who was never outvoted may have been on either side of a tie.
+static bool was_in_a_tie(const launch_results *r, const participant *player, bool local) {
+    if (!r->tied || player->desynced) {
+        return false;
+    }
+    if (cJSON_HasObjectItem(player->summary, "desyncs")) {
+        return json_count(player->summary, "desyncs") > 0;
+    }
+    return !local || json_count(player->summary, "final_tick") >= r->tie_tick;
 }
 
 // For a player who stayed in sync but did not reach the server's last tick.
@@ -97,6 +110,10 @@ static outcome classify(const launch_results *r, uint32_t seat, bool local) {
     if (!r->started) {
         return make_outcome(OUTCOME_ABSENT, "never played");
     }
+    if (was_in_a_tie(r, player, local)) {
+        return make_outcome(OUTCOME_TIED, "in a tie from tick %" PRIu64 "%s", r->tie_tick,
+                            json_flag(player->summary, "in_sync") ? "; in sync at the end" : "");
+    }
     if (!hash) {
         return unreported(player, local);
     }
@@ -105,7 +122,7 @@ static outcome classify(const launch_results *r, uint32_t seat, bool local) {
     const uint64_t tick_rate = json_count(server, "tick_rate");
     const bool agrees = tick == last_tick && texts_match(hash, json_text(server, "final_hash"));
     if (player->desynced || json_count(player->summary, "desyncs") > 0) {
-        return desynced(player, agrees, tick < last_tick);
+        return desynced(r, player, agrees, tick < last_tick);
     }
     if (!server) {
         return make_outcome(OUTCOME_SERVER_LOST, "in sync until the server was lost");
@@ -113,8 +130,13 @@ static outcome classify(const launch_results *r, uint32_t seat, bool local) {
     if (tick < last_tick) {
         return stopped_short(player, last_tick, tick_rate);
     }
+    if (r->relayed && (tick > last_tick || !json_text(server, "final_hash"))) {
+        return make_outcome(OUTCOME_LEFT, "in sync until tick %" PRIu64 ", the last compared",
+                            last_tick);
+    }
     if (!agrees) {
-        return make_outcome(OUTCOME_DESYNCED, "ended on another hash than the server's");
+        return make_outcome(OUTCOME_DESYNCED, "ended on another hash than the %s",
+                            r->relayed ? "others" : "server's");
     }
     // No link's delay accounts for more than this.
     const uint64_t behind = json_count(player->summary, "behind_ticks");
@@ -145,8 +167,9 @@ outcome outcome_of_server(const launch_results *r) {
     if (!r->server.summary) {
         return unreported(&r->server, true);
     }
-    return json_text(r->server.summary, "error") ? make_outcome(OUTCOME_CUT_OFF, "failed")
-                                                 : make_outcome(OUTCOME_IN_SYNC, "the referee");
+    return json_text(r->server.summary, "error")
+               ? make_outcome(OUTCOME_CUT_OFF, "failed")
+               : make_outcome(OUTCOME_IN_SYNC, r->relayed ? "the relay" : "the referee");
 }
 
 const char *outcome_kind_words(outcome_kind kind) {
@@ -162,6 +185,7 @@ const char *outcome_kind_words(outcome_kind kind) {
                                                      [OUTCOME_FAILED] = "failed in `step`",
                                                      [OUTCOME_HUNG] = "not responding",
                                                      [OUTCOME_UNKNOWN] = "without report",
+                                                     [OUTCOME_TIED] = "in a tie",
                                                      [OUTCOME_REPAIRED] = "desynced and repaired",
                                                      [OUTCOME_DESYNCED] = "desynced"};
     return words[kind];
@@ -234,9 +258,17 @@ match_verdict match_verdict_of(const launch_results *r, const uint32_t counts[OU
     } else if (failed != INSTEP_NO_SEAT) {
         snprintf(verdict.words, sizeof verdict.words, "%s, in seat %u's client; %s",
                  failed_step_words(&r->seats[failed].failed_step).text, failed, list);
-    } else if (counts[OUTCOME_IN_SYNC] == players) {
+    } else if (r->tied) {
         snprintf(verdict.words, sizeof verdict.words,
-                 "in sync; every player ended on the server's hash");
+                 "the players differed from tick %" PRIu64
+                 ", with no majority to say who was right; %s",
+                 r->tie_tick, list);
+    } else if (counts[OUTCOME_IN_SYNC] == players) {
+        snprintf(verdict.words, sizeof verdict.words, "%s",
+                 !r->relayed ? "in sync; every player ended on the server's hash"
+                 : players > 1
+                     ? "in sync; every player ended on the same hash"
+                     : "nobody desynced, but a relay has nothing to compare a lone player with");
     } else {
         snprintf(verdict.words, sizeof verdict.words, "%s%s",
                  sound == players ? "nobody desynced; " : "", list);

@@ -17,6 +17,7 @@ typedef enum outcome_kind {
     OUTCOME_DIED,
     OUTCOME_UNKNOWN, // no report
     OUTCOME_FAILED,  // in the game's `step`
+    OUTCOME_TIED,    // a relay's players differed, and nobody was outvoted
     OUTCOME_REPAIRED,
     OUTCOME_DESYNCED,
     OUTCOME_KINDS

@@ -5,6 +5,8 @@
 
 #include "cli/client_options.h"
 #include "cli/link_options.h"
+#include "cli/report.h"
+#include "sim/rules.h"
 #include "tools/instep/launch/arguments.h"
 
 enum {
@@ -216,13 +218,21 @@ static instep_status check_seat(launch_plan *p, uint32_t seat, instep_error *err
     return status;
 }
 
+static bool needs_a_process_each(const instep_game *game) {
+    rules *r = or_out_of_memory(rules_create(game, NULL));
+    const bool needs = r->game.single_world;
+    rules_destroy(r);
+    return needs;
+}
+
 static instep_status plan_seats(launch_plan *p, instep_error *error) {
+    const bool may_share = !p->client && !needs_a_process_each(p->server.config.game);
     for (uint32_t seat = 0; seat < p->local; seat++) {
         const bool window = seat < p->windows;
         p->seats[seat] =
             (seat_plan){.window = window,
                         .bot = seat != 0 || !window,
-                        .shareable = !p->client && !window && !(p->lesson && seat < LESSON_SEATS),
+                        .shareable = may_share && !window && !(p->lesson && seat < LESSON_SEATS),
                         .link = p->link,
                         .impaired = p->impaired};
     }

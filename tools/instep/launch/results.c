@@ -82,6 +82,12 @@ void results_note_server(launch_results *r, const cJSON *line) {
         r->started = true;
         r->started_us = instep_now_us();
     }
+    // A spectator's desync has no seat either, but it has a name.
+    if (!r->tied && json_is_event(line, INSTEP_EVENT_DESYNC) && !json_text(line, "name") &&
+        cJSON_IsNull(cJSON_GetObjectItem(line, "seat"))) {
+        r->tied = true;
+        r->tie_tick = json_count(line, "tick");
+    }
     const uint64_t seat = json_count(line, "seat");
     if (!cJSON_IsNumber(cJSON_GetObjectItem(line, "seat")) || seat >= INSTEP_MAX_SEATS) {
         return;
@@ -89,7 +95,7 @@ void results_note_server(launch_results *r, const cJSON *line) {
     participant *about = &r->seats[seat];
     about->joined = about->joined || json_is_event(line, INSTEP_EVENT_JOINED);
     keep_first_path(&about->server_desync_log, line);
-    if (!about->desynced && json_is_event(line, INSTEP_EVENT_DESYNC)) {
+    if (json_is_event(line, INSTEP_EVENT_DESYNC) && about->times_named++ == 0) {
         about->desynced = true;
         about->desync_tick = json_count(line, "tick");
     }

@@ -30,7 +30,7 @@ typedef struct participant {
     char *advice[ADVICE_LINES]; // the commands that it gave for repeating that step, or NULL
     // Of a seat, as the server saw it.
     bool joined, desynced;
-    uint64_t desync_tick;
+    uint64_t desync_tick, times_named;
     char *server_desync_log;
     cJSON *server_entry; // its last player among the `players` of the server's summary, or NULL
 } participant;
@@ -40,6 +40,9 @@ typedef struct launch_results {
     bool started;        // whether the match began
     uint64_t started_us; // and when we heard so
     file_path match_log; // the server's, or ""
+    bool relayed;
+    bool tied; // the relay found that the players differ, with no majority, from `tie_tick`
+    uint64_t tie_tick;
     participant server;
     participant seats[INSTEP_MAX_SEATS];
 } launch_results;
