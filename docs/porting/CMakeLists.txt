@@ -6,6 +6,8 @@ find_package(SDL2 REQUIRED)
 
 # Floats need this on every file that the rules use, in the module and in the program alike.
 add_compile_options(-ffp-contract=off)
+# With this, synctest and `instep desync` name variables and source lines.
+add_compile_options(-g)
 
 add_library(orchard MODULE orchard.c rules.c)
 target_link_libraries(orchard PRIVATE instep::game m)

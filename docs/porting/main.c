@@ -1,9 +1,14 @@
 // Orchard's window and main loop.
+//
+//     orchard-client [ADDRESS]               joins a match
+//     orchard-client --host PORT [--public]  hosts one and plays in it; port 0 takes a free one
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include <SDL.h>
-#include <instep/client.h>
+#include <instep/instep.h>
 
 #include "orchard.h"
 
@@ -42,7 +47,8 @@ static bool quit_was_asked(void) {
     return asked;
 }
 
-static int play(SDL_Renderer *screen, const char *address) {
+// `relay` is NULL unless we are the host.
+static int play(SDL_Renderer *screen, const char *address, instep_server *relay) {
     instep_error error;
     instep_client_config config = instep_client_config_default();
     config.game = &orchard_rules;
@@ -56,6 +62,9 @@ static int play(SDL_Renderer *screen, const char *address) {
     }
     const instep_client_info *info = instep_client_get_info(client);
     while (!instep_phase_is_over(info->phase)) {
+        if (relay) {
+            instep_server_update(relay, instep_now_us());
+        }
         if (quit_was_asked()) {
             instep_client_leave(client);
         }
@@ -77,6 +86,50 @@ static int play(SDL_Renderer *screen, const char *address) {
     return status;
 }
 
+// A relay makes no world, so only our own client steps the game in this process.
+static int host(SDL_Renderer *screen, uint16_t port, const char *bind) {
+    instep_error error;
+    instep_server_config config = instep_server_config_default();
+    config.relay = true;
+    config.transport = instep_enet_listen(bind, &port, 2 + config.max_spectators, &error);
+    instep_server *relay = config.transport ? instep_server_create(&config, &error) : NULL;
+    if (!relay) {
+        fprintf(stderr, "orchard: %s\n", error.message);
+        instep_transport_destroy(config.transport);
+        return 3;
+    }
+    printf("listening on %s:%u\n", bind, (unsigned)port);
+    fflush(stdout);
+
+    char address[32];
+    snprintf(address, sizeof address, "127.0.0.1:%u", (unsigned)port);
+    const int status = play(screen, address, relay);
+
+    instep_server_stop(relay);
+    while (!instep_phase_is_over(instep_server_get_info(relay)->phase)) {
+        instep_transport_wait(config.transport, instep_server_update(relay, instep_now_us()));
+    }
+    instep_server_destroy(relay);
+    instep_transport_destroy(config.transport);
+    return status;
+}
+
+static int join_or_host(SDL_Renderer *screen, int argc, char **argv) {
+    if (argc == 1 || (argc == 2 && argv[1][0] != '-')) {
+        return play(screen, argc == 2 ? argv[1] : "127.0.0.1", NULL);
+    }
+    const bool is_public = argc == 4 && strcmp(argv[3], "--public") == 0;
+    if (strcmp(argv[1], "--host") == 0 && (argc == 3 || is_public)) {
+        char *end = NULL;
+        const long port = strtol(argv[2], &end, 10);
+        if (end != argv[2] && *end == '\0' && port >= 0 && port <= UINT16_MAX) {
+            return host(screen, (uint16_t)port, is_public ? "0.0.0.0" : "127.0.0.1");
+        }
+    }
+    fputs("usage: orchard-client [ADDRESS | --host PORT [--public]]\n", stderr);
+    return 2;
+}
+
 int main(int argc, char **argv) {
     SDL_Window *window = NULL;
     SDL_Renderer *screen = NULL;
@@ -84,7 +137,7 @@ int main(int argc, char **argv) {
         fprintf(stderr, "orchard: %s\n", SDL_GetError());
         return 2;
     }
-    const int status = play(screen, argc > 1 ? argv[1] : "127.0.0.1");
+    const int status = join_or_host(screen, argc, argv);
     SDL_DestroyRenderer(screen);
     SDL_Quit();
     return status;

@@ -5,23 +5,22 @@
 
 #include <instep/fixed.h>
 
-orchard *orchard_new(unsigned seed) {
-    orchard *game = calloc(1, sizeof *game);
-    if (game) {
-        game->baskets[0] = 200;
-        game->baskets[1] = 400;
-        game->rng = instep_rng_seed(seed);
-    }
-    return game;
+void orchard_start(orchard *game, unsigned seed) {
+    game->apples = NULL;
+    game->baskets[0] = 200;
+    game->baskets[1] = 400;
+    game->scores[0] = game->scores[1] = 0;
+    game->rng = instep_rng_seed(seed);
+    game->wind_phase = 0;
+    game->next_drop = 0;
 }
 
-void orchard_free(orchard *game) {
+void orchard_free_apples(orchard *game) {
     while (game->apples) {
         apple *first = game->apples;
         game->apples = first->next;
         free(first);
     }
-    free(game);
 }
 
 static float random_between(orchard *game, int low, int high) {

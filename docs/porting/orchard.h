@@ -27,9 +27,8 @@ typedef struct orchard {
     float next_drop;
 } orchard;
 
-// Returns NULL if out of memory.
-orchard *orchard_new(unsigned seed);
-void orchard_free(orchard *game);
+void orchard_start(orchard *game, unsigned seed);
+void orchard_free_apples(orchard *game);
 
 // Each basket moves left for a negative number and right for a positive one.
 void orchard_update(orchard *game, const int moves[2], float dt);
