@@ -81,6 +81,17 @@ static bool record_stretch(reference_run *r) {
     return !r->stretch.failed || harness_succeeded(h, error_no_memory(&h->finding.error));
 }
 
+// A timer that `create` does not reset is back at its start after a round number of ticks, where a
+// second match would not notice it.
+static bool play_to_uneven_tick(reference_run *r) {
+    for (uint64_t tick = r->last_tick; tick % 2 == 0 || tick % 3 == 0 || tick % 5 == 0; tick++) {
+        if (!record_tick(r)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool play(harness *h, uint64_t last_tick, bool writes, buffer *first_stretch) {
     reference_run r = {h, last_tick, .players = players_create(h->rules, &h->job.setup)};
     bool going = harness_new_world(h) && look(&r);
@@ -91,6 +102,9 @@ static bool play(harness *h, uint64_t last_tick, bool writes, buffer *first_stre
             *first_stretch = r.stretch;
             r.stretch = (buffer){0};
         }
+    }
+    if (going && check_is_in(h->job.checks, CHECK_SECOND_MATCH)) {
+        going = play_to_uneven_tick(&r);
     }
     players_destroy(r.players);
     buffer_free(&r.stretch);

@@ -5,8 +5,8 @@
 
 #include "tools/instep/synctest/harness.h"
 
-// Leaves its result in h->finding. If the job has the check for it, the first stretch is then
-// played again as the process's second match.
+// Leaves its result in h->finding. If the job has the check for it, the match runs on for up to
+// five ticks, and its first stretch is then played again as the process's second match.
 void reference_run_record(harness *h);
 
 // Plays the same match up to `last_tick`, but keeps only its first stretch, and only in memory.
