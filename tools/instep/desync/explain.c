@@ -125,7 +125,7 @@ static void print_others(const inquiry *q) {
     for (size_t i = 0; i < log->timeline.count; i++) {
         const log_mark *mark = &log->timeline.marks[i];
         if (mark->kind != INSTEP_EVENT_DESYNC ||
-            (mark->tick == q->record.tick && mark->seat == q->record.seat) ||
+            (mark->tick == q->record.tick && (mark->tied || mark->seat == q->record.seat)) ||
             ++count > MAX_OTHERS_SHOWN) {
             continue;
         }
