@@ -132,6 +132,7 @@ hosts_and_plays() {
     export SDL_VIDEODRIVER=dummy
     start host "build/step-$1-client" --host 0
     address=$(address_of host)
+    [[ $address == 127.0.0.1:* ]] || fail "the host listens on '$address'"
     join guest --game "build/step-$1.so" --bot --net wifi
     await_play guest
     await_play guest
@@ -153,7 +154,7 @@ test_a_host_in_globals_predicts_once_it_can_save() {
 test_its_client_refuses_bad_arguments() {
     export SDL_VIDEODRIVER=dummy
     local arguments
-    for arguments in --host '--host 65536' '--host 7x' '--host 0 --open' 'one two'; do
+    for arguments in --host '--host 65536' '--host 7x' '--host 0 --open' --public; do
         # shellcheck disable=SC2086
         refused 2 '^usage' build/orchard-client $arguments
     done
