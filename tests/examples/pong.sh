@@ -116,7 +116,7 @@ test_bad_modules_are_refused_with_the_reason() {
     build_variant '/^INSTEP_MODULE/d'
     all_refuse 'no entry point'
     build_variant 's/= INSTEP_GAME_API/& + 1/'
-    all_refuse 'built for game API 2'
+    all_refuse 'built for game API [0-9]+, but .* knows only up to'
     build_variant 's/INSTEP_TYPE(pong_keys)/INSTEP_TYPE(odd)/
         /^const instep_game/i typedef struct odd { int16_t up; } odd;\
 #define ODD(FIELD, ARRAY, LIST) FIELD(instep_bool, up)\
