@@ -1,6 +1,8 @@
 // Child processes and signals. Given an argument, this program plays the part of a child.
 #include "platform/posix.h"
 
+#include <sys/wait.h>
+
 #include <instep/system.h>
 
 #include "platform/os/child.h"
@@ -95,9 +97,24 @@ TEST(a_child_hears_a_nudge_once_and_stops_even_if_suspended) {
     child_nudge(c);
     assert_string_equal(await_line(c, CHILD_OUTPUT), "enter");
     kill((pid_t)child_id(c), SIGSTOP);
+    siginfo_t info;
+    assert_int_equal(waitid(P_PID, (id_t)child_id(c), &info, WSTOPPED | WNOWAIT), 0);
     child_terminate(c);
     assert_string_equal(await_line(c, CHILD_OUTPUT), "stopped");
     assert_int_equal(finish(c).status, 0);
+}
+
+TEST(a_child_that_is_running_is_not_told_to_continue) {
+    child *c = start_shell("trap 'echo continued' CONT; trap 'echo stopped' TERM;"
+                           "trap 'echo nudged; exit' USR1; echo ready;"
+                           "while :; do sleep 0.01; done",
+                           NULL);
+    assert_string_equal(await_line(c, CHILD_OUTPUT), "ready");
+    child_terminate(c);
+    assert_string_equal(await_line(c, CHILD_OUTPUT), "stopped");
+    child_nudge(c);
+    assert_string_equal(await_line(c, CHILD_OUTPUT), "nudged");
+    finish(c);
 }
 
 TEST(a_child_is_asked_to_stop_when_its_parent_is_killed) {
@@ -160,6 +177,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_program_that_cannot_run_is_an_error),
         cmocka_unit_test(a_child_has_its_own_group_and_can_be_killed),
         cmocka_unit_test(a_child_hears_a_nudge_once_and_stops_even_if_suspended),
+        cmocka_unit_test(a_child_that_is_running_is_not_told_to_continue),
         cmocka_unit_test(a_child_is_asked_to_stop_when_its_parent_is_killed),
         cmocka_unit_test(programs_are_found_on_the_path_and_beside_us),
         cmocka_unit_test(a_signal_that_comes_twice_at_once_is_one_request),

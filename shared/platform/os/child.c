@@ -239,9 +239,19 @@ void children_wait(child *const *children, size_t count, uint64_t timeout_us) {
     free(watched);
 }
 
+static bool is_stopped(const child *c) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)c->id, &info, WSTOPPED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0;
+}
+
 void child_terminate(child *c) {
-    if (!c->ended) {
-        kill(c->id, SIGTERM);
+    if (c->ended) {
+        return;
+    }
+    kill(c->id, SIGTERM);
+    // A needless SIGCONT can cancel the stop for which a tracer is waiting. LeakSanitizer is one,
+    // and would then keep the child from ever exiting.
+    if (is_stopped(c)) {
         kill(c->id, SIGCONT);
     }
 }
