@@ -9,7 +9,8 @@
 
 enum {
     WARM_UP_S = 3,
-    PLAY_S = 2,
+    PLAY_S = 5,
+    FULL_PLAY_S = 60, // with the most seats
     MOST_SEATS = 1000,
     READ_US = 2 * MS // how often a crowded server wakes to read its socket
 };
@@ -31,6 +32,7 @@ static void end_update(rig *r) {
 // Returns the server's time for a client-tick, in microseconds.
 static double measure(sheet *s, uint32_t seats) {
     const bool has_targets = seats == MOST_SEATS;
+    const uint32_t play_s = has_targets ? FULL_PLAY_S : PLAY_S;
     loopback sockets = {.clients = seats};
     rig_config config = rig_config_default(&workload_game, seats, 1);
     config.wires = loopback_wires(&sockets);
@@ -41,13 +43,13 @@ static double measure(sheet *s, uint32_t seats) {
     r->after_server_update = end_update;
     rig_run(r, SECONDS(WARM_UP_S));
     w.spent_us = 0;
-    const traffic_rate sent = match_measure_traffic(r, PLAY_S);
+    const traffic_rate sent = match_measure_traffic(r, play_s);
     bench_match_close(r);
     loopback_close(&sockets);
 
     char subject[32];
     snprintf(subject, sizeof subject, "%" PRIu32 " seats", seats);
-    const double core = (double)w.spent_us / PLAY_S / SECOND;
+    const double core = (double)w.spent_us / play_s / SECOND;
     const double client_tick_us = core * SECOND / WORKLOAD_RATE / seats;
     sheet_add(s, (row){subject, "of one core", "%", 0, figure_of(100 * core),
                        .target = {has_targets, 100}});
