@@ -50,7 +50,7 @@ static instep_status check_config(const instep_server_config *config, const inst
     if (!config->machine.entropy) {
         return error_set(error, INSTEP_ERROR_ARGUMENT, "the server's machine has no `entropy`");
     }
-    if (config->key && !secret_is_set(config->key, INSTEP_KEY_BYTES)) {
+    if (config->key && !secret_is_set(config->key, INSTEP_SERVER_KEY_BYTES)) {
         return error_set(error, INSTEP_ERROR_ARGUMENT,
                          "the server's key is all zeros, which anyone could guess");
     }

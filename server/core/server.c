@@ -46,7 +46,7 @@ static void refresh_info(instep_server *server) {
 
 static void make_keys(const instep_server_config *config, server_keys *keys) {
     noise_key secret;
-    _Static_assert(sizeof secret == INSTEP_KEY_BYTES, "the public size is the real one");
+    _Static_assert(sizeof secret == INSTEP_SERVER_KEY_BYTES, "the public size is the real one");
     if (config->key) {
         memcpy(&secret, config->key, sizeof secret);
     } else {

@@ -8,14 +8,14 @@
 #include "platform/os/files.h"
 
 enum {
-    KEY_DIGITS = 2 * INSTEP_KEY_BYTES
+    KEY_DIGITS = 2 * INSTEP_SERVER_KEY_BYTES
 };
 
 static instep_status make(const char *path, uint8_t *key, instep_error *error) {
     const instep_machine machine = instep_machine_default();
-    machine.entropy(machine.user, key, INSTEP_KEY_BYTES);
+    machine.entropy(machine.user, key, INSTEP_SERVER_KEY_BYTES);
     char line[KEY_DIGITS + 1];
-    sodium_bin2hex(line, sizeof line, key, INSTEP_KEY_BYTES);
+    sodium_bin2hex(line, sizeof line, key, INSTEP_SERVER_KEY_BYTES);
     line[KEY_DIGITS] = '\n';
     const instep_status status = file_write_private(path, line, sizeof line, error);
     sodium_memzero(line, sizeof line);
@@ -26,9 +26,9 @@ static instep_status make(const char *path, uint8_t *key, instep_error *error) {
 static bool parse(const char *text, size_t size, uint8_t *key) {
     const size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     size_t key_bytes = 0;
-    return sodium_hex2bin(key, INSTEP_KEY_BYTES, text + mark, size - mark, " \t\r\n", &key_bytes,
-                          NULL) == 0 &&
-           key_bytes == INSTEP_KEY_BYTES;
+    return sodium_hex2bin(key, INSTEP_SERVER_KEY_BYTES, text + mark, size - mark, " \t\r\n",
+                          &key_bytes, NULL) == 0 &&
+           key_bytes == INSTEP_SERVER_KEY_BYTES;
 }
 
 instep_status key_file_load(const char *path, uint8_t *key, instep_error *error) {
@@ -47,7 +47,7 @@ instep_status key_file_load(const char *path, uint8_t *key, instep_error *error)
                            "--key: %s is %s: a key is %d hexadecimal digits. Restore it, or name a "
                            "file that does not exist to get a new key and fingerprint",
                            path, size == 0 ? "empty" : "damaged or no key", KEY_DIGITS);
-    } else if (sodium_is_zero(key, INSTEP_KEY_BYTES)) {
+    } else if (sodium_is_zero(key, INSTEP_SERVER_KEY_BYTES)) {
         status = error_set(error, INSTEP_ERROR_FILE,
                            "--key: %s is all zeros, which anyone could guess. Name a file that "
                            "does not exist to get a new key",

@@ -4,8 +4,8 @@
 
 #include <instep/server.h>
 
-// Reads INSTEP_KEY_BYTES into `key`. A missing file is first made, with a new key, for only this
-// user to read. A file that is there is never changed. Fails with INSTEP_ERROR_FILE.
+// Reads INSTEP_SERVER_KEY_BYTES into `key`. A missing file is first made, with a new key, for only
+// this user to read. A file that is there is never changed. Fails with INSTEP_ERROR_FILE.
 instep_status key_file_load(const char *path, uint8_t *key, instep_error *error);
 
 #endif

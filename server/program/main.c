@@ -20,7 +20,7 @@ typedef struct host {
     const char *out;
     bool json, progress;
 
-    uint8_t key[INSTEP_KEY_BYTES];
+    uint8_t key[INSTEP_SERVER_KEY_BYTES];
     uint16_t port;
     instep_transport *transport;
     instep_server *server;

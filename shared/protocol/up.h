@@ -49,9 +49,10 @@ typedef struct up_desync {
 } up_desync;
 
 typedef enum snapshot_need {
-    NEED_SHORTCUT = 0, // the client's world is sound, but far behind
-    NEED_REPAIR = 1,
-    NEED_ANOTHER = 2 // the state that a relay passed on did not have the agreed hash
+    NEED_NOTHING = 0,
+    NEED_SHORTCUT = 1, // the client's world is sound, but far behind
+    NEED_REPAIR = 2,
+    NEED_ANOTHER = 3 // the state that a relay passed on did not have the agreed hash
 } snapshot_need;
 
 // Asks for a snapshot.

@@ -220,7 +220,7 @@ static void restart_server(rig *r, const uint8_t *key) {
 }
 
 TEST(a_restart_is_noticed_at_once_if_the_server_kept_its_key_and_named_in_the_end_if_not) {
-    static const uint8_t key[INSTEP_KEY_BYTES] = {1};
+    static const uint8_t key[INSTEP_SERVER_KEY_BYTES] = {1};
     for (int keeps = 0; keeps < 2; keeps++) {
         rig_config config = stage_config(1, 5);
         config.server.key = key;

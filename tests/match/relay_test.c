@@ -20,6 +20,30 @@ static rig_client *bring(rig *r, const instep_game *game) {
     return c;
 }
 
+// Takes the links of some clients away for a time.
+static void cut_off(rig *r, uint32_t first, uint32_t end, uint64_t duration_us) {
+    for (uint32_t i = first; i < end; i++) {
+        set_link(r->clients[i], dead_link());
+    }
+    rig_run(r, duration_us);
+    for (uint32_t i = first; i < end; i++) {
+        set_link(r->clients[i], rig_link("broadband"));
+    }
+}
+
+// For a match whose log may follow the wrong side of a tie.
+static void end_on_one_hash(rig *r) {
+    instep_server_stop(r->server);
+    assert_true(rig_run_to_end(r, SECONDS(3)));
+    for (uint32_t i = 0; i < r->client_count; i++) {
+        if (r->clients[i]->client) {
+            assert_true(status_of(r->clients[i])->in_sync);
+            assert_int_equal(status_of(r->clients[i])->hash, server_of(r)->hash);
+        }
+    }
+    rig_destroy(r);
+}
+
 TEST(it_takes_its_game_from_the_first_player_and_forgets_it_if_the_lobby_empties) {
     rig_config config = relay_config(2);
     config.server.settings = &(instep_setting_value){"ballast", 5};
@@ -91,13 +115,111 @@ TEST(a_tie_says_only_that_the_players_differ) {
     }
 }
 
-TEST(a_third_player_ends_a_tie) {
+TEST(a_newcomer_ends_a_tie_in_favour_of_whoever_was_right) {
+    for (uint32_t faulty = 0; faulty < 2; faulty++) {
+        rig *r = tally_start(tally_config(PLAIN, 2), "broadband");
+        copy_of(r->clients[faulty])->fault_tick = 200;
+        rig_run(r, SECONDS(25));
+        const rig_client *late = tally_join(r, "broadband", instep_client_config_default());
+        rig_run(r, SECONDS(10));
+        assert_int_equal(server_event(r, INSTEP_EVENT_DESYNC)->seat, INSTEP_NO_SEAT);
+        assert_int_equal(server_event(r, INSTEP_EVENT_DESYNC)->seat, faulty);
+        assert_int_equal(status_of(r->clients[faulty])->resyncs, 1);
+        assert_int_equal(status_of(r->clients[!faulty])->resyncs, 0);
+        assert_int_equal(status_of(late)->desyncs, 0);
+        end_on_one_hash(r);
+    }
+}
+
+TEST(a_tie_outlasts_an_outage_and_ends_with_a_departure) {
     rig *r = tally_start(tally_config(PLAIN, 2), "broadband");
-    copy_of(r->clients[1])->fault_tick = 200;
+    rig_client *faulty = r->clients[0], *honest = r->clients[1];
+    copy_of(faulty)->fault_tick = 200;
     rig_run(r, SECONDS(5));
-    tally_join(r, "broadband", instep_client_config_default());
+    cut_off(r, 0, 2, SECONDS(23));
     rig_run(r, SECONDS(10));
-    assert_int_equal(status_of(r->clients[1])->resyncs, 1);
+    assert_int_equal(status_of(faulty)->resyncs + status_of(honest)->resyncs, 0);
+    assert_false(status_of(honest)->in_sync);
+    instep_client_leave(faulty->client);
+    rig_run(r, SECONDS(30));
+    rig_kill(faulty);
+    assert_true(status_of(honest)->in_sync);
+
+    // The relay has had the faulty side's state, which must not be what the survivor comes back to.
+    instep_client_config config = instep_client_config_default();
+    config.token = status_of(honest)->token;
+    rig_kill(honest);
+    const rig_client *back = tally_join(r, "broadband", config);
+    rig_run(r, SECONDS(10));
+    assert_int_equal(status_of(back)->desyncs, 0);
+    end_on_one_hash(r);
+}
+
+TEST(a_joiner_is_not_judged_by_a_lone_player_whom_the_others_outvoted_later) {
+    rig *r = tally_start(tally_config(TALLY_HASH | RELAYED, 3), "broadband");
+    copy_of(r->clients[0])->fault_tick = 200;
+    cut_off(r, 1, 3, SECONDS(7));
+    rig_run(r, SECONDS(15));
+    assert_failed(r->clients[0], INSTEP_ERROR_DESYNC, "is final");
+    rig_kill(r->clients[0]);
+    instep_client_config config = instep_client_config_default();
+    config.spectate = true;
+    const rig_client *watcher = tally_join(r, "broadband", config);
+    rig_run(r, SECONDS(5));
+    assert_int_equal(status_of(watcher)->desyncs, 0);
+    end_on_one_hash(r);
+}
+
+TEST(one_client_that_cannot_load_keeps_no_other_from_a_state) {
+    rig *r = tally_start(tally_config(PLAIN | TALLY_HASH, 1), "broadband");
+    rig_run(r, SECONDS(10));
+    copy_of(tally_join(r, "broadband", instep_client_config_default()))->forgets = true;
+    rig_run(r, SECONDS(8));
+    instep_client_leave(r->clients[1]->client);
+    rig_run(r, SECOND);
+    rig_kill(r->clients[1]);
+    const rig_client *late = tally_join(r, "broadband", instep_client_config_default());
+    rig_run(r, SECONDS(2));
+    assert_in_range(copy_of(late)->steps, 1, 200);
+    tally_close(r);
+}
+
+static void pause_on_200(rig *r) {
+    if (server_of(r)->tick == 200) {
+        instep_server_pause(r->server, true);
+    }
+}
+
+TEST(checks_go_on_when_the_only_player_was_outvoted_or_gave_no_hashes) {
+    rig *r = tally_start(tally_config(PLAIN, 3), "broadband");
+    copy_of(r->clients[0])->fault_tick = 200;
+    r->after_server_update = pause_on_200;
+    rig_run(r, SECONDS(6));
+    for (uint32_t i = 1; i < 3; i++) {
+        instep_client_leave(r->clients[i]->client);
+        rig_run(r, SECOND);
+        rig_kill(r->clients[i]);
+    }
+    r->after_server_update = NULL;
+    instep_server_pause(r->server, false);
+    rig_run(r, SECONDS(5));
+    assert_near(server_of(r)->checked_tick, server_of(r)->tick, 20);
+
+    instep_client_set_loop(r->clients[0]->client, INSTEP_LOOP_DELTA);
+    rig_run(r, SECOND);
+    instep_client_set_loop(r->clients[0]->client, INSTEP_LOOP_FIXED);
+    rig_run(r, SECONDS(15));
+    tally_close(r);
+}
+
+TEST(a_desync_on_the_last_tick_is_saved_with_both_states) {
+    rig_config config = tally_config(PLAIN, 3);
+    config.server.last_tick = 200;
+    rig *r = tally_start(config, "mobile");
+    copy_of(r->clients[1])->fault_tick = 200;
+    assert_true(rig_run_to_end(r, SECONDS(10)));
+    assert_int_equal(desync_states(&r->server_logs, "desync-200-seat1"), 3);
+    assert_in_range(copy_of(r->clients[1])->steps, 200, 201);
     tally_close(r);
 }
 
@@ -251,7 +373,12 @@ int main(void) {
             it_takes_its_game_from_the_first_player_and_forgets_it_if_the_lobby_empties),
         cmocka_unit_test(it_ends_cleanly_without_ever_having_a_game_and_takes_none_of_its_own),
         cmocka_unit_test(a_tie_says_only_that_the_players_differ),
-        cmocka_unit_test(a_third_player_ends_a_tie),
+        cmocka_unit_test(a_newcomer_ends_a_tie_in_favour_of_whoever_was_right),
+        cmocka_unit_test(a_tie_outlasts_an_outage_and_ends_with_a_departure),
+        cmocka_unit_test(a_joiner_is_not_judged_by_a_lone_player_whom_the_others_outvoted_later),
+        cmocka_unit_test(one_client_that_cannot_load_keeps_no_other_from_a_state),
+        cmocka_unit_test(checks_go_on_when_the_only_player_was_outvoted_or_gave_no_hashes),
+        cmocka_unit_test(a_desync_on_the_last_tick_is_saved_with_both_states),
         cmocka_unit_test(spectators_have_no_vote),
         cmocka_unit_test(a_player_whose_hashes_come_late_is_still_found_out_and_delays_no_frame),
         cmocka_unit_test(a_donor_who_lies_is_passed_over),

@@ -14,7 +14,7 @@ static bool logs_hold(const memory_store *logs, const void *bytes, size_t size) 
 }
 
 TEST(a_capture_of_a_whole_match_holds_no_name_token_password_or_input) {
-    static const uint8_t key[INSTEP_KEY_BYTES] = "the key of this server";
+    static const uint8_t key[INSTEP_SERVER_KEY_BYTES] = "the key of this server";
     static ledger_command order = {.filler_count = 12, .filler = "secret order"};
     rig_config config = stage_config(2, 1);
     config.server.password = "open sesame";
@@ -206,7 +206,7 @@ TEST(a_pinned_client_finds_its_server_though_an_impostor_answers_first) {
 }
 
 TEST(a_key_fixes_the_fingerprint_and_a_seed_fixes_every_packet) {
-    static const uint8_t key[INSTEP_KEY_BYTES] = {1};
+    static const uint8_t key[INSTEP_SERVER_KEY_BYTES] = {1};
     overheard last[2];
     for (int i = 0; i < 2; i++) {
         rig_config config = stage_config(2, 7);
@@ -221,7 +221,7 @@ TEST(a_key_fixes_the_fingerprint_and_a_seed_fixes_every_packet) {
 }
 
 TEST(a_key_of_zeros_and_half_a_fingerprint_are_refused_by_name) {
-    static const uint8_t zeros[INSTEP_KEY_BYTES];
+    static const uint8_t zeros[INSTEP_SERVER_KEY_BYTES];
     rig_config config = stage_config(1, 8);
     rig *r = stage_open(config);
     instep_client_config client = instep_client_config_default();

@@ -129,6 +129,25 @@ TEST(a_late_joiner_plays_from_tick_0_with_progress_and_holds_nobody_up) {
     }
 }
 
+TEST(a_seat_is_away_until_its_owner_has_caught_up) {
+    rig *r = tally_start(tally_config(LEAST, 1), "lan");
+    rig_run(r, SECONDS(60));
+    instep_client_config config = instep_client_config_default();
+    config.token = status_of(r->clients[0])->token;
+    rig_kill(r->clients[0]);
+    rig_run(r, SECONDS(4));
+    rig_client *back = tally_join(r, "lan", config);
+    back->step_cost_us = 10000;
+    rig_run(r, SECONDS(5));
+    assert_int_equal(status_of(back)->phase, INSTEP_PHASE_LOADING);
+    assert_int_equal(server_of(r)->seats[0].status, INSTEP_SEAT_AWAY);
+    back->step_cost_us = 0;
+    back->before_update = NULL;
+    rig_run(r, SECONDS(2));
+    assert_int_equal(server_of(r)->seats[0].status, INSTEP_SEAT_PLAYING);
+    tally_close(r);
+}
+
 TEST(a_joiner_is_told_when_the_first_frames_are_no_longer_kept) {
     rig_config config = tally_config(LEAST, 1);
     config.server.history_bytes = 30000;
@@ -234,6 +253,7 @@ int main(void) {
         cmocka_unit_test(every_shape_comes_back_from_a_long_outage_with_each_command_once),
         cmocka_unit_test(a_desync_is_found_on_its_tick_and_repaired_if_the_game_can_load),
         cmocka_unit_test(a_late_joiner_plays_from_tick_0_with_progress_and_holds_nobody_up),
+        cmocka_unit_test(a_seat_is_away_until_its_owner_has_caught_up),
         cmocka_unit_test(a_joiner_is_told_when_the_first_frames_are_no_longer_kept),
         cmocka_unit_test(a_client_that_does_not_predict_saves_once_a_tick_or_hardly_ever),
         cmocka_unit_test(the_view_has_the_tick_before_if_the_game_can_have_two_worlds),

@@ -148,6 +148,7 @@ static instep_status play(client_match *m, uint64_t began_us, instep_error *erro
     }
     playout_show_confirmed(m);
     playout_predict(m);
+    playout_show_previous(m);
     follow_pause(m);
     measure(m);
     recorder_update(&m->sim.recorder, m->sim.confirmed.tick, clock_of(m)->now_us);

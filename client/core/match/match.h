@@ -96,7 +96,8 @@ typedef struct client_match {
     pacing pacing;
     own_input input;
     simulation sim;
-    instep_view view; // `previous` is NULL until the program asks for it
+    instep_view view; // without `previous` until the program has first asked for it
+    bool is_viewed;
 
     buffer frame; // the newest, decoded from the wire
     tick_limiter limiter;

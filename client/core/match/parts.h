@@ -74,6 +74,8 @@ instep_status catch_up_take_from(client_match *m, const down_from *from, instep_
 
 // playout.c
 void playout_show_confirmed(client_match *m);
+// Completes the view, unless the program has never asked for one.
+void playout_show_previous(client_match *m);
 instep_status playout_step(client_match *m, uint64_t began_us, instep_error *error);
 // Runs ahead of the confirmed world, if that is wanted, and points the view there.
 void playout_predict(client_match *m);

@@ -97,7 +97,9 @@ static void count_stalls(client_match *m) {
 }
 
 static void skip_long_backlog(client_match *m) {
-    const uint64_t backlog = received_tick(m) - m->sim.confirmed.newest_tick;
+    // A relay has no state of a tick that it has no check for.
+    const uint64_t backlog =
+        sub_or_zero(m->sim.frames.checked_end, m->sim.confirmed.newest_tick + 1);
     m->schedule.load_backlog = min_u64(m->schedule.load_backlog, backlog);
     if (backlog > m->schedule.load_backlog + (uint64_t)FAR_BEHIND_S * tick_rate(m)) {
         repair_ask_for_snapshot(m, NEED_SHORTCUT);
@@ -131,6 +133,7 @@ instep_status playout_step(client_match *m, uint64_t began_us, instep_error *err
         if (frames_are_flowing(m) && frames_due(m, 1) == 0) {
             client_match_set_state(m, CLIENT_LIVE);
             simulation_end_catching_up(&m->sim);
+            m->input.is_untargeted = true; // naming a tick tells the server that we are back
         }
     } else if (c->tick == received_tick(m) && more_will_come) {
         count_stalls(m);
@@ -155,19 +158,25 @@ void playout_show_confirmed(client_match *m) {
                             .seat_count = m->sim.config.header.setup.seat_count};
 }
 
+void playout_show_previous(client_match *m) {
+    if (m->is_viewed && !m->view.previous && simulation_has_world(&m->sim)) {
+        m->view.previous = simulation_previous_state(&m->sim);
+    }
+}
+
 void client_match_show_confirmed(client_match *m) {
     // If the game refuses its own state, the next step says so.
     simulation_roll_back(&m->sim, NULL);
     playout_show_confirmed(m);
+    playout_show_previous(m);
 }
 
 const instep_view *client_match_view(client_match *m) {
     if (!simulation_has_world(&m->sim) || !m->sim.has_started) {
         return NULL;
     }
-    if (!m->view.previous) {
-        m->view.previous = simulation_previous_state(&m->sim);
-    }
+    m->is_viewed = true;
+    playout_show_previous(m);
     return &m->view;
 }
 

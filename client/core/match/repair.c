@@ -78,6 +78,9 @@ static instep_status load_evidence(client_match *m, const snapshot *state, inste
 }
 
 instep_status repair_update(client_match *m, instep_error *error) {
+    if (simulation_holds_up_checks(&m->sim)) {
+        repair_ask_for_snapshot(m, NEED_REPAIR);
+    }
     if (m->sim.in_sync) {
         return INSTEP_OK;
     }

@@ -26,6 +26,21 @@ static void keep_in_history(simulation *sim, const snapshot *state) {
     }
 }
 
+static void cast_vote(simulation *sim) {
+    const confirmed *c = &sim->confirmed;
+    if (has_a_vote(sim)) {
+        put_bytes(&sim->checks.votes, &(vote){c->tick, c->hash}, sizeof(vote));
+    } else if (sim->config.header.seat != INSTEP_NO_SEAT) {
+        sim->checks.unvoted_tick = c->tick;
+    }
+}
+
+bool simulation_holds_up_checks(const simulation *sim) {
+    const uint64_t tick = sim->checks.unvoted_tick;
+    return tick > 0 && tick >= sim->frames.checked_end && has_a_vote(sim) &&
+           sim->confirmed.tick > tick + ticks_of(sim, 2 * VOTE_WAIT_S);
+}
+
 instep_status checks_note_hash(simulation *sim, instep_error *error) {
     confirmed *c = &sim->confirmed;
     queued_frame *entry = frame_queue_entry(&sim->frames, c->tick);
@@ -35,10 +50,11 @@ instep_status checks_note_hash(simulation *sim, instep_error *error) {
         return INSTEP_OK;
     }
     // A tick that was settled long ago is of interest only if our desync begins there.
-    const bool is_of_interest = c->tick + ticks_of(sim, VOTE_WAIT_S) >= sim->frames.checked_end ||
-                                (sim->in_sync && entry->own_check != entry->check);
-    if (has_a_vote(sim) && is_of_interest) {
-        put_bytes(&sim->checks.votes, &(vote){c->tick, c->hash}, sizeof(vote));
+    const bool is_of_interest =
+        c->tick + ticks_of(sim, VOTE_WAIT_S) >= sim->frames.checked_end ||
+        (sim->in_sync && entry->own_check != entry->check && entry->basis != CHECK_TIED);
+    if (is_of_interest) {
+        cast_vote(sim);
     }
     const instep_status status = states_save_current(sim, error);
     if (c->current.is_saved) {
@@ -70,7 +86,14 @@ static void compare(simulation *sim, uint64_t tick, const queued_frame *entry) {
     if (tied) {
         sim->checks.tied_tick = tick;
     }
-    if (sim->state == SIMULATION_TIED && same && entry->basis == CHECK_SURE &&
+    // A tie from before our hashes counted says nothing of us, and they are about to end it.
+    const uint64_t caught_up_tick = sim->checks.caught_up_tick;
+    if (entry->basis == CHECK_TIED &&
+        (sim->is_catching_up ||
+         (caught_up_tick > 0 && tick < caught_up_tick + ticks_of(sim, VOTE_WAIT_S)))) {
+        return;
+    }
+    if (sim->state == SIMULATION_TIED && same &&
         tick > sim->checks.tied_tick + ticks_of(sim, TIE_FORGOTTEN_S)) {
         simulation_set_state(sim, SIMULATION_IN_SYNC);
         events_add(sim->config.events, simulation_event(sim, INSTEP_EVENT_RESYNCED),
@@ -134,6 +157,7 @@ void checks_note_load(simulation *sim, const snapshot *state) {
     }
     if (is_relayed(sim)) {
         keep_in_history(sim, state);
+        cast_vote(sim); // which tells the relay that we count again
     }
     // The hashes of the world that has gone are no longer ours.
     for (uint64_t tick = k->next_tick; tick <= k->logged_tick && tick < sim->frames.end; tick++) {

@@ -75,6 +75,7 @@ static void take_up_state(simulation *sim, const char *whose) {
 
 void simulation_end_catching_up(simulation *sim) {
     sim->is_catching_up = false;
+    sim->checks.caught_up_tick = sim->confirmed.tick;
     if (!sim->has_started) {
         announce_start(sim);
     }

@@ -83,9 +83,11 @@ typedef struct vote {
 
 // Our hashes against the server's checks, which under a relay come some time after their frames.
 typedef struct checks {
-    uint64_t next_tick;   // to compare
-    uint64_t agreed_tick; // the last whose check was ours
-    uint64_t tied_tick;   // the last that was tied
+    uint64_t next_tick;      // to compare
+    uint64_t agreed_tick;    // the last whose check was ours
+    uint64_t tied_tick;      // the last that was tied
+    uint64_t unvoted_tick;   // the last that a delta-time loop stepped under a relay; 0 for none
+    uint64_t caught_up_tick; // 0 if we have never had to
     uint64_t logged_tick;
     bool keyframe_due;
     history history; // under a relay, the states that it may yet ask for or find to be wrong
@@ -196,6 +198,9 @@ instep_status simulation_roll_back(simulation *sim, instep_error *error);
 // checks.c
 // Gives the oldest frame that has no check its check. False if there is no such frame.
 bool simulation_add_check(simulation *sim, uint32_t check, check_basis basis);
+// Whether a relay is waiting for hashes that nobody has given, and that we can give only by
+// stepping those ticks again.
+bool simulation_holds_up_checks(const simulation *sim);
 
 // prediction.c
 // Says what this update's confirmed steps took. They come first, and prediction gets what is left.

@@ -85,7 +85,7 @@ void seat_lose_world(seat *place) {
 }
 
 void seat_regain_world(seat *place) {
-    if (place->state == SEAT_FETCHING) {
+    if (place->state == SEAT_FETCHING && !place->is_catching_up) {
         set_state(place, SEAT_PLAYING);
     }
 }
@@ -171,8 +171,8 @@ static void put_held(seats *all, uint32_t index, uint64_t tick, buffer *frame) {
         memcpy(place->held, input.bytes.data, input.bytes.size);
         input_queue_pop(&place->helds);
     }
-    const span held = {seat_silence_us(all, index) > HELD_LAPSES_US ? nothing : place->held,
-                       all->roster.held_size};
+    const bool has_lapsed = seat_silence_us(all, index) > HELD_LAPSES_US || place->is_catching_up;
+    const span held = {has_lapsed ? nothing : place->held, all->roster.held_size};
     if (!span_equal(held, roster_held(&all->roster, index))) {
         frame_put(frame, &(frame_record){.kind = RECORD_HELD, .seat = index, .bytes = held});
     }

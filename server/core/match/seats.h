@@ -24,8 +24,9 @@ typedef enum seat_state {
 typedef struct seat {
     seat_state state;
     char name[INSTEP_MAX_NAME_BYTES + 1];
-    int64_t heard_us; // its owner's last packet, in time awake
-    bool awaited;     // under INSTEP_LATE_WAIT, no frame is sealed without its input
+    int64_t heard_us;    // its owner's last packet, in time awake
+    bool is_catching_up; // its owner is stepping old frames, and so is not at the controls
+    bool awaited;        // under INSTEP_LATE_WAIT, no frame is sealed without its input
 
     input_queue helds, commands;
     uint64_t target_tick;       // the last that its owner named

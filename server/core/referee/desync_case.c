@@ -107,6 +107,13 @@ desync_case *desync_case_open(archive *a, const desync_record *report) {
         !buffer_grow(&c->frame_bodies, frame_bytes)) {
         if (c->frame_bodies.failed) {
             warn_of_memory(a, report->tick);
+        } else {
+            events_add(a->recorder.events,
+                       (instep_event){.kind = INSTEP_EVENT_WARNING,
+                                      .tick = report->tick,
+                                      .seat = INSTEP_NO_SEAT},
+                       "the server saves no log of this desync, since it might take the match's "
+                       "logs past their limit");
         }
         memory_free(c);
         return NULL;

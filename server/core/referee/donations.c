@@ -40,11 +40,17 @@ static donation *find(donations *d, uint64_t tick) {
     return NULL;
 }
 
-// NULL if there is none.
+static bool is_tied(const donations *d, uint64_t tick) {
+    return frame_queue_has_check(d->frames, tick) &&
+           frame_queue_entry(d->frames, tick)->basis == CHECK_TIED;
+}
+
+// Of those that a client could start from. NULL if there is none.
 static donation *newest(donations *d, state_answer answer) {
     donation *found = NULL;
     for (donation *gift = d->at; gift < d->at + MOST_DONATIONS; gift++) {
-        if (gift->in_use && gift->answer == answer && (!found || gift->tick > found->tick)) {
+        if (gift->in_use && gift->answer == answer && !is_tied(d, gift->tick) &&
+            (!found || gift->tick > found->tick)) {
             found = gift;
         }
     }
@@ -92,7 +98,15 @@ static void add_finding(const donations *d, finding_kind kind, uint32_t seat, ui
     put_bytes(&d->findings->bytes, &(finding){kind, seat, tick}, sizeof(finding));
 }
 
-// The one with the fewest faults, and then the longest rest. INSTEP_NO_SEAT if there is none.
+static bool is_better_donor(const donations *d, uint32_t seat, uint32_t other) {
+    const donor *a = &d->donors[seat], *b = &d->donors[other];
+    if (faults_of(d, seat) != faults_of(d, other)) {
+        return faults_of(d, seat) < faults_of(d, other);
+    }
+    return a->doubts != b->doubts ? a->doubts < b->doubts : a->active_us < b->active_us;
+}
+
+// INSTEP_NO_SEAT if there is none.
 static uint32_t choose_donor(const donations *d, const donation *gift) {
     uint32_t best = INSTEP_NO_SEAT;
     for (uint32_t seat = 0; seat < d->votes->count; seat++) {
@@ -100,9 +114,7 @@ static uint32_t choose_donor(const donations *d, const donation *gift) {
             place_among_asked(gift, seat) < gift->asked_count) {
             continue;
         }
-        if (best == INSTEP_NO_SEAT || faults_of(d, seat) < faults_of(d, best) ||
-            (faults_of(d, seat) == faults_of(d, best) &&
-             d->donors[seat].active_us < d->donors[best].active_us)) {
+        if (best == INSTEP_NO_SEAT || is_better_donor(d, seat, best)) {
             best = seat;
         }
     }
@@ -208,7 +220,8 @@ state_answer donations_request_start(donations *d, uint64_t earliest, uint64_t *
     }
     const donation wanted = {.tick = d->settled->end - 1};
     const uint32_t seat = choose_donor(d, &wanted);
-    if (seat == INSTEP_NO_SEAT || faults_of(d, seat) >= MOST_FAULTS || find(d, wanted.tick)) {
+    if (seat == INSTEP_NO_SEAT || faults_of(d, seat) >= MOST_FAULTS || find(d, wanted.tick) ||
+        is_tied(d, wanted.tick)) {
         return STATE_GONE;
     }
     return open_request(d, wanted.tick);
@@ -218,7 +231,7 @@ void donations_discredit(donations *d, uint64_t tick) {
     donation *gift = find(d, tick);
     if (gift && gift->answer == STATE_READY && !d->can_verify) {
         if (gift->giver != INSTEP_NO_SEAT) {
-            add_fault(d, gift->giver);
+            d->donors[gift->giver].doubts++;
         }
         release(gift);
     }
@@ -240,8 +253,11 @@ void donations_take(donations *d, uint32_t seat, uint64_t tick, span packed) {
     gift->is_owed[place] = false;
     reader in = reader_of(packed);
     const span state = pack_get(&in, d->max_state_bytes, &gift->state);
-    if (gift->state.failed || (reader_done(&in) && !state.data)) {
-        add_fault(d, seat); // we have no room for it, or it no longer has that state
+    if (gift->state.failed) {
+        add_fault(d, seat); // so that a joiner does not go on asking for what we have no room for
+    } else if (reader_done(&in) && !state.data) {
+        add_fault(d, seat);
+        add_finding(d, FINDING_DONOR_FORGOT, seat, tick);
     } else if (!reader_done(&in) || (d->can_verify && hash_bytes(state) != gift->hash)) {
         d->donors[seat].has_lied = true;
         add_finding(d, FINDING_DONOR_LIED, seat, tick);
@@ -250,9 +266,7 @@ void donations_take(donations *d, uint32_t seat, uint64_t tick, span packed) {
         gift->giver = seat;
         gift->build = d->donors[seat].build;
         gift->used_us = d->clock->awake_us;
-        if (d->can_verify) {
-            d->donors[seat].faults = 0;
-        }
+        d->donors[seat].faults = 0;
         return;
     }
     buffer_free(&gift->state);

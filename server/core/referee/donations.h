@@ -19,6 +19,7 @@ typedef struct donor {
     uint32_t faults;   // in a row, and of late
     int64_t faulted_us;
     bool has_lied;
+    uint32_t doubts; // states of its that a client refused, which may be that client's fault
 } donor;
 
 // One state that has been asked for.
@@ -34,9 +35,10 @@ typedef struct donation {
     int64_t opened_us, asked_us, used_us;
 } donation;
 
-// Set the first six fields, and leave the rest zero.
+// Set the first seven fields, and leave the rest zero.
 typedef struct donations {
     const votes *votes;
+    const frame_queue *frames;
     const history *settled; // the rosters and hashes of recent ticks
     const steady_clock *clock;
     fifo *findings;
@@ -56,7 +58,8 @@ void donations_reset_donor(donations *d, uint32_t seat, const build_info *build)
 // As referee_request_state.
 state_answer donations_request(donations *d, uint64_t tick, snapshot *state, build_info *build);
 // Finds a state from `earliest` on for a client to start from, and gives its tick. With STATE_GONE
-// the tick is that of an older one, or UINT64_MAX.
+// the tick is that of an older one, or UINT64_MAX. It is never from a tie: a copy of one side would
+// vote with that side, and so seem to prove it right.
 state_answer donations_request_start(donations *d, uint64_t earliest, uint64_t *tick);
 // A client has found that the state of this tick does not load to the agreed hash.
 void donations_discredit(donations *d, uint64_t tick);

@@ -34,6 +34,7 @@ relay *relay_create(const rules *game, const instep_setup *setup, size_t history
                            .max_snapshot_bytes = most_bytes,
                            .expected_snapshot_bytes = most_bytes};
     r->donations = (donations){.votes = &r->votes,
+                               .frames = &r->referee.frames,
                                .settled = &r->settled,
                                .clock = clock,
                                .findings = &r->findings,

@@ -76,7 +76,16 @@ static void judge(votes *v, uint32_t seat, uint64_t tick, bool agrees, check_bas
     }
 }
 
-bool votes_cast(votes *v, const frame_queue *frames, uint32_t seat, uint64_t tick, uint64_t hash,
+// A lone player's hashes have been contradicted from this tick on, so no joiner is to be judged by
+// them.
+static void dispute(frame_queue *frames, uint64_t tick) {
+    for (; tick < frames->checked_end && frame_queue_entry(frames, tick)->basis == CHECK_ALONE;
+         tick++) {
+        frame_queue_entry(frames, tick)->basis = CHECK_TIED;
+    }
+}
+
+bool votes_cast(votes *v, frame_queue *frames, uint32_t seat, uint64_t tick, uint64_t hash,
                 int64_t now_us) {
     voter *who = &v->at[seat];
     if (tick != who->next_tick) {
@@ -87,7 +96,11 @@ bool votes_cast(votes *v, const frame_queue *frames, uint32_t seat, uint64_t tic
         put_bytes(&who->ballots.bytes, &(ballot){hash, now_us}, sizeof(ballot));
     } else if (frame_queue_has(frames, tick)) {
         const queued_frame *settled = frame_queue_entry(frames, tick);
-        judge(v, seat, tick, (uint32_t)hash == settled->check, (check_basis)settled->basis);
+        const bool agrees = (uint32_t)hash == settled->check;
+        if (!agrees && !who->is_outvoted) {
+            dispute(frames, tick);
+        }
+        judge(v, seat, tick, agrees, (check_basis)settled->basis);
     }
     return !who->ballots.bytes.failed;
 }

@@ -18,6 +18,7 @@ typedef enum finding_kind {
     FINDING_TIE,
     FINDING_STATE_WANTED,
     FINDING_DONOR_STALLED,
+    FINDING_DONOR_FORGOT,
     FINDING_DONOR_LIED
 } finding_kind;
 
@@ -43,7 +44,7 @@ void votes_close(votes *v);
 void votes_reset(votes *v, uint32_t seat, bool is_seated);
 
 // Takes a player's hash of a sealed tick. False if out of memory.
-bool votes_cast(votes *v, const frame_queue *frames, uint32_t seat, uint64_t tick, uint64_t hash,
+bool votes_cast(votes *v, frame_queue *frames, uint32_t seat, uint64_t tick, uint64_t hash,
                 int64_t now_us);
 // Gives the oldest unchecked frame its check, unless it is too soon to say.
 bool votes_settle(votes *v, frame_queue *frames, int64_t now_us, uint64_t *hash);

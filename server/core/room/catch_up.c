@@ -6,6 +6,7 @@
 
 enum {
     FRESH_S = 5, // a state of this age serves a newcomer as well as a new one would
+    WORTH_SKIPPING_S = 15,
     MOST_REFUSALS = 3,
     PIECES_PER_ROUND = 2
 };
@@ -24,7 +25,7 @@ static void send_piece(room *r, session *s, past_start start) {
     shared_bytes_release(piece);
     buffer_free(&messages);
     buffer_free(&packed);
-    s->need = NEED_SHORTCUT; // it has a world now, unless it says otherwise
+    s->need = NEED_NOTHING; // it has a world now, unless it says otherwise
     if (is_last) {
         session_set_state(r, s, SESSION_FETCHING);
         match_describe(m, m->tick, s->seat, channel_stream(s->channel, LANE_LIVE));
@@ -45,14 +46,19 @@ static match_cursor cursor_after(uint64_t tick) {
 }
 
 // The tick of a player's state to start from, or UINT64_MAX if none is worth having.
-static state_answer choose_state(room *r, const session *s, bool can_resume, uint64_t *tick) {
+static state_answer choose_state(room *r, session *s, bool can_resume, uint64_t *tick) {
     match *m = r->match;
     *tick = UINT64_MAX;
     if (!m->relay || !(*r->config.game)->can_save || s->refusals >= MOST_REFUSALS) {
         return STATE_GONE;
     }
-    const uint64_t earliest =
-        sub_or_zero(s->owed_since_tick, (uint64_t)FRESH_S * match_tick_rate(m));
+    const uint64_t rate = match_tick_rate(m);
+    if (can_resume && s->need == NEED_NOTHING &&
+        m->referee->tick < s->cursor.frames_end + WORTH_SKIPPING_S * rate) {
+        return STATE_GONE;
+    }
+    s->waiting_since_tick = min_u64(s->waiting_since_tick, m->referee->tick);
+    const uint64_t earliest = sub_or_zero(s->waiting_since_tick, FRESH_S * rate);
     const state_answer answer = donations_request_start(&m->relay->donations, earliest, tick);
     if (*tick != UINT64_MAX &&
         (!match_has_past(m, cursor_after(*tick)) || (answer == STATE_GONE && can_resume))) {
@@ -64,7 +70,7 @@ static state_answer choose_state(room *r, const session *s, bool can_resume, uin
 // Returns whether it sent anything.
 static bool begin(room *r, session *s) {
     const match_cursor from_the_start = {.frames_end = 1};
-    const bool can_resume = s->need == NEED_SHORTCUT && match_has_past(r->match, s->cursor);
+    const bool can_resume = s->need <= NEED_SHORTCUT && match_has_past(r->match, s->cursor);
     uint64_t tick;
     if (choose_state(r, s, can_resume, &tick) == STATE_PENDING) {
         return false;

@@ -40,12 +40,22 @@ static void act_on(room *r, session *s, const finding *found) {
         down_put(channel_stream(s->channel, LANE_LIVE),
                  &(down_message){DOWN_WANT, .want = {found->tick}});
     } else {
-        session_event(
-            r, s, INSTEP_EVENT_WARNING, found->tick,
-            "was passed over as the source of the state of tick %" PRIu64 ": %s", found->tick,
-            found->kind == FINDING_DONOR_LIED ? "what it sent does not have the agreed hash"
-                                              : "it was too slow to send it");
+        static const char *const why[] = {[FINDING_DONOR_STALLED] = "it was too slow to send it",
+                                          [FINDING_DONOR_FORGOT] = "it no longer had it",
+                                          [FINDING_DONOR_LIED] =
+                                              "what it sent does not have the agreed hash"};
+        session_event(r, s, INSTEP_EVENT_WARNING, found->tick,
+                      "was passed over as the source of the state of tick %" PRIu64 ": %s",
+                      found->tick, why[found->kind]);
     }
+}
+
+// The request goes out with the checks, before the others could leave at the end of the match.
+static void send_for_evidence(referee *ref, uint64_t tick) {
+    snapshot state;
+    build_info build;
+    referee_request_state(ref, tick, &state, &build);
+    referee_request_state(ref, sub_or_zero(tick, 1), &state, &build);
 }
 
 static bool may_yet_hear_hashes(const room *r) {
@@ -61,6 +71,9 @@ instep_status relaying_update(room *r, instep_error *error) {
     const instep_status status = relay_update(m->relay, error);
     match_share_checks(m);
     for (finding found; relay_next_finding(m->relay, &found);) {
+        if (found.kind == FINDING_TIE || found.kind == FINDING_ODD_ONE_OUT) {
+            send_for_evidence(m->referee, found.tick);
+        }
         session *s = found.kind == FINDING_TIE ? NULL : session_of_seat(r, found.seat);
         if (s) {
             act_on(r, s, &found);

@@ -18,7 +18,12 @@ static void take_target(room *r, session *s, uint64_t tick) {
         session_drop(r, s, INSTEP_ERROR_LIMIT, "it sent input for more than %u s ahead",
                      INSTEP_MAX_DELAY_S);
     } else {
-        const uint32_t late = seat_set_target(match_seat(m, s->seat), tick, m->tick);
+        seat *place = match_seat(m, s->seat);
+        if (place->is_catching_up && session_follows_match(s)) {
+            place->is_catching_up = false;
+            seat_regain_world(place);
+        }
+        const uint32_t late = seat_set_target(place, tick, m->tick);
         s->late_inputs += late;
         r->links[s->seat].late_inputs += late;
     }

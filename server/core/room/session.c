@@ -60,11 +60,13 @@ void session_set_state(room *r, session *s, session_state next) {
         s->cursor = match_broadcast_cursor(r->match);
     }
     if (next == SESSION_OWED_STATE) {
-        s->owed_since_tick = r->match->referee->tick;
+        s->waiting_since_tick = UINT64_MAX;
     }
     s->state = next;
     if (s->seat != INSTEP_NO_SEAT && next == SESSION_OWED_STATE) {
         seat_lose_world(match_seat(r->match, s->seat));
+    } else if (s->seat != INSTEP_NO_SEAT && next == SESSION_CATCHING_UP) {
+        match_seat(r->match, s->seat)->is_catching_up = true;
     } else if (s->seat != INSTEP_NO_SEAT && next == SESSION_LIVE) {
         seat_regain_world(match_seat(r->match, s->seat));
     }
@@ -172,7 +174,7 @@ session *session_begin(room *r, const join_request *join, uint32_t seat_index, s
                    .channel = streams,
                    .seat = seat_index,
                    .build = join->build,
-                   .need = r->match->state == MATCH_LOBBY ? NEED_SHORTCUT : NEED_REPAIR,
+                   .need = r->match->state == MATCH_LOBBY ? NEED_NOTHING : NEED_REPAIR,
                    .admitted_us = r->config.clock->awake_us,
                    .acked_us = r->config.clock->awake_us};
     r->sessions = s;

@@ -74,13 +74,14 @@ typedef struct session {
     int64_t acked, acked_us; // how much of the live stream it has, and since when
     uint32_t packets_heard;  // since then
 
-    bool duplicate_due;   // in the round that is being sent
-    uint32_t late_inputs; // that it has yet to be told of
-    uint64_t snapshots;   // how often it has been told where to go on from
-    match_cursor cursor;  // what it has been sent, while it does not follow the match
-    snapshot_need need;   // why it is owed a state
-    uint64_t owed_since_tick, state_tick; // the second is of the last state that it was sent
-    uint32_t refusals;                    // of states that a relay passed on, in a row
+    bool duplicate_due;          // in the round that is being sent
+    uint32_t late_inputs;        // that it has yet to be told of
+    uint64_t snapshots;          // how often it has been told where to go on from
+    match_cursor cursor;         // what it has been sent, while it does not follow the match
+    snapshot_need need;          // why it is owed a state
+    uint64_t waiting_since_tick; // for a player's state; UINT64_MAX until one is first sought
+    uint64_t state_tick;         // of the last state that it was sent
+    uint32_t refusals;           // of states that a relay passed on, in a row
     uint64_t reported_end,
         named_end; // one past the latest desync that it reported, and was named for
     state_transfer transfer;

@@ -168,7 +168,7 @@ INSTEP_API instep_status instep_client_command(instep_client *client, const void
                                                instep_error *error);
 
 // What to draw, or NULL while there is no world to show. It lasts until the next update. For a game
-// with `load` and several worlds, this call is what loads `previous`.
+// with `load` and several worlds, a client loads `previous` only once this has been called.
 INSTEP_API const instep_view *instep_client_view(const instep_client *client);
 
 // The oldest event not yet seen, or NULL. It lasts until the next call on this client.

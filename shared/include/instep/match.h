@@ -63,9 +63,9 @@ typedef enum instep_event_kind {
     INSTEP_EVENT_LEFT,         //
     INSTEP_EVENT_PAUSED,       // after `tick`, by `seat`, or by the server if there is none
     INSTEP_EVENT_RESUMED,      //
-    INSTEP_EVENT_DESYNC,       // `seat` is wrong about `tick`; no seat for a relay's tie
+    INSTEP_EVENT_DESYNC,       // `seat` is wrong about `tick`; a relay's tie has no `name`
     INSTEP_EVENT_DESYNC_SAVED, // its log is written, at `path`
-    INSTEP_EVENT_RESYNCED,     // client: took the server's state of `tick`; see instep_observer
+    INSTEP_EVENT_RESYNCED,     // client: in sync again at `tick`; see instep_observer
     INSTEP_EVENT_RECONNECTING, // client: the server has gone quiet
     INSTEP_EVENT_RECONNECTED,  //
     INSTEP_EVENT_WARNING,      // play goes on, but a log cannot be written, say

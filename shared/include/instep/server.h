@@ -14,7 +14,7 @@
 
 INSTEP_BEGIN_C
 
-#define INSTEP_KEY_BYTES 32u
+#define INSTEP_SERVER_KEY_BYTES 32u
 
 typedef struct instep_server instep_server;
 
@@ -49,18 +49,19 @@ typedef struct instep_server_config {
     instep_machine machine; // instep_machine_default()
 
     uint64_t load_timeout_s; // how long a player may take to make its world; 120
-    // INSTEP_KEY_BYTES that nobody can guess, such as the machine's `entropy` gives. Keep them, in
-    // secret, for the same fingerprint next time. NULL makes a key for this server alone.
+    // INSTEP_SERVER_KEY_BYTES that nobody can guess, such as the machine's `entropy` gives. Keep
+    // them, in secret, for the same fingerprint next time. NULL makes a key for this server alone.
     const uint8_t *key;
+
+    // Runs the match with no `game` and no simulation. The first client to come brings the game's
+    // identity and descriptions, and the players' hashes are compared with one another. The
+    // observer is never called. For a relay, and for a game that cannot save, `history_bytes`
+    // bounds the frames that are kept for late joiners.
+    bool relay;
 
     // Data that every client must have the same copy of, besides what the game names.
     const instep_content *content;
     size_t content_count;
-
-    // Runs the match with no `game` and no simulation. The first client to come brings the game's
-    // identity and descriptions, and the players' hashes are compared with one another. The
-    // observer is never called, and `history_bytes` bounds the frames kept for late joiners.
-    bool relay;
 } instep_server_config;
 
 typedef struct instep_server_info {
