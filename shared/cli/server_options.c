@@ -45,7 +45,7 @@ void server_options_add(options *parser, server_options *server) {
     options_text(parser, "key", "FILE", &server->key_path,
                  "the server's secret key, made if missing, so that its fingerprint lasts");
     options_u32(parser, "history", "MIB", &server->history_mib, 1, 65536,
-                "memory for past states, kept as evidence (default 128)");
+                "memory for past states and frames (default 128)");
     options_flag(parser, "no-pause", &server->no_pause, "do not let players pause the match");
 }
 

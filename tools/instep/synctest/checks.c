@@ -29,7 +29,7 @@ const check_words *words_of_check(check c) {
                            "Fill it anew in each step: nothing there lasts to the next."},
         [CHECK_UNSET_MEMORY] = {"unset-memory", "the stack and new heap blocks held rubbish",
                                 "an uninitialised local variable or malloc block, or a freed one",
-                                "Valgrind names the line: run it on `instep-server`."},
+                                "Valgrind names the line: run it on a server with the game."},
         [CHECK_UNSET_BYTES] = {"unset-bytes", "the buffer that `save` fills held rubbish",
                                "`save` leaves a field or some padding uninitialised",
                                "Have `save` write every byte, or clear the buffer first."},
