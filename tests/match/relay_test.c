@@ -288,6 +288,24 @@ TEST(a_donor_who_lies_is_passed_over) {
     tally_close(r);
 }
 
+TEST(a_log_never_passes_off_a_faulty_players_hashes_as_the_checks) {
+    rig *r = tally_start(tally_config(PLAIN | TALLY_HASH, 3), "lan");
+    copy_of(r->clients[0])->lies = copy_of(r->clients[1])->lies = true;
+    // Checks trail the frames by the others' round trip, and it has to start again from tick 0.
+    instep_link far = rig_link("lan");
+    far.up.delay_us = 500 * MS;
+    set_link(r->clients[0], far);
+    set_link(r->clients[1], far);
+    rig_client *faulty = r->clients[2];
+    copy_of(faulty)->fault_tick = 200;
+    rig_run(r, SECONDS(15));
+    instep_server_stop(r->server);
+    assert_true(rig_run_to_end(r, SECONDS(8)));
+    assert_int_equal(status_of(faulty)->resyncs, 1);
+    assert_int_equal(tally_replay(&faulty->logs), server_of(r)->hash);
+    rig_destroy(r);
+}
+
 TEST(if_every_donor_lies_a_joiner_plays_from_the_start) {
     rig *r = tally_start(tally_config(PLAIN | TALLY_HASH, 2), "broadband");
     copy_of(r->clients[0])->lies = copy_of(r->clients[1])->lies = true;
@@ -369,8 +387,7 @@ TEST(a_large_state_reaches_a_joiner_over_slow_links) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(
-            it_takes_its_game_from_the_first_player_and_forgets_it_if_the_lobby_empties),
+        cmocka_unit_test(it_takes_its_game_from_the_first_player_and_forgets_it_if_the_lobby_empties),
         cmocka_unit_test(it_ends_cleanly_without_ever_having_a_game_and_takes_none_of_its_own),
         cmocka_unit_test(a_tie_says_only_that_the_players_differ),
         cmocka_unit_test(a_newcomer_ends_a_tie_in_favour_of_whoever_was_right),
@@ -382,6 +399,7 @@ int main(void) {
         cmocka_unit_test(spectators_have_no_vote),
         cmocka_unit_test(a_player_whose_hashes_come_late_is_still_found_out_and_delays_no_frame),
         cmocka_unit_test(a_donor_who_lies_is_passed_over),
+        cmocka_unit_test(a_log_never_passes_off_a_faulty_players_hashes_as_the_checks),
         cmocka_unit_test(if_every_donor_lies_a_joiner_plays_from_the_start),
         cmocka_unit_test(a_donor_who_stalls_is_passed_over),
         cmocka_unit_test(a_match_that_everyone_left_is_taken_up_by_the_next_to_come),

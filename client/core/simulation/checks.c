@@ -166,8 +166,12 @@ void checks_note_load(simulation *sim, const snapshot *state) {
 }
 
 void checks_log_the_rest(simulation *sim) {
-    while (sim->checks.logged_tick < sim->confirmed.newest_tick &&
-           frame_queue_has(&sim->frames, sim->checks.logged_tick + 1)) {
+    const frame_queue *frames = &sim->frames;
+    for (uint64_t tick = sim->checks.logged_tick + 1;
+         tick <= sim->confirmed.newest_tick && frame_queue_has(frames, tick); tick++) {
+        if (!frame_queue_has_check(frames, tick) && !frame_queue_entry(frames, tick)->has_own_check) {
+            return;
+        }
         log_next_frame(sim);
     }
 }

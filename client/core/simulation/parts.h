@@ -55,7 +55,8 @@ instep_status checks_note_hash(simulation *sim, instep_error *error);
 void checks_follow(simulation *sim);
 // The confirmed world has been given this state, which needs no check.
 void checks_note_load(simulation *sim, const snapshot *state);
-// Logs the frames that we have stepped and that have no checks, with our own.
+// Logs the frames that we have stepped and that have no checks, with our own. That is only for the
+// end, since ours may be wrong.
 void checks_log_the_rest(simulation *sim);
 
 // prediction.c

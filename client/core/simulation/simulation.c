@@ -81,7 +81,6 @@ void simulation_expect_frames_after(simulation *sim, uint64_t tick) {
     if (sim->state == SIMULATION_REPAIRABLE) {
         simulation_set_state(sim, SIMULATION_DIVERGED);
     }
-    checks_log_the_rest(sim);
     frame_queue_reset(&sim->frames, tick + 1);
     sim->checks.next_tick = UINT64_MAX; // until there is a state for those frames
 }
