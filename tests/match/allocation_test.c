@@ -10,9 +10,9 @@
 #include "tests/unit.h"
 
 enum {
-    CLIENTS = 2,
+    CLIENTS = 4,
     TICK_RATE = 10,
-    LAST_TICK = 30,
+    LAST_TICK = 40,
     STEP_US = 50 * MS,
     QUEUE_PACKETS = 64
 };
@@ -97,10 +97,11 @@ static instep_status open_log(void *user, const char *name, instep_sink *sink,
 typedef struct trial {
     instep_rng rng;
     instep_game game;
+    bool is_relayed;
     instep_server *server;
     instep_client *clients[CLIENTS];
     bool told;
-    uint64_t resyncs, predicted_ticks;
+    uint64_t resyncs, predicted_ticks, finishers;
 } trial;
 
 static void entropy(void *user, void *bytes, size_t size) {
@@ -115,10 +116,11 @@ static void hear(trial *t, const char *text) {
 
 static void start_server(trial *t) {
     instep_server_config config = instep_server_config_default();
-    config.game = &t->game;
+    config.relay = t->is_relayed;
+    config.game = t->is_relayed ? NULL : &t->game;
     config.transport = open_endpoint(0);
     config.logs.open = open_log;
-    config.players = 1;
+    config.players = t->is_relayed ? 3 : 1;
     config.tick_rate = TICK_RATE;
     config.last_tick = LAST_TICK;
     config.machine = (instep_machine){.user = &t->rng, .entropy = entropy};
@@ -127,7 +129,8 @@ static void start_server(trial *t) {
     hear(t, error.message);
 }
 
-// The first predicts, desyncs and is repaired. The second is a bot that joins late.
+// The first predicts, desyncs and is repaired. The second is a bot that joins late. A relay
+// needs two more, to outvote the first.
 static void start_client(trial *t, uint32_t index) {
     instep_client_config config = instep_client_config_default();
     config.game = &t->game;
@@ -172,10 +175,10 @@ static bool update_all(trial *t, uint64_t now_us) {
     return running;
 }
 
-static trial play(int64_t failing) {
+static trial play(bool is_relayed, int64_t failing) {
     allocations = 0;
     failing_allocation = failing;
-    trial t = {.rng = instep_rng_seed(1), .game = ledger_game};
+    trial t = {.rng = instep_rng_seed(1), .game = ledger_game, .is_relayed = is_relayed};
     static const instep_content content = {"map", "rooms", 5};
     t.game.content = &content;
     t.game.content_count = 1;
@@ -184,6 +187,9 @@ static trial play(int64_t failing) {
         assert_in_range(now_us, 0, 120 * SECOND);
         if (now_us == 0 || now_us == 2 * SECOND) {
             start_client(&t, now_us > 0);
+        } else if (is_relayed && now_us == STEP_US) {
+            start_client(&t, 2);
+            start_client(&t, 3);
         } else if (now_us == 8 * SECOND) {
             instep_server_stop(t.server); // in case it is still waiting for players
         }
@@ -191,6 +197,7 @@ static trial play(int64_t failing) {
     for (uint32_t i = 0; i < CLIENTS; i++) {
         if (t.clients[i]) {
             t.resyncs += instep_client_get_info(t.clients[i])->resyncs;
+            t.finishers += instep_client_get_info(t.clients[i])->tick == LAST_TICK;
             t.predicted_ticks += instep_client_get_info(t.clients[i])->predicted_ticks;
         }
         instep_client_destroy(t.clients[i]);
@@ -200,22 +207,32 @@ static trial play(int64_t failing) {
     return t;
 }
 
-TEST(each_allocation_that_fails_is_reported) {
-    const trial sound = play(0);
+static void fail_each_allocation(bool is_relayed) {
+    const trial sound = play(is_relayed, 0);
+    assert_int_equal(sound.finishers, is_relayed ? 4 : 2);
     assert_false(sound.told);
     assert_true(sound.resyncs == 1 && sound.predicted_ticks > 0);
     const int64_t count = allocations;
     assert_true(count > 200);
     for (int64_t failing = 1; failing <= count; failing++) {
-        if (!play(failing).told) {
+        if (!play(is_relayed, failing).told) {
             fail_msg("nobody was told that allocation %d of %d failed", (int)failing, (int)count);
         }
     }
 }
 
+TEST(each_allocation_that_fails_is_reported) {
+    fail_each_allocation(false);
+}
+
+TEST(so_is_each_in_a_relayed_match) {
+    fail_each_allocation(true);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_allocation_that_fails_is_reported),
+        cmocka_unit_test(so_is_each_in_a_relayed_match),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

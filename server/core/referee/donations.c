@@ -183,6 +183,9 @@ static state_answer open_request(donations *d, uint64_t tick) {
                        .opened_us = d->clock->awake_us,
                        .used_us = d->clock->awake_us};
     put_bytes(&gift->roster, settled->roster.data, settled->roster.size);
+    if (gift->roster.failed) {
+        add_finding(d, FINDING_NO_ROOM_FOR_STATE, INSTEP_NO_SEAT, tick);
+    }
     if (gift->roster.failed || !ask_another(d, gift)) {
         release(gift);
         return STATE_GONE;
@@ -255,6 +258,7 @@ void donations_take(donations *d, uint32_t seat, uint64_t tick, span packed) {
     const span state = pack_get(&in, d->max_state_bytes, &gift->state);
     if (gift->state.failed) {
         add_fault(d, seat); // so that a joiner does not go on asking for what we have no room for
+        add_finding(d, FINDING_NO_ROOM_FOR_STATE, INSTEP_NO_SEAT, tick);
     } else if (reader_done(&in) && !state.data) {
         add_fault(d, seat);
         add_finding(d, FINDING_DONOR_FORGOT, seat, tick);

@@ -71,7 +71,11 @@ instep_status relay_update(relay *r, instep_error *error) {
         }
     }
     donations_update(&r->donations);
-    return r->findings.bytes.failed ? error_no_memory(error) : INSTEP_OK;
+    if (r->findings.bytes.failed) {
+        fifo_free(&r->findings);
+        return error_no_memory(error);
+    }
+    return INSTEP_OK;
 }
 
 bool relay_next_finding(relay *r, finding *found) {

@@ -19,13 +19,14 @@ typedef enum finding_kind {
     FINDING_STATE_WANTED,
     FINDING_DONOR_STALLED,
     FINDING_DONOR_FORGOT,
-    FINDING_DONOR_LIED
+    FINDING_DONOR_LIED,
+    FINDING_NO_ROOM_FOR_STATE
 } finding_kind;
 
 // Something that the room should tell of, or pass on to a player.
 typedef struct finding {
     finding_kind kind;
-    uint32_t seat; // INSTEP_NO_SEAT for a tie
+    uint32_t seat; // INSTEP_NO_SEAT if it is nobody's doing
     uint64_t tick;
 } finding;
 

@@ -16,9 +16,13 @@ bool game_check_offer_is_stale(const room *r, const tunnel *t, const join_reques
 
 // False if there is no room for the description.
 static bool ask_for_description(room *r, tunnel *t, const join_request *join) {
-    if (!t->description && join->description_size <= DESCRIPTION_MAX_BYTES) {
-        t->description =
-            upload_begin(&r->tunnels.uploads, join->description_size, r->config.clock->now_us);
+    const int64_t now_us = r->config.clock->now_us;
+    if (!t->description && join->description_size <= DESCRIPTION_MAX_BYTES &&
+        upload_admit(&r->tunnels.uploads, join->description_size, now_us)) {
+        t->description = upload_begin(&r->tunnels.uploads, join->description_size, now_us);
+        if (!t->description) {
+            events_warn_of_memory(r->config.events, r->match->tick, "a client's game was not read");
+        }
     }
     return t->description != NULL;
 }

@@ -74,11 +74,13 @@ instep_status relaying_update(room *r, instep_error *error) {
         if (found.kind == FINDING_TIE || found.kind == FINDING_ODD_ONE_OUT) {
             send_for_evidence(m->referee, found.tick);
         }
-        session *s = found.kind == FINDING_TIE ? NULL : session_of_seat(r, found.seat);
+        session *s = found.seat == INSTEP_NO_SEAT ? NULL : session_of_seat(r, found.seat);
         if (s) {
             act_on(r, s, &found);
         } else if (found.kind == FINDING_TIE) {
             announce_tie(r, found.tick);
+        } else if (found.kind == FINDING_NO_ROOM_FOR_STATE) {
+            events_warn_of_memory(r->config.events, found.tick, "a player's state was not taken");
         }
     }
     if (r->state == ROOM_CLOSING && m->has_started && m->checks_end <= m->tick &&

@@ -105,10 +105,16 @@ static bool advance(room *r) {
 
 static void hear_relay(room *r) {
     instep_error error;
-    if (r->match->relay && r->failure.status == INSTEP_OK &&
-        relaying_update(r, &error) != INSTEP_OK && r->state == ROOM_OPEN) {
+    if (!r->match->relay || r->failure.status != INSTEP_OK ||
+        relaying_update(r, &error) == INSTEP_OK) {
+        return;
+    }
+    if (r->state == ROOM_OPEN) {
         match_abandon(r->match);
         fail(r, &error);
+    } else {
+        events_warn(r->config.events, r->match->tick, "the last hashes were not compared in full",
+                    &error);
     }
 }
 

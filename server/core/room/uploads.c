@@ -11,13 +11,14 @@ enum {
     LEAST_CHARGE_BYTES = 4096
 };
 
-upload *upload_begin(upload_budget *budget, uint32_t size, int64_t now_us) {
+bool upload_admit(upload_budget *budget, uint32_t size, int64_t now_us) {
     assert(size <= DESCRIPTION_MAX_BYTES);
-    if (budget->held_bytes + size > MOST_HELD_BYTES ||
-        !token_bucket_take(&budget->begun_bytes, max_i64(size, LEAST_CHARGE_BYTES), BYTES_PER_S,
-                           MOST_HELD_BYTES, now_us)) {
-        return NULL;
-    }
+    return budget->held_bytes + size <= MOST_HELD_BYTES &&
+           token_bucket_take(&budget->begun_bytes, max_i64(size, LEAST_CHARGE_BYTES), BYTES_PER_S,
+                             MOST_HELD_BYTES, now_us);
+}
+
+upload *upload_begin(upload_budget *budget, uint32_t size, int64_t now_us) {
     upload *u = memory_allocate(1, sizeof *u + size);
     if (u) {
         u->began_us = now_us;

@@ -19,7 +19,10 @@ typedef struct upload {
     uint8_t bytes[];
 } upload;
 
-// NULL if the budget or memory has no room for it just now. `size` is within DESCRIPTION_MAX_BYTES.
+// Whether there is room for one just now, which is then charged for. `size` is within
+// DESCRIPTION_MAX_BYTES.
+bool upload_admit(upload_budget *budget, uint32_t size, int64_t now_us);
+// For one that has been admitted. NULL if out of memory.
 upload *upload_begin(upload_budget *budget, uint32_t size, int64_t now_us);
 // NULL is ignored.
 void upload_free(upload_budget *budget, upload *u);
