@@ -1,7 +1,7 @@
 #include "tests/fuzz/actor.h"
 
 #include "base/text.h"
-#include "tests/match/ledger.h"
+#include "tests/match/tally.h"
 
 instep_game small_ledger(void) {
     static const instep_setting settings[] = {{"ballast", "words of ballast", 0, 1020, 0},
@@ -9,6 +9,13 @@ instep_game small_ledger(void) {
     instep_game game = ledger_game;
     game.settings = settings;
     return game;
+}
+
+instep_game game_in_shape(uint8_t shape) {
+    static const unsigned traits[SHAPES] = {[AS_UNSAVED] = TALLY_HASH,
+                                            [AS_SELF_HASHED] = TALLY_HASH | TALLY_SAVE,
+                                            [AS_SAVED] = TALLY_SAVE | TALLY_DESCRIBED};
+    return shape % SHAPES == AS_LEDGER ? small_ledger() : tally_make(0, traits[shape % SHAPES])->game;
 }
 
 void require_plain(const char *text) {
@@ -148,8 +155,8 @@ static uint32_t get_square(reader *script) {
 
 static void put_numbers(actor *a, reader *script) {
     const unsigned kind = get_byte(script) % 16;
-    const size_t count = get_byte(script) % 4;
-    uint64_t numbers[3];
+    const size_t count = get_byte(script) % 5;
+    uint64_t numbers[4];
     for (size_t i = 0; i < count; i++) {
         numbers[i] = get_varint(script);
     }

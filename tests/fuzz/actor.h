@@ -41,6 +41,16 @@ static inline uint8_t get_byte(reader *script) {
 
 // The ledger, with a limit on its ballast that keeps a step quick.
 instep_game small_ledger(void);
+// A byte of a script's head is one of these, plus RELAYED or not.
+enum {
+    AS_LEDGER,
+    AS_UNSAVED,     // the tally, with `hash` alone
+    AS_SELF_HASHED, // and with `save` and `load`
+    AS_SAVED,       // with those alone
+    SHAPES,
+    RELAYED = SHAPES
+};
+instep_game game_in_shape(uint8_t shape);
 void require_plain(const char *text);
 void require_sound_event(const instep_event *event, uint32_t seat_count);
 void require_sound_seats(const instep_seat *seats, uint32_t count);
