@@ -9,3 +9,6 @@ add_test(NAME soak_allows_memory_for_many_commands
          COMMAND instep soak --game $<TARGET_FILE:chatty_module> --seeds 6 --seconds 10)
 add_test(NAME soak_a_game_that_saves_and_loads
          COMMAND instep soak --game $<TARGET_FILE:described_chain_module> --seeds 5)
+add_test(NAME soak_declines_a_single_world_game
+         COMMAND ${PROJECT_SOURCE_DIR}/tests/broken/expect.sh 2 "single_world.*one process" --
+                 $<TARGET_FILE:instep> soak --game $<TARGET_FILE:port_hash_module>)

@@ -72,10 +72,11 @@ static void take_turn(actor *a, const instep_view *view) {
         RESTLESS_TURNS = 30 // a random player changes its held input on one turn in ten
     };
     soak *s = a->soak;
+    const void *state = guise_inner(s, view->confirmed);
     for (int i = 0; s->restless && i < RESTLESS_TURNS; i++) {
-        bot_play(a->player, view->confirmed, view->confirmed_tick);
+        bot_play(a->player, state, view->confirmed_tick);
     }
-    const bot_turn turn = bot_play(a->player, view->confirmed, view->confirmed_tick);
+    const bot_turn turn = bot_play(a->player, state, view->confirmed_tick);
     instep_client_hold(a->machine->client, turn.held);
     const uint64_t repeats = soak_chance(s, 50) ? soak_between(s, 2, 40) : 1;
     for (uint64_t i = 0; turn.command && i < repeats; i++) {
@@ -121,11 +122,12 @@ static void give_input(actor *a) {
 }
 
 static void before_update(rig_client *machine) {
-    slow_game_set_actor(machine->user);
-    give_input(machine->user);
+    actor *a = machine->user;
+    a->soak->updating = a;
+    give_input(a);
 }
 
-static void drain_events(rig_client *machine) {
+static void after_update(rig_client *machine) {
     actor *a = machine->user;
     for (const instep_event *event; (event = instep_client_next_event(machine->client));) {
         a->disk.warned |= is_about_logs(event);
@@ -133,19 +135,22 @@ static void drain_events(rig_client *machine) {
         if (event->kind < INSTEP_EVENT_JOINED || event->kind > INSTEP_EVENT_RESUMED) {
             soak_note(a->soak, "client %" PRIu32 ": %s", machine->index, event->text);
         }
+        if (event->kind == INSTEP_EVENT_DESYNC) {
+            blame_check_client_event(a, event);
+        }
+    }
+    if (a->lies) {
+        relay_spoil_donations(a);
+    }
+    if (a->state == ACTOR_PRESENT && blame_is_final(a)) {
+        actor_retire(a, soak_chance(a->soak, 2) ? ACTOR_QUITTING : ACTOR_GONE);
     }
 }
 
 static void check_tick(void *user, const instep_tick *tick, const void *state, uint64_t hash) {
-    (void)state;
     actor *a = user;
     a->steps++;
-    if (!soak_server_had(a->soak, tick->number, hash)) {
-        soak_fail(a->soak,
-                  "client %" PRIu32 " and the server disagree about tick %" PRIu64
-                  "; `instep synctest` looks for the cause in the game",
-                  a->machine->index, tick->number);
-    }
+    blame_note_step(a, tick->number, state, hash);
 }
 
 // A short fixed delay gives a waiting server the least slack, so there it is tried often.
@@ -159,7 +164,11 @@ static uint32_t random_delay_ticks(soak *s) {
 static instep_client_config config_for(actor *a, const arrival *how) {
     soak *s = a->soak;
     instep_client_config config = instep_client_config_default();
-    config.game = &s->slow_game;
+    a->game = slow_game_of(s);
+    if (s->single_worlds && s->actor_count < SINGLE_WORLDS) {
+        guise_make_single(&a->game, s->actor_count);
+    }
+    config.game = &a->game;
     config.logs = disk_use(&a->disk, s);
     config.spectate = how->spectates;
     config.password = how->wrong_password ? "a wrong guess" : s->rig->config.server.password;
@@ -192,7 +201,7 @@ actor *actor_add(soak *s, arrival how) {
     s->actor_count++;
     a->machine->user = a;
     a->machine->before_update = before_update;
-    a->machine->after_update = drain_events;
+    a->machine->after_update = after_update;
     soak_note(s, "client %" PRIu32 " dials, to %s%s, over %s", a->machine->index,
               how.spectates ? "watch" : "play", how.token_of ? " again" : "",
               link_describe(&a->link).text);
@@ -200,6 +209,10 @@ actor *actor_add(soak *s, arrival how) {
         actor_set_link(a, a->link);
         soak_note(s, "client %" PRIu32 " has the transport of client %" PRIu32, a->machine->index,
                   how.in_place_of->machine->index);
+    }
+    a->lies = is_relayed(s) && s->played->can_save && !a->spectates && soak_chance(s, 6);
+    if (a->lies) {
+        soak_note(s, "client %" PRIu32 " gives false states", a->machine->index);
     }
     actor_randomise_machine(a);
     return a;

@@ -43,16 +43,40 @@ static void check_client(soak *s, const actor *a) {
     }
 }
 
+void check_sealing(soak *s) {
+    const instep_server_info *server = server_info(s);
+    const uint64_t now_us = s->rig->now_us;
+    const uint64_t since_us = max_u64(s->sealed_us, s->rig->server_frozen_until_us);
+    if (server->phase != INSTEP_PHASE_PLAYING || server->tick != s->sealed_tick ||
+        server->tick == 0 || s->rig->config.server.late == INSTEP_LATE_WAIT) {
+        s->sealed_tick = server->tick;
+        s->sealed_us = now_us;
+    } else if (now_us > since_us + BEAT_US + 2 * SECOND / server->setup.tick_rate) {
+        soak_fail(s, "frame %" PRIu64 " was held up", server->tick + 1);
+    }
+}
+
+static void check_accusation(soak *s, const instep_event *event) {
+    for (uint32_t i = 0; i < s->actor_count; i++) {
+        const actor *a = &s->actors[i];
+        if (a->lies && (a->machine->client ? actor_info(a)->seat : a->seat) == event->seat) {
+            return;
+        }
+    }
+    soak_fail(s, "an honest donor was accused: %s", event->text);
+}
+
 void check_health(soak *s) {
     for (const instep_event *event; (event = instep_server_next_event(s->rig->server));) {
         soak_note(s, "server: %s", event->text);
         s->server_disk.warned |= is_about_logs(event);
         if (event->kind == INSTEP_EVENT_DROPPED || event->kind == INSTEP_EVENT_FAILED) {
             soak_fail(s, "%s", event->text);
+        } else if (event->kind == INSTEP_EVENT_DESYNC) {
+            blame_check_server_event(s, event);
+        } else if (strstr(event->text, "does not have the agreed hash") && !s->is_astray) {
+            check_accusation(s, event);
         }
-    }
-    if (server_info(s)->desyncs > 0) {
-        soak_fail(s, "a client reported a desync");
     }
     for (uint32_t i = 0; i < s->actor_count; i++) {
         const actor *a = &s->actors[i];
@@ -71,6 +95,7 @@ checkpoint checkpoint_now(const soak *s) {
         .time_us = s->rig->now_us, .tick = server_info(s)->tick, .actor_count = s->actor_count};
     for (uint32_t i = 0; i < s->actor_count; i++) {
         now.steps[i] = s->actors[i].steps;
+        now.resyncs[i] = s->actors[i].machine->client ? actor_info(&s->actors[i])->resyncs : 0;
     }
     return now;
 }
@@ -165,8 +190,22 @@ void check_recovery(soak *s, const checkpoint *since) {
     }
 }
 
-void check_end(soak *s) {
+// A tie that has not been settled leaves the faulty apart, and a relay with no players has no hash.
+static bool ends_rightly(const actor *a) {
+    const soak *s = a->soak;
     const instep_server_info *server = server_info(s);
+    const instep_client_info *info = actor_info(a);
+    if (info->tick != server->tick || (!a->spectates && server->checked_tick != server->tick)) {
+        return false;
+    }
+    if (server->checked_tick != server->tick) {
+        return a->faulty_tick > 0 || s->is_astray || soak_server_had(s, info->tick, info->hash);
+    }
+    return info->in_sync ? info->hash == server->hash : s->has_tied;
+}
+
+void check_end(soak *s) {
+    s->updating = NULL;
     disk_check_warnings(&s->server_disk, "the server's");
     disk_check_log(&s->server_disk, "the server's");
     bool replayed_one = false;
@@ -176,7 +215,7 @@ void check_end(soak *s) {
             continue;
         }
         const instep_client_info *info = actor_info(a);
-        if (info->tick != server->tick || info->hash != server->hash) {
+        if (!ends_rightly(a)) {
             soak_fail(s,
                       "client %" PRIu32 " ended on tick %" PRIu64 ", and not on the server's state",
                       i, info->tick);
@@ -186,7 +225,7 @@ void check_end(soak *s) {
         snprintf(whose, sizeof whose, "client %" PRIu32 "'s", i);
         disk_check_warnings(&a->disk, whose);
         // Replaying costs as much as playing, so of the logs without a gap only one is tried.
-        if (!replayed_one || info->resyncs > 0 || a->disk.warned) {
+        if (!a->lies && (!replayed_one || info->resyncs > 0 || a->disk.warned)) {
             disk_check_log(&a->disk, whose);
             replayed_one = true;
         }

@@ -27,9 +27,9 @@ static void parse(request *asked, int argc, char **argv) {
         .about =
             "Plays seeded matches in virtual time, with random links, outages, frame rates,\n"
             "freezes, clock drift, slow loading, costly steps, bad disks, joins, crowds, leaves,\n"
-            "reconnects and pauses. Throughout it checks that hashes agree, that each command\n"
-            "lands exactly once and in order, and that memory is bounded; then it heals the\n"
-            "network and demands full speed.",
+            "reconnects, pauses, relays and planted desyncs. Throughout it checks that hashes\n"
+            "agree, that only the faulty are blamed, that each command lands exactly once and in\n"
+            "order, and that memory is bounded; then it heals the network and demands full speed.",
         .examples = "  instep soak --seeds 200\n"
                     "  instep soak --game ./pong.so --seed 17\n"};
     options_text(&parser, "game", "NAME|PATH", &asked->game, "a built-in game or a module (arena)");

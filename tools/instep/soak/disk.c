@@ -59,24 +59,37 @@ void disk_check_warnings(const disk *d, const char *whose) {
     }
 }
 
+// A sound game cannot repeat a fault that a relay's checks followed, or one that came after the last
+// check, where a client logs its own hashes.
+static bool may_hold_a_fault(const soak *s, const instep_replay_info *replayed) {
+    return replayed->first_stray_tick >= s->first_fault_tick &&
+           (s->is_astray || replayed->first_stray_tick > server_info(s)->checked_tick);
+}
+
 void disk_check_log(const disk *d, const char *whose) {
     soak *s = d->soak;
     const memory_log *log = memory_store_find(&d->files, "match");
     instep_replay_config config = instep_replay_config_default();
-    config.game = s->options->game;
+    config.game = &s->game;
     instep_error error = {.message = "there is none"};
     instep_replay *replay =
         log ? instep_replay_open(memory_source(buffer_span(&log->bytes)), &config, &error) : NULL;
     if (!replay && d->failed) {
         return; // it filled up before the first keyframe
     }
-    if (!replay || instep_replay_verify(replay, UINT64_MAX, &error) != INSTEP_OK) {
+    const instep_status status =
+        replay ? instep_replay_verify(replay, UINT64_MAX, &error) : INSTEP_ERROR_END;
+    const uint64_t last_tick =
+        d == &s->server_disk ? server_info(s)->checked_tick : server_info(s)->tick;
+    const bool holds_a_fault =
+        status == INSTEP_ERROR_DESYNC && may_hold_a_fault(s, instep_replay_get_info(replay));
+    if (status != INSTEP_OK && !holds_a_fault) {
         soak_fail(s, "%s log does not replay: %s", whose, error.message);
     } else {
         const instep_replay_info *end = instep_replay_get_info(replay);
-        if (end->tick != server_info(s)->tick && !d->failed) {
+        if (end->tick != last_tick && !d->failed) {
             soak_fail(s, "%s log ends early, on tick %" PRIu64, whose, end->tick);
-        } else if (end->tick > 0 && !soak_server_had(s, end->tick, end->hash)) {
+        } else if (end->tick > 0 && !s->is_astray && !holds_a_fault && !soak_server_had(s, end->tick, end->hash)) {
             soak_fail(s, "%s log ends on another state", whose);
         }
     }
@@ -85,5 +98,6 @@ void disk_check_log(const disk *d, const char *whose) {
 
 bool is_about_logs(const instep_event *event) {
     return event->kind == INSTEP_EVENT_WARNING && !strstr(event->text, "behind the server") &&
-           !strstr(event->text, "prediction");
+           !strstr(event->text, "prediction") && !strstr(event->text, "was passed over") &&
+!strstr(event->text, "did not load to the agreed hash");
 }

@@ -108,6 +108,12 @@ static void crash(actor *a) {
     soak_note(s, "client %" PRIu32 " is killed", a->machine->index);
 }
 
+static void go_wrong(actor *a) {
+    if (a->soak->plants_faults) {
+        blame_plant(a);
+    }
+}
+
 static bool is_dialling(const actor *a) {
     return a->state == ACTOR_WRONG_PASSWORD ||
            (a->state == ACTOR_PRESENT && actor_info(a)->phase == INSTEP_PHASE_CONNECTING);
@@ -186,6 +192,23 @@ static void trouble_server(soak *s) {
     }
 }
 
+static bool may_trouble(const actor *a) {
+    return a->state == ACTOR_PRESENT && !is_dialling(a) && !a->machine->is_blocked &&
+           a->busy_until_us <= a->soak->rig->now_us;
+}
+
+void faults_trouble_donor(soak *s) {
+    static void (*const faults[])(actor *) = {freeze, cut_link, collapse_rate, quit, crash};
+    const uint32_t seat = relay_newest_donor(s);
+    for (uint32_t i = 0; seat != INSTEP_NO_SEAT && i < s->actor_count; i++) {
+        actor *a = &s->actors[i];
+        if (may_trouble(a) && actor_info(a)->seat == seat && soak_chance(s, 3)) {
+            faults[soak_between(s, 0, sizeof faults / sizeof faults[0] - 1)](a);
+            s->totals.faults++;
+        }
+    }
+}
+
 static void trouble_client(soak *s) {
     // A fault that is listed twice is twice as likely.
     static void (*const faults[])(actor *) = {change_link,
@@ -204,11 +227,11 @@ static void trouble_client(soak *s) {
                                               trouble_disk,
                                               spike_delay,
                                               collapse_rate,
-                                              quit,
+                                              go_wrong, go_wrong, quit,
                                               crash,
                                               crash};
     actor *a = &s->actors[soak_between(s, 0, s->actor_count - 1)];
-    if (a->state == ACTOR_PRESENT && !is_dialling(a) && a->busy_until_us <= s->rig->now_us) {
+    if (may_trouble(a)) {
         faults[soak_between(s, 0, sizeof faults / sizeof faults[0] - 1)](a);
         s->totals.faults++;
     }

@@ -39,10 +39,13 @@ void heap_check_bound(soak *s) {
                                    WORLDS * s->rules->game.scratch_size + input_bytes(s);
     const uint64_t history_bytes =
         min_u64(config->history_bytes, state_bytes * GROWTH * (HISTORY_S * config->tick_rate + 1));
-    uint64_t most = program_bytes + history_bytes + bytes_of_logs(&s->server_disk);
+    // A relay's players keep the states, and it keeps the frames for those who join.
+    const uint64_t client_bytes = program_bytes + (config->relay ? history_bytes : 0);
+    const uint64_t frame_bytes = GROWTH * GROWTH * relay_kept_frame_bytes(s);
+    uint64_t most = program_bytes + history_bytes + frame_bytes + bytes_of_logs(&s->server_disk);
     for (uint32_t i = 0; i < s->actor_count; i++) {
         const actor *a = &s->actors[i];
-        most += (a->machine->client ? program_bytes : 0) + bytes_of_logs(&a->disk);
+        most += (a->machine->client ? client_bytes + frame_bytes : 0) + bytes_of_logs(&a->disk);
     }
     const uint64_t used = sub_or_zero(process_heap_bytes(), s->heap_at_start);
     if (used > most) {

@@ -21,7 +21,7 @@ static rig_config random_config(soak *s, uint64_t seed) {
     static const uint32_t rates[] = {10, 20, 30, 60, 60, 60, 120};
     const uint64_t seats = soak_between(s, 1, min_u64(MAX_SOAK_SEATS, s->rules->game.max_players));
     rig_config config =
-        rig_config_default(s->options->game, (uint32_t)soak_between(s, 1, seats), seed);
+        rig_config_default(&s->game, (uint32_t)soak_between(s, 1, seats), seed);
     config.clock_start_us = soak_chance(s, 2) ? 0 - soak_between(s, 0, 30 * SECOND) : seed;
     instep_server_config *server = &config.server;
     server->max_players = (uint32_t)seats;
@@ -35,7 +35,36 @@ static rig_config random_config(soak *s, uint64_t seed) {
     server->settings = s->options->settings;
     server->setting_count = s->options->setting_count;
     server->observer = (instep_observer){s, check_server_tick};
+    if (soak_chance(s, 2)) {
+        server->relay = true;
+        server->game = NULL;
+    }
     return config;
+}
+
+// A game that holds its own state has its shape already.
+static void choose_guise(soak *s) {
+    if (!s->rules->game.create && !soak_chance(s, 3)) {
+        s->guise = (guise)soak_between(s, GUISE_HASHES, GUISE_BOTH);
+        s->single_worlds = soak_chance(s, 2);
+        s->plants_faults = soak_chance(s, 2);
+    }
+    s->game = guise_put_on(s);
+}
+
+static void before_server_update(rig *r) {
+    ((soak *)r->user)->updating = NULL;
+}
+
+static void after_server_update(rig *r) {
+    soak *s = r->user;
+    check_sealing(s);
+    if (is_relayed(s)) {
+        relay_follow(s, check_server_tick);
+    }
+    if (s->is_troubled) {
+        faults_trouble_donor(s);
+    }
 }
 
 static void run_beat(soak *s) {
@@ -62,6 +91,11 @@ static void start(soak *s) {
     soak_note(s, "%" PRIu32 " of %" PRIu32 " seats at %" PRIu32 " Hz; late input: %s",
               config->players, config->max_players, config->tick_rate,
               config->late == INSTEP_LATE_WAIT ? "wait" : "proceed");
+    static const char *const guises[] = {"as it is", "with `hash` alone", "with `save` and `load`",
+                                         "with `hash`, `save` and `load`"};
+    soak_note(s, "the game is played %s%s%s", guises[s->guise],
+              s->single_worlds ? ", as a `single_world`" : "",
+              config->relay ? ", through a relay" : "");
     for (uint32_t i = 0; i < config->players; i++) {
         faults_add_newcomer(s, false);
     }
@@ -75,10 +109,12 @@ static void start(soak *s) {
 
 static void make_trouble(soak *s) {
     const uint64_t end_us = s->rig->now_us + s->options->trouble_us;
+    s->is_troubled = true;
     while (s->rig->now_us < end_us && soak_is_sound(s)) {
         faults_inject(s);
         run_beat(s);
     }
+    s->is_troubled = false;
 }
 
 // Speed is measured soon after healing, while the clients' estimates still remember the bad links.
@@ -115,6 +151,8 @@ static void play(soak *s) {
     } else if (soak_is_sound(s) && soak_chance(s, 8)) {
         squeeze_play(s);
         heal(s);
+    } else if (soak_is_sound(s) && soak_chance(s, 2)) {
+        verdict_play(s);
     }
     if (soak_is_sound(s)) {
         end(s);
@@ -125,7 +163,7 @@ static void free_match(soak *s) {
     rig *r = s->rig;
     s->rig = NULL; // logs are written as it is destroyed, and their disks must not look at it
     rig_destroy(r);
-    slow_game_set_actor(NULL);
+    world_destroy(s->reference);
     memory_store_free(&s->server_disk.files);
     for (uint32_t i = 0; i < s->actor_count; i++) {
         bot_destroy(s->actors[i].player);
@@ -136,6 +174,9 @@ static void free_match(soak *s) {
     }
     buffer_free(&s->hashes);
     buffer_free(&s->encoded);
+    buffer_free(&s->saved);
+    buffer_free(&s->bases);
+    rules_destroy(s->played);
     rules_destroy(s->rules);
 }
 
@@ -143,15 +184,26 @@ instep_status soak_run(const soak_options *options, uint64_t seed, soak_totals *
                        instep_error *failure) {
     soak s = {.options = options,
               .rng = instep_rng_seed(~seed),
-              .totals = *totals,
+              .first_fault_tick = UINT64_MAX, .totals = *totals,
               .heap_at_start = process_heap_bytes()};
     s.rules = rules_create(options->game, &s.failure);
-    if (s.rules) {
-        s.slow_game = slow_game_of(&s.rules->game);
+    if (s.rules && s.rules->game.single_world) {
+        error_set(&s.failure, INSTEP_ERROR_GAME,
+                  "%s is a `single_world` game, and a soak has all its players in one process; use "
+                  "`instep launch --net` and `instep synctest`, or have `create` make separate "
+                  "worlds", s.rules->identity.name);
+    } else if (s.rules) {
+        choose_guise(&s);
+        s.played = rules_create(&s.game, &s.failure);
+    }
+    if (s.played) {
         const rig_config config = random_config(&s, seed);
         s.rig = rig_create(&config, &s.failure);
     }
     if (s.rig) {
+        s.rig->user = &s;
+        s.rig->before_server_update = before_server_update;
+        s.rig->after_server_update = after_server_update;
         play(&s);
     }
     free_match(&s);

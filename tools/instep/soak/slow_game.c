@@ -5,27 +5,23 @@
 #include "tools/instep/soak/soak.h"
 
 // Global, as a game's functions take no user pointer.
-static actor *updating;
-
-void slow_game_set_actor(actor *a) {
-    updating = a;
-}
+static soak *current;
 
 // Only the first call takes time, since a real game reads its files once.
 static const instep_game *spend(uint64_t *cost_us, const char *what) {
-    actor *a = updating;
+    actor *a = current->updating;
     if (*cost_us > 0) {
         soak_note(a->soak, "client %" PRIu32 " takes %" PRIu64 " ms to %s", a->machine->index,
                   *cost_us / MS, what);
         rig_block(a->machine, *cost_us);
         *cost_us = 0;
-        updating = a;
+        current->updating = a;
     }
-    return &a->soak->rules->game;
+    return &current->game;
 }
 
 static const instep_game *spend_on_init(void) {
-    return spend(&updating->init_us, "make its world");
+    return spend(&current->updating->init_us, "make its world");
 }
 
 static void slow_init(void *state, const instep_setup *setup) {
@@ -40,13 +36,14 @@ static void *slow_create(const instep_setup *setup) {
 }
 
 static bool slow_validate(const void *state, const instep_setup *setup) {
-    const instep_game *game = spend(&updating->load_us, "load a snapshot");
+    const instep_game *game = spend(&current->updating->load_us, "load a snapshot");
     return !game->validate || game->validate(state, setup);
 }
 
-instep_game slow_game_of(const instep_game *game) {
-    instep_game slow = *game;
-    if (game->create) {
+instep_game slow_game_of(soak *s) {
+    current = s;
+    instep_game slow = s->game;
+    if (slow.create) {
         slow.create = slow_create;
     } else {
         slow.init = slow_init;

@@ -30,7 +30,12 @@ void soak_note(const soak *s, const char *format, ...) {
     report_line("%7.3f  %s", (double)s->rig->now_us / SECOND, text);
 }
 
+uint64_t soak_server_hash(const soak *s, uint64_t tick) {
+    uint64_t hash;
+    memcpy(&hash, s->hashes.data + (tick - 1) * sizeof hash, sizeof hash);
+    return hash;
+}
+
 bool soak_server_had(const soak *s, uint64_t tick, uint64_t hash) {
-    return tick > 0 && tick <= s->hashes.size / sizeof hash &&
-           memcmp(s->hashes.data + (tick - 1) * sizeof hash, &hash, sizeof hash) == 0;
+    return tick > 0 && tick <= s->hashes.size / sizeof hash && soak_server_hash(s, tick) == hash;
 }

@@ -7,6 +7,8 @@
 #include "base/error.h"
 #include "base/fifo.h"
 #include "sim/bot.h"
+#include "sim/frame_queue.h"
+#include "sim/world.h"
 #include "tools/rig/rig.h"
 
 enum {
@@ -16,6 +18,7 @@ enum {
     MAX_ACTORS = 2 * MAX_ARRIVALS + MAX_CROWD, // an arrival may need two tries at the password
     LONGEST_FAULT_S = 25,                      // long enough that the server stops sending frames
     SEAT_TIMEOUT_S = 45,
+    SINGLE_WORLDS = 8, // the first clients of a match, who may have a `single_world` game
     BEAT_US = 100 * MS // faults and checks come between beats
 };
 
@@ -32,6 +35,14 @@ typedef struct soak_totals {
 } soak_totals;
 
 typedef struct soak soak;
+
+// Which functions the game is made to give, beyond `create`, `destroy` and `step`.
+typedef enum guise {
+    GUISE_NONE = 0, // it is played as it is
+    GUISE_HASHES = 1,
+    GUISE_SAVES = 2,
+    GUISE_BOTH = GUISE_HASHES | GUISE_SAVES
+} guise;
 
 // The place where one program keeps its logs. It can fall behind or fill up.
 typedef struct disk {
@@ -73,6 +84,13 @@ typedef struct actor {
     uint64_t seated_tick; // the server's next, when this client first had a world
     uint64_t turn_tick;   // of its last input
     bot *player;
+
+    instep_game game;
+    uint64_t planted_tick; // its game will go wrong on this tick; 0 for none
+    uint64_t faulty_tick;  // and did so
+    bool was_named;        // by the server, for that
+    bool lies;             // the states that it gives a relay are not those that it hashed
+    uint64_t spoiled_end;
 } actor;
 
 // The commands that a seat's clients were told had been taken, and that have yet to land.
@@ -92,17 +110,32 @@ struct soak {
     const soak_options *options;
     instep_rng rng;
     rules *rules;
-    instep_game slow_game; // the same game, for clients that load slowly
+    guise guise;
+    instep_game game; // in that guise
+    rules *played;    // likewise
+    bool single_worlds;
+    actor *updating; // whose game is running; NULL for the server's and the soak's own
     rig *rig;
     disk server_disk;
     actor actors[MAX_ACTORS];
     uint32_t actor_count;
-    bool giving_input;
+    bool giving_input, is_troubled;
     bool restless; // everyone plays at random, with new held input on nearly every tick
 
-    buffer hashes; // the server's, of each tick from 1
+    buffer hashes;    // the server's, of each tick from 1
+    world *reference; // which makes them, if the server is a relay
+    buffer bases;     // the check_basis of each tick that a relay has settled
+    int64_t donor_asked_us;
+    uint64_t sealed_tick, sealed_us; // the last frame, or the last excuse for there being none
+
+    bool plants_faults;
+    uint64_t first_fault_tick; // UINT64_MAX if there has been none
+    uint32_t ties;             // that the server has announced
+    bool has_tied;             // in anyone's view
+    bool is_astray;            // a relay's checks have followed a fault
+
     owed_commands owed[MAX_SOAK_SEATS];
-    buffer encoded;
+    buffer encoded, saved;
     input_peaks peaks;
     uint64_t heap_at_start;
 
@@ -126,6 +159,10 @@ static inline const instep_server_info *server_info(const soak *s) {
     return instep_server_get_info(s->rig->server);
 }
 
+static inline bool is_relayed(const soak *s) {
+    return s->rig->config.server.relay;
+}
+
 static inline const instep_client_info *actor_info(const actor *a) {
     return instep_client_get_info(a->machine->client);
 }
@@ -134,6 +171,8 @@ static inline const instep_client_info *actor_info(const actor *a) {
 PRINTF_LIKE(2, 3) void soak_fail(soak *s, const char *format, ...);
 // Says what is happening, if asked to.
 PRINTF_LIKE(2, 3) void soak_note(const soak *s, const char *format, ...);
+// Of a sealed tick from 1 on.
+uint64_t soak_server_hash(const soak *s, uint64_t tick);
 // Whether the server sealed `tick` with this hash.
 bool soak_server_had(const soak *s, uint64_t tick, uint64_t hash);
 
@@ -144,13 +183,41 @@ void owed_land(soak *s, const instep_tick *tick);
 // How many must still land.
 uint64_t owed_count(const soak *s, uint32_t seat);
 
+// guise.c
+instep_game guise_put_on(soak *s);
+// `index` is below SINGLE_WORLDS, and no other client's.
+void guise_make_single(instep_game *game, uint32_t index);
+// The state of the game itself.
+const void *guise_inner(const soak *s, const void *state);
+bool guise_is_tainted(const soak *s, const void *state);
+
+// relay.c
+// Steps the frames that are new, as a server with the game would, and looks at the new checks.
+void relay_follow(soak *s, void (*on_tick)(void *, const instep_tick *, const void *, uint64_t));
+// A seat that has been asked for its state since the last call, or INSTEP_NO_SEAT.
+uint32_t relay_newest_donor(soak *s);
+void relay_spoil_donations(actor *a);
+uint64_t relay_kept_frame_bytes(const soak *s);
+
+// blame.c
+bool blame_may_plant(const actor *a);
+// Makes the client's game go wrong once, on a tick that is soon to be sealed.
+void blame_plant(actor *a);
+// Checks a confirmed step of a client's.
+void blame_note_step(actor *a, uint64_t tick, const void *state, uint64_t hash);
+// These two take each INSTEP_EVENT_DESYNC.
+void blame_check_server_event(soak *s, const instep_event *event);
+void blame_check_client_event(actor *a, const instep_event *event);
+// Whether it has left over a desync that cannot be repaired.
+bool blame_is_final(const actor *a);
+
 // heap.c
 void heap_check_bound(soak *s);
 
 // disk.c
 instep_store disk_use(disk *d, soak *s);
 void disk_trouble(disk *d, const char *whose);
-// Whether it is a warning, and not of the kinds that a bad link or a costly step brings.
+// Whether it is a warning, and not one that a bad link, a costly step or a bad donor brings.
 bool is_about_logs(const instep_event *event);
 // Its program must have warned if and only if the disk gave it cause.
 void disk_check_warnings(const disk *d, const char *whose);
@@ -158,9 +225,7 @@ void disk_check_warnings(const disk *d, const char *whose);
 void disk_check_log(const disk *d, const char *whose);
 
 // slow_game.c
-instep_game slow_game_of(const instep_game *game);
-// Call this before each update of a client, and with NULL when the match is over.
-void slow_game_set_actor(actor *a);
+instep_game slow_game_of(soak *s);
 
 // actors.c
 typedef struct arrival {
@@ -188,6 +253,8 @@ void faults_add_newcomer(soak *s, bool spectates);
 // Starts the second try of each client that has been refused for its password.
 void faults_retry_passwords(soak *s);
 void faults_inject(soak *s);
+// Now and then stalls or removes a player whom a relay has just asked for a state.
+void faults_trouble_donor(soak *s);
 void faults_heal(soak *s);
 
 // checks.c
@@ -195,11 +262,13 @@ void faults_heal(soak *s);
 typedef struct checkpoint {
     uint64_t time_us, tick;
     uint32_t actor_count;
-    uint64_t steps[MAX_ACTORS];
+    uint64_t steps[MAX_ACTORS], resyncs[MAX_ACTORS];
 } checkpoint;
 
 checkpoint checkpoint_now(const soak *s);
 void check_server_tick(void *user, const instep_tick *tick, const void *state, uint64_t hash);
+// After each update of the server: unless it waits for input, no frame is ever late.
+void check_sealing(soak *s);
 // What must hold at any time.
 void check_health(soak *s);
 // Whether every client is in its seat and keeping up.
@@ -216,6 +285,9 @@ void squeeze_play(soak *s);
 
 // crowd.c: many join a healed match at once, and those who are playing must not notice.
 void crowd_play(soak *s);
+
+// verdict.c: a fault in a healed match must be named, or be a tie, and then be repaired or final.
+void verdict_play(soak *s);
 
 // match.c
 instep_status soak_run(const soak_options *options, uint64_t seed, soak_totals *totals,

@@ -9,11 +9,14 @@ enum {
     SETTLE_US = 3 * SECOND,
     GRACE_US = 3 * SECOND, // to catch up, beyond the length of the fault
     LONGEST_WAIT_US = 3 * SECOND,
+    // What is sent before a dip is noticed makes the queue, and a relay's checks add to that.
+    LONGEST_RELAYED_WAIT_US = 3500 * MS,
     LEAST_KBIT = 16,
     // Generous sizes of what goes around the input.
     PACKETS_PER_S = 20,
     PACKET_BYTES = 100,
     FRAME_BYTES = 12,
+    VOTE_BYTES = 8,
     RECORD_BYTES = 4
 };
 
@@ -22,7 +25,7 @@ enum {
 static uint32_t needed_kbit(const soak *s) {
     const instep_setup *setup = &server_info(s)->setup;
     const uint64_t frame_bytes =
-        FRAME_BYTES + (s->rules->held_size + RECORD_BYTES) * setup->seat_count;
+        (size_t)(is_relayed(s) ? VOTE_BYTES : 0) + FRAME_BYTES + (s->rules->held_size + RECORD_BYTES) * setup->seat_count;
     const uint64_t bytes_per_s =
         PACKETS_PER_S * PACKET_BYTES + frame_bytes * setup->tick_rate + s->peaks.bytes_in_second;
     return (uint32_t)(bytes_per_s * 8 / 1000);
@@ -40,7 +43,7 @@ static void play_watching_queues(actor *a, uint64_t duration_us) {
          passed_us += BEAT_US) {
         rig_run(s->rig, BEAT_US);
         check_health(s);
-        if (longest_wait_us(a) > LONGEST_WAIT_US) {
+        if (longest_wait_us(a) > (is_relayed(s) ? LONGEST_RELAYED_WAIT_US : LONGEST_WAIT_US)) {
             soak_fail(s, "packets of client %" PRIu32 " wait %" PRIu64 " ms in a queue",
                       a->machine->index, longest_wait_us(a) / MS);
         }
