@@ -15,7 +15,8 @@ instep_game game_in_shape(uint8_t shape) {
     static const unsigned traits[SHAPES] = {[AS_UNSAVED] = TALLY_HASH,
                                             [AS_SELF_HASHED] = TALLY_HASH | TALLY_SAVE,
                                             [AS_SAVED] = TALLY_SAVE | TALLY_DESCRIBED};
-    return shape % SHAPES == AS_LEDGER ? small_ledger() : tally_make(0, traits[shape % SHAPES])->game;
+    return shape % SHAPES == AS_LEDGER ? small_ledger()
+                                       : tally_make(0, traits[shape % SHAPES])->game;
 }
 
 void require_plain(const char *text) {

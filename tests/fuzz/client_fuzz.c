@@ -16,8 +16,8 @@ enum {
     LONGEST_GOODBYE_S = 120
 };
 
-// A script starts with the game's shape, the tick rate and the ballast, then a byte of these, and the
-// client's loop, delay and tick to corrupt.
+// A script starts with the game's shape, the tick rate and the ballast, then a byte of these, and
+// the client's loop, delay and tick to corrupt.
 enum {
     WITH_PREDICTION = 1,
     WITH_BOT = 2,
@@ -112,7 +112,8 @@ static bool has_ledger(const trial *t) {
 
 static void check_state(const trial *t, const ledger *book) {
     REQUIRE(book);
-    REQUIRE(!has_ledger(t) || (book->seats_count <= LEDGER_SEATS && book->ballast_count <= LEDGER_BALLAST));
+    REQUIRE(!has_ledger(t) ||
+            (book->seats_count <= LEDGER_SEATS && book->ballast_count <= LEDGER_BALLAST));
 }
 
 static void observe(void *user, const instep_tick *tick, const void *state, uint64_t hash) {
@@ -225,7 +226,7 @@ static void send_welcome(trial *t, reader *script) {
                                  flags & WELCOME_WAITING ? INSTEP_LATE_WAIT : INSTEP_LATE_PROCEED,
                              .may_pause = !(flags & WELCOME_NO_PAUSING),
                              .under_way = (flags & WELCOME_UNDER_WAY) != 0,
-.relayed = t->is_relay};
+                             .relayed = t->is_relay};
     greeting.seat = (uint32_t)get_byte(script) - 1;
     greeting.last_tick = get_byte(script);
     buffer_clear(&t->body);
@@ -280,7 +281,8 @@ static void put_frames(trial *t, uint32_t count, uint8_t bits, buffer *out) {
 // With none to give, it says that no more will come.
 static void put_checks(trial *t, uint32_t count, check_basis basis, uint8_t bits, buffer *out) {
     buffer checks = {0};
-    for (; count > 0 && t->checks_end < t->frames_end && frame_queue_has(&t->sealed, t->checks_end); count--) {
+    for (; count > 0 && t->checks_end < t->frames_end && frame_queue_has(&t->sealed, t->checks_end);
+         count--) {
         put_uint(&checks, frame_queue_at(&t->sealed, t->checks_end++).check ^ bits, 4);
     }
     down_put(out, &(down_message){DOWN_CHECKS, .checks = {basis, buffer_span(&checks)}});
@@ -321,7 +323,8 @@ static void send_from(trial *t, reader *script) {
     if (skipped > 0 && t->rules->can_save) {
         check_of_world(t);
         world_encode_roster(t->world, &t->roster);
-        world_load(t->world, &(snapshot){tick, buffer_span(&t->roster), buffer_span(&t->state)}, NULL);
+        world_load(t->world, &(snapshot){tick, buffer_span(&t->roster), buffer_span(&t->state)},
+                   NULL);
         frame_queue_reset(&t->sealed, tick + 1);
         t->frames_end = t->checks_end = tick + 1;
     }
@@ -329,10 +332,11 @@ static void send_from(trial *t, reader *script) {
 
 static void send_state(trial *t, reader *script) {
     const uint8_t flags = get_byte(script);
-    down_message message = {flags & STATE_AS_EVIDENCE ? DOWN_EVIDENCE : DOWN_SNAPSHOT,
-                            .state = {.tick = flags & STATE_AS_EVIDENCE ? t->desync_tick : world_tick(t->world),
-                                      .check = check_of_world(t),
-                                      .withdrawn = (flags & STATE_WITHDRAWN) != 0}};
+    down_message message = {
+        flags & STATE_AS_EVIDENCE ? DOWN_EVIDENCE : DOWN_SNAPSHOT,
+        .state = {.tick = flags & STATE_AS_EVIDENCE ? t->desync_tick : world_tick(t->world),
+                  .check = check_of_world(t),
+                  .withdrawn = (flags & STATE_WITHDRAWN) != 0}};
     world_encode_roster(t->world, &t->roster);
     if (!(flags & STATE_SPOIL_MESSAGE)) {
         spoil(flags & STATE_SPOIL_ROSTER ? &t->roster : &t->state, script);
@@ -358,7 +362,9 @@ static void send_state(trial *t, reader *script) {
 
 static void send_past(trial *t, reader *script) {
     const uint8_t how = get_byte(script);
-    down_past past = {.start = (past_start)(how % 4 % 3), .is_last = (how & 4) != 0, .match_tick = world_tick(t->world)};
+    down_past past = {.start = (past_start)(how % 4 % 3),
+                      .is_last = (how & 4) != 0,
+                      .match_tick = world_tick(t->world)};
     if (past.start == PAST_RESTARTS) {
         t->frames_end = 1;
         t->checks_end = 0;
@@ -468,7 +474,8 @@ static void operate(trial *t, reader *script) {
         send_past(t, script);
         break;
     case WANT:
-        down_put(live(t), &(down_message){DOWN_WANT, .want = {world_tick(t->world) - get_byte(script)}});
+        down_put(live(t),
+                 &(down_message){DOWN_WANT, .want = {world_tick(t->world) - get_byte(script)}});
         break;
     default:
         actor_do(&t->actor, (act)operation, script, t->now_us);
@@ -575,24 +582,28 @@ static void require_outcome(uint64_t desyncs, uint64_t resyncs) {
 }
 
 static void add_catching_up_seeds(void (*add)(span input)) {
-    add(SCRIPT(SHAPED(AS_UNSAVED, 0, 0), ADMIT(WELCOME_UNDER_WAY), UNSENT, 90, PAST, PAST_RESTARTS, 50, 0, 0, 0, RUN, 2,
-               PAST, LAST, 50, 0, 0, 0, GO_LIVE, UNSENT, 9, PAST, PAST_RESUMES | LAST, 9, 0, 0, 0, RUN, 2, GO_LIVE));
+    add(SCRIPT(SHAPED(AS_UNSAVED, 0, 0), ADMIT(WELCOME_UNDER_WAY), UNSENT, 90, PAST, PAST_RESTARTS,
+               50, 0, 0, 0, RUN, 2, PAST, LAST, 50, 0, 0, 0, GO_LIVE, UNSENT, 9, PAST,
+               PAST_RESUMES | LAST, 9, 0, 0, 0, RUN, 2, GO_LIVE));
     require_outcome(0, 0);
-    add(SCRIPT(SHAPED(AS_UNSAVED | RELAYED, WITH_PREDICTION, 0), ADMIT(WELCOME_UNDER_WAY), UNSENT, 40, PAST,
-               PAST_RESTARTS | LAST, 40, 30, 0, 0, GO_LIVE, WANT, 3, OUTVOTE, STATE, STATE_AS_EVIDENCE | STATE_MISSING, 0, 0, RUN, 3));
+    add(SCRIPT(SHAPED(AS_UNSAVED | RELAYED, WITH_PREDICTION, 0), ADMIT(WELCOME_UNDER_WAY), UNSENT,
+               40, PAST, PAST_RESTARTS | LAST, 40, 30, 0, 0, GO_LIVE, WANT, 3, OUTVOTE, STATE,
+               STATE_AS_EVIDENCE | STATE_MISSING, 0, 0, RUN, 3));
     REQUIRE(outcome.desyncs == 1 && strstr(outcome.error.message, "is final"));
-    add(SCRIPT(SHAPED(RELAYED, WITH_PREDICTION | WITH_BOT, 0), ADMIT(0), BEGIN, WANT, 5, WANT, 200, OUTVOTE, STATE,
-               STATE_AS_EVIDENCE | STATE_WITH_BEFORE, 0, 0, PLAY, 9, FINISH));
+    add(SCRIPT(SHAPED(RELAYED, WITH_PREDICTION | WITH_BOT, 0), ADMIT(0), BEGIN, WANT, 5, WANT, 200,
+               OUTVOTE, STATE, STATE_AS_EVIDENCE | STATE_WITH_BEFORE, 0, 0, PLAY, 9, FINISH));
     require_outcome(1, 1);
-    add(SCRIPT(SHAPED(AS_SAVED | RELAYED, 0, 0), ADMIT(0), BEGIN, FRAMES, 9, 0, CHECKS, 3, CHECK_ALONE, 1, CHECKS, 3,
-               CHECK_TIED, 0, RUN, 12, STATE, STATE_AS_EVIDENCE, 0, 0, PLAY, 130, FRAMES, 3, 0, CHECKS, 0, 0, 0, FINISH));
+    add(SCRIPT(SHAPED(AS_SAVED | RELAYED, 0, 0), ADMIT(0), BEGIN, FRAMES, 9, 0, CHECKS, 3,
+               CHECK_ALONE, 1, CHECKS, 3, CHECK_TIED, 0, RUN, 12, STATE, STATE_AS_EVIDENCE, 0, 0,
+               PLAY, 130, FRAMES, 3, 0, CHECKS, 0, 0, 0, FINISH));
     require_outcome(1, 0);
-    add(SCRIPT(SHAPED(AS_SELF_HASHED | RELAYED, WITH_PREDICTION, 0), ADMIT(WELCOME_UNDER_WAY), UNSENT, 20, STATE, STATE_WITHDRAWN, 0, 0,
-               STATE, 0, 8, 1, RUN, 3, STATE, 0, 0, 0, UNSENT, 9, PAST, LAST, 9, 5, 0, 0, GO_LIVE, OUTVOTE, STATE,
-               STATE_AS_EVIDENCE, 8, 1, RUN, 3, PAST, PAST_RESTARTS | LAST, 99, 99, 0, 0, RUN, 2, GO_LIVE));
+    add(SCRIPT(SHAPED(AS_SELF_HASHED | RELAYED, WITH_PREDICTION, 0), ADMIT(WELCOME_UNDER_WAY),
+               UNSENT, 20, STATE, STATE_WITHDRAWN, 0, 0, STATE, 0, 8, 1, RUN, 3, STATE, 0, 0, 0,
+               UNSENT, 9, PAST, LAST, 9, 5, 0, 0, GO_LIVE, OUTVOTE, STATE, STATE_AS_EVIDENCE, 8, 1,
+               RUN, 3, PAST, PAST_RESTARTS | LAST, 99, 99, 0, 0, RUN, 2, GO_LIVE));
     require_outcome(1, 1);
-    add(SCRIPT(SHAPED(AS_SAVED | RELAYED, WITH_SMALL_DISK, INSTEP_LOOP_DELTA), ADMIT(0), BEGIN, UNSENT, 5, STATE, 0, 0, 0,
-               PAST, LAST, 0, 0, 0, 0, RUN, 2, GO_LIVE, FINISH));
+    add(SCRIPT(SHAPED(AS_SAVED | RELAYED, WITH_SMALL_DISK, INSTEP_LOOP_DELTA), ADMIT(0), BEGIN,
+               UNSENT, 5, STATE, 0, 0, 0, PAST, LAST, 0, 0, 0, 0, RUN, 2, GO_LIVE, FINISH));
 }
 
 void fuzz_seeds(void (*add)(span input)) {
@@ -606,9 +617,9 @@ void fuzz_seeds(void (*add)(span input)) {
                FROM, 99, 0, CLOCK, 0, STATE, 0, 0, 0, PLAY, 20, FROM, 5, 1, RUN, 2, STATE, 0, 0, 0,
                RUN, 4));
     require_outcome(0, 1);
-    add(SCRIPT(AS_LEDGER, 0, 10, 0, 0, 3, 5, ADMIT(0), BEGIN, STATE, STATE_AS_EVIDENCE, 0, 0, PLAY, 5, STATE,
-               STATE_AS_EVIDENCE | STATE_MISSING, 0, 0, PLAY, 30, FROM, 0, 0, STATE, 0, 0, 0, RUN,
-               3));
+    add(SCRIPT(AS_LEDGER, 0, 10, 0, 0, 3, 5, ADMIT(0), BEGIN, STATE, STATE_AS_EVIDENCE, 0, 0, PLAY,
+               5, STATE, STATE_AS_EVIDENCE | STATE_MISSING, 0, 0, PLAY, 30, FROM, 0, 0, STATE, 0, 0,
+               0, RUN, 3));
     add(SCRIPT(MATCH(WITH_SMALL_DISK, INSTEP_LOOP_DELTA), ADMIT(0), BEGIN, JUMP, 19, FRAMES, 9, 0,
                RUN, 3, STATE, STATE_AS_EVIDENCE, 0, 0, CALL, 4, INSTEP_LOOP_FIXED, PLAY, 9,
                FINISH));

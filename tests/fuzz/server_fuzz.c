@@ -21,8 +21,8 @@ enum {
     MOST_OPERATIONS = 400
 };
 
-// A script starts with the game's shape, a byte of these, the ballast, the last tick and the tick of
-// overflow.
+// A script starts with the game's shape, a byte of these, the ballast, the last tick and the tick
+// of overflow.
 enum {
     WITH_WAITING = 1,
     WITH_PASSWORD = 2,
@@ -85,7 +85,7 @@ typedef struct trial {
     rig *rig;
     rig_client *honest, *latecomer;
     bool has_ledger;
-    buffer hashes; // the honest client's, from tick 1
+    buffer hashes;     // the honest client's, from tick 1
     uint32_t commands; // that the honest client has sent
     peer peers[PEERS];
     peer *picked;
@@ -93,9 +93,7 @@ typedef struct trial {
 } trial;
 
 // What the last trial came to, which shows that a seed still does what it was written for.
-static struct {
-    uint32_t malformed, desyncs, logs, passed_over, latecomer_steps;
-} outcome;
+static struct { uint32_t malformed, desyncs, logs, passed_over, latecomer_steps; } outcome;
 
 static const session *session_of(const trial *t, const peer *p) {
     const tunnel *own = tunnels_find(&t->rig->server->room.tunnels, p->actor.hand.offer.tunnel);
@@ -347,8 +345,9 @@ static void donate(trial *t, peer *p, reader *script) {
     const uint8_t flags = get_byte(script);
     const uint64_t tick = wanted_tick(t->rig->server) + get_byte(script) / 64;
     const client_match *honest = client_current_match(t->honest->client);
-    const span kept =
-        t->rig->server->match.relay ? history_snapshot(&honest->sim.checks.history, tick).state : (span){0};
+    const span kept = t->rig->server->match.relay
+                          ? history_snapshot(&honest->sim.checks.history, tick).state
+                          : (span){0};
     buffer state = {0}, packed = {0};
     put_bytes(&state, kept.data, kept.size);
     if (state.size > 0) {
@@ -520,9 +519,12 @@ static void begin(trial *t, const instep_game *game, uint8_t shape, reader *scri
     config.server.late = with & WITH_WAITING ? INSTEP_LATE_WAIT : INSTEP_LATE_PROCEED;
     config.server.password = with & WITH_PASSWORD ? "right" : NULL;
     config.server.players_may_pause = !(with & WITHOUT_PAUSING);
-    config.server.history_bytes = with & WITH_SHORT_HISTORY ? SHORT_HISTORY_BYTES : config.server.history_bytes;
+    config.server.history_bytes =
+        with & WITH_SHORT_HISTORY ? SHORT_HISTORY_BYTES : config.server.history_bytes;
     config.clock_start_us = with & WITH_WRAPPING_CLOCK ? UINT64_MAX - 2 * SECOND : 0;
-    *t = (trial){.rig = rig_create(&config, NULL), .picked = t->peers, .has_ledger = !is_relayed && !game->create};
+    *t = (trial){.rig = rig_create(&config, NULL),
+                 .picked = t->peers,
+                 .has_ledger = !is_relayed && !game->create};
     REQUIRE(t->rig);
     t->rig->server_logs.room = with & WITH_SMALL_DISK ? 2000 : 0;
 
@@ -606,23 +608,28 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     PICK, 1, WATCHER, RUN, 120, ASK, NEED_REPAIR, 0, RUN, 120, PICK, 0, LATECOMER, RUN, 12
 
 static void add_catching_up_seeds(void (*add)(span input)) {
-    add(SCRIPT(SHAPED(AS_UNSAVED, 0), RUN, 40, PLAYER, LATECOMER, ASK, NEED_SHORTCUT, 0, RUN, 5, ASK,
-               NEED_REPAIR, 0, DESYNC, 1, 1, 0, EVIDENCE, 0, 0, 0, RUN, 9));
+    add(SCRIPT(SHAPED(AS_UNSAVED, 0), RUN, 40, PLAYER, LATECOMER, ASK, NEED_SHORTCUT, 0, RUN, 5,
+               ASK, NEED_REPAIR, 0, DESYNC, 1, 1, 0, EVIDENCE, 0, 0, 0, RUN, 9));
     REQUIRE(outcome.malformed == 0 && outcome.logs == 1 && outcome.latecomer_steps > 20);
-    add(SCRIPT(SHAPED(AS_UNSAVED | RELAYED, WITH_SHORT_HISTORY | WITH_FAST_TICKS), RUN, 240, LATECOMER, PLAYER));
+    add(SCRIPT(SHAPED(AS_UNSAVED | RELAYED, WITH_SHORT_HISTORY | WITH_FAST_TICKS), RUN, 240,
+               LATECOMER, PLAYER));
     REQUIRE(outcome.latecomer_steps == 0);
     for (uint8_t shape = RELAYED; shape < RELAYED + SHAPES; shape++) {
-        add(SCRIPT(SHAPED(shape, WITH_LOBBY), PLAYER, VOTE, 1, RUN, 10, VOTE, 2, RUN, 10, DESYNC, 9, 1, 0,
-                   EVIDENCE, 0, 1, 7, 0, RUN, 20, HASHES, 9, 5, 0, HASHES, 200, 3, 1, DESYNC, 30, 9, 4,
-                   ASK, NEED_ANOTHER, 0, LATECOMER, RUN, 9));
+        add(SCRIPT(SHAPED(shape, WITH_LOBBY), PLAYER, VOTE, 1, RUN, 10, VOTE, 2, RUN, 10, DESYNC, 9,
+                   1, 0, EVIDENCE, 0, 1, 7, 0, RUN, 20, HASHES, 9, 5, 0, HASHES, 200, 3, 1, DESYNC,
+                   30, 9, 4, ASK, NEED_ANOTHER, 0, LATECOMER, RUN, 9));
         REQUIRE(outcome.malformed == 0 && outcome.desyncs > 0 && outcome.logs == 2);
     }
-    add(SCRIPT(SHAPED(AS_SAVED | RELAYED, WITH_LOBBY), PLAYER, VOTE, 1, LATECOMER_AS_THIRD, DONATE, 0, 0, RUN, 100));
+    add(SCRIPT(SHAPED(AS_SAVED | RELAYED, WITH_LOBBY), PLAYER, VOTE, 1, LATECOMER_AS_THIRD, DONATE,
+               0, 0, RUN, 100));
     REQUIRE(outcome.passed_over == 0);
-    add(SCRIPT(SHAPED(AS_SAVED | RELAYED, WITH_LOBBY), PLAYER, VOTE, 1, LATECOMER_AS_THIRD, DONATE, DONATE_SPOILED, 0));
+    add(SCRIPT(SHAPED(AS_SAVED | RELAYED, WITH_LOBBY), PLAYER, VOTE, 1, LATECOMER_AS_THIRD, DONATE,
+               DONATE_SPOILED, 0));
     REQUIRE(outcome.passed_over == 1);
-    add(SCRIPT(SHAPED(AS_SELF_HASHED | RELAYED, WITH_LOBBY), PLAYER, VOTE, 1, LATECOMER_AS_THIRD, DONATE, DONATE_CUT_SHORT, 0));
-    add(SCRIPT(SHAPED(RELAYED, WITH_LOBBY | WITH_WAITING), PLAYER, PLAY, 1, VOTE, 1, LATECOMER_AS_THIRD, RUN, 100));
+    add(SCRIPT(SHAPED(AS_SELF_HASHED | RELAYED, WITH_LOBBY), PLAYER, VOTE, 1, LATECOMER_AS_THIRD,
+               DONATE, DONATE_CUT_SHORT, 0));
+    add(SCRIPT(SHAPED(RELAYED, WITH_LOBBY | WITH_WAITING), PLAYER, PLAY, 1, VOTE, 1,
+               LATECOMER_AS_THIRD, RUN, 100));
     REQUIRE(outcome.passed_over == 1);
 }
 
@@ -634,7 +641,8 @@ void fuzz_seeds(void (*add)(span input)) {
                0, ENTER, 0, 1, 0, ENTER, 0, 9, 0, MOVE, 1, HELLO, 1, RUN, 2, HELLO, 0, RUN, 2));
     add(SCRIPT(MATCH(WITH_FAST_TICKS), PLAYER, INPUT, 1, 1, 131, RUN, 2, ENTER, JOIN_WITH_TOKEN, 0,
                0, PLAY, 1, MOVE, 2, RUN, 25, PING, 0, RUN, 5));
-    add(SCRIPT(MATCH(0), PLAYER, DESYNC, 1, 1, 0, EVIDENCE, 0, 2, 1, 2, 0, RUN, 5, ASK, NEED_SHORTCUT, 0, RUN, 5));
+    add(SCRIPT(MATCH(0), PLAYER, DESYNC, 1, 1, 0, EVIDENCE, 0, 2, 1, 2, 0, RUN, 5, ASK,
+               NEED_SHORTCUT, 0, RUN, 5));
     REQUIRE(outcome.malformed == 0 && outcome.logs == 1);
     add(SCRIPT(MATCH(WITH_SHORT_HISTORY | WITH_SMALL_DISK), WATCHER, RUN, 60, DESYNC, 20, 1, 2, RUN,
                30));
@@ -657,6 +665,7 @@ void fuzz_seeds(void (*add)(span input)) {
     add(SCRIPT(MATCH(0), ENTER, JOIN_OTHER_CONTENT, 0, 0, ACT_SEALED_CONTROL, 6, CONTROL_PIECE, 1,
                3, 1, 2, 3, JOIN, JOIN_SAME_KEYS | JOIN_OTHER_CONTENT, 0, 0, RUN, 2, JOIN,
                JOIN_SAME_KEYS, 0, 0, RUN, 2));
-    add(SCRIPT(AS_LEDGER, WITHOUT_PAUSING, 255, 30, 0, PLAYER, ACT_NUMBERS, UP_PAUSE, 1, 1, RUN, 70));
+    add(SCRIPT(AS_LEDGER, WITHOUT_PAUSING, 255, 30, 0, PLAYER, ACT_NUMBERS, UP_PAUSE, 1, 1, RUN,
+               70));
     add(SCRIPT(AS_LEDGER, WITH_FAST_TICKS, 0, 0, 40, PLAYER, RUN, 30));
 }

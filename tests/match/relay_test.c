@@ -387,7 +387,8 @@ TEST(a_large_state_reaches_a_joiner_over_slow_links) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(it_takes_its_game_from_the_first_player_and_forgets_it_if_the_lobby_empties),
+        cmocka_unit_test(
+            it_takes_its_game_from_the_first_player_and_forgets_it_if_the_lobby_empties),
         cmocka_unit_test(it_ends_cleanly_without_ever_having_a_game_and_takes_none_of_its_own),
         cmocka_unit_test(a_tie_says_only_that_the_players_differ),
         cmocka_unit_test(a_newcomer_ends_a_tie_in_favour_of_whoever_was_right),

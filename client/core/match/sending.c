@@ -47,6 +47,7 @@ static void send_votes(client_match *m) {
         }
         send_live(m, &(up_message){UP_HASHES, .hashes = {votes[first].tick, buffer_span(&hashes)}});
     }
+    channel_stream(m->config.channel, LANE_LIVE)->failed |= waiting->failed;
     buffer_clear(waiting);
 }
 

@@ -169,7 +169,8 @@ void checks_log_the_rest(simulation *sim) {
     const frame_queue *frames = &sim->frames;
     for (uint64_t tick = sim->checks.logged_tick + 1;
          tick <= sim->confirmed.newest_tick && frame_queue_has(frames, tick); tick++) {
-        if (!frame_queue_has_check(frames, tick) && !frame_queue_entry(frames, tick)->has_own_check) {
+        if (!frame_queue_has_check(frames, tick) &&
+            !frame_queue_entry(frames, tick)->has_own_check) {
             return;
         }
         log_next_frame(sim);

@@ -51,8 +51,8 @@ static bool was_sure(const soak *s, uint64_t tick) {
 
 // A fault that began as a tie is named later, once there is a majority.
 static bool is_guilty(const actor *a, uint64_t tick) {
-    return a->faulty_tick > 0 && (tick == a->faulty_tick || (tick > a->faulty_tick &&
-                                                             !was_sure(a->soak, a->faulty_tick)));
+    return a->faulty_tick > 0 && (tick == a->faulty_tick ||
+                                  (tick > a->faulty_tick && !was_sure(a->soak, a->faulty_tick)));
 }
 
 static void check_tie(soak *s, uint64_t tick) {

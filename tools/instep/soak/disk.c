@@ -59,8 +59,8 @@ void disk_check_warnings(const disk *d, const char *whose) {
     }
 }
 
-// A sound game cannot repeat a fault that a relay's checks followed, or one that came after the last
-// check, where a client logs its own hashes.
+// A sound game cannot repeat a fault that a relay's checks followed, or one that came after the
+// last check, where a client logs its own hashes.
 static bool may_hold_a_fault(const soak *s, const instep_replay_info *replayed) {
     return replayed->first_stray_tick >= s->first_fault_tick &&
            (s->is_astray || replayed->first_stray_tick > server_info(s)->checked_tick);
@@ -89,7 +89,8 @@ void disk_check_log(const disk *d, const char *whose) {
         const instep_replay_info *end = instep_replay_get_info(replay);
         if (end->tick != last_tick && !d->failed) {
             soak_fail(s, "%s log ends early, on tick %" PRIu64, whose, end->tick);
-        } else if (end->tick > 0 && !s->is_astray && !holds_a_fault && !soak_server_had(s, end->tick, end->hash)) {
+        } else if (end->tick > 0 && !s->is_astray && !holds_a_fault &&
+                   !soak_server_had(s, end->tick, end->hash)) {
             soak_fail(s, "%s log ends on another state", whose);
         }
     }
@@ -99,5 +100,5 @@ void disk_check_log(const disk *d, const char *whose) {
 bool is_about_logs(const instep_event *event) {
     return event->kind == INSTEP_EVENT_WARNING && !strstr(event->text, "behind the server") &&
            !strstr(event->text, "prediction") && !strstr(event->text, "was passed over") &&
-!strstr(event->text, "did not load to the agreed hash");
+           !strstr(event->text, "did not load to the agreed hash");
 }

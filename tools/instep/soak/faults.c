@@ -227,7 +227,9 @@ static void trouble_client(soak *s) {
                                               trouble_disk,
                                               spike_delay,
                                               collapse_rate,
-                                              go_wrong, go_wrong, quit,
+                                              go_wrong,
+                                              go_wrong,
+                                              quit,
                                               crash,
                                               crash};
     actor *a = &s->actors[soak_between(s, 0, s->actor_count - 1)];

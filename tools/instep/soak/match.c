@@ -20,8 +20,7 @@ enum {
 static rig_config random_config(soak *s, uint64_t seed) {
     static const uint32_t rates[] = {10, 20, 30, 60, 60, 60, 120};
     const uint64_t seats = soak_between(s, 1, min_u64(MAX_SOAK_SEATS, s->rules->game.max_players));
-    rig_config config =
-        rig_config_default(&s->game, (uint32_t)soak_between(s, 1, seats), seed);
+    rig_config config = rig_config_default(&s->game, (uint32_t)soak_between(s, 1, seats), seed);
     config.clock_start_us = soak_chance(s, 2) ? 0 - soak_between(s, 0, 30 * SECOND) : seed;
     instep_server_config *server = &config.server;
     server->max_players = (uint32_t)seats;
@@ -184,14 +183,16 @@ instep_status soak_run(const soak_options *options, uint64_t seed, soak_totals *
                        instep_error *failure) {
     soak s = {.options = options,
               .rng = instep_rng_seed(~seed),
-              .first_fault_tick = UINT64_MAX, .totals = *totals,
+              .first_fault_tick = UINT64_MAX,
+              .totals = *totals,
               .heap_at_start = process_heap_bytes()};
     s.rules = rules_create(options->game, &s.failure);
     if (s.rules && s.rules->game.single_world) {
         error_set(&s.failure, INSTEP_ERROR_GAME,
                   "%s is a `single_world` game, and a soak has all its players in one process; use "
                   "`instep launch --net` and `instep synctest`, or have `create` make separate "
-                  "worlds", s.rules->identity.name);
+                  "worlds",
+                  s.rules->identity.name);
     } else if (s.rules) {
         choose_guise(&s);
         s.played = rules_create(&s.game, &s.failure);

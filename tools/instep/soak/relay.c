@@ -11,8 +11,8 @@ static const frame_queue *frames_of(const soak *s) {
     return &s->rig->server->match.referee->frames;
 }
 
-static void step_reference(soak *s, void (*on_tick)(void *, const instep_tick *, const void *,
-                                                    uint64_t)) {
+static void step_reference(soak *s,
+                           void (*on_tick)(void *, const instep_tick *, const void *, uint64_t)) {
     instep_error error;
     uint64_t hash = 0;
     const span body = frame_queue_at(frames_of(s), world_tick(s->reference) + 1).body;

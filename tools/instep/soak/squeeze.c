@@ -24,8 +24,8 @@ enum {
 // come as fast as they ever have.
 static uint32_t needed_kbit(const soak *s) {
     const instep_setup *setup = &server_info(s)->setup;
-    const uint64_t frame_bytes =
-        (size_t)(is_relayed(s) ? VOTE_BYTES : 0) + FRAME_BYTES + (s->rules->held_size + RECORD_BYTES) * setup->seat_count;
+    const uint64_t frame_bytes = (size_t)(is_relayed(s) ? VOTE_BYTES : 0) + FRAME_BYTES +
+                                 (s->rules->held_size + RECORD_BYTES) * setup->seat_count;
     const uint64_t bytes_per_s =
         PACKETS_PER_S * PACKET_BYTES + frame_bytes * setup->tick_rate + s->peaks.bytes_in_second;
     return (uint32_t)(bytes_per_s * 8 / 1000);
