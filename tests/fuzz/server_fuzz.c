@@ -614,10 +614,10 @@ static void add_catching_up_seeds(void (*add)(span input)) {
     add(SCRIPT(SHAPED(AS_UNSAVED | RELAYED, WITH_SHORT_HISTORY | WITH_FAST_TICKS), RUN, 240,
                LATECOMER, PLAYER));
     REQUIRE(outcome.latecomer_steps == 0);
-    for (uint8_t shape = RELAYED; shape < RELAYED + SHAPES; shape++) {
-        add(SCRIPT(SHAPED(shape, WITH_LOBBY), PLAYER, VOTE, 1, RUN, 10, VOTE, 2, RUN, 10, DESYNC, 9,
-                   1, 0, EVIDENCE, 0, 1, 7, 0, RUN, 20, HASHES, 9, 5, 0, HASHES, 200, 3, 1, DESYNC,
-                   30, 9, 4, ASK, NEED_ANOTHER, 0, LATECOMER, RUN, 9));
+    for (unsigned shape = RELAYED; shape < RELAYED + SHAPES; shape++) {
+        add(SCRIPT(SHAPED((uint8_t)shape, WITH_LOBBY), PLAYER, VOTE, 1, RUN, 10, VOTE, 2, RUN, 10,
+                   DESYNC, 9, 1, 0, EVIDENCE, 0, 1, 7, 0, RUN, 20, HASHES, 9, 5, 0, HASHES, 200, 3,
+                   1, DESYNC, 30, 9, 4, ASK, NEED_ANOTHER, 0, LATECOMER, RUN, 9));
         REQUIRE(outcome.malformed == 0 && outcome.desyncs > 0 && outcome.logs == 2);
     }
     add(SCRIPT(SHAPED(AS_SAVED | RELAYED, WITH_LOBBY), PLAYER, VOTE, 1, LATECOMER_AS_THIRD, DONATE,

@@ -48,7 +48,7 @@ static uint64_t hash(const void *state) {
 
 static size_t save(const void *state, void *bytes, size_t capacity) {
     const span saved = encode(state);
-    if (saved.size <= capacity) {
+    if (saved.data && saved.size <= capacity) {
         memcpy(bytes, saved.data, saved.size);
     }
     return saved.size;

@@ -197,7 +197,7 @@ instep_status soak_run(const soak_options *options, uint64_t seed, soak_totals *
         choose_guise(&s);
         s.played = rules_create(&s.game, &s.failure);
     }
-    if (s.played) {
+    if (s.rules && s.played) {
         const rig_config config = random_config(&s, seed);
         s.rig = rig_create(&config, &s.failure);
     }
