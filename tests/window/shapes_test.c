@@ -196,6 +196,22 @@ TEST(a_missing_function_is_named_and_the_other_still_works) {
     assert_true(count_all(GREEN) > 1000);
 }
 
+TEST(keys_that_a_game_cannot_have_are_not_offered) {
+    static const unsigned shapes[] = {PLAIN, GLOBALS, NO_SAVE, TALLY_HASH};
+    for (size_t i = 0; i < SDL_arraysize(shapes); i++) {
+        const bool saves = shapes[i] & TALLY_SAVE;
+        close_all(NULL);
+        open_match(shapes[i], 0);
+        open_window(make_game(1, shapes[i]));
+        rig_run(match, SECOND);
+        assert_int_equal(play_shows(12, "predict"), saves);
+        assert_int_equal(play_shows(12, "ghost"), shapes[i] == PLAIN);
+        give(KEY_DOWN(F1, F1));
+        assert_int_equal(play_shows(13, "next game loop"), saves);
+        assert_int_equal(play_shows(13, "confirmed outlines"), shapes[i] == PLAIN);
+    }
+}
+
 TEST(keys_that_a_game_cannot_have_say_why) {
     open_match(GLOBALS, 0);
     open_window(make_game(1, GLOBALS));
@@ -328,7 +344,8 @@ int main(void) {
         CASE(every_shape_is_drawn_and_steered),
         CASE(a_key_that_the_game_has_taken_is_the_windows_only_while_the_keys_are_listed),
         CASE(a_missing_function_is_named_and_the_other_still_works),
-        CASE(keys_that_a_game_cannot_have_say_why),
+        CASE(keys_that_a_game_cannot_have_are_not_offered),
+ CASE(keys_that_a_game_cannot_have_say_why),
         CASE(a_game_that_cannot_save_is_seen_catching_up_and_its_desync_is_final),
         CASE(under_a_relay_the_other_world_is_the_majoritys),
         CASE(a_tie_blames_nobody),

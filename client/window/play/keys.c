@@ -53,12 +53,21 @@ static bool is_taken(const play_window *p, const char *name) {
     return false;
 }
 
+// Whether the game has what the key of this name needs. If not, the key only says why.
+static bool can_work(const play_window *p, const char *name) {
+    const bool is_ghost = strcmp(name, "G") == 0;
+    if (!p->rules || !(is_ghost || strcmp(name, "R") == 0 || strcmp(name, "L") == 0)) {
+        return true;
+    }
+    return p->rules->can_save && !(is_ghost && p->rules->game.single_world);
+}
+
 void draw_play_keys(canvas *c, box *area, const play_window *p) {
     const char *help = is_taken(p, "H") ? "F1" : "H";
     key_help own[SDL_arraysize(bar_keys)] = {{NULL, NULL}};
     size_t count = 0;
     for (const key_help *key = p->window.options.lesson ? lesson_keys : bar_keys; key->key; key++) {
-        if (!is_taken(p, key->key)) {
+        if (!is_taken(p, key->key) && can_work(p, key->key)) {
             own[count++] = *key;
         }
     }
@@ -76,8 +85,14 @@ void draw_play_help(canvas *c, box area, const play_window *p) {
     const key_help *more = game_painter && game_painter->more_keys && play_is_steered(p)
                                ? game_painter->more_keys
                                : no_keys;
-    draw_help(c, area,
-              (const key_help *const[]){game_keys(p), more, all_keys, window_base_keys, NULL});
+    key_help own[SDL_arraysize(all_keys)] = {{NULL, NULL}};
+    size_t count = 0;
+    for (const key_help *key = all_keys; key->key; key++) {
+        if (can_work(p, key->key)) {
+            own[count++] = *key;
+        }
+    }
+    draw_help(c, area, (const key_help *const[]){game_keys(p), more, own, window_base_keys, NULL});
 }
 
 static bool change_link(play_window *p, SDL_Keycode key, bool backwards) {
