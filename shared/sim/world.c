@@ -12,11 +12,17 @@ enum {
     SECOND_US = 1000000
 };
 
-static bool make_state(world *w) {
+static instep_status make_state(world *w, instep_error *error) {
     const instep_game *game = &w->rules->game;
     if (game->create) {
         w->state = game->create(&w->setup);
-        return w->state != NULL;
+        return w->state ? INSTEP_OK
+                        : error_set(error, INSTEP_ERROR_MEMORY,
+                                    "the game's `create` returned NULL, which stands for out of "
+                                    "memory%s",
+                                    game->single_world
+                                        ? "; a game in globals returns any other pointer"
+                                        : "");
     }
     // A `step` that overfills a list near the struct's end writes into the slack and not over the
     // heap, so the process lives to name the list.
@@ -25,7 +31,7 @@ static bool make_state(world *w) {
     if (w->state && game->init) {
         game->init(w->state, &w->setup);
     }
-    return w->state != NULL;
+    return w->state ? INSTEP_OK : error_no_memory(error);
 }
 
 static bool make_parts(world *w) {
@@ -47,7 +53,7 @@ static bool make_parts(world *w) {
     w->step.seats = w->roster.statuses;
     w->step.held = w->held;
     w->step.effects = &w->effects;
-    return make_state(w);
+    return true;
 }
 
 world *world_create(const rules *r, const instep_setup *setup, instep_error *error) {
@@ -62,8 +68,8 @@ world *world_create(const rules *r, const instep_setup *setup, instep_error *err
     w->rules = r;
     w->setup = *setup;
     instep_status status = single_world_claim(&w->claim, r, error);
-    if (status == INSTEP_OK && !make_parts(w)) {
-        status = error_no_memory(error);
+    if (status == INSTEP_OK) {
+        status = make_parts(w) ? make_state(w, error) : error_no_memory(error);
     }
     if (status != INSTEP_OK) {
         world_destroy(w);
@@ -87,7 +93,7 @@ instep_status world_restart(world *w, instep_error *error) {
     w->tick = 0;
     roster_clear(&w->roster);
     memset(w->held, 0, w->setup.seat_count * w->held_stride);
-    return make_state(w) ? INSTEP_OK : error_no_memory(error);
+    return make_state(w, error);
 }
 
 void world_destroy(world *w) {
