@@ -121,7 +121,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|aarch64")
 endif()
 port_case(reads_the_environment 1 hash 8 "^Desync at tick 100:" "\"environment\"")
 port_case(needs_a_player 1 hash 9 "^Failed at tick 1: .*crashed" "\"empty-seats\"" "having a player")
-port_case(load_forgets_a_member 1 save 10 "`load` does not give back" "^  current.score  .*port.c:")
+port_case(load_forgets_a_member 1 save 10 "`load` does not give back" "^  current.score  .*port.c:"
+          "\"restore\", when the game went back to this tick from the next")
 port_case(save_forgets_two_among_harmless_globals 1 save 11 "lossy `save` or `load`: `step` reads"
           "once these globals" "^  current.wave_clock " "^  streak " "no effect here: .* and [12] more")
 port_case(names_symbols_without_lines 1 without_lines 11 "^  current$" "^  streak$")

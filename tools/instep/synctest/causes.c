@@ -39,6 +39,12 @@ check_words likely_cause(const verdict *v, const rules *r, const state_diff *dif
     const finding *f = &v->finding;
     const bool is_desync = f->outcome == OUTCOME_DESYNC;
     const bool only_hash = is_desync && r->can_save && diff->total == 0;
+    // The finding then has the tick that was loaded, and nothing was stepped again.
+    if (f->where.doing == DOING_LOAD && v->check == CHECK_RESTORE) {
+        words.trial = "the game went back to this tick from the next";
+    } else if (f->where.doing == DOING_LOAD && v->check == CHECK_REWIND) {
+        words.trial = "the game went back to this tick from many ticks on";
+    }
     if (verdict_follows_load(v) && r->game.save) {
         blame_saving(&words, f, only_hash);
     } else if (v->check == CHECK_AGAINST && is_all_rounding(diff)) {
