@@ -57,6 +57,7 @@ test_launch_names_the_odd_one_out() {
     has run.out '^server .* the relay$'
     has run.out '^seat 0 .* desynced at tick 20, repaired$'
     has run.out '^Verdict: 2 in sync, 1 desynced and repaired'
+    lacks run.out 'may not verify'
     printed_commands_work
 }
 
@@ -65,7 +66,16 @@ test_launch_blames_nobody_for_a_tie() {
     same "$(grep -c '^seat .* in a tie from tick 20$' run.out)" 2
     has run.out '^Verdict: the players differed from tick 20'
     lacks run.out "desynced|watching|seat .'s"
+    has run.out '^To re-simulate .*may not verify'
     printed_commands_work
+    has match/report.html 'To re-simulate .*may not verify'
+}
+
+test_launch_warns_once_of_another_build() {
+    echo 1 >level.txt
+    run 0 "${launch[@]}" --players 2 --game "$modules/level.so" \
+        --player "1:--game '$modules/rebuilt_level.so'"
+    same "$(grep -c 'has build' run.err)" 1
 }
 
 test_launch_tells_of_a_final_desync() {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/build.h"
 #include "cli/output.h"
 #include "cli/printing.h"
 #include "platform/os/console.h"
@@ -85,6 +86,10 @@ void progress_show_server(progress_display *progress, const cJSON *line) {
 }
 
 void progress_show_client(progress_display *progress, uint32_t seat, const cJSON *line) {
+    const char *text = json_text(line, "text");
+    if (text && strstr(text, DIFFERENT_MODULES_ADVICE)) { // the server gives this warning too
+        return;
+    }
     if (json_is_event(line, INSTEP_EVENT_RESYNCED) || json_is_event(line, INSTEP_EVENT_WARNING)) {
         char who[32];
         snprintf(who, sizeof who, "seat %u: ", seat);
