@@ -39,6 +39,10 @@ static instep_status read_tolerance(const option *self, const char *text, instep
 static instep_status read_corrupt(const option *self, const char *text, instep_error *error) {
     client_options *client = self->target;
     const char *tick = value_split(text, '@', client->corrupt_field, sizeof client->corrupt_field);
+    if (value_is(text, "byte")) { // reports print "byte 8", which unquoted is two words
+        return error_set(error, INSTEP_ERROR_ARGUMENT,
+                         "'byte' is not FIELD@TICK; leave out the space, as in byte8@300");
+    }
     if (!tick || !client->corrupt_field[0]) {
         return error_set(error, INSTEP_ERROR_ARGUMENT,
                          "'%.64s' is not FIELD@TICK, such as ships[1].pos.x@300", text);

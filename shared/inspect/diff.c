@@ -1,5 +1,6 @@
 #include "inspect/diff.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "base/error.h"
@@ -200,11 +201,23 @@ instep_status diff_states(const schema *s, span server, span client, uint32_t mo
         return error_no_memory(error);
     }
     *diff = (state_diff){(diff_entry *)(void *)d.entries.data,
-                         (uint32_t)(d.entries.size / sizeof(diff_entry)), d.total};
+                         (uint32_t)(d.entries.size / sizeof(diff_entry)), d.total, !s};
     return INSTEP_OK;
 }
 
 void diff_free(state_diff *diff) {
     memory_free(diff->entries);
     *diff = (state_diff){0};
+}
+
+void diff_summarise(const state_diff *diff, char text[DIFF_TEXT_BYTES]) {
+    const bool by_size = diff->count > 0 && diff->entries[0].kind == DIFF_SIZE;
+    const uint64_t values = diff->total - by_size;
+    if (by_size && values == 0) {
+        snprintf(text, DIFF_TEXT_BYTES, "The size differs");
+        return;
+    }
+    snprintf(text, DIFF_TEXT_BYTES, "%s%" PRIu64 " %s%s differ%s", by_size ? "The size and " : "",
+             values, diff->by_byte ? "byte" : "field", values == 1 ? "" : "s",
+             diff->total == 1 ? "s" : "");
 }

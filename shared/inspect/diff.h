@@ -31,6 +31,7 @@ typedef struct state_diff {
     diff_entry *entries; // in the order of the encoding
     uint32_t count;
     uint64_t total; // of differences, listed or not; 0 only if the states are equal
+    bool by_byte;   // the states have no description
 } state_diff;
 
 // Lists the first `most` differences. `s` may come from a log, or be NULL for an undescribed state.
@@ -38,5 +39,8 @@ typedef struct state_diff {
 instep_status diff_states(const schema *s, span server, span client, uint32_t most,
                           state_diff *diff, instep_error *error);
 void diff_free(state_diff *diff);
+
+// Writes how much differs, as in "1 field differs" or "The size and 3 bytes differ".
+void diff_summarise(const state_diff *diff, char text[DIFF_TEXT_BYTES]);
 
 #endif

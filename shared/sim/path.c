@@ -222,6 +222,6 @@ instep_status path_read_byte(const char *path, size_t *offset, instep_error *err
     }
     return error_set(error, INSTEP_ERROR_ARGUMENT,
                      "\"%.100s\" names no field: this game does not describe its state, so name a "
-                     "saved byte, as in \"byte 12\"",
+                     "saved byte, as in byte12",
                      path);
 }

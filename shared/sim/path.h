@@ -38,7 +38,7 @@ instep_status schema_locate(const schema *s, const char *path, const void *objec
 instep_status schema_locate_scalar(const schema *s, const char *path, const void *object,
                                    field_place *place, instep_error *error);
 
-// Reads "byte N", the path into a state that has no description.
+// Reads "byte N" or "byteN", the path into a state that has no description.
 instep_status path_read_byte(const char *path, size_t *offset, instep_error *error);
 
 #endif

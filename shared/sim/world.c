@@ -16,13 +16,13 @@ static instep_status make_state(world *w, instep_error *error) {
     const instep_game *game = &w->rules->game;
     if (game->create) {
         w->state = game->create(&w->setup);
-        return w->state ? INSTEP_OK
-                        : error_set(error, INSTEP_ERROR_MEMORY,
-                                    "the game's `create` returned NULL, which stands for out of "
-                                    "memory%s",
-                                    game->single_world
-                                        ? "; a game in globals returns any other pointer"
-                                        : "");
+        return w->state
+                   ? INSTEP_OK
+                   : error_set(error, INSTEP_ERROR_MEMORY,
+                               "the game's `create` returned NULL, which stands for out of "
+                               "memory%s",
+                               game->single_world ? "; a game in globals returns any other pointer"
+                                                  : "");
     }
     // A `step` that overfills a list near the struct's end writes into the slack and not over the
     // heap, so the process lives to name the list.

@@ -86,6 +86,9 @@ test_a_variable_is_watched_by_playing_from_tick_0() {
     has run.out 'left it at 1100, with the hash that the client had'
     has run.out '^It was 99 before .step.'
     has run.out "in step at .*$(line_of port.c '+ ask_the_process')$"
+    lacks run.out 'So it did not'
+    run 1 instep desync "$log" "${game[@]}" --watch current.score
+    has run.out 'had\. So it did not'
     run 1 instep desync odd "${game[@]}" --watch 'boss->health' --json
     same "$(json run.out blame before) $(json run.out blame writes 0 value)" '99 100'
 }
@@ -107,6 +110,16 @@ test_a_saved_byte_is_blamed_though_saves_differ_anyway() {
     same "$(json run.out diverged) $(json run.out cause)" 'client one-side'
     same "$(json run.out blame path), $(json run.out blame origin)" 'byte 4, current.score'
     same "$(json run.out blame writes 0 value)" 100
+}
+
+test_a_state_without_a_description_differs_in_bytes() {
+    use undescribed_chain
+    run 1 instep launch "${game[@]}" --headless --players 1 --tick-rate 200 --seconds 0.5 \
+        --player '0:--corrupt byte0@30' --out match
+    run 1 instep desync match/client-0
+    has run.out '^1 byte differs$'
+    run 0 instep report match "${game[@]}"
+    has match/report.html 'planted on purpose'
 }
 
 test_a_saved_field_is_followed_into_a_block_that_the_tick_allocates() {

@@ -50,6 +50,7 @@ TEST(mistakes_name_the_option) {
     assert_refused(read_client(WORDS("--bot=no")), "does not take an argument");
     assert_refused(read_client(WORDS("here", "there")), "unexpected argument 'there'");
     assert_refused(read_client(WORDS("--corrupt", "score")), "FIELD@TICK");
+    assert_refused(read_client(WORDS("--corrupt", "byte", "8@20")), "as in byte8@300");
     assert_refused(read_client(WORDS("--window", "800x")), "800x600");
     assert_refused(read_client(WORDS("--spectate", "--seat", "1")), "cannot be combined");
     assert_refused(read_client(WORDS("--at", "5")), "--at needs --replay");

@@ -164,7 +164,7 @@ test_step_3_names_the_forgotten_global_and_then_repairs() {
     needs_the_steps
     shown 1 'instep synctest --game build/step-3.1.so'
     run 0 instep synctest --game build/step-3.2.so --ticks 300
-    shown 1 "instep launch --game build/step-3.2.so --headless --seconds 2 --player '1:--corrupt \"byte 8@20\"'"
+    shown 1 "instep launch --game build/step-3.2.so --headless --seconds 2 --player '1:--corrupt byte8@20'"
 }
 
 test_step_4_names_a_field_and_its_line() {

@@ -93,9 +93,26 @@ TEST(undescribed_states_differ_by_byte_offset) {
     assert_entries(&diff, "size: 3 / 4\nbyte 1: 2 / 9\n");
 }
 
+static void assert_summary(span server, span client, const char *expected) {
+    state_diff diff;
+    char text[DIFF_TEXT_BYTES];
+    assert_ok(diff_states(NULL, server, client, 1, &diff, NULL));
+    diff_summarise(&diff, text);
+    assert_string_equal(text, expected);
+    diff_free(&diff);
+}
+
+TEST(a_summary_counts_bytes_apart_from_the_size) {
+    assert_summary(BYTES(1, 2), BYTES(1, 9), "1 byte differs");
+    assert_summary(BYTES(1, 2), BYTES(8, 9), "2 bytes differ");
+    assert_summary(BYTES(1, 2), BYTES(1), "The size differs");
+    assert_summary(BYTES(1, 2), BYTES(8), "The size and 1 byte differ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(changed_fields_are_named_with_both_values),
+        cmocka_unit_test(a_summary_counts_bytes_apart_from_the_size),
         cmocka_unit_test(one_missed_spawn_is_one_entry),
         cmocka_unit_test(paths_use_the_servers_index),
         cmocka_unit_test(same_elements_in_another_order_are_one_entry),

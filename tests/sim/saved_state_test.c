@@ -54,15 +54,33 @@ TEST(described_save_is_encoded_copied_corrupted_and_loaded) {
 
 TEST(undescribed_save_is_encoded_copied_corrupted_and_loaded) {
     check_game(&undescribed_chain, BYTES(12, 12, 11), "byte 2", BYTES(12, 12, 10));
+    check_game(&undescribed_chain, BYTES(12, 12, 11), "byte2", BYTES(12, 12, 10));
 }
 
 TEST(undescribed_state_refuses_bad_bytes_and_paths) {
     pair p = pair_open(&undescribed_chain);
     assert_refused(world_corrupt(p.first, "byte 3", &error), INSTEP_ERROR_ARGUMENT, "has 3 bytes");
-    assert_refused(rules_check_path(p.rules, "sum", &error), INSTEP_ERROR_ARGUMENT, "\"byte 12\"");
+    assert_refused(rules_check_path(p.rules, "sum", &error), INSTEP_ERROR_ARGUMENT, "as in byte12");
     assert_refused(world_load(p.first, &(snapshot){.roster = BYTES(0)}, &error),
                    INSTEP_ERROR_DAMAGED, "`load` refused");
     pair_close(&p);
+}
+
+static void *create_nothing(const instep_setup *setup) {
+    (void)setup;
+    return NULL;
+}
+
+TEST(a_create_that_returns_null_is_named) {
+    instep_game game = undescribed_chain;
+    game.create = create_nothing;
+    rules *r = rules_create(&game, NULL);
+    const instep_setup setup = {.tick_rate = 60, .players = 1, .seat_count = 1};
+    instep_error error;
+    assert_null(world_create(r, &setup, &error));
+    assert_int_equal(error.status, INSTEP_ERROR_MEMORY);
+    assert_non_null(strstr(error.message, "`create` returned NULL"));
+    rules_destroy(r);
 }
 
 static size_t claimed_size, growth;
@@ -103,6 +121,7 @@ int main(void) {
         cmocka_unit_test(described_save_is_encoded_copied_corrupted_and_loaded),
         cmocka_unit_test(undescribed_save_is_encoded_copied_corrupted_and_loaded),
         cmocka_unit_test(undescribed_state_refuses_bad_bytes_and_paths),
+        cmocka_unit_test(a_create_that_returns_null_is_named),
         cmocka_unit_test(save_is_given_more_room_but_held_to_its_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -345,7 +345,7 @@ int main(void) {
         CASE(a_key_that_the_game_has_taken_is_the_windows_only_while_the_keys_are_listed),
         CASE(a_missing_function_is_named_and_the_other_still_works),
         CASE(keys_that_a_game_cannot_have_are_not_offered),
- CASE(keys_that_a_game_cannot_have_say_why),
+        CASE(keys_that_a_game_cannot_have_say_why),
         CASE(a_game_that_cannot_save_is_seen_catching_up_and_its_desync_is_final),
         CASE(under_a_relay_the_other_world_is_the_majoritys),
         CASE(a_tie_blames_nobody),

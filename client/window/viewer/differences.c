@@ -48,8 +48,9 @@ static void draw_summary(canvas *c, box *area, const viewer *v) {
         snprintf(text, sizeof text, "The %s's state is missing, so there is nothing to compare.",
                  log->evidence.record.server_state.data ? "client" : playback_reference_name(log));
     } else {
-        snprintf(text, sizeof text, "%" PRIu64 " %s%s", log->diff.total,
-                 log->diff.total == 1 ? "field differs" : "fields differ",
+        char summary[DIFF_TEXT_BYTES];
+        diff_summarise(&log->diff, summary);
+        snprintf(text, sizeof text, "%s%s", summary,
                  log->diff.total > log->diff.count ? "; the first are listed:" : ":");
     }
     draw_note(c, area, COLOUR_DIM, text);

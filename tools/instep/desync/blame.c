@@ -177,8 +177,12 @@ static void print_outcome(const blame *b, const inquiry *q, const verdict *v) {
         snprintf(text, sizeof text, "This run left it at %s, with no hash that the log holds.",
                  value);
     } else if (b->by_hash) {
-        snprintf(text, sizeof text, "This run left it at %s, with the hash that %s had.", value,
-                 whose);
+        snprintf(text, sizeof text, "This run left it at %s, with the hash that %s had.%s", value,
+                 whose,
+                 b->gave == SIDE_SERVER && v->diverged == SIDE_CLIENT
+                     ? " So it did not reproduce the fault, and a write that only the client made "
+                       "is not listed."
+                     : "");
     } else if (q->record.tied) {
         snprintf(text, sizeof text, "This run gave %s, as %s had.", value, whose);
     } else {

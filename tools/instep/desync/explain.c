@@ -64,7 +64,9 @@ static void print_fields(const inquiry *q, const verdict *v) {
         print_missing_states(q, v);
         return;
     }
-    printf("%" PRIu64 " field%s", v->fields.total, v->fields.total == 1 ? " differs" : "s differ");
+    char summary[DIFF_TEXT_BYTES];
+    diff_summarise(&v->fields, summary);
+    fputs(summary, stdout);
     if (v->server_rebuilt) {
         printf(" (the %s's state was made again, and has its hash)", reference);
     }

@@ -150,8 +150,11 @@ static bool print_advice(const participant *who, const char *name) {
 static void print_next_steps(const launch_plan *p, const launch_results *r, const char *folder) {
     const char *log = r->match_log.text;
     if (log[0] && !r->server.advice[0]) { // which gives this command too
-        print_command(p, r->tied ? "To re-simulate the match (after a tie the log follows one side, and may not verify):" : "To re-simulate the match and check every hash:", "instep", "replay", log,
-                      "--verify");
+        print_command(p,
+                      r->tied ? "To re-simulate the match (after a tie the log follows one side, "
+                                "and may not verify):"
+                              : "To re-simulate the match and check every hash:",
+                      "instep", "replay", log, "--verify");
     }
     if (log[0]) {
         print_command(p, "To watch it:", "instep-client", "--replay", log, NULL);

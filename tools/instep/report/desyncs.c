@@ -141,15 +141,26 @@ static void put_source_lines(FILE *out, const inquiry *q, const verdict *v, cons
     free(b);
 }
 
+static bool names_path_and_tick(const char *command, const char *path, uint64_t tick) {
+    char value[PATH_BYTES + 32];
+    snprintf(value, sizeof value, "%s@%" PRIu64, path, tick);
+    const char *found = strstr(command, value);
+    return found && !isdigit((unsigned char)found[strlen(value)]);
+}
+
 // Whether the launch asked for this very desync, with --corrupt FIELD@TICK.
 static bool was_planted(const story *s, const inquiry *q, const verdict *v) {
     if (!s->launch_command || !strstr(s->launch_command, "--corrupt") || v->fields.total != 1) {
         return false;
     }
-    char value[PATH_BYTES + 32];
-    snprintf(value, sizeof value, "%s@%" PRIu64, v->fields.entries[0].client_path, q->record.tick);
-    const char *found = strstr(s->launch_command, value);
-    return found && !isdigit((unsigned char)found[strlen(value)]);
+    const char *path = v->fields.entries[0].client_path;
+    char unspaced[PATH_BYTES] = "";
+    size_t offset = 0;
+    if (v->fields.by_byte && path_read_byte(path, &offset, NULL) == INSTEP_OK) {
+        snprintf(unspaced, sizeof unspaced, "byte%zu", offset);
+    }
+    return names_path_and_tick(s->launch_command, path, q->record.tick) ||
+           (unspaced[0] && names_path_and_tick(s->launch_command, unspaced, q->record.tick));
 }
 
 static void put_fault(FILE *out, const verdict *v, bool tied, const char *reference) {

@@ -183,7 +183,8 @@ static void put_repeat(FILE *out, const story *s) {
     command_line line = opened_log_command(&s->log, "replay", s->log.path.text);
     command_line_add(&line, "--verify");
     fprintf(out, "<p>To re-simulate these very ticks from the log%s:</p>",
-            s->log.timeline.first_tie ? " (after a tie it follows one side, and may not verify)" : "");
+            s->log.timeline.first_tie ? " (after a tie it follows one side, and may not verify)"
+                                      : "");
     put_command(out, &line);
     command_line_free(&line);
     if (s->launch_table) {
