@@ -19,12 +19,13 @@ static const goal goals[] = {{"2 players", "broadband", 2, {true, 10.8}, {0}, 3,
 
 // Each player's link is a sample, so a small match is played with more seeds, and a large one for
 // less time.
-static void measure(sheet *s, const goal *g) {
+static void measure(sheet *s, const goal *g, bool relayed) {
     const uint32_t seeds = g->players < 64 ? 64 / g->players : 1;
     const uint32_t seconds = g->players <= 64 ? 60 : 15;
     double up = 0, down = 0;
     for (uint32_t seed = 1; seed <= seeds; seed++) {
-        rig_config config = rig_config_default(&workload_game, g->players, seed);
+        rig_config config = rig_config_default(relayed ? NULL : &workload_game, g->players, seed);
+        config.server.relay = relayed;
         config.server.max_players = g->players;
         rig *r = workload_match(&config, g->profile);
         rig_run(r, SECONDS(10));
@@ -34,15 +35,16 @@ static void measure(sheet *s, const goal *g) {
         bench_match_close(r);
     }
     sheet_add(s, (row){g->subject, "upload", "kB/s", 2, figure_of(up), .peer = g->peer_up,
-                       figure_of(g->up)});
+                       {g->up > 0, g->up}});
     sheet_add(s, (row){g->subject, "download", "kB/s", 2, figure_of(down), .peer = g->peer_down,
                        g->down});
 }
 
 static void run(sheet *s) {
     for (size_t i = 0; i < sizeof goals / sizeof goals[0]; i++) {
-        measure(s, &goals[i]);
+        measure(s, &goals[i], false);
     }
+    measure(s, &(goal){.subject = "8, relayed", .profile = "broadband", .players = 8}, true);
     sheet_note(s, "GekkoNet's figures were measured elsewhere, at its commit b5c6528.");
 }
 

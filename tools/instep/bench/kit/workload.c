@@ -33,8 +33,10 @@ void workload_give_input(rig_client *c) {
 rig *workload_match(const rig_config *config, const char *profile) {
     rig *r = bench_match_open(config);
     const instep_link link = rig_link(profile);
+    instep_client_config player = instep_client_config_default();
+    player.game = config->server.relay ? &workload_game : config->server.game;
     for (uint32_t i = 0; i < config->server.players; i++) {
-        match_add(r, instep_client_config_default(), &link)->before_update = workload_give_input;
+        match_add(r, player, &link)->before_update = workload_give_input;
     }
     match_await_start(r);
     return r;
