@@ -19,6 +19,8 @@ enum {
     BULK_MOST_RATE = 2 * 1024 * 1024,
     HEAVY_RATE = 2 * 1024,
     LIGHT_GRACE_US = 150 * MS,
+    SWAMPED_US = 300 * MS, // of queue
+    SWAMPED_BEAT_US = 100 * MS,
     TRICKLE_BYTES = 128,
     LARGE_FRAME_BYTES = 1100
 };
@@ -47,6 +49,14 @@ static bool must_trickle(const channel *c, int64_t now_us) {
            is_overdue(c, c->data_rate > HEAVY_RATE ? now_us : now_us - LIGHT_GRACE_US);
 }
 
+// A light stream is nearly all headers and copies, so even a trickle can be too much for a link
+// that has collapsed. Its newest round trip shows that, sooner than the controller's averages do.
+static bool is_swamped(const channel *c) {
+    const queue_meter *queue = &c->congestion.queue;
+    return c->data_rate <= HEAVY_RATE && queue->periods > 0 &&
+           c->report.rtt_us > queue->floor_us + queue->noise_us + SWAMPED_US;
+}
+
 static bool has_bulk(const channel *c) {
     return c->bulk_waiting > 0 || outbox_backlog(&c->out[LANE_BULK]) > 0;
 }
@@ -56,6 +66,9 @@ bool channel_may_send(const channel *c, int64_t now_us) {
     const int64_t gap_us = now_us - c->status.sent_us;
     if (silence_us > SILENT_US) {
         return gap_us >= PROBE_BEAT_US;
+    }
+    if (is_swamped(c) && gap_us < SWAMPED_BEAT_US) {
+        return false;
     }
     const bool slow_beat_is_due = gap_us >= SLOW_BEAT_US * 9 / 10;
     if (must_trickle(c, now_us)) {
@@ -322,13 +335,16 @@ bool channel_send(channel *c, route to, int64_t now_us) {
     outbox *live = &c->out[LANE_LIVE];
     const int64_t offset_before = live->send_offset;
     outbox_split(live, c->plan.copies);
+    if (is_swamped(c)) {
+        outbox_limit_copies(live, 1);
+    }
     const int64_t fresh_bytes = live->send_offset - offset_before;
     const bool had_room = send_live_round(&s, fresh_bytes);
     if (had_room && has_bulk(c) && !is_overdue(c, now_us)) {
         send_bulk(&s, min_i64(passed_us, 100 * MS));
     }
     // A frame spread over several packets is that much likelier to lose one.
-    return had_room && c->plan.may_duplicate &&
+    return had_room && c->plan.may_duplicate && !is_swamped(c) &&
            (c->to_send.duplicate || fresh_bytes > LARGE_FRAME_BYTES);
 }
 

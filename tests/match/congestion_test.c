@@ -1,4 +1,5 @@
 // Links that are narrow, or that stop, or that drop large packets.
+#include "net/network.h"
 #include "tests/match/stage.h"
 
 static instep_link narrow(uint32_t kbit) {
@@ -70,6 +71,22 @@ TEST(a_busy_match_catches_up_after_an_outage_on_twice_the_rate_that_it_needs) {
     set_link(r->clients[0], narrow(240));
     rig_run(r, SECONDS(3 + 3));
     assert_in_range(ticks_behind(r->clients[0]), 0, 59);
+    stage_close(r);
+}
+
+TEST(a_light_match_drains_the_queue_of_a_link_that_collapses_to_less_than_its_headers) {
+    rig_config config = stage_config(1, 1);
+    config.server.tick_rate = 120;
+    rig *r = stage_open(config);
+    rig_client *c = add_on(r, narrow(124), instep_client_config_default());
+    rig_run(r, SECONDS(10));
+    instep_link collapsed = narrow(16);
+    collapsed.queue_us = 10 * SECOND;
+    set_link(c, collapsed);
+    rig_run(r, SECONDS(5));
+    assert_in_range(network_link(c->transport)->lanes[LINK_DOWN].busy_until_us, 0,
+                    r->now_us + SECONDS(1.5));
+    set_link(c, narrow(124));
     stage_close(r);
 }
 
@@ -166,6 +183,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_modem_is_sent_less_than_it_carries_and_is_playable),
         cmocka_unit_test(a_busy_match_catches_up_after_an_outage_on_twice_the_rate_that_it_needs),
+        cmocka_unit_test(
+            a_light_match_drains_the_queue_of_a_link_that_collapses_to_less_than_its_headers),
         cmocka_unit_test(a_client_that_the_link_cannot_keep_up_says_how_far_behind_it_is),
         cmocka_unit_test(a_longer_route_in_either_direction_does_not_starve_a_busy_match),
         cmocka_unit_test(a_state_crosses_a_path_that_drops_large_packets),

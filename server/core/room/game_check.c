@@ -39,7 +39,8 @@ static instep_status compare_games(room *r, tunnel *t, const join_request *join,
                                    instep_error *why) {
     const rules *game = *r->config.game;
     const game_summary ours = summary_of(game);
-    const instep_status status = summary_compare(&join->game, CLIENT, &ours, SERVER, why);
+    const char *whose = r->match->relay ? "the relay's first player" : SERVER;
+    const instep_status status = summary_compare(&join->game, CLIENT, &ours, whose, why);
     const bool can_say_more = identity_is_same_version(&ours.identity, &join->game.identity) &&
                               (ours.identity.fingerprint != join->game.identity.fingerprint ||
                                ours.content_digest != join->game.content_digest);
@@ -52,7 +53,7 @@ static instep_status compare_games(room *r, tunnel *t, const join_request *join,
     }
     rules *theirs = read_description(t, NULL);
     if (theirs) {
-        rules_compare(theirs, CLIENT, game, SERVER, why);
+        rules_compare(theirs, CLIENT, game, whose, why);
     }
     rules_destroy(theirs);
     return status;

@@ -34,7 +34,12 @@ static void measure(sheet *s, const goal *g, bool relayed) {
         down += sent.down_bytes / 1000 / seeds;
         bench_match_close(r);
     }
-    sheet_add(s, (row){g->subject, "upload", "kB/s", 2, figure_of(up), .peer = g->peer_up,
+    sheet_add(s, (row){g->subject,
+                       "upload",
+                       "kB/s",
+                       2,
+                       figure_of(up),
+                       .peer = g->peer_up,
                        {g->up > 0, g->up}});
     sheet_add(s, (row){g->subject, "download", "kB/s", 2, figure_of(down), .peer = g->peer_down,
                        g->down});
