@@ -74,18 +74,22 @@ TEST(a_busy_match_catches_up_after_an_outage_on_twice_the_rate_that_it_needs) {
     stage_close(r);
 }
 
-TEST(a_light_match_drains_the_queue_of_a_link_that_collapses_to_less_than_its_headers) {
-    rig_config config = stage_config(1, 1);
-    config.server.tick_rate = 120;
-    rig *r = stage_open(config);
+static void twitch(rig_client *c) {
+    hold(c, (uint32_t)c->render_frames);
+}
+
+TEST(a_light_match_drains_the_queue_of_a_link_that_collapses_both_ways) {
+    rig *r = stage_open(stage_config(1, 1));
     rig_client *c = add_on(r, narrow(124), instep_client_config_default());
+    c->before_update = twitch;
     rig_run(r, SECONDS(10));
     instep_link collapsed = narrow(16);
     collapsed.queue_us = 10 * SECOND;
     set_link(c, collapsed);
-    rig_run(r, SECONDS(5));
-    assert_in_range(network_link(c->transport)->lanes[LINK_DOWN].busy_until_us, 0,
-                    r->now_us + SECONDS(1.5));
+    rig_run(r, SECONDS(4));
+    const link_lane *lanes = network_link(c->transport)->lanes;
+    const uint64_t busy_until_us = lanes[LINK_UP].busy_until_us + lanes[LINK_DOWN].busy_until_us;
+    assert_in_range(busy_until_us - 2 * r->now_us, 0, 600 * MS);
     set_link(c, narrow(124));
     stage_close(r);
 }
@@ -183,8 +187,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_modem_is_sent_less_than_it_carries_and_is_playable),
         cmocka_unit_test(a_busy_match_catches_up_after_an_outage_on_twice_the_rate_that_it_needs),
-        cmocka_unit_test(
-            a_light_match_drains_the_queue_of_a_link_that_collapses_to_less_than_its_headers),
+        cmocka_unit_test(a_light_match_drains_the_queue_of_a_link_that_collapses_both_ways),
         cmocka_unit_test(a_client_that_the_link_cannot_keep_up_says_how_far_behind_it_is),
         cmocka_unit_test(a_longer_route_in_either_direction_does_not_starve_a_busy_match),
         cmocka_unit_test(a_state_crosses_a_path_that_drops_large_packets),

@@ -23,12 +23,25 @@ struct desync_case {
     kept_state agreed, bad;
     buffer client_state, client_before;
     buffer frame_bodies;
-    size_t reserved_bytes; // of the match's share, until it is known how many it takes
     sealed_frame frames[MOST_FRAMES];
 };
 
 static void warn_of_memory(const archive *a, uint64_t tick) {
     events_warn_of_memory(a->recorder.events, tick, "the desync cannot be saved in full");
+}
+
+// Counts bytes against what the match's desync logs may take. False, with a warning, if they do not
+// fit.
+static bool take_share(archive *a, uint64_t tick, size_t bytes) {
+    if (bytes > LOG_BYTES_PER_MATCH - a->desync_log_bytes) {
+        events_add(
+            a->recorder.events,
+            (instep_event){.kind = INSTEP_EVENT_WARNING, .tick = tick, .seat = INSTEP_NO_SEAT},
+            "the desync cannot be saved in full: the match's desync logs are at their limit");
+        return false;
+    }
+    a->desync_log_bytes += bytes;
+    return true;
 }
 
 // Points the record at the referee's frames, and returns how many bytes they are.
@@ -65,7 +78,7 @@ static void keep_state(archive *a, uint64_t tick, kept_state *kept, span *roster
     snapshot theirs;
     const state_answer answer = referee_request_state(a->referee, tick, &theirs, build);
     kept->is_pending = answer == STATE_PENDING;
-    if (answer == STATE_READY) {
+    if (answer == STATE_READY && take_share(a, tick, theirs.roster.size + theirs.state.size)) {
         keep(&kept->roster, &theirs.roster);
         keep(&kept->state, &theirs.state);
         if (kept->roster.failed || kept->state.failed) {
@@ -100,27 +113,15 @@ desync_case *desync_case_open(archive *a, const desync_record *report) {
     c->record = *report;
     c->record.server_build = a->recorder.header.build;
     const size_t frame_bytes = find_frames(c, a->referee);
-    const size_t state_bytes = a->referee->expected_snapshot_bytes;
-    const size_t most_bytes = frame_bytes + 2 * state_bytes + bulk_limit(state_bytes);
     // With room for all the frames from the start, earlier copies stay where they are.
-    if (a->desync_log_bytes + most_bytes > LOG_BYTES_PER_MATCH ||
-        !buffer_grow(&c->frame_bodies, frame_bytes)) {
+    if (!take_share(a, report->tick, frame_bytes) || !buffer_grow(&c->frame_bodies, frame_bytes)) {
         if (c->frame_bodies.failed) {
             warn_of_memory(a, report->tick);
-        } else {
-            events_add(a->recorder.events,
-                       (instep_event){.kind = INSTEP_EVENT_WARNING,
-                                      .tick = report->tick,
-                                      .seat = INSTEP_NO_SEAT},
-                       "the server saves no log of this desync, since it might take the match's "
-                       "logs past their limit");
         }
         memory_free(c);
         return NULL;
     }
     a->desync_logs++;
-    a->desync_log_bytes += most_bytes;
-    c->reserved_bytes = most_bytes;
     for (uint32_t i = 0; i < c->record.frame_count; i++) {
         keep(&c->frame_bodies, &c->frames[i].body);
     }
@@ -130,26 +131,27 @@ desync_case *desync_case_open(archive *a, const desync_record *report) {
     return c;
 }
 
-void desync_case_add_evidence(desync_case *c, const archive *a, span packed) {
+void desync_case_add_evidence(desync_case *c, archive *a, span packed) {
     const size_t most = min_u64(a->referee->max_snapshot_bytes,
                                 bulk_limit(a->referee->expected_snapshot_bytes) / 2);
     reader in = reader_of(packed);
     const span state = pack_get(&in, most, &c->client_state);
     const span before = pack_get(&in, most, &c->client_before);
-    if (reader_done(&in)) {
+    if (reader_done(&in) && take_share(a, c->record.tick, state.size + before.size)) {
         c->record.client_state = state;
         c->record.client_before = before;
-    } else if (c->client_state.failed || c->client_before.failed) {
+        return;
+    }
+    if (c->client_state.failed || c->client_before.failed) {
         warn_of_memory(a, c->record.tick);
     }
+    buffer_free(&c->client_state);
+    buffer_free(&c->client_before);
 }
 
 void desync_case_close(desync_case *c, archive *a) {
     if (c) {
         recorder_desync(&a->recorder, &c->record);
-        a->desync_log_bytes += c->frame_bodies.size + c->agreed.state.size + c->bad.state.size +
-                               c->client_state.size + c->client_before.size;
-        a->desync_log_bytes -= c->reserved_bytes;
         buffer_free(&c->agreed.roster);
         buffer_free(&c->agreed.state);
         buffer_free(&c->bad.roster);

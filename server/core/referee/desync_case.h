@@ -14,7 +14,7 @@ desync_case *desync_case_open(archive *a, const desync_record *report);
 // Asks again for the states that the referee had to send for. True once none is pending.
 bool desync_case_gather(desync_case *c, archive *a);
 // Takes the client's packed states. Any that make no sense are left out.
-void desync_case_add_evidence(desync_case *c, const archive *a, span packed);
+void desync_case_add_evidence(desync_case *c, archive *a, span packed);
 // Writes the log with whatever has come, and frees the case. NULL is ignored.
 void desync_case_close(desync_case *c, archive *a);
 
