@@ -217,7 +217,8 @@ void heap_check_bound(soak *s);
 // disk.c
 instep_store disk_use(disk *d, soak *s);
 void disk_trouble(disk *d, const char *whose);
-// Whether it is a warning, and not one that a bad link, a costly step or a bad donor brings.
+// Whether it is a warning, and not one that a bad link, a costly step, a bad donor or many desyncs
+// at once bring.
 bool is_about_logs(const instep_event *event);
 // Its program must have warned if and only if the disk gave it cause.
 void disk_check_warnings(const disk *d, const char *whose);
