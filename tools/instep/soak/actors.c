@@ -221,6 +221,7 @@ actor *actor_add(soak *s, arrival how) {
 void actor_retire(actor *a, actor_state state) {
     const instep_client_info *info = actor_info(a);
     a->state = state;
+    a->restore_us = 0; // its transport may go to another
     a->token = info->token;
     a->seat = info->seat;
     a->soak->totals.resyncs += info->resyncs;

@@ -202,7 +202,9 @@ static bool ends_rightly(const actor *a) {
     if (server->checked_tick != server->tick) {
         return a->faulty_tick > 0 || s->is_astray || soak_server_had(s, info->tick, info->hash);
     }
-    return info->in_sync ? info->hash == server->hash : s->has_tied;
+    // One who is still catching up takes no notice of a tie.
+    const bool ends_tied = s->has_tied && s->bases.data[server->tick] == CHECK_TIED;
+    return info->in_sync ? info->hash == server->hash || ends_tied : s->has_tied;
 }
 
 void check_end(soak *s) {
