@@ -32,6 +32,7 @@ struct channel {
     int64_t longest_gap_us; // between our recent rounds
     int64_t report_us, longest_report_gap_us; // when its last report came, and between recent ones
     int64_t trickled_us;
+    int64_t bulk_sent_us;
     uint32_t repair_passes; // since the last round
     round_trip trip;
     congestion congestion;

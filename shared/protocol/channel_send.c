@@ -17,6 +17,8 @@ enum {
     OVERDRAFT_US = 100 * MS,
     SMALL_PACKET_RATE = 16 * 1024, // below this, a large packet would hold a frame up for too long
     BULK_MOST_RATE = 2 * 1024 * 1024,
+    // At the lowest rates the live lane's headers take all the credit, yet a state must move.
+    BULK_STARVED_US = 2 * SECOND,
     HEAVY_RATE = 2 * 1024,
     LIGHT_GRACE_US = 150 * MS,
     SWAMPED_US = 300 * MS, // of queue
@@ -208,8 +210,11 @@ static void send_bulk(sending *s, int64_t passed_us) {
     while (allowed > 0 && (outbox_has_due(out, &cursor) || refill_bulk(c))) {
         if (congestion_credit(&c->congestion, s->now_us) <= 0) {
             c->congestion.starved = true;
-            return;
+            if (s->now_us - c->bulk_sent_us < BULK_STARVED_US) {
+                return;
+            }
         }
+        c->bulk_sent_us = s->now_us;
         const int64_t sent = send_packet(s, LANE_BULK, &cursor);
         congestion_spend(&c->congestion, sent, s->now_us);
         allowed -= sent;
@@ -340,7 +345,9 @@ bool channel_send(channel *c, route to, int64_t now_us) {
     }
     const int64_t fresh_bytes = live->send_offset - offset_before;
     const bool had_room = send_live_round(&s, fresh_bytes);
-    if (had_room && has_bulk(c) && !is_overdue(c, now_us)) {
+    const bool bulk_is_starved = now_us - c->bulk_sent_us >= BULK_STARVED_US &&
+                                 !c->status.is_behind && !is_blocked(c, now_us);
+    if ((had_room || bulk_is_starved) && has_bulk(c) && !is_overdue(c, now_us)) {
         send_bulk(&s, min_i64(passed_us, 100 * MS));
     }
     // A frame spread over several packets is that much likelier to lose one.

@@ -1,6 +1,7 @@
 // A server with no game: how it gets one, compares the players, and has states from them.
 #include "client/core/client.h"
 #include "client/core/match/match.h"
+#include "protocol/channel_parts.h"
 #include "tests/match/tally_stage.h"
 
 #define PLAIN (TALLY_SAVE | TALLY_DESCRIBED | RELAYED)
@@ -366,6 +367,27 @@ TEST(a_spectator_does_not_wait_at_the_end_for_hashes_that_nobody_will_give) {
     rig_destroy(r);
 }
 
+// As after a collapse of the link, while it still seems to have a queue.
+static void keep_rate_below_headers(rig_client *c) {
+    congestion *control = &client_current_match(c->client)->config.channel->congestion;
+    control->state = LINK_LIMITED;
+    control->rate = 1360;
+    control->capacity = 1600;
+}
+
+TEST(evidence_gets_out_even_if_headers_take_all_of_the_rate) {
+    rig *r = tally_start(tally_config(PLAIN, 2), "lan");
+    instep_client_config config = instep_client_config_default();
+    config.spectate = true;
+    rig_client *watcher = tally_join(r, "lan", config);
+    rig_run(r, SECOND);
+    watcher->after_update = keep_rate_below_headers;
+    copy_of(watcher)->fault_tick = 400;
+    rig_run(r, SECONDS(12));
+    assert_int_equal(desync_states(&r->server_logs, "desync-400"), 3);
+    tally_close(r);
+}
+
 TEST(a_large_state_reaches_a_joiner_over_slow_links) {
     rig_config config = stage_heavy_config(2, 1);
     config.server.game = NULL;
@@ -405,6 +427,7 @@ int main(void) {
         cmocka_unit_test(a_donor_who_stalls_is_passed_over),
         cmocka_unit_test(a_match_that_everyone_left_is_taken_up_by_the_next_to_come),
         cmocka_unit_test(a_spectator_does_not_wait_at_the_end_for_hashes_that_nobody_will_give),
+        cmocka_unit_test(evidence_gets_out_even_if_headers_take_all_of_the_rate),
         cmocka_unit_test(a_large_state_reaches_a_joiner_over_slow_links),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

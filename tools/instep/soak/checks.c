@@ -71,7 +71,8 @@ void check_health(soak *s) {
         soak_note(s, "server: %s", event->text);
         s->server_disk.warned |= is_about_logs(event);
         const bool is_hopeless = s->is_astray && strstr(event->text, "desyncs faster than");
-        if ((event->kind == INSTEP_EVENT_DROPPED && !is_hopeless) || event->kind == INSTEP_EVENT_FAILED) {
+        if ((event->kind == INSTEP_EVENT_DROPPED && !is_hopeless) ||
+            event->kind == INSTEP_EVENT_FAILED) {
             soak_fail(s, "%s", event->text);
         } else if (event->kind == INSTEP_EVENT_DESYNC) {
             blame_check_server_event(s, event);

@@ -87,8 +87,10 @@ void disk_check_log(const disk *d, const char *whose) {
         soak_fail(s, "%s log does not replay: %s", whose, error.message);
     } else {
         const instep_replay_info *end = instep_replay_get_info(replay);
-        // After a gap a log goes on from an agreed state, and a tie or a lack of players gives none.
-        const bool lacks_state = d->refused && d != &s->server_disk && (s->has_tied || server_info(s)->checked_tick < d->recovered_by);
+        // After a gap a log goes on from an agreed state, and a tie or a lack of players gives
+        // none.
+        const bool lacks_state = d->refused && d != &s->server_disk &&
+                                 (s->has_tied || server_info(s)->checked_tick < d->recovered_by);
         if (end->tick != last_tick && !d->failed && !lacks_state) {
             soak_fail(s, "%s log ends early, on tick %" PRIu64, whose, end->tick);
         } else if (end->tick > 0 && !s->is_astray && !holds_a_fault &&
@@ -101,7 +103,8 @@ void disk_check_log(const disk *d, const char *whose) {
 
 bool is_about_logs(const instep_event *event) {
     static const char *const others[] = {"behind the server", "prediction", "was passed over",
-                                         "did not load to the agreed hash", "logs past their limit"};
+                                         "did not load to the agreed hash",
+                                         "logs past their limit"};
     bool is = event->kind == INSTEP_EVENT_WARNING;
     for (size_t i = 0; is && i < sizeof others / sizeof others[0]; i++) {
         is = !strstr(event->text, others[i]);
