@@ -94,9 +94,14 @@ void blame_check_client_event(actor *a, const instep_event *event) {
     }
 }
 
+bool blame_is_stranded(const actor *a) {
+    return a->soak->is_astray && !actor_info(a)->in_sync;
+}
+
 bool blame_is_final(const actor *a) {
-    // One who can get no state replays the match, and each time meets the fault that it followed.
-    const soak *s = a->soak;
-    return actor_info(a)->error.status == INSTEP_ERROR_DESYNC &&
-           (!s->played->can_save || s->is_astray);
+    const instep_status status = actor_info(a)->error.status;
+    if (status == INSTEP_ERROR_SERVER_LOST) {
+        return blame_is_stranded(a) && server_info(a->soak)->phase >= INSTEP_PHASE_ENDING;
+    }
+    return status == INSTEP_ERROR_DESYNC && (!a->soak->played->can_save || a->soak->is_astray);
 }

@@ -170,12 +170,18 @@ static bool is_catching_up(const actor *a, const checkpoint *since) {
 }
 
 void check_recovery(soak *s, const checkpoint *since) {
+    bool is_excused[MAX_SOAK_SEATS] = {0}; // commands wait until their client has caught up
     for (uint32_t i = 0; i < s->actor_count; i++) {
         const actor *a = &s->actors[i];
         if (a->state == ACTOR_WRONG_PASSWORD) {
             soak_fail(s, "client %" PRIu32 " was never told that its password is wrong", i);
-        } else if (a->state != ACTOR_PRESENT || is_catching_up(a, since)) {
+        } else if (a->state != ACTOR_PRESENT) {
             continue;
+        } else if (is_catching_up(a, since) || blame_is_stranded(a)) {
+            const instep_client_info *info = actor_info(a);
+            if (info->seat != INSTEP_NO_SEAT && info->phase == INSTEP_PHASE_LOADING) {
+                is_excused[info->seat] = true;
+            }
         } else if (!is_in_time(a)) {
             soak_fail(s, "client %" PRIu32 " is still %" PRIu64 " ticks behind after healing", i,
                       ticks_behind(a));
@@ -185,7 +191,7 @@ void check_recovery(soak *s, const checkpoint *since) {
         }
     }
     for (uint32_t seat = 0; seat < MAX_SOAK_SEATS; seat++) {
-        if (owed_count(s, seat) > 0) {
+        if (owed_count(s, seat) > 0 && !is_excused[seat]) {
             soak_fail(s, "%" PRIu64 " commands of seat %" PRIu32 " never landed",
                       owed_count(s, seat), seat);
         }

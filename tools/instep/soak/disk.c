@@ -74,8 +74,12 @@ void disk_check_log(const disk *d, const char *whose) {
     instep_error error = {.message = "there is none"};
     instep_replay *replay =
         log ? instep_replay_open(memory_source(buffer_span(&log->bytes)), &config, &error) : NULL;
-    if (!replay && d->failed) {
-        return; // it filled up before the first keyframe
+    // After a gap a log goes on from an agreed state, and a tie or a lack of players gives
+    // none.
+    const bool lacks_state = d->refused && d != &s->server_disk &&
+                             (s->has_tied || server_info(s)->checked_tick < d->recovered_by);
+    if (!replay && (d->failed || lacks_state)) {
+        return; // it never got a keyframe
     }
     const instep_status status =
         replay ? instep_replay_verify(replay, UINT64_MAX, &error) : INSTEP_ERROR_END;
@@ -87,10 +91,6 @@ void disk_check_log(const disk *d, const char *whose) {
         soak_fail(s, "%s log does not replay: %s", whose, error.message);
     } else {
         const instep_replay_info *end = instep_replay_get_info(replay);
-        // After a gap a log goes on from an agreed state, and a tie or a lack of players gives
-        // none.
-        const bool lacks_state = d->refused && d != &s->server_disk &&
-                                 (s->has_tied || server_info(s)->checked_tick < d->recovered_by);
         if (end->tick != last_tick && !d->failed && !lacks_state) {
             soak_fail(s, "%s log ends early, on tick %" PRIu64, whose, end->tick);
         } else if (end->tick > 0 && !s->is_astray && !holds_a_fault &&

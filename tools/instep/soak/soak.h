@@ -208,6 +208,9 @@ void blame_note_step(actor *a, uint64_t tick, const void *state, uint64_t hash);
 // These two take each INSTEP_EVENT_DESYNC.
 void blame_check_server_event(soak *s, const instep_event *event);
 void blame_check_client_event(actor *a, const instep_event *event);
+// Whether it may be one who can get no state, and so replays the match, only to meet each time the
+// fault that the relay followed.
+bool blame_is_stranded(const actor *a);
 // Whether it has left over a desync that cannot be repaired.
 bool blame_is_final(const actor *a);
 
