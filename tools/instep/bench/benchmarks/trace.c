@@ -1,4 +1,6 @@
 // Delay and stalls for a player on a recorded link.
+#include "base/arithmetic.h"
+#include "net/trace.h"
 #include "tools/instep/bench/benchmark.h"
 #include "tools/instep/bench/kit/delay_probe.h"
 
@@ -10,6 +12,16 @@ typedef struct goal {
 
 static const goal goals[] = {{"default", 0, 200, 1.1}, {"tolerance 5", 5, 130, 5}};
 
+enum {
+    LONGEST_S = 600
+};
+
+// A recording's troubles are few and far between, so any part of it would have too many or too few.
+static uint32_t seconds_for(const instep_trace *trace) {
+    const int64_t length_s = trace->down.times_ms[trace->down.count - 1] / 1000;
+    return (uint32_t)clamp_i64(length_s, DELAY_PROBE_SECONDS, LONGEST_S);
+}
+
 static void measure(sheet *s, const goal *g) {
     const bool known = s->trace != NULL;
     delay_probe_result result = {0};
@@ -20,7 +32,8 @@ static void measure(sheet *s, const goal *g) {
         result = delay_probe_run(&(delay_probe_plan){.link = rig_link("broadband"),
                                                      .warm_up_s = 10,
                                                      .tolerance_percent = g->tolerance_percent,
-                                                     .only_fourth = true,
+                                                     .seconds = seconds_for(s->trace),
+.only_fourth = true,
                                                      .fourth_link = &recorded});
     }
     sheet_add(s, (row){g->subject,
