@@ -103,8 +103,7 @@ void disk_check_log(const disk *d, const char *whose) {
 
 bool is_about_logs(const instep_event *event) {
     static const char *const others[] = {"behind the server", "prediction", "was passed over",
-                                         "did not load to the agreed hash",
-                                         "logs past their limit"};
+                                         "did not load to the agreed hash"};
     bool is = event->kind == INSTEP_EVENT_WARNING;
     for (size_t i = 0; is && i < sizeof others / sizeof others[0]; i++) {
         is = !strstr(event->text, others[i]);
