@@ -47,7 +47,7 @@ static void check_frames_arrive(soak *s, uint32_t earlier_actors) {
     const instep_server_info *server = server_info(s);
     for (uint32_t i = 0; i < earlier_actors; i++) {
         const actor *a = &s->actors[i];
-        if (a->state != ACTOR_PRESENT || a->machine->step_cost_us > 0) {
+        if (a->state != ACTOR_PRESENT || a->machine->step_cost_us > 0 || blame_is_stranded(a)) {
             continue;
         }
         const uint64_t missing = server->tick - actor_info(a)->tick - actor_info(a)->buffered_ticks;
