@@ -1,6 +1,6 @@
 // Delay and stalls for a player on a recorded link.
-#include "base/arithmetic.h"
 #include "net/trace.h"
+#include "base/arithmetic.h"
 #include "tools/instep/bench/benchmark.h"
 #include "tools/instep/bench/kit/delay_probe.h"
 
@@ -33,7 +33,7 @@ static void measure(sheet *s, const goal *g) {
                                                      .warm_up_s = 10,
                                                      .tolerance_percent = g->tolerance_percent,
                                                      .seconds = seconds_for(s->trace),
-.only_fourth = true,
+                                                     .only_fourth = true,
                                                      .fourth_link = &recorded});
     }
     sheet_add(s, (row){g->subject,

@@ -154,7 +154,8 @@ delay_probe_result delay_probe_run(const delay_probe_plan *plan) {
         if (plan->fourth_freeze_us > 0) {
             r->clients[PLAYERS - 1]->frozen_until_us = r->now_us + plan->fourth_freeze_us;
         }
-        const traffic_rate sent = match_measure_traffic(r, plan->seconds ? plan->seconds : DELAY_PROBE_SECONDS);
+        const traffic_rate sent =
+            match_measure_traffic(r, plan->seconds ? plan->seconds : DELAY_PROBE_SECONDS);
         add_totals(&sum, r, first, end, 1);
         mean.up_bytes += sent.up_bytes / seeds;
         mean.down_bytes += sent.down_bytes / seeds;

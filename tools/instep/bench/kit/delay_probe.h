@@ -19,7 +19,7 @@ typedef struct delay_probe_plan {
     double tolerance_percent;
     uint32_t other_players; // besides the four, on `link`; with any, felt delay is not measured
     uint32_t seeds;         // 0 for DELAY_PROBE_SEEDS
-    uint32_t seconds; // 0 for DELAY_PROBE_SECONDS
+    uint32_t seconds;       // 0 for DELAY_PROBE_SECONDS
     bool only_fourth;       // measure the fourth alone
     bool exclude_fourth;    // measure the other three alone
     const instep_link *fourth_link; // NULL for the same as theirs
