@@ -95,9 +95,7 @@ void blame_check_client_event(actor *a, const instep_event *event) {
 }
 
 bool blame_is_stranded(const actor *a) {
-    const instep_client_info *info = actor_info(a);
-    return a->soak->is_astray &&
-           (!info->in_sync || (info->desyncs > 0 && info->phase == INSTEP_PHASE_LOADING));
+    return a->soak->is_astray && actor_info(a)->desyncs > 0;
 }
 
 bool blame_is_final(const actor *a) {

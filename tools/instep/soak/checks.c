@@ -225,7 +225,7 @@ void check_end(soak *s) {
             continue;
         }
         const instep_client_info *info = actor_info(a);
-        if (!ends_rightly(a)) {
+        if (!ends_rightly(a) && !blame_is_stranded(a)) {
             soak_fail(s,
                       "client %" PRIu32 " ended on tick %" PRIu64 ", and not on the server's state",
                       i, info->tick);

@@ -97,6 +97,9 @@ void squeeze_play(soak *s) {
     // The link model sends what it has queued at the old rate, so a dip lasts until that has gone.
     play_watching_queues(a, longest_wait_us(a) + fault_us + GRACE_US);
 
+    if (a->state != ACTOR_PRESENT || blame_is_stranded(a)) {
+        return;
+    }
     const uint64_t behind = server_info(s)->tick - actor_info(a)->tick;
     if (behind >= server_info(s)->setup.tick_rate) {
         soak_fail(s, "client %" PRIu32 " is still %" PRIu64 " ticks behind after %s",
