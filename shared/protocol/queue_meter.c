@@ -5,7 +5,7 @@
 
 enum {
     PERIOD_US = 90 * MS,
-    LEAST_NOISE_US = 30 * MS, // samples come in steps of a render frame at either end
+    LEAST_NOISE_US = 35 * MS, // samples come in steps of a render frame at either end
     CREEP_PERIODS = 48        // in which a slightly longer route becomes the floor
 };
 

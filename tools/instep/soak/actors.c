@@ -190,7 +190,7 @@ actor *actor_add(soak *s, arrival how) {
                  .spectates = how.spectates,
                  .seat = how.token_of ? how.token_of->seat : INSTEP_NO_SEAT};
     const instep_client_config config = config_for(a, &how);
-    a->fixes_delay = config.delay_ticks != INSTEP_DELAY_AUTO;
+    a->delay_ticks = config.delay_ticks;
     instep_error error;
     a->machine = how.in_place_of ? rig_add_in_place_of(how.in_place_of->machine, config, &error)
                                  : rig_add(s->rig, config, &a->link, &error);

@@ -144,13 +144,16 @@ static uint64_t least_ticks(const soak *s, uint64_t due) {
     if (s->rig->config.server.late == INSTEP_LATE_PROCEED) {
         return due - 1;
     }
+    uint64_t least = due * 9 / 10;
     for (uint32_t i = 0; i < s->actor_count; i++) {
         const actor *a = &s->actors[i];
-        if (a->state == ACTOR_PRESENT && !a->spectates && a->fixes_delay) {
-            return due * 3 / 4;
+        if (a->state == ACTOR_PRESENT && !a->spectates && a->delay_ticks != INSTEP_DELAY_AUTO) {
+            // A single tick above 60 Hz is shorter than a round trip and an update.
+            const bool is_too_short = a->delay_ticks == 1 && server_info(s)->setup.tick_rate > 60;
+            least = min_u64(least, is_too_short ? due / 2 : due * 3 / 4);
         }
     }
-    return due * 9 / 10;
+    return least;
 }
 
 void check_speed(soak *s, const checkpoint *since) {

@@ -72,7 +72,8 @@ typedef struct actor {
     actor_state state;
     instep_link link;
     disk disk;
-    bool spectates, fixes_delay;
+    bool spectates;
+    uint32_t delay_ticks;   // as its config has it
     instep_token token;     // kept when it crashes
     uint32_t seat;          // the one that its token was for, or INSTEP_NO_SEAT
     uint64_t restore_us;    // when a spike or a dip gives way to `link` again; 0 for none
