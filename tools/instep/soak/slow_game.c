@@ -36,7 +36,12 @@ static void *slow_create(const instep_setup *setup) {
 }
 
 static bool slow_validate(const void *state, const instep_setup *setup) {
-    const instep_game *game = spend(&current->updating->load_us, "load a snapshot");
+    // One who joined by catching up has had no snapshot, but loads its own states as it plays.
+    actor *a = current->updating;
+    if (a->machine->client && actor_info(a)->phase == INSTEP_PHASE_PLAYING) {
+        a->load_us = 0;
+    }
+    const instep_game *game = spend(&a->load_us, "load a snapshot");
     return !game->validate || game->validate(state, setup);
 }
 
