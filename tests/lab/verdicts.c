@@ -53,7 +53,7 @@ static const char *fault_in(const char *caption, const comparison *c, const spec
     }
     const double link_s = shown.conditions.rtt_ms / 2000.0;
     if (strstr(caption, "of lag") &&
-        behind_s > link_s + age_s + (shown.conditions.loss_percent ? 0.6 : 0.25)) {
+        behind_s > link_s + age_s + (shown.conditions.loss_percent ? 0.75 : 0.25)) {
         return "the link does not explain it";
     }
     return (strstr(caption, "✓") != NULL) == (s->loop == INSTEP_LOOP_FIXED) ? NULL

@@ -257,6 +257,9 @@ void faults_inject(soak *s) {
 // Steps stay costly, and a full disk stays full.
 void faults_heal(soak *s) {
     soak_note(s, "the network heals");
+    if (s->rig->server_frozen_until_us > s->rig->now_us) {
+        s->sealed_us = s->rig->now_us; // no frame was due while it was frozen
+    }
     s->rig->server_frozen_until_us = 0;
     s->server_disk.busy_until_us = 0;
     for (uint32_t i = 0; i < s->actor_count; i++) {
