@@ -172,6 +172,15 @@ static bool is_catching_up(const actor *a, const checkpoint *since) {
     return steps * a->machine->step_cost_us >= (a->soak->rig->now_us - since->time_us) * 9 / 10;
 }
 
+// One who came after the healing has kept its frame rate, at which the bound on an update's work
+// may allow too few steps.
+static bool is_too_slow(const actor *a) {
+    const uint64_t cost_us = a->machine->step_cost_us;
+    return cost_us > 0 && a->machine->fps < 60 &&
+           a->machine->fps * (instep_client_config_default().max_work_us / cost_us + 1) <=
+               server_info(a->soak)->setup.tick_rate;
+}
+
 void check_recovery(soak *s, const checkpoint *since) {
     bool is_excused[MAX_SOAK_SEATS] = {0}; // commands wait until their client has caught up
     for (uint32_t i = 0; i < s->actor_count; i++) {
@@ -180,7 +189,7 @@ void check_recovery(soak *s, const checkpoint *since) {
             soak_fail(s, "client %" PRIu32 " was never told that its password is wrong", i);
         } else if (a->state != ACTOR_PRESENT) {
             continue;
-        } else if (is_catching_up(a, since) || blame_is_stranded(a)) {
+        } else if (is_catching_up(a, since) || is_too_slow(a) || blame_is_stranded(a)) {
             const instep_client_info *info = actor_info(a);
             if (info->seat != INSTEP_NO_SEAT && info->phase == INSTEP_PHASE_LOADING) {
                 is_excused[info->seat] = true;
