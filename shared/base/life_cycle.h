@@ -9,6 +9,6 @@
 #include <stdint.h>
 
 #define TO(state) (1u << (state))
-#define ASSERT_MOVE(from, to, ...) assert((((const uint8_t[8]){__VA_ARGS__})[from] & TO(to)) != 0)
+#define ASSERT_MOVE(from, to, ...) assert((((const uint32_t[8]){__VA_ARGS__})[from] & TO(to)) != 0)
 
 #endif
