@@ -87,10 +87,11 @@ static void take_turn(actor *a, const instep_view *view) {
 }
 
 // A seat's new client gives no input until the commands of the one before have stopped landing, so
-// that the two are not confused. While any wait on the server, one lands at least every second.
+// that the two are not confused. While any wait on the server, one lands at least every second once
+// the seat is in the world.
 static bool earlier_commands_may_land(actor *a, const owed_commands *owed) {
     const instep_server_info *server = server_info(a->soak);
-    if (a->seated_tick == 0) {
+    if (a->seated_tick == 0 || server->seats[actor_info(a)->seat].status == INSTEP_SEAT_EMPTY) {
         a->seated_tick = server->tick + 1;
     }
     const uint64_t quiet_since = max_u64(a->seated_tick, owed->landed_tick);

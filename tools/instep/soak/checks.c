@@ -191,7 +191,9 @@ void check_recovery(soak *s, const checkpoint *since) {
             continue;
         } else if (is_catching_up(a, since) || is_too_slow(a) || blame_is_stranded(a)) {
             const instep_client_info *info = actor_info(a);
-            if (info->seat != INSTEP_NO_SEAT && info->phase == INSTEP_PHASE_LOADING) {
+            if (info->seat != INSTEP_NO_SEAT &&
+                (info->phase == INSTEP_PHASE_LOADING ||
+                 (!s->played->can_save && is_catching_up(a, since)))) {
                 is_excused[info->seat] = true;
             }
         } else if (!is_in_time(a)) {
