@@ -166,16 +166,6 @@ static void write_gathered(log_writer *log) {
     log->held = 0;
 }
 
-static void put_schema(buffer *out, const schema *s) {
-    buffer saved = {0};
-    if (s) {
-        schema_save(s, &saved);
-    }
-    put_span(out, buffer_span(&saved));
-    out->failed |= saved.failed;
-    buffer_free(&saved);
-}
-
 // Release 1.0 takes every check for a hash of the state's bytes, and for the word of a server.
 static bool needs_version_2(const rules *r, const log_header *header) {
     return r->hashes_itself || !r->can_save || header->relayed;
@@ -196,9 +186,9 @@ static void put_header(buffer *out, const rules *r, const log_header *header) {
     for (uint32_t i = 0; i < r->game.setting_count; i++) {
         put_text(out, r->game.settings[i].name);
     }
-    put_schema(out, r->state);
-    put_schema(out, r->held);
-    put_schema(out, r->command);
+    schema_put(out, r->state);
+    schema_put(out, r->held);
+    schema_put(out, r->command);
     if (needs_version_2(r, header)) {
         put_varint(out, r->hashes_itself);
         put_varint(out, r->can_save);

@@ -30,16 +30,6 @@ game_summary summary_get(reader *in) {
     return summary;
 }
 
-static void put_schema(buffer *out, const schema *s) {
-    buffer saved = {0};
-    if (s) {
-        schema_save(s, &saved);
-    }
-    put_span(out, buffer_span(&saved));
-    out->failed |= saved.failed;
-    buffer_free(&saved);
-}
-
 void description_put(buffer *out, const rules *r) {
     put_text(out, r->identity.name);
     put_varint(out, r->identity.rules_version);
@@ -54,9 +44,9 @@ void description_put(buffer *out, const rules *r) {
         put_uint(out, (uint64_t)setting->max, 8);
         put_uint(out, (uint64_t)setting->preset, 8);
     }
-    put_schema(out, r->state);
-    put_schema(out, r->held);
-    put_schema(out, r->command);
+    schema_put(out, r->state);
+    schema_put(out, r->held);
+    schema_put(out, r->command);
     content_put(out, &r->content);
 }
 

@@ -28,6 +28,16 @@ void schema_save(const schema *s, buffer *out) {
     put_struct(out, s->nodes);
 }
 
+void schema_put(buffer *out, const schema *s) {
+    buffer saved = {0};
+    if (s) {
+        schema_save(s, &saved);
+    }
+    put_span(out, buffer_span(&saved));
+    out->failed |= saved.failed;
+    buffer_free(&saved);
+}
+
 enum {
     FIELD_MIN_BYTES = 5
 };

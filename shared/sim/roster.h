@@ -37,6 +37,10 @@ void roster_apply(roster *r, span frame, uint64_t tick);
 // Replaces the contents of `out` with a status byte for each seat, followed, unless the seat is
 // empty, by a name and the held input.
 void roster_encode(const roster *r, buffer *out);
+// The most that that can give.
+static inline size_t roster_max_encoded_size(uint32_t seat_count, size_t held_size) {
+    return seat_count * (2 + INSTEP_MAX_NAME_BYTES + held_size);
+}
 // False if the bytes make no sense.
 bool roster_decode(roster *r, span encoded);
 

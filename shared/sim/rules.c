@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "sim/layout.h"
+#include "sim/roster.h"
 
 enum {
     MAX_INPUT_STRUCT_BYTES = 64 * 1024, // a frame may need thousands of them at once
@@ -242,8 +243,8 @@ instep_status rules_require_saving(const rules *r, const char *feature, instep_e
 
 size_t rules_max_snapshot_size(const rules *r, uint32_t seat_count) {
     const size_t most = r->state ? schema_max_encoded_size(r->state) : SIZE_MAX;
-    const size_t seat_size = 2 + INSTEP_MAX_NAME_BYTES + r->held_size;
-    return (most < INSTEP_MAX_STATE_BYTES ? most : INSTEP_MAX_STATE_BYTES) + seat_count * seat_size;
+    return (most < INSTEP_MAX_STATE_BYTES ? most : INSTEP_MAX_STATE_BYTES) +
+           roster_max_encoded_size(seat_count, r->held_size);
 }
 
 instep_status instep_game_check(const instep_game *game, instep_error *error) {

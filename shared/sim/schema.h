@@ -14,6 +14,8 @@ void schema_destroy(schema *s);
 
 // The portable form of a description: names, kinds, shapes, lengths and keys, but no offsets.
 void schema_save(const schema *s, buffer *out);
+// The same as a span, which is empty for NULL.
+void schema_put(buffer *out, const schema *s);
 // Reads that form from untrusted bytes. The result knows encodings (fields, diffs, checking) but no
 // C struct, so it cannot encode, decode or copy.
 schema *schema_load(span saved, instep_error *error);

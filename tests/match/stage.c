@@ -43,6 +43,12 @@ rig *stage_fill(rig *r, const char *profile) {
     return r;
 }
 
+void assert_ended_with_server(const rig_client *c) {
+    assert_string_equal(status_of(c)->error.message, "");
+    assert_int_equal(status_of(c)->tick, server_of(c->rig)->tick);
+    assert_int_equal(status_of(c)->hash, server_of(c->rig)->hash);
+}
+
 void stage_end(rig *r) {
     instep_server_stop(r->server);
     assert_true(rig_run_to_end(r, SECONDS(60)));
@@ -51,9 +57,7 @@ void stage_end(rig *r) {
     for (uint32_t i = 0; i < r->client_count; i++) {
         const rig_client *c = r->clients[i];
         if (c->client) {
-            assert_string_equal(status_of(c)->error.message, "");
-            assert_int_equal(status_of(c)->tick, server_of(r)->tick);
-            assert_int_equal(status_of(c)->hash, server_of(r)->hash);
+            assert_ended_with_server(c);
         }
     }
 }

@@ -38,6 +38,8 @@ uint32_t commands_sent(const rig_client *c);
 // Takes events until one of this kind, or fails the test. It lasts until the next is taken.
 const instep_event *server_event(rig *r, instep_event_kind kind);
 const instep_event *client_event(rig_client *c, instep_event_kind kind);
+// With no error, on the server's tick and hash.
+void assert_ended_with_server(const rig_client *c);
 void assert_failed(const rig_client *c, instep_status status, const char *words);
 
 // Replays a match log to its end, and returns the final hash.

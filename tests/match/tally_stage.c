@@ -88,9 +88,7 @@ void tally_close(rig *r) {
     for (uint32_t i = 0; i < r->client_count; i++) {
         const rig_client *c = r->clients[i];
         if (c->client) {
-            assert_string_equal(status_of(c)->error.message, "");
-            assert_int_equal(status_of(c)->tick, server_of(r)->tick);
-            assert_int_equal(status_of(c)->hash, server_of(r)->hash);
+            assert_ended_with_server(c);
             assert_true(status_of(c)->in_sync);
             if (status_of(c)->desyncs == 0) {
                 assert_int_equal(tally_replay(&c->logs), server_of(r)->hash);

@@ -29,9 +29,8 @@ instep_status simulation_open(simulation *sim, const simulation_config *config,
         return error->status;
     }
     sim->max_snapshot_bytes = rules_max_snapshot_size(r, setup->seat_count);
-    const size_t seat_bytes = 2 + INSTEP_MAX_NAME_BYTES + r->held_size;
     const bool made =
-        buffer_grow(&c->roster, setup->seat_count * seat_bytes) &&
+        buffer_grow(&c->roster, roster_max_encoded_size(setup->seat_count, r->held_size)) &&
         roster_open(&c->prior_seats, setup->seat_count, r->held_size) &&
         (!is_relayed(sim) || history_open(&sim->checks.history, setup->tick_rate, HISTORY_BYTES)) &&
         (!config->predicts_from_start || !r->can_save || prediction_make_worlds(sim));

@@ -127,8 +127,11 @@ bool states_send_snapshot(room *r, session *s, uint64_t tick) {
 
 // Returns whether it sent one.
 static bool send_own_snapshot(room *r, session *s) {
+    if (!session_has_taken_all(s)) {
+        return false;
+    }
     const uint64_t tick = may_share_snapshot(r, s) ? r->snapshot.tick : r->match->tick;
-    if (!session_has_taken_all(s) || !states_send_snapshot(r, s, tick)) {
+    if (!states_send_snapshot(r, s, tick)) {
         return false;
     }
     session_set_state(r, s, SESSION_FETCHING);

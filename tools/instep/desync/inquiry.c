@@ -170,7 +170,7 @@ static void gather_match_log(inquiry *q, const opened_log *log) {
 
 static void gather_match_log_beside(inquiry *q, const opened_log *log) {
     file_path path;
-    if (wants_match_log(q) && match_log_find_beside(log, &path)) {
+    if (wants_match_log(q) && opened_log_find_match(log, &path)) {
         opened_log beside;
         instep_error error;
         if (opened_log_open(&beside, path.text, log->game_text, &error) == INSTEP_OK) {

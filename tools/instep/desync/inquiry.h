@@ -5,6 +5,7 @@
 #include "inspect/evidence.h"
 #include "tools/instep/desync/verdict.h"
 #include "tools/instep/desync/whole_match.h"
+#include "tools/instep/replay/opened_log.h"
 
 enum {
     INQUIRY_MAX_LOGS = 2

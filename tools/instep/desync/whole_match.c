@@ -1,7 +1,6 @@
 #include "tools/instep/desync/whole_match.h"
 
 #include "log/cursor.h"
-#include "platform/os/files.h"
 
 void whole_match_read(whole_match *m, log_file *file, const desync_record *desync) {
     evidence read = {.record.tick = desync->tick};
@@ -31,31 +30,4 @@ void whole_match_read(whole_match *m, log_file *file, const desync_record *desyn
     } else {
         evidence_free(&read);
     }
-}
-
-typedef struct search {
-    uint64_t match_id;
-    file_path folder;
-    file_path *found;
-    bool done;
-} search;
-
-static void try_name(void *user, const char *name) {
-    search *s = user;
-    instep_source source;
-    if (s->done || strncmp(name, "match", strlen("match")) != 0 ||
-        path_join(s->found, s->folder.text, name, NULL) != INSTEP_OK ||
-        instep_source_file(s->found->text, &source, NULL) != INSTEP_OK) {
-        return;
-    }
-    instep_error ignored;
-    log_file *file = log_file_open(source, &ignored);
-    s->done = file && !file->is_desync && file->header.match_id == s->match_id;
-    log_file_close(file);
-}
-
-bool match_log_find_beside(const opened_log *log, file_path *found) {
-    search s = {log->file->header.match_id, opened_log_folder(log), .found = found};
-    folder_list(s.folder.text, try_name, &s, NULL);
-    return s.done;
 }

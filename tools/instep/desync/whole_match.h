@@ -3,7 +3,6 @@
 #define TOOLS_INSTEP_DESYNC_WHOLE_MATCH_H
 
 #include "inspect/evidence.h"
-#include "tools/instep/replay/opened_log.h"
 
 // Starts from zero.
 typedef struct whole_match {
@@ -14,8 +13,5 @@ typedef struct whole_match {
 
 // Takes what a match's log can add. Free `frames` afterwards.
 void whole_match_read(whole_match *m, log_file *file, const desync_record *desync);
-
-// Looks in a desync log's folder for the log of its match.
-bool match_log_find_beside(const opened_log *log, file_path *found);
 
 #endif

@@ -83,13 +83,24 @@ void warn_of_load_fault(const instep_replay *replay) {
 }
 
 typedef struct search {
-    uint64_t match_id, tick;
+    uint64_t match_id;
+    bool is_desync; // and then of this tick and seat
+    uint64_t tick;
     uint32_t seat;
     char prefix[32];
     file_path folder;
     file_path *found;
     bool done;
 } search;
+
+static bool is_sought(const search *s, const log_file *file) {
+    if (file->header.match_id != s->match_id || file->is_desync != s->is_desync) {
+        return false;
+    }
+    return !s->is_desync ||
+           (file->desync.tick == s->tick &&
+            (file->desync.seat == s->seat || (file->desync.tied && s->seat == INSTEP_NO_SEAT)));
+}
 
 static void try_name(void *user, const char *name) {
     search *s = user;
@@ -99,13 +110,11 @@ static void try_name(void *user, const char *name) {
     }
     instep_error ignored;
     log_file *file = open_file(s->found->text, &ignored);
-    s->done = file && file->is_desync && file->header.match_id == s->match_id &&
-              file->desync.tick == s->tick &&
-              (file->desync.seat == s->seat || (file->desync.tied && s->seat == INSTEP_NO_SEAT));
+    s->done = file && is_sought(s, file);
     log_file_close(file);
 }
 
-file_path opened_log_folder(const opened_log *log) {
+static file_path folder_of(const opened_log *log) {
     file_path folder = log->path;
     char *slash = strrchr(folder.text, '/');
     if (!slash) {
@@ -115,12 +124,21 @@ file_path opened_log_folder(const opened_log *log) {
     return folder;
 }
 
+static bool search_beside(const opened_log *log, search *s) {
+    s->match_id = log->file->header.match_id;
+    s->folder = folder_of(log);
+    folder_list(s->folder.text, try_name, s, NULL);
+    return s->done;
+}
+
+bool opened_log_find_match(const opened_log *log, file_path *found) {
+    return search_beside(log, &(search){.prefix = "match", .found = found});
+}
+
 bool opened_log_find_desync(const opened_log *log, uint64_t tick, uint32_t seat, file_path *found) {
-    search s = {log->file->header.match_id, tick, seat, .folder = opened_log_folder(log),
-                .found = found};
+    search s = {.is_desync = true, .tick = tick, .seat = seat, .found = found};
     snprintf(s.prefix, sizeof s.prefix, "desync-%" PRIu64 "-", tick);
-    folder_list(s.folder.text, try_name, &s, NULL);
-    return s.done;
+    return search_beside(log, &s);
 }
 
 command_line opened_log_command(const opened_log *log, const char *subcommand, const char *path) {

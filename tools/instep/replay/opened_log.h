@@ -33,7 +33,8 @@ instep_replay *opened_log_replay(const opened_log *log, instep_error *error);
 // Warns if the replay has found fault with the game's `save` and `load`.
 void warn_of_load_fault(const instep_replay *replay);
 
-file_path opened_log_folder(const opened_log *log);
+// Looks in a desync log's folder for the log of its match.
+bool opened_log_find_match(const opened_log *log, file_path *found);
 // Looks in the log's folder for the desync log of this match, tick and seat. A tie's mark has
 // no seat, and finds any log of that tie.
 bool opened_log_find_desync(const opened_log *log, uint64_t tick, uint32_t seat, file_path *found);
