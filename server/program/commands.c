@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "cli/game_options.h"
 #include "cli/output.h"
-#include "cli/start_data.h"
 #include "cli/values.h"
+#include "cli/whole_file.h"
 
 #define BLANKS " \t"
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "cli/values.h"
 
 #define BLANKS " \t"
@@ -53,15 +54,6 @@ void guests_free(guest_list *list) {
     buffer_free(&list->guests);
 }
 
-static bool starts_with(const char *text, const char *word) {
-    for (; *word; text++, word++) {
-        if (tolower((unsigned char)*text) != tolower((unsigned char)*word)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool ends_word(char c) {
     return c == '\0' || strchr(BLANKS ":,", c);
 }
@@ -74,7 +66,7 @@ typedef struct reading {
 
 static reading read_number(const char *text, uint32_t client) {
     const char *digits = text + (text[0] == '#');
-    if (starts_with(text, "seat ")) {
+    if (text_starts_with_any_case(text, "seat ")) {
         digits = text + strlen("seat") + strspn(text + strlen("seat"), BLANKS);
     }
     char *end = NULL;
@@ -88,10 +80,10 @@ static reading read_number(const char *text, uint32_t client) {
 static reading read_name(const char *text, const char *name) {
     const size_t size = strlen(name);
     const bool quoted = text[0] == '"' || text[0] == '\'';
-    if (quoted && starts_with(text + 1, name) && text[size + 1] == text[0]) {
+    if (quoted && text_starts_with_any_case(text + 1, name) && text[size + 1] == text[0]) {
         return (reading){size + 2, strncmp(text + 1, name, size) == 0};
     }
-    if (starts_with(text, name) && ends_word(text[size])) {
+    if (text_starts_with_any_case(text, name) && ends_word(text[size])) {
         return (reading){size, strncmp(text, name, size) == 0};
     }
     return (reading){0};

@@ -49,3 +49,20 @@ void text_make_plain(char *text) {
         at += length;
     }
 }
+
+static int lower_case(char c) {
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+bool text_starts_with_any_case(const char *text, const char *start) {
+    for (; *start; text++, start++) {
+        if (lower_case(*text) != lower_case(*start)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool text_equal_any_case(const char *a, const char *b) {
+    return text_starts_with_any_case(a, b) && a[strlen(b)] == '\0';
+}

@@ -9,11 +9,12 @@
 
 #include "cli/printing.h"
 #include "cli/report.h"
+#include "cli/whole_file.h"
 #include "platform/os/files.h"
 #include "platform/storage.h"
 
 enum {
-    MAX_JSON_FILE_BYTES = 4 << 20,
+    MAX_JSON_FILE_MIB = 4,
     FILE_QUEUE_BYTES = 4 << 20
 };
 
@@ -213,17 +214,14 @@ void output_summary(output_folder *folder, cJSON *summary) {
 }
 
 cJSON *output_read_json(const char *path, instep_error *error) {
-    instep_source file;
-    if (instep_source_file(path, &file, error) != INSTEP_OK) {
-        return NULL;
+    buffer text = {0};
+    cJSON *value = NULL;
+    if (whole_file_read(path, "a JSON file", MAX_JSON_FILE_MIB, &text, error) == INSTEP_OK) {
+        value = cJSON_ParseWithLength((const char *)text.data, text.size);
+        if (!value) {
+            error_set(error, INSTEP_ERROR_FILE, "%s is not JSON", path);
+        }
     }
-    const size_t size = file.size <= MAX_JSON_FILE_BYTES ? (size_t)file.size : 0;
-    char *text = or_out_of_memory(calloc(size + 1, 1));
-    cJSON *value = file.read(file.user, 0, text, size) ? cJSON_Parse(text) : NULL;
-    free(text);
-    file.close(file.user);
-    if (!value) {
-        error_set(error, INSTEP_ERROR_FILE, "%s is not JSON of at most 4 MiB", path);
-    }
+    buffer_free(&text);
     return value;
 }

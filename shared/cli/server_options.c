@@ -5,7 +5,7 @@
 
 #include "base/arithmetic.h"
 #include "cli/shell.h"
-#include "cli/start_data.h"
+#include "cli/whole_file.h"
 #include "games/games.h"
 #include "net/udp/address.h"
 #include "net/udp/transports.h"

@@ -1,9 +1,9 @@
 // Describing a link: defaults and profiles.
-#include <ctype.h>
 
 #include <instep/link.h>
 
 #include "base/error.h"
+#include "base/text.h"
 
 typedef struct profile {
     const char *name;
@@ -31,18 +31,9 @@ void instep_link_init(instep_link *link, size_t size) {
     config_offer(link, size, &perfect, sizeof perfect);
 }
 
-static bool is_named(const char *typed, const char *name) {
-    for (; *name; typed++, name++) {
-        if (tolower((unsigned char)*typed) != *name) {
-            return false;
-        }
-    }
-    return *typed == '\0';
-}
-
 instep_status instep_link_profile(instep_link *link, const char *name, instep_error *error) {
     for (size_t i = 0; name && i < PROFILE_COUNT; i++) {
-        if (is_named(name, profiles[i].name)) {
+        if (text_equal_any_case(name, profiles[i].name)) {
             link->up = link->down = (instep_link_direction){
                 .delay_us = profiles[i].round_trip_us / 2,
                 .jitter_us = profiles[i].jitter_us,

@@ -1,12 +1,12 @@
 #include "net/udp/address.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include <instep/transport.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "platform/socket.h"
 
 #define DIGITS "0123456789"
@@ -77,13 +77,6 @@ static instep_status split(const char *typed, typed_address *out, instep_error *
     return INSTEP_OK;
 }
 
-static bool is_word(const char *typed, const char *word) {
-    for (; *word && tolower((unsigned char)*typed) == *word; typed++) {
-        word++;
-    }
-    return *typed == '\0' && *word == '\0';
-}
-
 static void add_once(address_list *list, socket_address address) {
     for (size_t i = 0; i < list->count; i++) {
         if (socket_address_equal(&list->items[i], &address)) {
@@ -150,7 +143,7 @@ static instep_status look_up(const char *host, address_list *list, instep_error 
                                            : "; write one with its port as [::1]:7420");
     }
     // Many systems list only one of the two under this name.
-    if (is_word(host, "localhost")) {
+    if (text_equal_any_case(host, "localhost")) {
         add_once(list, address_loopback(SOCKET_IPV4, 0));
         add_once(list, address_loopback(SOCKET_IPV6, 0));
         return INSTEP_OK;
@@ -214,11 +207,11 @@ instep_status address_to_bind(const char *typed, uint16_t port, address_list *ad
                          "'%s' has a port in it; give the address to listen on and the port apart",
                          typed);
     }
-    if (is_word(parts.host, "any")) {
+    if (text_equal_any_case(parts.host, "any")) {
         *addresses = (address_list){2, {{.family = SOCKET_IPV4}, {.family = SOCKET_IPV6}}};
     } else {
         status = look_up(parts.host, addresses, error);
-        addresses->count = is_word(parts.host, "localhost") ? 2 : 1;
+        addresses->count = text_equal_any_case(parts.host, "localhost") ? 2 : 1;
     }
     for (size_t i = 0; i < addresses->count; i++) {
         addresses->items[i].port = port;

@@ -2,7 +2,7 @@
 #include "base/arithmetic.h"
 #include "base/units.h"
 #include "cli/game_options.h"
-#include "cli/start_data.h"
+#include "cli/whole_file.h"
 #include "platform/build_id.h"
 #include "platform/os/console.h"
 #include "sim/mismatch.h"

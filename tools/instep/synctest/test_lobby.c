@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/report.h"
-#include "cli/start_data.h"
+#include "cli/whole_file.h"
 #include "platform/os/files.h"
 
 #define START_DATA_NAME "start-data"

@@ -1,22 +1,22 @@
-#include "cli/start_data.h"
+#include "cli/whole_file.h"
 
-#include <instep/game.h>
 #include <instep/system.h>
 #include <inttypes.h>
 
-#include "base/error.h"
-
-instep_status start_data_read(const char *path, buffer *out, instep_error *error) {
+instep_status whole_file_read(const char *path, const char *what, uint32_t most_mib, buffer *out,
+                              instep_error *error) {
     instep_source file;
     instep_status status = instep_source_file(path, &file, error);
     if (status != INSTEP_OK) {
         return status;
     }
     buffer_clear(out);
-    if (file.size > (uint64_t)INSTEP_MAX_START_DATA_BYTES) {
-        status = error_set(error, INSTEP_ERROR_LIMIT,
-                           "%s has %" PRIu64 " bytes, and start data may have %u (16 MiB)", path,
-                           file.size, INSTEP_MAX_START_DATA_BYTES);
+    const uint64_t most_bytes = (uint64_t)most_mib << 20;
+    if (file.size > most_bytes) {
+        status =
+            error_set(error, INSTEP_ERROR_LIMIT,
+                      "%s has %" PRIu64 " bytes, and %s may have %" PRIu64 " (%" PRIu32 " MiB)",
+                      path, file.size, what, most_bytes, most_mib);
     } else if (!buffer_extend(out, (size_t)file.size)) {
         status = error_no_memory(error);
     } else if (!file.read(file.user, 0, out->data, out->size)) {
