@@ -125,17 +125,38 @@ TEST(a_seat_is_kept_for_a_player_who_is_late_and_then_given_up) {
 
 TEST(a_player_who_restarts_in_the_lobby_gets_the_old_seat_and_a_namesake_does_not) {
     rig *before = play_first_part(INSTEP_LOBBY_HOST_NONE, false);
-    for (int named = 0; named < 2; named++) {
+    const char *const names[] = {NULL, "Ann", "aNN"};
+    for (int i = 0; i < 3; i++) {
         rig *r = resume(contest_config(1, INSTEP_LOBBY_HOST_NONE, false), &before->server_logs, 90,
                         NULL);
-        const char *name = named ? "Ann" : NULL;
+        const char *name = names[i];
         rig_kill(contest_join(r, "lan", name));
         rig_client *again = contest_join(r, "lan", name);
-        assert_int_equal(status_of(again)->seat, named ? 3 : 1);
+        assert_int_equal(status_of(again)->seat, name ? 3 : 1);
         assert_int_equal(status_of(contest_join(r, "lan", name))->seat, 2);
         assert_int_equal(status_of(again)->phase, INSTEP_PHASE_LOBBY);
         rig_destroy(r);
     }
+    rig_destroy(before);
+}
+
+TEST(players_whose_names_differ_only_in_case_keep_their_own_seats) {
+    rig_config config = contest_config(2, INSTEP_LOBBY_HOST_NONE, false);
+    config.server.max_players = 4;
+    rig *before = stage_open(config);
+    contest_join(before, "lan", "Ann");
+    contest_join(before, "lan", "ann");
+    assert_true(rig_run_to_tick(before, 100, SECONDS(10)));
+    instep_server_stop(before->server);
+    assert_true(rig_run_to_end(before, SECONDS(10)));
+
+    rig *r =
+        resume(contest_config(1, INSTEP_LOBBY_HOST_NONE, false), &before->server_logs, 90, NULL);
+    assert_int_equal(status_of(contest_join(r, "lan", "ANN"))->seat, 2);
+    assert_int_equal(status_of(contest_join(r, "lan", "ann"))->seat, 1);
+    assert_int_equal(status_of(contest_join(r, "lan", "ann"))->seat, 3);
+    assert_int_equal(status_of(contest_join(r, "lan", "Ann"))->seat, 0);
+    rig_destroy(r);
     rig_destroy(before);
 }
 
@@ -226,6 +247,7 @@ int main(void) {
         cmocka_unit_test(a_seat_is_kept_for_a_player_who_is_late_and_then_given_up),
         cmocka_unit_test(
             a_player_who_restarts_in_the_lobby_gets_the_old_seat_and_a_namesake_does_not),
+        cmocka_unit_test(players_whose_names_differ_only_in_case_keep_their_own_seats),
         cmocka_unit_test(the_match_after_a_resumed_one_starts_afresh_and_is_as_long),
         cmocka_unit_test(a_log_of_another_game_is_not_resumed),
         cmocka_unit_test(every_shape_of_game_that_can_save_can_be_resumed),

@@ -55,6 +55,7 @@ static void assert_turned_away(rig *r, instep_client_config config, const char *
     rig_client *c = stage_join(r, "lan", config);
     run_to_phase(c, INSTEP_PHASE_FAILED);
     assert_says(status_of(c)->error.message, words);
+    assert_null(strstr(status_of(c)->error.message, "ask for another, or any"));
     rig_kill(c);
 }
 

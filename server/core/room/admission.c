@@ -38,14 +38,24 @@ static instep_status check_password(const room *r, const tunnel *t, const join_r
     return INSTEP_OK;
 }
 
-// The seat that a resumed match is keeping for this name.
+// The seat that a resumed match is keeping for this name. The case of its letters matters only
+// between players whom nothing else tells apart.
 static uint32_t find_old_seat(const seats *all, const join_request *join) {
+    uint32_t namesakes = 0, found = INSTEP_NO_SEAT;
     for (uint32_t i = 0; all->unclaimed > 0 && i < all->count; i++) {
-        if (all->at[i].state == SEAT_UNCLAIMED && join_has_name(join, all->at[i].name, i)) {
-            return i;
+        const char *name = all->at[i].name;
+        if (all->at[i].state == SEAT_FREE || !join_has_name(join, name, i)) {
+            continue;
+        }
+        namesakes++;
+        if (all->at[i].state == SEAT_UNCLAIMED) {
+            found = i;
+            if (!join->name[0] || strcmp(name, join->name) == 0) {
+                return i;
+            }
         }
     }
-    return INSTEP_NO_SEAT;
+    return namesakes == 1 ? found : INSTEP_NO_SEAT;
 }
 
 static instep_status refuse_for_old_players(const seats *all, instep_error *why) {
@@ -95,8 +105,9 @@ static instep_status choose_seat(const room *r, const join_request *join, uint32
                          "there is no seat %" PRIu32 "; they run from 0 to %" PRIu32, *chosen,
                          all->count - 1);
     } else if (all->at[*chosen].state != SEAT_FREE) {
-        return error_set(why, INSTEP_ERROR_FULL,
-                         "seat %" PRIu32 " is taken; ask for another, or any", *chosen);
+        // A credential may leave its bearer no choice of seat.
+        return error_set(why, INSTEP_ERROR_FULL, "seat %" PRIu32 " is taken%s", *chosen,
+                         join->credential[0] ? "" : "; ask for another, or any");
     }
     return INSTEP_OK;
 }

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/text.h"
 #include "protocol/up.h"
 #include "server/core/room/session.h"
 
@@ -14,11 +15,11 @@ static inline bool room_joins_by_catching_up(const room *r) {
     return r->match->relay || !(*r->config.game)->can_save;
 }
 
-// A player who gives no name is called "player N".
+// In any case of its letters. A player who gives no name is called "player N".
 static inline bool join_has_name(const join_request *join, const char *name, uint32_t seat_index) {
     char unnamed[INSTEP_MAX_NAME_BYTES + 1];
     snprintf(unnamed, sizeof unnamed, UNNAMED_PLAYER, seat_index);
-    return strcmp(name, join->name[0] ? join->name : unnamed) == 0;
+    return text_equal_any_case(name, join->name[0] ? join->name : unnamed);
 }
 
 // Whether the match is a resumed one that had players, and has yet to start.
