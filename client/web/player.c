@@ -192,6 +192,7 @@ menu_program web_player_program(web_player *p) {
                                                                                  : last_name,
                           .address = returns ? p->seat.address : p->link->address,
                           .in_browser = true,
+                          .has_ticket = p->link->ticket[0] != '\0',
                           .user = p,
                           .interrupted = is_interrupted,
                           .join = join,

@@ -246,7 +246,7 @@ await test("a ticket goes to no other server than one that its link pins", async
     await tab.press('Enter');
     await tab.shows(/^join screen: .*needs a ticket/);
 
-    await tab.load(`${unpinned}#seat=&name=ann&ticket=${ticket}`);
+    await tab.load(`${unpinned}#seat=&ticket=${ticket}`);
     await tab.shows(/^join screen: The link's 'seat' is ignored/);
     await tab.pasteOver(server.link);
     await tab.press('Enter');

@@ -330,6 +330,14 @@ TEST(a_program_that_can_neither_host_nor_search_gets_only_the_address) {
     close_menu();
 }
 
+TEST(a_player_with_a_ticket_need_not_type_a_name) {
+    open_with(&(menu_program){.address = "example", .has_ticket = true, .join = join}, 800, 600);
+    give(KEY_DOWN(RETURN, RETURN));
+    assert_int_equal(seen.joins, 1);
+    assert_string_equal(seen.join.name, "");
+    close_menu();
+}
+
 TEST(no_two_seats_are_ever_shown_under_one_name) {
     static const char *const pool[] = {
         "ann",      "bob",    "ann #1",       "ann #2 #0", "ЖЖЖЖЖЖЖЖЖЖЖЖЖЖЖЖ",
@@ -372,6 +380,7 @@ int main(void) {
         cmocka_unit_test(a_match_is_set_up_by_keys_alone_and_a_bad_number_goes_no_further),
         cmocka_unit_test(a_saved_match_is_listed_with_its_players_and_resumed),
         cmocka_unit_test(a_program_that_can_neither_host_nor_search_gets_only_the_address),
+        cmocka_unit_test(a_player_with_a_ticket_need_not_type_a_name),
         cmocka_unit_test(no_two_seats_are_ever_shown_under_one_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,7 +23,7 @@ static void choose_game(menu *m, uint32_t index) {
 
 // Where the keys are most likely wanted on the join page.
 static uint32_t first_stop(const menu *m) {
-    if (!m->name.text[0]) {
+    if (!m->name.text[0] && !m->program.has_ticket) {
         return MENU_NAME;
     }
     return m->program.search && !m->address.text[0] ? MENU_FIRST_LISTING : MENU_ADDRESS;
@@ -94,7 +94,7 @@ static bool trim(text_field *field) {
 
 // A seat in a resumed match goes by name, so everyone needs one.
 static bool has_name(menu *m) {
-    const bool has = trim(&m->name);
+    const bool has = trim(&m->name) || m->program.has_ticket;
     if (!has) {
         ask_for(m, MENU_NAME, "Type your name first.");
     }

@@ -38,6 +38,7 @@ typedef struct menu_program {
     const char *name, *address, *password; // what the fields hold at first, or NULL
     const instep_game *const *games;       // to host; NULL-terminated
     bool in_browser;                       // so it cannot quit, and an address is a link
+    bool has_ticket;                       // which names the player, so no name need be typed
 
     void *user;
     bool (*interrupted)(void *user); // true quits, as closing the window does

@@ -170,7 +170,8 @@ void menu_draw(menu *m, canvas *c) {
     const box buttons = box_cut_bottom(&room, tall_row);
     draw_complaint(c, &room, f->complaint.message);
     box column = form_scroll_begin(f, c, room);
-    form_text(f, c, form_labelled(c, &column, "Your name"), MENU_NAME, &m->name, "");
+    form_text(f, c, form_labelled(c, &column, "Your name"), MENU_NAME, &m->name,
+              m->program.has_ticket ? "from your ticket" : "");
     pages[m->page].draw(m, c, &column);
     form_scroll_end(f, c, column);
     const size_t left_out = m->program.in_browser ? 1 : 0; // the last, which quits
