@@ -113,12 +113,12 @@ static instep_status join(void *user, const join_request *request, window_match 
     snprintf(p->address, sizeof p->address, "%s", request->address);
     const size_t server_size = strcspn(p->address, "#");
     snprintf(p->server, sizeof p->server, "%.*s", (int)server_size, p->address);
-    // A pasted link may have options too.
-    const char *fragment = p->address + server_size + (p->address[server_size] == '#');
-    const size_t first_size = strcspn(fragment, "&=");
-    char fingerprint[FINGERPRINT_BYTES];
-    snprintf(fingerprint, sizeof fingerprint, "%.*s",
-             fragment[first_size] == '=' ? 0 : (int)first_size, fragment);
+    const char *fingerprint = p->address + server_size + (p->address[server_size] == '#');
+    if (strpbrk(fingerprint, "&=")) {
+        return error_set(error, INSTEP_ERROR_ARGUMENT,
+                         "this link has options, such as a ticket, which count only in the "
+                         "browser's address bar; open it there");
+    }
 
     p->transport = instep_browser_connect(p->server, &p->link->net, error);
     if (!p->transport) {

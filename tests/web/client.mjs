@@ -218,7 +218,10 @@ await test('a wrong link or password gets its reason, and a lost seat can be rep
         await tab.type('sesame');
         await tab.press('Enter');
     }
-    await tab.pasteOver(` ${server.link}&net=lan\n`);
+    await tab.pasteOver(`${server.link}&net=lan`);
+    await tab.press('Enter');
+    await tab.shows(/^join screen: This link has options/);
+    await tab.pasteOver(` ${server.link}\n`);
     await tab.press('Enter');
     await givePassword();
     await tab.shows(/^playing: seat 0/);
