@@ -170,7 +170,7 @@ static instep_client_config config_for(actor *a, const arrival *how) {
         guise_make_single(&a->game, s->actor_count);
     }
     config.game = &a->game;
-    config.logs = disk_use(&a->disk, s);
+    config.logs = slow_disk_use(&a->disk, &s->rig);
     config.spectate = how->spectates;
     config.password = how->wrong_password ? "a wrong guess" : s->rig->config.server.password;
     if (how->token_of) {

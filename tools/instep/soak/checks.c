@@ -242,8 +242,8 @@ static bool ends_rightly(const actor *a) {
 
 void check_end(soak *s) {
     s->updating = NULL;
-    disk_check_warnings(&s->server_disk, "the server's");
-    disk_check_log(&s->server_disk, "the server's");
+    disk_check_warnings(s, &s->server_disk, "the server's");
+    disk_check_log(s, &s->server_disk, "the server's");
     bool replayed_one = false;
     for (uint32_t i = 0; i < s->actor_count; i++) {
         const actor *a = &s->actors[i];
@@ -259,10 +259,10 @@ void check_end(soak *s) {
         s->totals.resyncs += info->resyncs;
         char whose[32];
         snprintf(whose, sizeof whose, "client %" PRIu32 "'s", i);
-        disk_check_warnings(&a->disk, whose);
+        disk_check_warnings(s, &a->disk, whose);
         // Replaying costs as much as playing, so of the logs without a gap only one is tried.
         if (!a->lies && (!replayed_one || info->resyncs > 0 || a->disk.warned)) {
-            disk_check_log(&a->disk, whose);
+            disk_check_log(s, &a->disk, whose);
             replayed_one = true;
         }
     }

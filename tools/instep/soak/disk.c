@@ -3,44 +3,7 @@
 
 #include "tools/instep/soak/soak.h"
 
-enum {
-    RETRY_S = 10 // a log that was refused has offered a keyframe again within this much play
-};
-
-static instep_status write_log(void *user, const void *data, size_t size, instep_error *error) {
-    const memory_log *log = user;
-    disk *d = (disk *)log->store;
-    const rig *r = d->soak->rig;
-    d->writes++;
-    if (r && r->now_us < d->busy_until_us) {
-        d->refused = d->writes > 1; // the first is only the header, which is offered again
-        d->recovered_by =
-            server_info(d->soak)->tick + (uint64_t)RETRY_S * r->config.server.tick_rate;
-        return error_set(error, INSTEP_ERROR_BUSY, "the disk is behind");
-    }
-    const instep_status status = d->write(user, data, size, error);
-    d->failed |= status != INSTEP_OK;
-    return status;
-}
-
-static instep_status open_log(void *user, const char *name, instep_sink *sink,
-                              instep_error *error) {
-    disk *d = user;
-    const instep_status status = memory_store_use(&d->files).open(&d->files, name, sink, error);
-    if (status == INSTEP_OK) {
-        d->write = sink->write;
-        sink->write = write_log;
-    }
-    return status;
-}
-
-instep_store disk_use(disk *d, soak *s) {
-    d->soak = s;
-    return (instep_store){.user = d, .open = open_log};
-}
-
-void disk_trouble(disk *d, const char *whose) {
-    soak *s = d->soak;
+void disk_trouble(soak *s, slow_disk *d, const char *whose) {
     if (soak_chance(s, 3)) {
         d->files.room = d->files.written + soak_between(s, 1, 2000);
         soak_note(s, "%s disk is nearly full", whose);
@@ -51,9 +14,9 @@ void disk_trouble(disk *d, const char *whose) {
     }
 }
 
-void disk_check_warnings(const disk *d, const char *whose) {
+void disk_check_warnings(soak *s, const slow_disk *d, const char *whose) {
     if (d->warned != (d->refused || d->failed)) {
-        soak_fail(d->soak, "%s disk %s", whose,
+        soak_fail(s, "%s disk %s", whose,
                   d->warned ? "was sound, yet there was a warning"
                             : "lost some of the log, and there was no warning");
     }
@@ -66,16 +29,14 @@ static bool may_hold_a_fault(const soak *s, const instep_replay_info *replayed) 
            (s->is_astray || replayed->first_stray_tick > server_info(s)->checked_tick);
 }
 
-void disk_check_log(const disk *d, const char *whose) {
-    soak *s = d->soak;
+void disk_check_log(soak *s, const slow_disk *d, const char *whose) {
     const memory_log *log = memory_store_find(&d->files, "match");
     instep_replay_config config = instep_replay_config_default();
     config.game = &s->game;
     instep_error error = {.message = "there is none"};
     instep_replay *replay =
         log ? instep_replay_open(memory_source(buffer_span(&log->bytes)), &config, &error) : NULL;
-    // After a gap a log goes on from an agreed state, and a tie or a lack of players gives
-    // none.
+    // After a gap a log goes on from an agreed state, and a tie or a lack of players gives none.
     const bool lacks_state = d->refused && d != &s->server_disk &&
                              (s->has_tied || server_info(s)->checked_tick < d->recovered_by);
     if (!replay && (d->failed || lacks_state)) {

@@ -87,7 +87,7 @@ static void toggle_pause(actor *a) {
 static void trouble_disk(actor *a) {
     char whose[32];
     snprintf(whose, sizeof whose, "client %" PRIu32 "'s", a->machine->index);
-    disk_trouble(&a->disk, whose);
+    disk_trouble(a->soak, &a->disk, whose);
 }
 
 static void quit(actor *a) {
@@ -188,7 +188,7 @@ static void trouble_server(soak *s) {
         s->rig->server_frozen_until_us = s->rig->now_us + duration_us;
         soak_note(s, "the server freezes for %" PRIu64 " ms", duration_us / MS);
     } else if (soak_chance(s, 20)) {
-        disk_trouble(&s->server_disk, "the server's");
+        disk_trouble(s, &s->server_disk, "the server's");
     }
 }
 

@@ -12,7 +12,7 @@ enum {
     GROWTH = 2 // a buffer doubles when it is full
 };
 
-static uint64_t bytes_of_logs(const disk *d) {
+static uint64_t bytes_of_logs(const slow_disk *d) {
     uint64_t bytes = 0;
     for (const memory_log *log = d->files.first; log; log = log->next) {
         bytes += log->bytes.capacity;

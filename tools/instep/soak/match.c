@@ -25,7 +25,7 @@ static rig_config random_config(soak *s, uint64_t seed) {
     instep_server_config *server = &config.server;
     server->max_players = (uint32_t)seats;
     server->max_spectators = MAX_ACTORS;
-    server->logs = disk_use(&s->server_disk, s);
+    server->logs = slow_disk_use(&s->server_disk, &s->rig);
     // Seldom, since each client then spends longer hashing it than playing the whole match.
     server->password = soak_chance(s, 40) ? "the password" : NULL;
     server->tick_rate = rates[soak_between(s, 0, sizeof rates / sizeof rates[0] - 1)];
@@ -185,21 +185,22 @@ instep_status soak_run(const soak_options *options, uint64_t seed, soak_totals *
               .rng = instep_rng_seed(~seed),
               .first_fault_tick = UINT64_MAX,
               .totals = *totals,
+              .story = {.rig = &s.rig, .opening = "", .verbose = options->verbose},
               .heap_at_start = process_heap_bytes()};
-    s.rules = rules_create(options->game, &s.failure);
+    s.rules = rules_create(options->game, &s.story.failure);
     if (s.rules && s.rules->game.single_world) {
-        error_set(&s.failure, INSTEP_ERROR_GAME,
+        error_set(&s.story.failure, INSTEP_ERROR_GAME,
                   "%s is a `single_world` game, and a soak has all its players in one process; use "
                   "`instep launch --net` and `instep synctest`, or have `create` make separate "
                   "worlds",
                   s.rules->identity.name);
     } else if (s.rules) {
         choose_guise(&s);
-        s.played = rules_create(&s.game, &s.failure);
+        s.played = rules_create(&s.game, &s.story.failure);
     }
     if (s.rules && s.played) {
         const rig_config config = random_config(&s, seed);
-        s.rig = rig_create(&config, &s.failure);
+        s.rig = rig_create(&config, &s.story.failure);
     }
     if (s.rig) {
         s.rig->user = &s;
@@ -210,10 +211,10 @@ instep_status soak_run(const soak_options *options, uint64_t seed, soak_totals *
     free_match(&s);
     const uint64_t leaked = sub_or_zero(process_heap_bytes(), s.heap_at_start);
     if (leaked > LEAK_SLACK_BYTES && soak_is_sound(&s)) {
-        error_set(&s.failure, INSTEP_ERROR_DESYNC, "%" PRIu64 " kB were never freed",
+        error_set(&s.story.failure, INSTEP_ERROR_DESYNC, "%" PRIu64 " kB were never freed",
                   leaked / 1000);
     }
     *totals = s.totals;
-    *failure = s.failure;
-    return s.failure.status;
+    *failure = s.story.failure;
+    return s.story.failure.status;
 }

@@ -1,5 +1,5 @@
-// A relay has no game to check its players against, so the soak steps its frames itself. This is
-// the one file that looks inside the server and the clients.
+// A relay has no game to check its players against, so the soak steps its frames itself. For that
+// it looks inside the server and the clients.
 #include <inttypes.h>
 
 #include "client/core/client.h"

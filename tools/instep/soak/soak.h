@@ -9,7 +9,8 @@
 #include "sim/bot.h"
 #include "sim/frame_queue.h"
 #include "sim/world.h"
-#include "tools/rig/rig.h"
+#include "tools/instep/soak/slow_disk.h"
+#include "tools/instep/soak/story.h"
 
 enum {
     MAX_SOAK_SEATS = 6,
@@ -44,19 +45,6 @@ typedef enum guise {
     GUISE_BOTH = GUISE_HASHES | GUISE_SAVES
 } guise;
 
-// The place where one program keeps its logs. It can fall behind or fill up.
-typedef struct disk {
-    memory_store files; // first, so that a log's store leads back to its disk
-    soak *soak;
-    // The memory store's own, to which writes are passed on.
-    instep_status (*write)(void *user, const void *data, size_t size, instep_error *error);
-    uint64_t writes;        // that were tried
-    uint64_t busy_until_us; // it refuses writes until then
-    uint64_t recovered_by;  // a tick by which the log has carried on after the last refusal
-    bool refused, failed;   // it has been too busy, or too full, for some of the play
-    bool warned;            // its program has given a warning
-} disk;
-
 typedef enum actor_state {
     ACTOR_PRESENT,
     ACTOR_WRONG_PASSWORD, // must be refused, and then tries again on the same transport
@@ -71,7 +59,7 @@ typedef struct actor {
     rig_client *machine;
     actor_state state;
     instep_link link;
-    disk disk;
+    slow_disk disk;
     bool spectates;
     uint32_t delay_ticks;   // as its config has it
     instep_token token;     // kept when it crashes
@@ -117,7 +105,7 @@ struct soak {
     bool single_worlds;
     actor *updating; // whose game is running; NULL for the server's and the soak's own
     rig *rig;
-    disk server_disk;
+    slow_disk server_disk;
     actor actors[MAX_ACTORS];
     uint32_t actor_count;
     bool giving_input, is_troubled;
@@ -141,11 +129,11 @@ struct soak {
     uint64_t heap_at_start;
 
     soak_totals totals;
-    instep_error failure; // the first
+    soak_story story;
 };
 
 static inline bool soak_is_sound(const soak *s) {
-    return s->failure.status == INSTEP_OK;
+    return s->story.failure.status == INSTEP_OK;
 }
 
 static inline bool soak_chance(soak *s, uint32_t one_in) {
@@ -168,10 +156,10 @@ static inline const instep_client_info *actor_info(const actor *a) {
     return instep_client_get_info(a->machine->client);
 }
 
+#define soak_fail(s, ...) story_fail(&(s)->story, __VA_ARGS__)
+#define soak_note(s, ...) story_note(&(s)->story, __VA_ARGS__)
+
 // soak.c
-PRINTF_LIKE(2, 3) void soak_fail(soak *s, const char *format, ...);
-// Says what is happening, if asked to.
-PRINTF_LIKE(2, 3) void soak_note(const soak *s, const char *format, ...);
 // Of a sealed tick from 1 on.
 uint64_t soak_server_hash(const soak *s, uint64_t tick);
 // Whether the server sealed `tick` with this hash.
@@ -219,15 +207,14 @@ bool blame_is_final(const actor *a);
 void heap_check_bound(soak *s);
 
 // disk.c
-instep_store disk_use(disk *d, soak *s);
-void disk_trouble(disk *d, const char *whose);
+void disk_trouble(soak *s, slow_disk *d, const char *whose);
 // Whether it is a warning, and not one that a bad link, a costly step, a bad donor or many desyncs
 // at once bring.
 bool is_about_logs(const instep_event *event);
 // Its program must have warned if and only if the disk gave it cause.
-void disk_check_warnings(const disk *d, const char *whose);
+void disk_check_warnings(soak *s, const slow_disk *d, const char *whose);
 // The log must replay to the server's last state, or to an earlier one if the disk filled up.
-void disk_check_log(const disk *d, const char *whose);
+void disk_check_log(soak *s, const slow_disk *d, const char *whose);
 
 // slow_game.c
 instep_game slow_game_of(soak *s);

@@ -164,7 +164,7 @@ static guest *start_guest(series *s, const guest *model) {
     g->load_us = series_chance(s, 8) ? series_below(s, 4 * SECOND) : 0;
     instep_client_config config = instep_client_config_default();
     config.game = &s->game;
-    config.logs = slow_disk_use(&g->disk, s);
+    config.logs = slow_disk_use(&g->disk, &now->rig);
     config.name = g->name;
     config.spectate = g->spectates;
     config.token = g->token;
@@ -225,6 +225,11 @@ guest *guest_come_again(guest *earlier, bool with_token) {
     return start_guest(earlier->series, &model);
 }
 
+static bool was_lately_silent(const guest *g) {
+    return g->calm_from_us > 0 &&
+           g->series->now.rig->now_us < g->calm_from_us + SEAT_HOLD_S * SECOND + SETTLED_US;
+}
+
 void guests_note_server_event(series *s, const instep_event *event) {
     const bool is_ban = strstr(event->text, "was banned") != NULL;
     const bool is_kick = is_ban || strstr(event->text, "was kicked") != NULL;
@@ -234,7 +239,7 @@ void guests_note_server_event(series *s, const instep_event *event) {
     bool had_cause = is_kick || event->kind == INSTEP_EVENT_DEPARTED;
     EACH_GUEST(s, g) {
         if (strcmp(g->name, event->name) == 0) {
-            had_cause |= !g->machine->client || g->has_quit || g->calm_from_us > 0;
+            had_cause |= !g->machine->client || g->has_quit || was_lately_silent(g);
             g->is_excused = true;
             g->token_is_void |= is_kick && g->number == event->client;
             g->is_banned |= is_ban && g->is_in && g->number == event->client && guest_is_active(g);

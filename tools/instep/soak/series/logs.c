@@ -3,32 +3,6 @@
 
 #include "tools/instep/soak/series/series.h"
 
-static instep_status write_log(void *user, const void *data, size_t size, instep_error *error) {
-    slow_disk *d = (slow_disk *)((memory_log *)user)->store;
-    const rig *r = d->series->now.rig;
-    if (r && r->now_us < d->busy_until_us) {
-        d->refused = true;
-        return error_set(error, INSTEP_ERROR_BUSY, "the disk is behind");
-    }
-    return d->write(user, data, size, error);
-}
-
-static instep_status open_log(void *user, const char *name, instep_sink *sink,
-                              instep_error *error) {
-    slow_disk *d = user;
-    const instep_status status = memory_store_use(&d->files).open(&d->files, name, sink, error);
-    if (status == INSTEP_OK) {
-        d->write = sink->write;
-        sink->write = write_log;
-    }
-    return status;
-}
-
-instep_store slow_disk_use(slow_disk *d, series *s) {
-    d->series = s;
-    return (instep_store){.user = d, .open = open_log};
-}
-
 static bool is_match_log(const memory_log *log) {
     return strncmp(log->name, "match", strlen("match")) == 0;
 }
@@ -45,7 +19,7 @@ static uint32_t check_log(series *s, const slow_disk *d, const guest *writer, sp
     instep_error error;
     instep_replay *replay = open_replay(s, bytes, &error);
     if (!replay) {
-        if (!d->refused && error.status != INSTEP_ERROR_END) {
+        if (!slow_disk_was_busy(d) && error.status != INSTEP_ERROR_END) {
             series_fail(s, "a log of %s does not open: %s", who, error.message);
         }
         return 0;
@@ -65,10 +39,10 @@ static uint32_t check_log(series *s, const slow_disk *d, const guest *writer, sp
         fault = "it has another lobby";
     } else if (!may_stray && hash != 0 && hash != info->hash) {
         fault = "it ends on another hash";
-    } else if ((info->result || (!writer && !d->refused)) &&
+    } else if ((info->result || (!writer && !slow_disk_was_busy(d))) &&
                !record_has_result(record, info->result)) {
         fault = "it has another result";
-    } else if (!writer && !d->refused && info->tick < record->result.tick) {
+    } else if (!writer && !slow_disk_was_busy(d) && info->tick < record->result.tick) {
         fault = "it ends early";
     }
     if (fault) {
@@ -94,7 +68,7 @@ static uint32_t check_disk(series *s, const slow_disk *d, const guest *writer) {
 
 void logs_check(series *s) {
     const uint32_t logged = check_disk(s, &s->now.disk, NULL);
-    for (uint32_t i = 0; i < MAX_MATCHES && !s->now.disk.refused; i++) {
+    for (uint32_t i = 0; i < MAX_MATCHES && !slow_disk_was_busy(&s->now.disk); i++) {
         if (s->now.matches[i].result.tick > 0 && !(logged >> i & 1)) {
             series_fail(s, "the server has no log of match %" PRIu32, i + 1);
         }

@@ -29,6 +29,9 @@ void pauses_note_event(series *s, const instep_event *event) {
         event->seat != now->host && event->seat != series_server(s)->host_seat) {
         series_fail(s, "%s undid a locked pause", event->name);
     }
+    if (event->kind == INSTEP_EVENT_STARTED) {
+        now->resume_was_asked = false;
+    }
     if (ends_pause) {
         now->was_locked = false;
         now->paused_tick = UINT64_MAX;

@@ -120,8 +120,7 @@ static void finish_a_match(series *s) {
         cooperate(s);
         run_beat(s);
     }
-    if (s->now.rig->now_us >= end_us && s->now.matches_ended == ended &&
-        s->now.guest_count < MAX_GUESTS) {
+    if (s->now.rig->now_us >= end_us && s->now.matches_ended == ended) {
         series_fail(s, "match %" PRIu32 " is stuck on tick %" PRIu64, ended + 1,
                     series_server(s)->tick);
     }
@@ -184,7 +183,7 @@ static rig_config random_config(series *s, instep_setting_value *length) {
     instep_server_config *server = &config.server;
     server->max_players = seat_count;
     server->max_spectators = MAX_GUESTS;
-    server->logs = slow_disk_use(&s->now.disk, s);
+    server->logs = slow_disk_use(&s->now.disk, &s->now.rig);
     if (series_chance(s, 4)) {
         // As for a folder, a thread writes these, and its queue passes from match to match.
         s->now.queued_store = memory_store_use(&s->now.disk.files);
@@ -284,7 +283,10 @@ static void close_sitting(series *s) {
 
 instep_status series_run(uint64_t seed, bool verbose, instep_error *failure) {
     const uint64_t heap_at_start = process_heap_bytes();
-    series s = {.rng = instep_rng_seed(seed ^ UINT64_C(0x5e71e5) << 40), .verbose = verbose};
+    series s = {.rng = instep_rng_seed(seed ^ UINT64_C(0x5e71e5) << 40),
+                .story = {.rig = &s.now.rig,
+                          .opening = "in the series of short matches, ",
+                          .verbose = verbose}};
     s.game = race_game(&s);
     buffer saved = {0};
     instep_replay *resume = NULL;
@@ -304,6 +306,6 @@ instep_status series_run(uint64_t seed, bool verbose, instep_error *failure) {
     if (leaked > SERIES_SLACK_BYTES) {
         series_fail(&s, "%" PRIu64 " kB were never freed", leaked / 1000);
     }
-    *failure = s.failure;
-    return s.failure.status;
+    *failure = s.story.failure;
+    return s.story.failure.status;
 }

@@ -5,7 +5,8 @@
 
 #include "base/arithmetic.h"
 #include "base/error.h"
-#include "tools/rig/rig.h"
+#include "tools/instep/soak/slow_disk.h"
+#include "tools/instep/soak/story.h"
 
 enum {
     MAX_GUESTS = 40,
@@ -30,15 +31,6 @@ INSTEP_STRUCT(race_state, RACE_STATE)
 INSTEP_STRUCT(race_input, RACE_INPUT)
 
 typedef struct series series;
-
-// A place for logs that can refuse writes for a while.
-typedef struct slow_disk {
-    memory_store files; // first, so that a log's store leads back to its disk
-    series *series;
-    instep_status (*write)(void *user, const void *data, size_t size, instep_error *error);
-    uint64_t busy_until_us;
-    bool refused;
-} slow_disk;
 
 // One client. A person who comes again is another guest with the same name and address.
 typedef struct guest {
@@ -118,23 +110,22 @@ typedef struct sitting {
     uint64_t closing_us; // when the server began to close; 0 until then
     bool was_locked;     // these two are as the server's update began
     uint32_t host;
-    bool resume_was_asked;  // which may excuse those who are missing
+    bool resume_was_asked;  // in this match, which may excuse those who are missing
     uint64_t paused_tick;   // from a pause's event to its end; otherwise UINT64_MAX
     uint64_t attended_tick; // the last on which no pause was due for missing players
 } sitting;
 
 struct series {
     instep_rng rng;
-    bool verbose;
     instep_game game;
     guest *updating; // whose game is running; NULL for anyone else's
     uint32_t people;
     sitting now;
-    instep_error failure; // the first
+    soak_story story;
 };
 
 static inline bool series_is_sound(const series *s) {
-    return s->failure.status == INSTEP_OK;
+    return s->story.failure.status == INSTEP_OK;
 }
 
 static inline uint32_t series_below(series *s, uint64_t end) {
@@ -161,9 +152,8 @@ static inline bool guest_is_active(const guest *g) {
 #define EACH_GUEST(s, g)                                                                           \
     for (guest *g = (s)->now.guests; g < (s)->now.guests + (s)->now.guest_count; g++)
 
-// story.c
-PRINTF_LIKE(2, 3) void series_fail(series *s, const char *format, ...);
-PRINTF_LIKE(2, 3) void series_note(const series *s, const char *format, ...);
+#define series_fail(s, ...) story_fail(&(s)->story, __VA_ARGS__)
+#define series_note(s, ...) story_note(&(s)->story, __VA_ARGS__)
 
 // race.c
 // The game, in a random shape. Its one setting is "length", the tick from which it may be won.
@@ -197,7 +187,6 @@ void pauses_note_event(series *s, const instep_event *event);
 void pauses_check(series *s);
 
 // logs.c
-instep_store slow_disk_use(slow_disk *d, series *s);
 void logs_check(series *s);
 // One of the sitting's logs, at a random tick, or NULL if it has none. `bytes` takes a copy of it.
 instep_replay *logs_pick(series *s, buffer *bytes);
