@@ -28,7 +28,7 @@ function(instep_system_part name)
     target_link_libraries(instep_${name} PUBLIC ${arg_USES})
 endfunction()
 
-instep_system_part(platform USES instep_base ${system_libraries})
+instep_system_part(platform USES instep_base PkgConfig::SODIUM ${system_libraries})
 target_include_directories(instep_platform SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
 
 if(INSTEP_PROGRAMS)

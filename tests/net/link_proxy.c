@@ -2,8 +2,8 @@
 #include <instep/system.h>
 
 #include "net/udp/link_proxy.h"
-#include "platform/os/child.h"
 #include "tests/net/udp.h"
+#include "tests/platform/child_wait.h"
 #include "tests/unit.h"
 
 typedef struct bench {

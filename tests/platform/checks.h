@@ -4,8 +4,8 @@
 
 #include <instep/system.h>
 
-#include "platform/os/child.h"
 #include "platform/os/files.h"
+#include "tests/platform/child_wait.h"
 #include "tests/platform/harness.h"
 #include "tests/unit.h"
 

@@ -1,7 +1,9 @@
 #include "platform/posix/posix.h"
 
 #include <link.h>
+#include <sodium.h>
 
+#include "base/arithmetic.h"
 #include "platform/code_file.h"
 #include "platform/file.h"
 
@@ -65,9 +67,8 @@ static void read_id(reader notes, build_info *build) {
         const span id = get_bytes(&notes, (note.n_descsz + 3) & ~3u);
         if (!notes.failed && note.n_type == NT_GNU_BUILD_ID &&
             span_equal(owner, (span){(const uint8_t *)"GNU", 4})) {
-            for (size_t i = 0; i < note.n_descsz && 2 * i + 2 < sizeof build->id; i++) {
-                snprintf(build->id + 2 * i, 3, "%02x", id.data[i]);
-            }
+            const size_t size = (size_t)min_u64(note.n_descsz, (sizeof build->id - 1) / 2);
+            sodium_bin2hex(build->id, sizeof build->id, id.data, size);
         }
     }
 }

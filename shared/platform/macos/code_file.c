@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <mach-o/loader.h>
+#include <sodium.h>
 
 #include "platform/code_file.h"
 
@@ -17,8 +18,8 @@ void code_file_describe(uintptr_t address, build_info *build) {
     const uint8_t *next = (const uint8_t *)(header + 1);
     for (uint32_t i = 0; i < header->ncmds; i++) {
         const struct uuid_command *command = (const void *)next;
-        for (size_t at = 0; command->cmd == LC_UUID && at < sizeof command->uuid; at++) {
-            snprintf(build->id + 2 * at, 3, "%02x", command->uuid[at]);
+        if (command->cmd == LC_UUID) {
+            sodium_bin2hex(build->id, sizeof build->id, command->uuid, sizeof command->uuid);
         }
         next += command->cmdsize;
     }

@@ -42,9 +42,6 @@ const char *child_read_line(child *c, child_stream stream);
 // Whether it has ended, and if so how; `how` may be NULL. Never blocks.
 bool child_ended(child *c, child_exit *how);
 
-// The same, but waits up to `timeout_us`. Its output is not read meanwhile.
-bool child_wait(child *c, uint64_t timeout_us, child_exit *how);
-
 // Sleeps until one of them writes or closes its output, a signal comes, or the timeout passes.
 // NULL entries are skipped.
 void children_wait(child *const *children, size_t count, uint64_t timeout_us);

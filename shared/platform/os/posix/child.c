@@ -184,17 +184,6 @@ bool child_ended(child *c, child_exit *how) {
     return c->ended;
 }
 
-bool child_wait(child *c, uint64_t timeout_us, child_exit *how) {
-    const uint64_t start_us = instep_now_us();
-    while (!child_ended(c, how)) {
-        if (instep_now_us() - start_us >= timeout_us) {
-            return false;
-        }
-        instep_sleep_us(1000);
-    }
-    return true;
-}
-
 void children_wait(child *const *children, size_t count, uint64_t timeout_us) {
     struct pollfd *watched = calloc(2 * count + 1, sizeof *watched);
     nfds_t used = 0;

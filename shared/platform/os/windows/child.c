@@ -185,18 +185,6 @@ bool child_ended(child *c, child_exit *how) {
     return c->ended;
 }
 
-bool child_wait(child *c, uint64_t timeout_us, child_exit *how) {
-    const uint64_t start_us = instep_now_us();
-    while (!child_ended(c, how)) {
-        const uint64_t waited_us = instep_now_us() - start_us;
-        if (waited_us >= timeout_us) {
-            return false;
-        }
-        win32_wait(&c->process, 1, timeout_us - waited_us);
-    }
-    return true;
-}
-
 void children_wait(child *const *children, size_t count, uint64_t timeout_us) {
     HANDLE running[WIN32_MOST_AWAITED];
     size_t used = 0;
