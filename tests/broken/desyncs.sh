@@ -79,6 +79,20 @@ test_a_game_that_cannot_save_gets_the_tick_the_inputs_and_the_side() {
     has run.err "put the match's log beside this one"
 }
 
+test_what_a_game_prints_stays_out_of_json_and_html() {
+    play_with_a_cheat port_save
+    export PORT_TALKS=1
+    run 1 instep replay server "${game[@]}" --verify --json
+    same "$(head -n 1 run.out) $(tail -n 1 run.out)" '{ }'
+    has run.err '^port: starting up'
+    run 0 instep replay server "${game[@]}" --dump --at 7
+    same "$(head -n 1 run.out) $(tail -n 1 run.out)" '{ }'
+    has run.err '^port: starting up'
+    run 0 instep report server "${game[@]}" --output /dev/stdout
+    lacks run.out 'starting up'
+    has run.err '^port: starting up'
+}
+
 test_a_variable_is_watched_by_playing_from_tick_0() {
     need_gdb
     play_with_a_cheat port_hash

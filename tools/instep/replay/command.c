@@ -6,6 +6,7 @@
 #include "cli/content_options.h"
 #include "platform/os/console.h"
 #include "platform/os/files.h"
+#include "platform/os/streams.h"
 #include "tools/instep/replay/dump.h"
 #include "tools/instep/replay/logged_content.h"
 #include "tools/instep/replay/overflow_watch.h"
@@ -151,7 +152,14 @@ static int report_verdict(const opened_log *log, const instep_replay *replay, in
 
 static int verify(const opened_log *log, bool json, const char *gdb_script) {
     instep_error error;
+    int output = output_divert();
     instep_replay *replay = opened_log_replay(log, &error);
+    if (replay && is_terminal(stderr)) {
+        verify_showing_progress(replay);
+    }
+    const instep_status status =
+        replay ? instep_replay_verify(replay, UINT64_MAX, &error) : error.status;
+    output_restore(output);
     if (!replay && error.status == INSTEP_ERROR_END) {
         report_warning("%s holds no state to start from, so there is nothing to verify%s",
                        log->path.text,
@@ -161,21 +169,18 @@ static int verify(const opened_log *log, bool json, const char *gdb_script) {
     if (!replay) {
         return report_failure(EXIT_USAGE, "%s: %s", log->path.text, error.message);
     }
-    if (is_terminal(stderr)) {
-        verify_showing_progress(replay);
-    }
-    const instep_status status = instep_replay_verify(replay, UINT64_MAX, &error);
     print_verified(log, instep_replay_get_info(replay), status == INSTEP_OK, json);
     const int verdict = report_verdict(log, replay, status, &error);
     int repeat = EXIT_FINE;
+    output = output_divert();
     if (log->file->has_failed_step) {
         repeat = repeat_failed_step(log, replay, gdb_script);
     } else if (status == INSTEP_OK) {
-        fflush(stdout); // a faulty `load` may crash
         replay_try_load(replay);
         warn_of_load_fault(replay);
     }
     instep_replay_close(replay);
+    output_restore(output);
     return verdict > repeat ? verdict : repeat;
 }
 

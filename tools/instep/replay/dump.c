@@ -8,6 +8,7 @@
 #include "cli/report.h"
 #include "inspect/evidence.h"
 #include "inspect/fields.h"
+#include "platform/os/streams.h"
 
 static const char DUMPING[] = "--dump";
 
@@ -116,14 +117,17 @@ static instep_status dump_keyframe(const opened_log *log, const log_entry *keyfr
 }
 
 static instep_status dump_simulated(const opened_log *log, uint64_t tick, instep_error *error) {
+    int output = output_divert();
     instep_replay *replay = opened_log_replay(log, error);
     instep_status status = replay ? replay_go_to(replay, tick, error) : error->status;
     if (status == INSTEP_OK) {
         warn_of_load_fault(replay);
         const span state = replay_encoded(replay);
+        output_restore(output);
         status = state.data ? print_state(log->file, state, error)
                             : error_set(error, INSTEP_ERROR_GAME,
                                         "the game's `save` fails on tick %" PRIu64, tick);
+        output = output_divert();
     }
     if (status == INSTEP_OK && !instep_replay_get_info(replay)->in_sync) {
         status = error_set(error, INSTEP_ERROR_DESYNC,
@@ -132,6 +136,7 @@ static instep_status dump_simulated(const opened_log *log, uint64_t tick, instep
                            checks_words(log), tick);
     }
     instep_replay_close(replay);
+    output_restore(output);
     return status;
 }
 

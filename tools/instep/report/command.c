@@ -5,6 +5,7 @@
 
 #include "cli/output.h"
 #include "platform/os/files.h"
+#include "platform/os/streams.h"
 #include "tools/instep/report/page.h"
 
 #define LOGS_FOLDER "instep-logs"
@@ -55,7 +56,9 @@ static instep_status write_page(const story *s, const char *output, instep_error
     if (!draft) {
         return error->status;
     }
+    const int diverted = output_divert();
     page_write(file_draft_stream(draft), s);
+    output_restore(diverted);
     if (file_draft_commit(draft, error) != INSTEP_OK) {
         return error->status;
     }
@@ -95,8 +98,10 @@ static int run(int argc, char **argv) {
     story *s = or_out_of_memory(calloc(1, sizeof *s));
     instep_error error;
     int status = EXIT_FINE;
-    if (story_open(s, path, game, &error) != INSTEP_OK ||
-        write_page(s, output, &error) != INSTEP_OK) {
+    const int diverted = output_divert();
+    const instep_status opened = story_open(s, path, game, &error);
+    output_restore(diverted);
+    if (opened != INSTEP_OK || write_page(s, output, &error) != INSTEP_OK) {
         status = report_error(&error);
     } else if (s->log.damage.status != INSTEP_OK) {
         status = report_failure(EXIT_USAGE, "%s: %s; the page shows the rest", s->log.path.text,
