@@ -79,6 +79,20 @@ test_a_game_that_cannot_save_gets_the_tick_the_inputs_and_the_side() {
     has run.err "put the match's log beside this one"
 }
 
+test_a_relay_s_log_of_a_tie_does_not_guess_at_the_hash_that_it_lacks() {
+    use port_hash
+    serve --relay --set fault=$cheat --players 2 --tick-rate 200
+    PORT_CHEAT=1 player odd --seat 0
+    player sound --seat 1
+    await server.out 'desync-100-seat1\.instep'
+    end_after_desync sound
+    run 1 instep desync server "${game[@]}" --json
+    has run.out "It may give the client's"
+    lacks run.out 'Either the game'
+    run 1 instep desync sound "${game[@]}" --json
+    has run.out "gave the client's hash"
+}
+
 test_what_a_game_prints_stays_out_of_json_and_html() {
     play_with_a_cheat port_save
     export PORT_TALKS=1

@@ -89,6 +89,8 @@ END
     has run.out '^seat 1 .* desynced at tick 100, not repaired'
     has run.out '^Verdict: 2 in sync, 1 desynced\.'
     printed_commands_work
+    run 1 instep replay match/client-1 --game "$modules/port_hash.so" --verify
+    lacks run.err 'not deterministic'
 }
 
 run_test

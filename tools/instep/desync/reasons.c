@@ -113,6 +113,10 @@ static void add_neither_side(paragraph *p, const inquiry *q, const verdict *v) {
         add(p, v->runs > 1 ? "The re-runs agree with each other, but with neither side."
                            : "The re-run agrees with neither side.");
     }
+    if (!v->checks.has_client && q->record.tied) {
+        add(p, " It may give the client's: run this on that client's own logs to see.");
+        return;
+    }
     add(p, " Either the game reads something outside its state, such as a global, a cache or a "
            "clock, or this build of it computes otherwise than theirs.");
 }

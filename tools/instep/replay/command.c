@@ -122,12 +122,36 @@ static bool is_tie(const log_timeline *timeline, uint64_t tick) {
     return false;
 }
 
+// A relay's client logs its own hashes for the ticks that the relay had yet to check. Returns the
+// desync that this log's writer had not got over by `tick`, or NULL.
+static const log_mark *writers_desync(const opened_log *log, uint64_t tick) {
+    const log_header *header = &log->file->header;
+    const log_mark *found = NULL;
+    for (size_t i = 0; i < log->timeline.count && log->timeline.marks[i].tick < tick; i++) {
+        const log_mark *mark = &log->timeline.marks[i];
+        if (mark->kind == INSTEP_EVENT_DESYNC && !mark->tied && mark->seat == header->seat) {
+            found = mark;
+        } else if (mark->kind == INSTEP_EVENT_RESYNCED) {
+            found = NULL;
+        }
+    }
+    return header->relayed && header->author == LOG_BY_CLIENT ? found : NULL;
+}
+
 static int report_stray(const opened_log *log, const instep_replay *replay, const char *stray) {
-    if (is_tie(&log->timeline, instep_replay_get_info(replay)->first_stray_tick)) {
+    const uint64_t tick = instep_replay_get_info(replay)->first_stray_tick;
+    if (is_tie(&log->timeline, tick)) {
         return report_failure(EXIT_DESYNC,
                               "%s. The players differ on that tick too, and the log follows one "
                               "side, which is no more likely to be right: try `instep synctest`",
                               stray);
+    }
+    const log_mark *desync = writers_desync(log, tick);
+    if (desync) {
+        return report_failure(EXIT_DESYNC,
+                              "%s. Its writer had desynced on tick %" PRIu64
+                              ", and a client's log ends on its own hashes: verify the relay's log",
+                              stray, desync->tick);
     }
     const instep_error *fault = replay_load_fault(replay);
     if (fault) {
