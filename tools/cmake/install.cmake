@@ -17,6 +17,7 @@ if(WIN32)
 endif()
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC REGEX "/docs/[^/]+/(build[^/]*|instep-logs)$" EXCLUDE)
+install(DIRECTORY tools/fleet DESTINATION ${CMAKE_INSTALL_DOCDIR}/tools)
 
 # The headers need no other library's, so the exported targets are the whole CMake package.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/instep)

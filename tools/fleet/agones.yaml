@@ -31,6 +31,7 @@ spec:
               args:
                 - --agones
                 - --players=4
+                - --max-players=4
                 - --seconds=10min
                 - --start-timeout=1min
                 - --when-empty=end

@@ -49,6 +49,11 @@ job "instep" {
         path     = "/healthz"
         interval = "5s"
         timeout  = "2s"
+
+        # A server whose game hangs cannot end by itself. With no restarts left, this ends it.
+        check_restart {
+          limit = 12
+        }
       }
     }
 
@@ -68,6 +73,7 @@ job "instep" {
           "--port=${NOMAD_PORT_game}",
           "--metrics=${NOMAD_ADDR_metrics}",
           "--players=${NOMAD_META_players}",
+          "--max-players=${NOMAD_META_players}",
           "--seconds=${NOMAD_META_seconds}",
           "--seed=${NOMAD_META_seed}",
           "--start-timeout=${NOMAD_META_start_timeout}",
