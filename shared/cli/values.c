@@ -68,6 +68,10 @@ instep_status value_whole(const char *text, const char *unit, uint64_t min, uint
     uint64_t number = 0;
     const char *rest = scan_whole(text, &negative, &number, &overflow);
     if (rest == text || !(value_is(rest, "") || (unit && value_is(rest, unit)))) {
+        if (unit && rest != text && isalpha((unsigned char)*skip_spaces(rest))) {
+            return error_set(error, INSTEP_ERROR_ARGUMENT,
+                             "'%.64s' has another unit than %s; give a whole number", text, unit);
+        }
         return refuse(text, rest, "a whole number", error);
     }
     if (overflow || (negative && number > 0) || number < min || number > max) {

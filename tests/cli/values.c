@@ -34,6 +34,7 @@ TEST(an_ambiguous_value_gets_a_message_and_changes_nothing) {
     uint64_t rate_bit = 0;
     assert_refused(value_percent("0,5", &fraction, &error), "comma");
     assert_refused(value_whole("20,000", NULL, 0, 99999, &number, &error), "comma");
+    assert_refused(value_whole("1GiB", "MIB", 0, 99999, &number, &error), "another unit than MIB");
     assert_refused(value_whole("20.000", NULL, 0, 99999, &number, &error), "not a whole number");
     assert_refused(value_duration("0.15", IN_MS, 0, 999999, &number, &error), "0.15s or 0.15ms");
     assert_refused(value_rate("16kB/s", &rate_bit, &error), "in bits");
