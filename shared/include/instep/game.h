@@ -175,8 +175,8 @@ typedef struct instep_game {
 
     // Makes tick 0 in a zeroed state. Optional.
     void (*init)(void *state, const instep_setup *setup);
-    // Makes the next tick from `state` and `tick` alone: no clock, I/O, globals or rand(). It must
-    // survive any input that fits the descriptions.
+    // Makes the next tick from `state` and `tick` alone: no clock, I/O or rand(), and no globals
+    // unless it is `single_world`. It must survive any input that fits the descriptions.
     void (*step)(void *state, const instep_tick *tick);
     // Optional. Says whether a state from a file or the network is safe to step and draw. List
     // counts and bools have been checked already.
