@@ -37,7 +37,7 @@ done
 # The linter needs the system's headers too, which come with zig.
 headers=$zig_dir/lib/zig/libc/include/any-macos-any
 quietly clang-tidy --quiet shared/platform/macos/*.c -- --target=arm64-apple-macos13 -std=c11 \
-    -nostdlibinc -isystem "$headers" -Ishared -Ishared/include
+    -nostdlibinc -isystem "$headers" -isystem "$prefix/include" -Ishared -Ishared/include
 
 file --dereference "$build/lib/libinstep.dylib" | grep -q 'Mach-O 64-bit arm64'
 say "The library compiles and links for macOS."
