@@ -8,6 +8,8 @@ import {setTimeout as sleep} from 'node:timers/promises';
 
 /** Only a test that is failing waits this long. */
 const PATIENCE_MS = 120000;
+/** Chromium silently drops a page's downloads after the tenth in a second. */
+const BETWEEN_DOWNLOADS_MS = 150;
 
 const FLAGS = [
     '--headless', '--no-sandbox', '--disable-gpu', '--disable-dev-shm-usage', '--no-first-run',
@@ -276,6 +278,7 @@ export class Tab {
     /** @returns {Promise<{name: string, bytes: Buffer}>} */
     async nextDownload() {
         const id = await until('a download', () => this.#finished.shift());
+        await sleep(BETWEEN_DOWNLOADS_MS);
         return {name: this.#names.get(id), bytes: readFileSync(join(this.#folder, id))};
     }
 
