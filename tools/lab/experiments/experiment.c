@@ -1,8 +1,9 @@
 #include "tools/lab/experiments/experiment.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "base/text.h"
 
 const experiment *const experiments[EXPERIMENT_COUNT] = {
     &match_experiment,      &solo_experiment,   &delta_experiment,  &fixed_experiment,
@@ -10,19 +11,11 @@ const experiment *const experiments[EXPERIMENT_COUNT] = {
     &tunnelling_experiment, &spiral_experiment, &judder_experiment, &clocks_experiment,
     &cheat_experiment};
 
-static bool is_called(const experiment *e, const char *name) {
-    size_t i = 0;
-    while (name[i] && tolower((unsigned char)name[i]) == e->name[i]) {
-        i++;
-    }
-    return !name[i] && !e->name[i];
-}
-
 const experiment *experiment_find(const char *name, instep_error *error) {
     char names[LINE_BYTES];
     size_t used = 0;
     for (uint32_t i = 0; i < EXPERIMENT_COUNT; i++) {
-        if (is_called(experiments[i], name)) {
+        if (text_equal_any_case(name, experiments[i]->name)) {
             return experiments[i];
         }
         used += (size_t)snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "",
