@@ -3,6 +3,7 @@
 
 enum {
     SLOW_BEAT_US = 50 * MS,
+    SLOW_BEAT_DUE_US = SLOW_BEAT_US * 9 / 10,
     REPORT_US = 45 * MS,
     DATA_RATE_US = 100 * MS,
 
@@ -57,13 +58,28 @@ static bool must_trickle(const channel *c, int64_t now_us) {
     return is_blocked(c, now_us) || is_overdue(c, is_light ? now_us - LIGHT_GRACE_US : now_us);
 }
 
-// A light stream is nearly all headers and copies, so even a trickle can be too much for a link
-// that has collapsed. Its newest round trip shows that, sooner than the controller's averages do. A
-// fast match has left a longer queue by then, so there a somewhat heavier stream holds back too.
-static bool is_swamped(const channel *c) {
+// The newest round trip shows a queue sooner than the controller's averages do.
+static int64_t newest_queue_us(const channel *c) {
     const queue_meter *queue = &c->congestion.queue;
-    return c->data_rate <= (is_fast(c) ? 2 * HEAVY_RATE : HEAVY_RATE) && queue->periods > 0 &&
-           c->report.rtt_us > queue->floor_us + queue->noise_us + SWAMPED_US;
+    return queue->periods > 0 ? c->report.rtt_us - queue->floor_us - queue->noise_us : 0;
+}
+
+// A light stream is nearly all headers and copies, so it loses little by holding back at the first
+// sign of a collapse. A fast match has left a longer queue by then, so there a somewhat heavier
+// stream holds back too.
+static bool is_swamped(const channel *c) {
+    return c->data_rate <= (is_fast(c) ? 2 * HEAVY_RATE : HEAVY_RATE) &&
+           newest_queue_us(c) > SWAMPED_US;
+}
+
+// Even a trickle can be too much for a link that has collapsed. A light stream is spared the
+// slowest beat, which would save little and add to its delay.
+static int64_t trickle_beat_us(const channel *c) {
+    const int64_t queue_us = newest_queue_us(c);
+    if (queue_us > 2 * SWAMPED_US && c->data_rate > HEAVY_RATE) {
+        return PROBE_BEAT_US;
+    }
+    return queue_us > SWAMPED_US ? SWAMPED_BEAT_US : SLOW_BEAT_DUE_US;
 }
 
 static bool has_bulk(const channel *c) {
@@ -79,9 +95,8 @@ bool channel_may_send(const channel *c, int64_t now_us) {
     if (is_swamped(c) && gap_us < SWAMPED_BEAT_US) {
         return false;
     }
-    const bool slow_beat_is_due = gap_us >= SLOW_BEAT_US * 9 / 10;
     if (must_trickle(c, now_us)) {
-        return slow_beat_is_due;
+        return gap_us >= trickle_beat_us(c);
     }
     if (c->plan.all_rounds_fit) {
         return true;
@@ -98,7 +113,7 @@ bool channel_may_send(const channel *c, int64_t now_us) {
     if (credit < (must_save ? -SMALL_PACKET_BYTES / 2 : -2 * SMALL_PACKET_BYTES)) {
         return gap_us >= PROBE_BEAT_US;
     }
-    return slow_beat_is_due || (credit >= 0 && !has_bulk(c));
+    return gap_us >= SLOW_BEAT_DUE_US || (credit >= 0 && !has_bulk(c));
 }
 
 size_t channel_claim_spare(channel *c, size_t wanted, int64_t now_us) {

@@ -18,7 +18,6 @@ enum {
     LEAST_ROUNDS = 20,
 
     OVERDUE_US = 35 * MS,
-    DRAINING_GRACE_US = 200 * MS,
     SPAN_US = 180 * MS,
     OUTAGE_US = 1 * SECOND,
     SURE_SPANS = 2,
@@ -233,8 +232,8 @@ void congestion_take_report(congestion *c, const delivery_report *report, float 
 bool congestion_is_overdue(const congestion *c, int64_t echo_age_us) {
     // A queue that is being drained is expected, but reports that stop may hide a far longer one.
     const bool is_in_hand = c->state == LINK_DRAINING && c->has_measured;
-    const int64_t expected_us = c->queue.floor_us + c->queue.settled_rise_us + c->queue.noise_us +
-                                (is_in_hand ? c->longest_queue_us + DRAINING_GRACE_US : 0);
+    const int64_t rise_us = max_i64(c->queue.settled_rise_us, is_in_hand ? c->longest_queue_us : 0);
+    const int64_t expected_us = c->queue.floor_us + rise_us + c->queue.noise_us;
     return c->queue.periods > 0 && echo_age_us > expected_us + OVERDUE_US;
 }
 

@@ -103,11 +103,13 @@ static uint64_t longest_wait_in_collapse_us(rig_client *c) {
     instep_link collapsed = narrow(16);
     collapsed.queue_us = 10 * SECOND;
     set_link(c, collapsed);
-    const link_lane *down = &network_link(c->transport)->lanes[LINK_DOWN];
+    const link_lane *lanes = network_link(c->transport)->lanes;
     uint64_t longest_us = 0;
     for (int i = 0; i < 80; i++) {
         rig_run(c->rig, 50 * MS);
-        longest_us = max_u64(longest_us, sub_or_zero(down->busy_until_us, c->rig->now_us));
+        const uint64_t free_us =
+            max_u64(lanes[LINK_UP].busy_until_us, lanes[LINK_DOWN].busy_until_us);
+        longest_us = max_u64(longest_us, sub_or_zero(free_us, c->rig->now_us));
     }
     set_link(c, narrow(0));
     return longest_us;
@@ -143,8 +145,23 @@ static void mutter(rig_client *c) {
 TEST(a_heavier_stream_stops_adding_to_the_queue_of_a_collapsed_link) {
     bulky_serial = 0;
     rig *r = fast_match(narrow(140), mutter);
-    assert_in_range(longest_wait_in_collapse_us(r->clients[0]), SECOND, 2400 * MS);
+    assert_in_range(longest_wait_in_collapse_us(r->clients[0]), SECOND, 2500 * MS);
     stage_close(r);
+}
+
+// The link has just become a little too narrow, so at some of these moments a queue is draining.
+TEST(a_collapse_soon_after_a_smaller_fall_in_rate_leaves_a_queue_of_under_3_s) {
+    for (uint64_t between_us = 100 * MS; between_us <= 2 * SECOND; between_us += 100 * MS) {
+        rig *r = stage_open(stage_config(1, 1));
+        rig_client *c = add_on(r, narrow(0), instep_client_config_default());
+        bulky_serial = 0;
+        c->before_update = mutter;
+        rig_run(r, SECONDS(8));
+        set_link(c, narrow(94));
+        rig_run(r, between_us);
+        assert_in_range(longest_wait_in_collapse_us(c), SECOND / 2, 3 * SECOND);
+        stage_close(r);
+    }
 }
 
 TEST(a_high_tick_rate_gets_no_duplicate_rounds_on_a_link_that_has_met_a_limit) {
@@ -260,6 +277,7 @@ int main(void) {
             a_collapse_is_noticed_soon_if_a_high_tick_rate_fills_the_link_with_headers),
         cmocka_unit_test(a_collapse_is_noticed_as_soon_after_the_server_has_frozen),
         cmocka_unit_test(a_heavier_stream_stops_adding_to_the_queue_of_a_collapsed_link),
+        cmocka_unit_test(a_collapse_soon_after_a_smaller_fall_in_rate_leaves_a_queue_of_under_3_s),
         cmocka_unit_test(a_high_tick_rate_gets_no_duplicate_rounds_on_a_link_that_has_met_a_limit),
         cmocka_unit_test(a_client_that_the_link_cannot_keep_up_says_how_far_behind_it_is),
         cmocka_unit_test(a_longer_route_in_either_direction_does_not_starve_a_busy_match),

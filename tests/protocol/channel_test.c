@@ -235,12 +235,13 @@ TEST(a_few_bytes_go_at_once_although_headers_use_up_the_whole_rate) {
 }
 
 TEST(reports_that_stop_are_overdue_even_while_a_queue_is_being_drained) {
-    const congestion draining = {.state = LINK_DRAINING,
-                                 .has_measured = true,
-                                 .longest_queue_us = 200 * MS,
-                                 .queue = {.periods = 50, .floor_us = 100 * MS}};
-    assert_false(congestion_is_overdue(&draining, 400 * MS));
-    assert_true(congestion_is_overdue(&draining, 700 * MS));
+    const congestion draining = {
+        .state = LINK_DRAINING,
+        .has_measured = true,
+        .longest_queue_us = 200 * MS,
+        .queue = {.periods = 50, .floor_us = 100 * MS, .settled_rise_us = 150 * MS}};
+    assert_false(congestion_is_overdue(&draining, 300 * MS));
+    assert_true(congestion_is_overdue(&draining, 400 * MS));
 }
 
 TEST(the_round_trip_is_the_links_and_not_the_wait_for_a_reply) {
