@@ -41,13 +41,21 @@ static void give_up(soak *s, actor *a) {
     }
 }
 
+// An empty relay finds a spectator's old desync only when the crowd brings it a player. Frames then
+// start again from the snapshot that repairs it.
+static bool is_being_repaired(const actor *a) {
+    const instep_client_info *info = actor_info(a);
+    return !info->in_sync || (info->desyncs > 0 && info->phase == INSTEP_PHASE_LOADING);
+}
+
 // Those who were here before are on a LAN, so frames must keep reaching them at once. A client with
 // costly steps is left out, since it looks for frames less often.
 static void check_frames_arrive(soak *s, uint32_t earlier_actors) {
     const instep_server_info *server = server_info(s);
     for (uint32_t i = 0; i < earlier_actors; i++) {
         const actor *a = &s->actors[i];
-        if (a->state != ACTOR_PRESENT || a->machine->step_cost_us > 0 || blame_is_stranded(a)) {
+        if (a->state != ACTOR_PRESENT || a->machine->step_cost_us > 0 || blame_is_stranded(a) ||
+            is_being_repaired(a)) {
             continue;
         }
         const uint64_t missing = server->tick - actor_info(a)->tick - actor_info(a)->buffered_ticks;
