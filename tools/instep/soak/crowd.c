@@ -42,10 +42,11 @@ static void give_up(soak *s, actor *a) {
 }
 
 // An empty relay finds a spectator's old desync only when the crowd brings it a player. Frames then
-// start again from the snapshot that repairs it.
+// start again from the snapshot that repairs it. A tie leaves clients out of sync with no repair.
 static bool is_being_repaired(const actor *a) {
     const instep_client_info *info = actor_info(a);
-    return !info->in_sync || (info->desyncs > 0 && info->phase == INSTEP_PHASE_LOADING);
+    return (!info->in_sync && !a->soak->has_tied) ||
+           (info->desyncs > 0 && info->phase == INSTEP_PHASE_LOADING);
 }
 
 // Those who were here before are on a LAN, so frames must keep reaching them at once. A client with
