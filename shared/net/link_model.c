@@ -1,5 +1,6 @@
 #include "net/link_model.h"
 
+#include "base/arithmetic.h"
 #include "base/error.h"
 
 enum {
@@ -185,6 +186,12 @@ static bool schedule_departure(link_model *model, link_way way, uint64_t now_us,
     lane->lost_last = happens(lane, lane->loss_after[lane->lost_last]);
     lane->counts.lost += lane->lost_last;
     return !lane->lost_last;
+}
+
+uint64_t link_model_wait_us(const link_model *model, uint64_t now_us) {
+    const link_lane *lanes = model->lanes;
+    return sub_or_zero(max_u64(lanes[LINK_UP].busy_until_us, lanes[LINK_DOWN].busy_until_us),
+                       now_us);
 }
 
 uint32_t link_model_carry(link_model *model, link_way way, uint64_t now_us, span datagram,

@@ -59,6 +59,9 @@ link_model link_model_of(const instep_link *link);
 // Changes the link of a running model. Its seed, generators and time of first datagram stay.
 instep_status link_model_change(link_model *model, const instep_link *link, instep_error *error);
 
+// How long a datagram offered now would wait for the rate limit, in the busier direction.
+uint64_t link_model_wait_us(const link_model *model, uint64_t now_us);
+
 // Puts a datagram into `line` as often as it will arrive, and returns how often: 0, 1 or 2.
 uint32_t link_model_carry(link_model *model, link_way way, uint64_t now_us, span datagram,
                           delay_line *line, uint64_t tag);

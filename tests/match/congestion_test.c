@@ -103,13 +103,11 @@ static uint64_t longest_wait_in_collapse_us(rig_client *c) {
     instep_link collapsed = narrow(16);
     collapsed.queue_us = 10 * SECOND;
     set_link(c, collapsed);
-    const link_lane *lanes = network_link(c->transport)->lanes;
+    const link_model *link = network_link(c->transport);
     uint64_t longest_us = 0;
     for (int i = 0; i < 80; i++) {
         rig_run(c->rig, 50 * MS);
-        const uint64_t free_us =
-            max_u64(lanes[LINK_UP].busy_until_us, lanes[LINK_DOWN].busy_until_us);
-        longest_us = max_u64(longest_us, sub_or_zero(free_us, c->rig->now_us));
+        longest_us = max_u64(longest_us, link_model_wait_us(link, c->rig->now_us));
     }
     set_link(c, narrow(0));
     return longest_us;

@@ -32,9 +32,7 @@ static uint32_t needed_kbit(const soak *s) {
 }
 
 static uint64_t longest_wait_us(const actor *a) {
-    const link_lane *lanes = network_link(a->machine->transport)->lanes;
-    return sub_or_zero(max_u64(lanes[LINK_UP].busy_until_us, lanes[LINK_DOWN].busy_until_us),
-                       a->soak->rig->now_us);
+    return link_model_wait_us(network_link(a->machine->transport), a->soak->rig->now_us);
 }
 
 static void play_watching_queues(actor *a, uint64_t duration_us) {

@@ -106,12 +106,10 @@ static void measure_collapse(sheet *s) {
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
         rig *r = warm_up(&usual, seed);
         set_link(r->clients[0], &collapsed);
-        const link_lane *lanes = network_link(r->clients[0]->transport)->lanes;
+        const link_model *link = network_link(r->clients[0]->transport);
         for (uint64_t passed_us = 0; passed_us < SECONDS(COLLAPSE_S); passed_us += LOOK_US) {
             rig_run(r, LOOK_US);
-            const uint64_t empty_us =
-                max_u64(lanes[LINK_UP].busy_until_us, lanes[LINK_DOWN].busy_until_us);
-            longest_us = max_u64(longest_us, sub_or_zero(empty_us, r->now_us));
+            longest_us = max_u64(longest_us, link_model_wait_us(link, r->now_us));
         }
         bench_match_close(r);
     }
